@@ -1,0 +1,146 @@
+"""The real windows and pages that the eyes are measured on.
+
+Thresholds and training data may be changed after a look at TUNING. HELD_OUT is for the figures alone: none of its
+applications, pages, themes or icon themes is in the training data or in TUNING.
+"""
+
+import contextlib
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
+from support.stage import Stage  # noqa: E402
+
+from mio_cua.desktop.launch_profiles import with_profile  # noqa: E402
+
+CACHE = ROOT / ".cache/benchmark"
+PACKAGES = """geany pcmanfm qpdfview libreoffice-writer libreoffice-calc libreoffice-gtk3 gnumeric keepassxc speedcrunch
+xarchiver lxappearance sqlitebrowser pcmanfm-qt pcmanfm-qt-l10n abiword xfce4-terminal gnome-text-editor
+xfce4-taskmanager qt5ct dia gtk-3-examples python3.11-doc sqlite3-doc debian-reference-zh-cn yaru-theme-gtk
+yaru-theme-icon greybird-gtk-theme breeze-icon-theme kde-style-breeze libqt5svg5 featherpad-l10n qttranslations5-l10n
+iproute2 locales"""
+NPM = ("uikit@3", "admin-lte@2", "fomantic-ui@2", "@iconify-json/iconoir")
+_NOTES = "Meeting notes\n\nOrder 4471 ships on 3 March.\nCall the supplier about invoice 208.\ntotal = 12 * 7\n"
+_SHEET = "Item,Count,Price\nBolts,120,0.15\nNuts,80,0.05\nWashers,,0.02\nHinges,6,3.40\n"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    command: str
+    steps: str = ""  # that lead to the screen to measure
+    theme: str = "Adwaita"
+    scale: float = 1
+    chinese: bool = False
+
+    @property
+    def is_page(self) -> bool:
+        return self.command.startswith("chromium")
+
+
+def _page(name: str, address: str, scale: float = 1) -> Case:
+    return Case(name, f"chromium --force-device-scale-factor={scale} {address}")
+
+
+_DOCS = "/usr/share/doc"
+TUNING = [
+    Case("galculator", "galculator"),
+    Case("galculator 200%", "galculator", theme="Adwaita:dark", scale=2),
+    Case("galculator options", "galculator", 'click "Edit"; click "Preferences"'),
+    Case("mousepad replace", "mousepad notes.txt", "press ctrl+r"),
+    Case("mousepad options", "mousepad --preferences", theme="Adwaita:dark"),
+    Case("mousepad save", "mousepad", "press ctrl+s"),
+    Case("mousepad menu", "mousepad notes.txt", 'click "Edit"'),
+    Case("thunar", "thunar /usr/share/X11"),
+    Case("thunar list zh", "thunar /usr/share/X11", "press ctrl+2", chinese=True),
+    Case("featherpad", "featherpad notes.txt", "press ctrl+f"),
+    Case("featherpad options", "featherpad", "press ctrl+shift+p"),
+    Case("featherpad zh 150%", "featherpad", "press ctrl+shift+p", scale=1.5, chinese=True),
+    Case("widget factory", "gtk3-widget-factory"),
+    Case("print editor", "gtk4-print-editor"),
+    Case("task manager", "xfce4-taskmanager"),
+    Case("qt5ct", "qt5ct"),
+    Case("dia", "dia --integrated"),
+    _page("sqlite docs", f"{_DOCS}/sqlite3/docs.html"),
+    _page("sqlite limits 125%", f"{_DOCS}/sqlite3/datatype3.html", 1.25),
+    _page("adminlte form", f"{CACHE}/admin-lte/pages/forms/general.html"),
+    _page("adminlte table", f"{CACHE}/admin-lte/pages/tables/simple.html"),
+    _page("adminlte mail", f"{CACHE}/admin-lte/pages/mailbox/mailbox.html"),
+    _page("chromium history", "chrome://history"),
+]
+HELD_OUT = [
+    Case("geany", "geany notes.txt", theme="Yaru"),
+    Case("geany options", "geany", "press ctrl+alt+p", theme="Greybird"),
+    Case("geany replace zh", "geany notes.txt", "press ctrl+h", theme="Yaru", chinese=True),
+    Case("pcmanfm", "pcmanfm /usr/share/fonts", theme="Yaru-dark"),
+    Case("writer", "libreoffice --nologo --writer notes.txt", theme="Yaru"),
+    Case("calc", "libreoffice --nologo --calc", theme="Greybird"),
+    Case("gnumeric", "gnumeric --no-splash parts.csv", theme="Yaru"),
+    Case("abiword", "abiword notes.txt", theme="Greybird"),
+    Case("xarchiver 200%", "xarchiver", theme="Yaru", scale=2),
+    Case("lxappearance", "lxappearance", theme="Greybird-dark"),
+    Case("terminal options", "xfce4-terminal --preferences", theme="Yaru-dark"),
+    Case("qpdfview", "qpdfview", theme="Breeze"),
+    Case("keepassxc", "keepassxc", "press ctrl+,", theme="Breeze"),
+    Case("speedcrunch 150%", "speedcrunch", theme="Breeze", scale=1.5),
+    Case("sqlitebrowser", "sqlitebrowser", theme="Breeze"),
+    Case("pcmanfm-qt zh", "pcmanfm-qt /usr/share/X11", theme="Breeze", chinese=True),
+    _page("python index", f"{_DOCS}/python3.11/html/index.html"),
+    _page("python library 125%", f"{_DOCS}/python3.11/html/library/functions.html", 1.25),
+    _page("debian reference zh", "/usr/share/debian-reference/ch02.zh-cn.html"),
+    _page("uikit form", f"{CACHE}/uikit/tests/form.html"),
+    _page("uikit table", f"{CACHE}/uikit/tests/table.html"),
+    _page("uikit buttons 150%", f"{CACHE}/uikit/tests/button.html", 1.5),
+    _page("fomantic login", f"{CACHE}/fomantic-ui/examples/login.html"),
+    _page("fomantic inputs", f"{CACHE}/fomantic-ui/examples/components/input.html"),
+]
+
+
+def install() -> None:
+    subprocess.run(["apt-get", "-qq", "install", "--yes", "--no-install-recommends", *PACKAGES.split()], check=True)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for package in NPM:
+        packed = subprocess.check_output(["npm", "pack", "--silent", package], cwd=CACHE, text=True).strip()
+        (folder := CACHE / package.rpartition("/")[2].partition("@")[0]).mkdir(exist_ok=True)
+        subprocess.run(["tar", "xf", CACHE / packed, "--strip-components=1", "-C", folder], check=True)
+    shutil.rmtree(CACHE / "peer", ignore_errors=True)
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", CACHE / "peer", "cua-driver"], check=True)
+
+
+def _variables(case: Case) -> list[str]:
+    values = {"GTK_THEME": case.theme, "GDK_SCALE": int(case.scale), "QT_SCALE_FACTOR": case.scale}
+    if case.theme == "Breeze":
+        values |= {"QT_STYLE_OVERRIDE": "Breeze", "XDG_CURRENT_DESKTOP": "KDE", "KDE_SESSION_VERSION": 5}
+    if case.chinese:
+        values |= {"LANGUAGE": "zh_CN", "LC_ALL": "zh_CN.UTF-8", "LANG": "zh_CN.UTF-8", "LOCPATH": CACHE / "locales"}
+        (CACHE / "locales").mkdir(exist_ok=True)
+        if not (compiled := CACHE / "locales/zh_CN.UTF-8").exists():
+            subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", compiled], check=True)
+    return [f"{name}={value}" for name, value in values.items()]
+
+
+@contextlib.contextmanager
+def opened(case: Case) -> Iterator[Stage]:
+    """The case at rest on a virtual desktop of its own, as the target."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, contextlib.closing(Stage(home := Path(name))) as stage:
+        (home / "notes.txt").write_text(_NOTES)
+        (home / "parts.csv").write_text(_SHEET)
+        icons = "Adwaita" if "Adwaita" in case.theme else "Yaru" if "Yaru" in case.theme else "breeze"
+        (home / ".config/gtk-3.0").mkdir(parents=True)
+        (home / ".config/gtk-3.0/settings.ini").write_text(f"[Settings]\ngtk-icon-theme-name={icons}\n")
+        stage.start("env", *_variables(case), *with_profile(case.command.split(), home, offline=True))
+        time.sleep(4 if case.is_page or "office" in case.command else 1.5)  # for late trees and second windows
+        stage.work.start_in(None)
+        stage.look()
+        if case.steps:
+            stage.do(case.steps)
+            time.sleep(1)
+        stage.work.start_in(None)
+        yield stage
