@@ -11,7 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mio_cua.vision.detector import KINDS, inset_of
-from training.fitting import DEVICE, arguments, export, fit, layer
+from training.export import export
+from training.fitting import DEVICE, arguments, fit, layer
 from training.layouts import chance
 from training.screens import FOLDER
 
@@ -19,7 +20,12 @@ _WIDTH, _HEIGHT, _BATCH = 320, 224, 8
 _LAYERS = list(KINDS)
 # Crops are drawn around labels, more often around the rare kinds.
 _INTEREST = {"text text": 0.25, "mark icon": 0.5, "text header": 0.6, "text menu": 0.6, "text button": 0.3}
-_INTEREST |= {"frame field": 2, "frame combo": 3, "frame textarea": 3, "frame slider": 3, "text dots": 3}
+_INTEREST |= {"frame field": 2, "frame combo": 3, "frame textarea": 3, "frame slider": 6, "text dots": 3}
+
+
+def _interest(on: str, kind: str, box: list[int]) -> float:
+    is_lone_sign = on == "text" and box[2] < 1.3 * box[3]
+    return 0.9 if is_lone_sign else _INTEREST.get(f"{on} {kind}", 1)
 
 
 class Detector(nn.Module):
@@ -55,10 +61,10 @@ class Screens:
         for file in sorted(FOLDER.glob("*.json")):
             if labels := json.loads(file.read_text())["labels"]:
                 rows = np.array([(_LAYERS.index(on), KINDS[on].index(kind), *box) for on, kind, box in labels], float)
-                interest = np.cumsum([_INTEREST.get(f"{on} {kind}", 1) for on, kind, _ in labels]).tolist()
+                interest = np.cumsum([_interest(*label) for label in labels]).tolist()
                 self._screens.append((cv2.imread(str(file.with_suffix(".png"))), rows, interest))
 
-    def _crop(self) -> tuple[np.ndarray, np.ndarray]:
+    def crop(self) -> tuple[np.ndarray, np.ndarray]:
         image, rows, interest = random.choice(self._screens)
         zoom = random.uniform(0.85, 1.3) if chance(0.3) else 1
         width, height = min(round(_WIDTH / zoom), image.shape[1]), min(round(_HEIGHT / zoom), image.shape[0])
@@ -72,7 +78,7 @@ class Screens:
         return _recoloured(crop), rows[seen]
 
     def losses(self, model: nn.Module) -> dict[str, Tensor]:
-        crops = [self._crop() for _ in range(_BATCH)]
+        crops = [self.crop() for _ in range(_BATCH)]
         pixels = torch.from_numpy(np.stack([crop for crop, _ in crops])).to(DEVICE).permute(0, 3, 1, 2)
         targets = zip(*(_targets(rows) for _, rows in crops), strict=True)
         cores, core_weights, kinds, kind_weights = (torch.from_numpy(np.stack(part)).to(DEVICE) for part in targets)
@@ -81,7 +87,9 @@ class Screens:
         terms = {"core": 20 * functional.binary_cross_entropy_with_logits(core_scores.float(), cores, core_weights)}
         for n, scores in enumerate(kind_scores.split([len(kinds) for kinds in KINDS.values()], dim=1)):
             where = kind_weights[:, n] > 0
-            wrong = functional.cross_entropy(scores.permute(0, 2, 3, 1)[where].float(), kinds[:, n][where], reduction="none")
+            wrong = functional.cross_entropy(
+                scores.permute(0, 2, 3, 1)[where].float(), kinds[:, n][where], reduction="none"
+            )
             terms[_LAYERS[n]] = (wrong * kind_weights[:, n][where]).sum() / (_BATCH * 60)
         return terms
 
@@ -95,7 +103,9 @@ def _recoloured(crop: np.ndarray) -> np.ndarray:
         contrast = random.uniform(0.55, 1)
         crop = cv2.convertScaleAbs(crop, alpha=contrast, beta=random.uniform(0, 255 * (1 - contrast)))
     if chance(0.05):
-        crop = cv2.imdecode(cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, randint(50, 90)])[1], cv2.IMREAD_COLOR)
+        crop = cv2.imdecode(
+            cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, randint(50, 90)])[1], cv2.IMREAD_COLOR
+        )
     return crop
 
 
@@ -115,7 +125,11 @@ def _targets(rows: np.ndarray) -> tuple[np.ndarray, ...]:
         cores[on][_cells(*core, 1)] = 255
         # A lone digit must count nearly as much as a long line, and so must the gap between two captions.
         weight = float(np.clip(45 / (w * h) ** 0.5, 0.6, 5))
-        for near, least in (((x, y, x + w, y + h), weight), ((x - 8, y, x + 4, y + h), 2.5), ((x + w - 4, y, x + w + 8, y + h), 2.5)):
+        for near, least in (
+            ((x, y, x + w, y + h), weight),
+            ((x - 8, y, x + 4, y + h), 2.5),
+            ((x + w - 4, y, x + w + 8, y + h), 2.5),
+        ):
             patch = core_weights[on][_cells(*near, 2)]
             np.maximum(patch, least, out=patch)
         if weight > 2:  # against taking a sign for an icon, or the reverse
@@ -129,5 +143,6 @@ def _targets(rows: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 if __name__ == "__main__":
-    options = arguments(steps=20_000)
-    fit("detector", detector := Detector(), Screens().losses, options)
+    options = arguments(steps=39_000)
+    fit("detector", detector := Detector(), (screens := Screens()).losses, options)
+    export("detector", detector, [screens.crop()[0][None] for _ in range(100)], step=1 / 128, zero=128)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from training.icons import all_icons
 
-_SEEDS = {"web": range(10_000, 11_600, 40), "gtk": range(20_000, 20_520, 40), "qt": range(30_000, 30_600, 40)}
+_SEEDS = {"web": range(10_000, 11_600, 40), "gtk": range(20_000, 20_440, 40), "qt": range(30_000, 30_480, 40)}
 
 
 def _draw(toolkit: str, first: int, count: int) -> None:

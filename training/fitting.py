@@ -1,23 +1,24 @@
-"""What the three trainings share: the layer, the optimiser, the loop and the export."""
+"""What the three trainings share: the layer, the optimiser and the loop."""
 
 import argparse
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 
-from training.sources import MODELS, WORK
+from training.sources import WORK
 
 Size = int | tuple[int, int]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def layer(inputs: int, outputs: int, kernel: Size = 3, stride: Size = 1, padding: Size = 1, spread: Size = 1) -> nn.Module:
+def layer(
+    inputs: int, outputs: int, kernel: Size = 3, stride: Size = 1, padding: Size = 1, spread: Size = 1
+) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, spread, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -46,7 +47,8 @@ def arguments(steps: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser()
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--cooling", type=float, default=0.7, help="the share of the steps in which the rate falls")
-    parser.add_argument("--resume", action="store_true", help="start from the last weights")
+    parser.add_argument("--resume", action="store_true", help="start from the last weights; with 0 steps, export them")
+    parser.add_argument("--rate", type=float, default=1, help="a factor on the learning rate")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     random.seed(options.seed)
@@ -59,14 +61,16 @@ def weights_of(name: str) -> Path:
     return WORK / f"{name}.pt"
 
 
-def fit(name: str, model: nn.Module, losses: Callable[[nn.Module], dict[str, Tensor]], options: argparse.Namespace) -> None:
+def fit(
+    name: str, model: nn.Module, losses: Callable[[nn.Module], dict[str, Tensor]], options: argparse.Namespace
+) -> None:
     """`losses` draws a batch, runs the model on it and returns the terms to lower."""
     if options.resume:
         model.load_state_dict(torch.load(weights_of(name)))
     model.to(DEVICE, memory_format=torch.channels_last).train()
     hidden = [weight for key, weight in model.named_parameters() if weight.ndim == 4 and "head" not in key]
     rest = [weight for weight in model.parameters() if not any(weight is other for other in hidden)]
-    optimisers = {Muon(hidden, 0, 0.02): 0.012, torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0): 0.003}
+    optimisers = {Muon(hidden, 0, 0.02): 0.008, torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0): 0.003}
     start, sums = time.monotonic(), {}
     for step in range(1, options.steps + 1):
         share = min(1, step / 40, 0.01 + (1 - step / options.steps) / max(options.cooling, 1e-9))
@@ -74,7 +78,7 @@ def fit(name: str, model: nn.Module, losses: Callable[[nn.Module], dict[str, Ten
             terms = losses(model)
         sum(terms.values()).backward()
         for optimiser, rate in optimisers.items():
-            optimiser.param_groups[0]["lr"] = rate * share
+            optimiser.param_groups[0]["lr"] = rate * share * options.rate
             optimiser.step()
             optimiser.zero_grad()
         sums = {key: sums.get(key, 0) + term.item() for key, term in terms.items()}
@@ -84,12 +88,3 @@ def fit(name: str, model: nn.Module, losses: Callable[[nn.Module], dict[str, Ten
             torch.save(model.state_dict(), weights_of(name))
             sums = {}
     model.cpu().to(memory_format=torch.contiguous_format).eval()
-
-
-def export(name: str, model: nn.Module, example: Tensor, free_axes: list[int], **facts: str) -> Path:
-    file = MODELS / f"{name}.onnx"
-    torch.onnx.export(model, (example,), file, input_names=["x"], dynamic_axes={"x": free_axes}, opset_version=17, dynamo=False)
-    graph = onnx.load(file)
-    onnx.helper.set_model_props(graph, facts)
-    onnx.save(graph, file)
-    return file

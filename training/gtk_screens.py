@@ -196,7 +196,10 @@ class Drawing:
             tick = Gtk.CheckButton(label=spec.text)
         tick.set_properties(active=spec.on, can_focus=False)
         label = tick.get_child()
-        before = lambda: Box(0, 0, label.get_allocation().x - tick.get_allocation().x, tick.get_allocated_height())
+
+        def before():
+            return Box(0, 0, label.get_allocation().x - tick.get_allocation().x, tick.get_allocated_height())
+
         self._note(tick, "mark", spec.kind + " on" * spec.on, before)
         self._note(label, "text", "text")
         return tick
@@ -255,7 +258,9 @@ class Drawing:
             view.append_column(column := Gtk.TreeViewColumn(title, renderer, **source))
             self._note_inside(column.get_button(), "header")
             for y, row in enumerate(rows):
-                kind = "checkbox" + " on" * row[0].on if "active" in source else "icon" if "pixbuf" in source else "text"
+                kind = (
+                    "checkbox" + " on" * row[0].on if "active" in source else "icon" if "pixbuf" in source else "text"
+                )
                 self._note(view, "text" if title else "mark", kind, lambda y=y, c=column: _cell(view, y, c))
         view.get_selection().select_path(randint(0, len(rows) - 1))
         area = self._scrolling(view)

@@ -73,7 +73,8 @@ sort: sort sort-ascending sort-descending arrow-sort view-sort-ascending view-so
 list: list view-list list-ul list-bullet list-bullets format-list-bulleted list-unordered unordered-list list-bulleted
   text-bullet-list-ltr
 grid: grid view-grid grid-view layout-grid squares-2x2 squares-four apps appstore view-app-grid grid-four apps-grid
-calendar: calendar calendar-month calendar-today calendar-days calendar-blank x-office-calendar calendar-ltr calendar-alt
+calendar: calendar calendar-month calendar-today calendar-days calendar-blank x-office-calendar calendar-ltr
+  calendar-alt
 clock: clock time schedule access-time clock-circle preferences-system-time time-five
 history: history clock-history clock-counter-clockwise clock-rotate-left document-open-recent recently-viewed
 camera: camera photo-camera camera-photo camera-alt
@@ -130,7 +131,11 @@ _KNOWN_WORDS = {part for theirs in OUR_NAME for part in theirs.split("-")}
 def our_name(theirs: str) -> str | None:
     """Empty for an icon of something else; None where its name leaves that in doubt."""
     plain = _STYLE.sub("", theirs)
-    for name in (plain, _STYLE.sub("", plain.removesuffix("-bold")), plain.removesuffix("-2") * ("filter" not in plain)):
+    for name in (
+        plain,
+        _STYLE.sub("", plain.removesuffix("-bold")),
+        plain.removesuffix("-2") * ("filter" not in plain),
+    ):
         if name in OUR_NAME:
             return OUR_NAME[name]
     return None if _KNOWN_WORDS & set(plain.split("-")) else ""

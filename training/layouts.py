@@ -72,7 +72,9 @@ class Designer:
     def control(self) -> Widget:
         makers = [self.entry] * 9 + [self.tick, self.tick, self.button, lambda: Widget("label", phrases.datum())]
         makers += [lambda: Widget("slider", grows=True), lambda: Widget("link", self.say(1, 2))]
-        makers += [lambda: Widget(choice(["progress", "textarea", "textarea"]), self.prose(2) * chance(0.4), grows=True)]
+        makers += [
+            lambda: Widget(choice(["progress", "textarea", "textarea"]), self.prose(2) * chance(0.4), grows=True)
+        ]
         first = choice(makers)()
         more = [choice([self.button, self.tool, lambda: self.tool(flat=False), self.entry, lambda: self.label(0)])()]
         return Widget("row", children=[first, *more * chance(0.25)], grows=True)
@@ -110,13 +112,17 @@ class Designer:
 
     def items(self) -> Widget:
         share, size = choice([0, 1, 1]), choice([16, 16, 22, 24])
-        items = [Widget("label", self.say(0, 1), icon=self._maybe_icon(share), size=size) for _ in range(randint(3, 22))]
+        items = [
+            Widget("label", self.say(0, 1), icon=self._maybe_icon(share), size=size) for _ in range(randint(3, 22))
+        ]
         return Widget(choice(["list", "list", "tree"]), children=items, grows=True)
 
     def tiles(self) -> Widget:
         size = choice([32, 48, 48, 64])
         names = [choice([self.say(0, 1), phrases.DATA[7]()]) for _ in range(randint(3, 18))]
-        return Widget("tiles", children=[Widget("label", name, icon=self.icon(), size=size) for name in names], grows=True)
+        return Widget(
+            "tiles", children=[Widget("label", name, icon=self.icon(), size=size) for name in names], grows=True
+        )
 
     def toolbar(self) -> Widget:
         size, flat, captions = choice([16, 16, 20, 24, 24, 32]), chance(0.75), choice([0, 0, 0.2, 1])
@@ -133,7 +139,15 @@ class Designer:
         return Widget("tabs", children=tabs, rows=[[page]], on=chance(0.3), grows=True)
 
     def settings(self) -> Widget:
-        makers = [self.form, self.form, self.options, self.options, self.buttons, self.buttons, lambda: self.label(2, 3)]
+        makers = [
+            self.form,
+            self.form,
+            self.options,
+            self.options,
+            self.buttons,
+            self.buttons,
+            lambda: self.label(2, 3),
+        ]
         parts = [choice(makers)() for _ in range(randint(2, 5))]
         boxed = [Widget("group", self.say(0, 1), [part]) if chance(0.3) else part for part in parts]
         return Widget("column", children=boxed, grows=True)
@@ -154,7 +168,11 @@ class Designer:
     def menu(self) -> Widget:
         share, keys = choice([0, 0.7]), choice([0, 0.6])
         items = [
-            Widget("label", self.say(0, 1), [Widget("label", phrases.DATA[12]())] * chance(keys), self._maybe_icon(share))
+            Widget(
+                "label", self.say(0, 1), [Widget("label", phrases.DATA[12]())] * chance(keys), self._maybe_icon(share)
+            )
             for _ in range(randint(3, 12))
         ]
-        return Widget("menu", children=[choice([item] * 6 + [Widget("separator"), self.tick("checkbox")]) for item in items])
+        return Widget(
+            "menu", children=[choice([item] * 6 + [Widget("separator"), self.tick("checkbox")]) for item in items]
+        )

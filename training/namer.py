@@ -1,8 +1,8 @@
 """Trains the model that names icons."""
 
 import pickle
-import random
 from collections import defaultdict
+from collections.abc import Sequence
 from random import choice, randint
 
 import cv2
@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from mio_cua.scene.geometry import Box
 from mio_cua.vision import ink
-from mio_cua.vision.icons import SIDE, as_input
+from mio_cua.vision.icons import as_input
+from training.export import export
 from training.fitting import DEVICE, arguments, fit, layer
 from training.icon_names import NAMES
 from training.icons import all_icons
@@ -26,22 +27,47 @@ _UNNAMED = 0.16
 _DRAWN = 64
 # Turning or mirroring one of these makes another, or the same again.
 _TURNS = ["up", "back", "down", "forward"]
-_MIRRORED = {"undo": "redo", "redo": "undo", "next": "previous", "previous": "next", "back": "forward", "forward": "back"}
+_MIRRORED = {
+    "undo": "redo",
+    "redo": "undo",
+    "next": "previous",
+    "previous": "next",
+    "back": "forward",
+    "forward": "back",
+}
 _MIRRORED |= {"align left": "align right", "align right": "align left"}
-_HANDED = {"play", "italic", "bold", "check", "help", "terminal", "send", "volume", "mute", "list", "log out", "history"}
+_HANDED = {
+    "play",
+    "italic",
+    "bold",
+    "check",
+    "help",
+    "terminal",
+    "send",
+    "volume",
+    "mute",
+    "list",
+    "log out",
+    "history",
+}
 
 
 class Namer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            layer(3, 40, 5, 2, 2), layer(40, 48), layer(48, 96, stride=2), layer(96, 96), layer(96, 128, stride=2), layer(128, 128)
+            layer(3, 40, 5, 2, 2),
+            layer(40, 48),
+            layer(48, 96, stride=2),
+            layer(96, 96),
+            layer(96, 128, stride=2),
+            layer(128, 128),
         )
         self.whole = nn.Sequential(layer(128, 64, 1, padding=0), layer(64, 256, 4, padding=0), nn.Dropout(0.2))
         self.head = nn.Conv2d(256, len(NAMES), 1)
 
     def forward(self, icon: Tensor) -> Tensor:
-        return self.head(self.whole(self.shapes(icon))).flatten(1)
+        return self.head(self.whole(self.shapes(icon)))
 
 
 def _drawn() -> list[tuple[str, str, bool, np.ndarray]]:
@@ -73,15 +99,21 @@ def on_screen(rgba: np.ndarray, one_colour: bool, varied: bool = True) -> np.nda
     return as_input(ink.cut_out(image, box))
 
 
+def _batch(icons: Sequence[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.stack(icons)).permute(0, 3, 1, 2) / 128 - 1
+
+
 class Icons:
     def __init__(self) -> None:
         self._by_name = defaultdict(lambda: defaultdict(list))
         self.for_tuning = []
         for family, name, one_colour, rgba in _drawn():
-            (self.for_tuning if family == TUNING_FAMILY else self._by_name[name][family]).append((name, one_colour, rgba))
+            (self.for_tuning if family == TUNING_FAMILY else self._by_name[name][family]).append(
+                (name, one_colour, rgba)
+            )
         self._by_name = {name: list(families.values()) for name, families in self._by_name.items()}
 
-    def _example(self) -> tuple[np.ndarray, int]:
+    def example(self) -> tuple[np.ndarray, int]:
         name, one_colour, rgba = choice(choice(self._by_name["" if chance(_UNNAMED) else choice(NAMES)]))
         if name in _TURNS:
             rgba, name = np.rot90(rgba, turns := randint(0, 3)), _TURNS[(_TURNS.index(name) + turns) % 4]
@@ -92,14 +124,18 @@ class Icons:
         return on_screen(np.ascontiguousarray(rgba), one_colour), NAMES.index(name)
 
     def losses(self, model: nn.Module) -> dict[str, Tensor]:
-        icons, names = zip(*(self._example() for _ in range(_BATCH)), strict=True)
-        scores = model(torch.from_numpy(np.stack(icons)).to(DEVICE, memory_format=torch.channels_last)).float()
+        icons, names = zip(*(self.example() for _ in range(_BATCH)), strict=True)
+        scores = model(_batch(icons).to(DEVICE)).flatten(1).float()
         return {"name": functional.cross_entropy(scores, torch.tensor(names, device=DEVICE), label_smoothing=0.05)}
 
 
 if __name__ == "__main__":
-    options = arguments(steps=5000)
+    options = arguments(steps=7000)
     fit("namer", namer := Namer(), (icons := Icons()).losses, options)
-    named = [(on_screen(rgba, plain, varied=False), NAMES.index(name)) for name, plain, rgba in icons.for_tuning if name]
-    guesses = namer(torch.from_numpy(np.stack([icon for icon, _ in named]))).argmax(dim=1).numpy()
+    named = [
+        (on_screen(rgba, plain, varied=False), NAMES.index(name)) for name, plain, rgba in icons.for_tuning if name
+    ]
+    guesses = namer(_batch([icon for icon, _ in named])).flatten(1).argmax(dim=1).numpy()
     print(f"right on {TUNING_FAMILY}: {np.mean(guesses == [name for _, name in named]):.1%} of {len(named)}")
+    samples = [np.stack([icons.example()[0] for _ in range(16)]) for _ in range(20)]
+    export("namer", namer, samples, step=1 / 128, zero=128, names="\n".join(NAMES))

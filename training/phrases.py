@@ -65,7 +65,9 @@ DATA = [
     lambda: f"{random.randrange(24)}:{random.randrange(60):02}{random.choice(['', '', ' AM', ' PM', ':07'])}",
     lambda: f"{word()}{random.choice(['', '_', '-', ' '])}{random.choice(['', _number(4)])}.{random.choice(_ENDINGS)}",
     lambda: f"{word()}{random.choice(['', '.' + word()])}@{word()}.example".lower(),
-    lambda: random.choice(["/", "~/", "https://", "file:///", ""]) + "/".join(word() for _ in range(_number(1) % 3 + 1)),
+    lambda: (
+        random.choice(["/", "~/", "https://", "file:///", ""]) + "/".join(word() for _ in range(_number(1) % 3 + 1))
+    ),
     lambda: random.choice("CDE") + ":\\" + "\\".join(word().capitalize() for _ in range(random.randint(1, 3))),
     lambda: f"{word().title()} {random.choice([word().title(), _number(3)])}",
     lambda: f"{random.choice(['Ctrl', 'Alt', 'Shift+Ctrl'])}+{random.choice([*string.ascii_uppercase, 'F4', '1'])}",

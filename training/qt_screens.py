@@ -89,7 +89,10 @@ class Drawing:
         layout = (W.QHBoxLayout if spec.kind in ("row", "panes") else W.QVBoxLayout)(box)
         if spec.kind == "group":
             option = W.QStyleOptionGroupBox()
-            title = lambda: box.initStyleOption(option) or self._part(box, Style.CC_GroupBox, option, "GroupBoxLabel")
+
+            def title():
+                return box.initStyleOption(option) or self._part(box, Style.CC_GroupBox, option, "GroupBoxLabel")
+
             self._note(box, "text", "text", lambda: title().adjusted(0, 1, 0, -1), spec.text)
         else:
             layout.setContentsMargins(*[choice([0, 0, 4])] * 4)
@@ -137,7 +140,10 @@ class Drawing:
             button.setToolButtonStyle(self._tool_style)
         self._set_icon(button.setIcon, spec)
         inset = 1 if spec.flat else 4
-        inside = lambda: button.rect().adjusted(inset, inset, -inset, -inset)
+
+        def inside():
+            return button.rect().adjusted(inset, inset, -inset, -inset)
+
         if not spec.flat:
             self._note(button, "frame", "button", lambda: button.rect().adjusted(1, 1, -1, -1))
         self._note(button, "text", "button", inside, spec.text)
@@ -169,7 +175,10 @@ class Drawing:
         combo = W.QComboBox(editable=spec.kind == "editable", focusPolicy=Qt.NoFocus)
         combo.addItem(spec.text)
         option = W.QStyleOptionComboBox()
-        face = lambda: combo.initStyleOption(option) or self._part(combo, Style.CC_ComboBox, option, "ComboBoxEditField")
+
+        def face():
+            return combo.initStyleOption(option) or self._part(combo, Style.CC_ComboBox, option, "ComboBoxEditField")
+
         self._note(combo, "frame", "combo", combo.rect)
         self._note(combo, "text", "text", lambda: face().adjusted(0, 2, -3, -2), spec.text)
         return combo
@@ -204,7 +213,10 @@ class Drawing:
             edit.setFont(QFont(interface_font(fixed=True), randint(9, 12)))
         for number, line in enumerate(spec.text.split("\n")):
             block = edit.document().findBlockByNumber(number)
-            rect = lambda block=block: edit.blockBoundingGeometry(block).translated(edit.contentOffset()).toRect()
+
+            def rect(block=block):
+                return edit.blockBoundingGeometry(block).translated(edit.contentOffset()).toRect()
+
             self._note(edit.viewport(), "text", "text", rect, line.strip())
         return self._scrolling(edit)
 
@@ -260,7 +272,10 @@ class Drawing:
             model.setData(index, 2 * cell.on, Qt.CheckStateRole)
             kind = "checkbox" + " on" * cell.on
             self._note(view.viewport(), "mark", kind, lambda: part(Style.SE_ItemViewItemCheckIndicator))
-        words = lambda: part(Style.SE_ItemViewItemText).adjusted(1, 1, -1, -1)
+
+        def words():
+            return part(Style.SE_ItemViewItemText).adjusted(1, 1, -1, -1)
+
         self._note(view.viewport(), "text", "text", words, cell.text)
         self._note(view.viewport(), "mark", "icon", lambda: view.visualRect(index))
 
@@ -296,7 +311,10 @@ class Drawing:
             tabs.addTab(self._build(spec.rows[0][0]) if n == current else W.QWidget(), child.text)
             self._set_icon(lambda icon, n=n: tabs.setTabIcon(n, icon), child)
             closer = bar.tabButton(n, bar.RightSide)
-            face = lambda n=n, cut=closer: bar.tabRect(n).adjusted(5, 5, -7 - (cut.width() + 3 if cut else 0), -4)
+
+            def face(n=n, cut=closer):
+                return bar.tabRect(n).adjusted(5, 5, -7 - (cut.width() + 3 if cut else 0), -4)
+
             self._note(bar, "text", "tab", face, child.text)
             self._note(bar, "mark", "icon", face)
             if closer:

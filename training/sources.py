@@ -12,7 +12,7 @@ SHARE = WORK / "debian/usr/share"
 NPM = WORK / "node_modules"
 
 FONTS = """inter roboto-unhinted open-sans noto-core noto-cjk liberation2 cantarell crosextra-carlito crosextra-caladea
-firacode hack jetbrains-mono wine freefont-ttf urw-base35 wqy-zenhei wqy-microhei arphic-uming inconsolata oxygen
+firacode hack jetbrains-mono wine freefont-ttf wqy-zenhei wqy-microhei arphic-uming inconsolata oxygen
 quicksand cabin go dejavu-core dejavu-extra"""
 NPM_FONTS = "ubuntu source-sans-3 ibm-plex-sans montserrat poppins nunito fira-sans merriweather hind gelasio"
 GTK_THEMES = "arc-theme numix-gtk-theme materia-gtk-theme mate-themes orchis-gtk-theme"

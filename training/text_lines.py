@@ -13,7 +13,7 @@ import numpy as np
 
 from mio_cua.scene.geometry import Box
 from mio_cua.vision import ink
-from mio_cua.vision.quick_reader import ALPHABET, FOREIGN, as_input
+from mio_cua.vision.quick_reader import ALPHABET, FOREIGN, MARGIN, as_input, zoom_of
 from training import phrases
 from training.layouts import chance
 from training.sources import WORK, use_fetched
@@ -24,9 +24,26 @@ gi.require_versions({"Pango": "1.0", "PangoCairo": "1.0"})
 from gi.repository import Pango, PangoCairo  # noqa: E402
 
 FILE = WORK / "lines.pickle"
-_LINES, _LINES_A_FONT = 330_000, 110
-_LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "•": "·"})
-_OTHER_LANGUAGES = ["zh_CN"] * 9 + ["zh_TW", "ja", "ko", "ru", "ru", "el", "fr", "fr", "de", "de", "es", "pl", "tr", "vi"]
+_LINES, _LINES_A_FONT = 400_000, 110
+_LOOK_ALIKES = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "•": "·"}
+)
+_OTHER_LANGUAGES = ["zh_CN"] * 9 + [
+    "zh_TW",
+    "ja",
+    "ko",
+    "ru",
+    "ru",
+    "el",
+    "fr",
+    "fr",
+    "de",
+    "de",
+    "es",
+    "pl",
+    "tr",
+    "vi",
+]
 _SIGNS = "".join(ALPHABET[3:]) + "−–—’“”…•"
 _SIZE, _LEFT, _TOP = (110, 900), 14, 30
 
@@ -34,9 +51,13 @@ _SIZE, _LEFT, _TOP = (110, 900), 14, 30
 def _text() -> str:
     makers = [lambda: phrases.phrase(choice([0, 0, 1, 1, 2, 3]))] * 9 + [phrases.datum] * 7 + [phrases.key] * 2
     makers += [lambda: phrases.phrase(choice([0, 0, 1]), choice(_OTHER_LANGUAGES))] * 3
-    makers += [lambda: "".join(random.choices(choice([_SIGNS, string.ascii_letters + string.digits]), k=randint(1, 9)))] * 2
-    makers += [lambda: f"{choice([phrases.word, phrases.datum])()}{choice([' ', ': ', ', ', ' - ', ' / '])}{phrases.datum()}"]
-    makers += [lambda: choice([choice(string.ascii_letters), choice("一二三十工人口了是否x²←→↑↓✓∑∞≈≠≤≥µ™®§")])]
+    makers += [
+        lambda: "".join(random.choices(choice([_SIGNS, string.ascii_letters + string.digits]), k=randint(1, 9)))
+    ] * 2
+    makers += [
+        lambda: f"{choice([phrases.word, phrases.datum])()}{choice([' ', ': ', ', ', ' - ', ' / '])}{phrases.datum()}"
+    ]
+    makers += [lambda: choice([choice(string.ascii_letters), choice("一二三工人口了是否x²←→↑↓✓∑∞≈≠≤≥µ™®§")])]
     text = choice(makers)()
     start = randint(0, max(0, len(text) - 26))
     text = text[start : start + 26].strip()
@@ -44,8 +65,18 @@ def _text() -> str:
 
 
 def spelled(text: str) -> str:
-    plain = unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES)
+    plain = text.translate(_LOOK_ALIKES)
     return "".join(char if char in ALPHABET else FOREIGN for char in plain)
+
+
+def _placed(layout: Pango.Layout, text: str) -> list[tuple[str, float, float]]:
+    """Each character as the reader spells it, with its middle and its width."""
+    placed = []
+    for count, char in enumerate(text):
+        cell, letters = layout.index_to_pos(len(text[:count].encode())), spelled(char)
+        width = cell.width / Pango.SCALE / len(letters)
+        placed += [(letter, cell.x / Pango.SCALE + (n + 0.5) * width, width) for n, letter in enumerate(letters)]
+    return placed
 
 
 def _layout() -> Pango.Layout:
@@ -65,8 +96,9 @@ def _layout() -> Pango.Layout:
     return layout
 
 
-def _draw(layout: Pango.Layout) -> tuple[np.ndarray, str] | None:
-    text = _text()
+def _draw(layout: Pango.Layout) -> tuple[np.ndarray, str, np.ndarray] | None:
+    """The reader's input, its text, and each character's middle and width in it."""
+    text = " ".join(unicodedata.normalize("NFC", _text()).split())
     layout.set_text(text)
     marks = Pango.AttrList()
     if chance(0.14) and len(text) > 1:  # a link, or a mnemonic
@@ -83,7 +115,7 @@ def _draw(layout: Pango.Layout) -> tuple[np.ndarray, str] | None:
     surface = cairo.ImageSurface(cairo.FORMAT_RGB24, line.right + 20, line.bottom + 20)
     pen = cairo.Context(surface)
     pen.set_source_rgb(1, 1, 1)
-    pen.move_to(_LEFT + random.random() * (not layout.get_context().get_round_glyph_positions()), _TOP)
+    pen.move_to(start := _LEFT + random.random() * (not layout.get_context().get_round_glyph_positions()), _TOP)
     PangoCairo.show_layout(pen, layout)
     image = np.frombuffer(surface.get_data(), np.uint8).reshape(surface.get_height(), -1, 4)[:, :, :3].copy()
     if chance(0.08):  # a caret, which is not to be read
@@ -98,7 +130,11 @@ def _draw(layout: Pango.Layout) -> tuple[np.ndarray, str] | None:
     rough = drawn.grown(max(0, 8 - drawn.width) // 2, max(0, 8 - drawn.height) // 2)
     rough = Box.from_edges(*(edge + randint(-1, 1) for edge in (*rough.corner, rough.right, rough.bottom)))
     image = _worn(image)
-    return (box := ink.fit(image, rough)) and (as_input(ink.cut_out(image, box)), " ".join(spelled(text).split()))
+    if not (box := ink.fit(image, rough)):
+        return None
+    placed, crop = _placed(layout, text), ink.cut_out(image, box)
+    places = np.array([(start + middle - box.left + 1, width) for _, middle, width in placed]) * zoom_of(crop)
+    return as_input(crop), "".join(letter for letter, *_ in placed), (places + np.array((MARGIN, 0))).astype(np.float32)
 
 
 def _worn(image: np.ndarray) -> np.ndarray:
@@ -109,13 +145,22 @@ def _worn(image: np.ndarray) -> np.ndarray:
     if chance(0.08):
         image = cv2.GaussianBlur(image, (3, 3), random.uniform(0.35, 0.65))
     if chance(0.04):
-        image = cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, randint(55, 90)])[1], cv2.IMREAD_COLOR)
+        image = cv2.imdecode(
+            cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, randint(55, 90)])[1], cv2.IMREAD_COLOR
+        )
     if chance(0.15):
-        image = cv2.add(image, np.broadcast_to(np.linspace(0, randint(5, 25), len(image), dtype=np.uint8)[:, None, None], image.shape).copy())
+        image = cv2.add(
+            image,
+            np.broadcast_to(
+                np.linspace(0, randint(5, 25), len(image), dtype=np.uint8)[:, None, None], image.shape
+            ).copy(),
+        )
     return image
 
 
 if __name__ == "__main__":
     random.seed(0)
     layouts = (_layout() for _ in range(_LINES // _LINES_A_FONT))
-    FILE.write_bytes(pickle.dumps([line for layout in layouts for _ in range(_LINES_A_FONT) if (line := _draw(layout))]))
+    FILE.write_bytes(
+        pickle.dumps([line for layout in layouts for _ in range(_LINES_A_FONT) if (line := _draw(layout))])
+    )

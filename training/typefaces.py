@@ -5,11 +5,18 @@ from random import choice
 SCALES = [1] * 8 + [1.25, 1.25, 1.5, 1.5, 1.5, 2, 2]
 _SANS = ["DejaVu Sans"] * 4 + ["Liberation Sans", "Noto Sans", "Roboto", "Open Sans", "Tahoma", "Inter"] * 2
 _SANS += ["Cantarell", "Carlito", "Ubuntu", "Source Sans 3", "IBM Plex Sans", "Montserrat", "Poppins", "Nunito", "Hind"]
-_SANS += ["Fira Sans", "Oxygen-Sans", "Cabin", "Nimbus Sans", "Noto Sans CJK SC", "WenQuanYi Micro Hei", "FreeSans"]
+_SANS += ["Fira Sans", "Oxygen-Sans", "Cabin", "Noto Sans CJK SC", "WenQuanYi Micro Hei", "FreeSans"]
 _SANS += ["WenQuanYi Zen Hei", "DejaVu Sans Condensed"]
-_SERIF = ["Liberation Serif"] * 3 + ["DejaVu Serif", "Noto Serif", "Caladea", "Gelasio", "Merriweather", "AR PL UMing CN"]
+_SERIF = ["Liberation Serif"] * 3 + [
+    "DejaVu Serif",
+    "Noto Serif",
+    "Caladea",
+    "Gelasio",
+    "Merriweather",
+    "AR PL UMing CN",
+]
 _FIXED = ["DejaVu Sans Mono"] * 3 + ["Liberation Mono", "Fira Code", "Hack", "JetBrains Mono", "Inconsolata"]
-_FIXED += ["Noto Sans Mono", "Nimbus Mono PS"]
+_FIXED += ["Noto Sans Mono", "FreeMono"]
 
 
 def interface_font(fixed: bool = False) -> str:
@@ -22,4 +29,6 @@ def page_font() -> str:
 
 def random_smoothing() -> tuple[str, str]:
     smoothing = choice(["grey"] * 6 + ["rgb"] * 5 + ["none"])
-    return smoothing, "hintfull" if smoothing == "none" else choice(["hintslight", "hintslight", "hintfull", "hintnone"])
+    return smoothing, "hintfull" if smoothing == "none" else choice(
+        ["hintslight", "hintslight", "hintfull", "hintnone"]
+    )

@@ -28,18 +28,22 @@ button.inline,.inline{display:inline-flex;align-items:center;justify-content:cen
 
 
 def _colour(hue: float, light: float, saturation: float) -> str:
-    return "rgb({},{},{})".format(*(round(255 * c) for c in colorsys.hls_to_rgb(hue, min(1, max(0, light)), saturation)))
+    return "rgb({},{},{})".format(
+        *(round(255 * c) for c in colorsys.hls_to_rgb(hue, min(1, max(0, light)), saturation))
+    )
 
 
 class Look:
     def __init__(self, desktop: bool) -> None:
         self.desktop = desktop
-        self.kind = choice(["own"] * 6 + ["browser"] * 2 + (["old windows"] if desktop else ["framework"] * 5))
-        self.dark = self.kind in ("own", "browser") and chance(0.3 if self.kind == "own" else 0.1)
+        self.kind = choice(["own"] * 6 + ["browser"] * 4 + (["old windows"] if desktop else ["framework"] * 5))
+        self.dark = self.kind in ("own", "browser") and chance(0.3)
         self._hue, self._tint = choice([0.6, 0.58, random.random()]), choice([0, 0, 0.08, 0.2, 0.4])
         self._level = random.uniform(0.06, 0.25) if self.dark else choice([1, 1, random.uniform(0.85, 0.99)])
         self.accent = _colour(self._hue, random.uniform(0.55, 0.75) if self.dark else random.uniform(0.3, 0.52), 0.8)
-        self.size = choice([11, 12, 12, 12, 13, 13, 14, 14, 15] if desktop else [12, 13, 14, 14, 15, 16, 16, 16, 18, 20])
+        self.size = choice(
+            [11, 12, 12, 12, 13, 13, 14, 14, 15] if desktop else [12, 13, 14, 14, 15, 16, 16, 16, 18, 20]
+        )
         self.drawn_ticks = self.kind == "own" and chance(0.8)
 
     def shade(self, least: float, most: float) -> str:
@@ -117,7 +121,9 @@ class Look:
             f"background:{self.shade(-0.1, 0.08)};border:0;border-bottom:1px solid {self.shade(0.3, 0.6)}",
             f"background:{self.shade(-0.15, 0)};border:2px inset #ccc",
         ])  # fmt: skip
-        arrow = choice(['d="M1 3l4 4 4-4" fill="none" stroke="%23888" stroke-width="1.5"', 'd="M1 3h8l-4 5" fill="gray"'])
+        arrow = choice(
+            ['d="M1 3l4 4 4-4" fill="none" stroke="%23888" stroke-width="1.5"', 'd="M1 3h8l-4 5" fill="gray"']
+        )
         drawn = f"""appearance:none;padding-right:26px;background-repeat:no-repeat;background-position:right 7px center;
         background-image:url('data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10">\
 <path {arrow}/></svg>')"""
@@ -127,8 +133,8 @@ class Look:
         ::-webkit-scrollbar-thumb{{background:{self.shade(0.2, 0.45)};border-radius:{choice([0, 8])}px}}"""
         return f"""{bars * chance(0.5)}
         button,input,select,textarea{{font-size:inherit;color:inherit;accent-color:{self.accent}}}
-        button{{{face};border-radius:{corner}px;padding:{pad}px {randint(8, 22)}px;font-weight:{choice([400, 400, 700])};
-          text-transform:{choice(["none"] * 7 + ["uppercase"])}}}
+        button{{{face};border-radius:{corner}px;padding:{pad}px {randint(8, 22)}px;
+          font-weight:{choice([400, 400, 700])};text-transform:{choice(["none"] * 7 + ["uppercase"])}}}
         button.on{{background:{self.accent};color:{"#111" if self.dark else "#fff"}}}
         button:not(.flat):has(>.icon:only-child){{padding:{pad}px {pad + 2}px}}:disabled{{opacity:.55}}
         .entry{{{well};border-radius:{corner}px;padding:{pad}px {max(randint(4, 12), corner // 3)}px}}
