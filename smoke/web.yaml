@@ -29,8 +29,7 @@ files:
 steps:
   - open "booking.html"
   - click "Garden table"
-  - click "Guest name"
-  - type "Ada Lovelace"
+  - type "Ada Lovelace" into "Guest name"
   - click "Book now"
   - expect "Booked"
 checks:

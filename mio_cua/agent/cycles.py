@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Hashable
 
 from mio_cua.formats.actions import Call, Receipt
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.tools.executor import PIXELS_ONLY
 
 _REMEMBERED = 16

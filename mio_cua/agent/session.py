@@ -1,5 +1,6 @@
 """Drives the desktop directly from Python, through the same checks, guard and record as a run."""
 
+import json
 import time
 from types import TracebackType
 from typing import Any, Self
@@ -67,7 +68,7 @@ class Session:
 
     def observe(self) -> Scene:
         """A fresh scene. Ids and coordinates in later calls mean what they mean in it."""
-        self._shown = self._bench.work.look_anew()
+        self._shown = self._bench.work.refresh()
         self._bench.emit(Observed(self._shown))
         return self._shown
 
@@ -120,6 +121,12 @@ class Session:
     def read(self, target: Target | None = None, **options: Any) -> str:
         self._do("read_text", target, save_as="_read", **options)
         return self._bench.work.variables.pop("_read")
+
+    def find(self, text: str | None = None, **options: Any) -> list[dict[str, Any]]:
+        """Options: image, likeness. Each match has `x`, `y`, `bbox`, `score`, and the `element_id` that is there."""
+        found: list[dict[str, Any]] = json.loads(self._do("find", text=text, **options).output or "[]")
+        self._shown = self._bench.work.scene
+        return found
 
     def wait_for(self, text: str, **options: Any) -> Receipt:
         """Options: absent, timeout_s."""

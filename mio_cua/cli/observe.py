@@ -10,7 +10,7 @@ from mio_cua.cli import options, output
 from mio_cua.settings.errors import ActionError, DesktopError, UsageError
 
 if TYPE_CHECKING:
-    from mio_cua.perception.eyes import Look
+    from mio_cua.perception.sight import Look
     from mio_cua.settings.config import Settings
 
 
@@ -35,7 +35,7 @@ def observe(
         if window and image:
             raise UsageError("Give --window or --image, not both.")
         settings = options.settings_from(config, no_tree=no_tree, desktop="current")
-        look = look_at_image(image) if image else _look_at_window(settings, window)
+        look = look_at_image(image, settings) if image else _look_at_window(settings, window)
         if overlay and look.frame:
             output.write_file(overlay, to_png(draw_overlay(look.frame, look.scene)))
     if as_json:

@@ -8,8 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from mio_cua.desktop.launching import Launcher
 from mio_cua.desktop.real_input import Direction, RealKeyboard, RealPointer
 from mio_cua.formats.keys import Chord
@@ -17,7 +15,7 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Element, Window
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
-from mio_cua.vision.images import Frame, Image
+from mio_cua.vision.images import Frame, Image, without_alpha
 
 MOST_OBJECTS = 2500  # in one read of a tree
 LONGEST_VALUE = 4_000_000  # characters, of an element's whole text
@@ -29,7 +27,7 @@ class NoPicture(ActionError):
 
 def not_black(bgra: Image, box: Box) -> Frame:
     """Systems answer a capture that they won't allow with black, and no error."""
-    pixels = np.ascontiguousarray(bgra[:, :, :3])
+    pixels = without_alpha(bgra)
     if not pixels.any():
         raise NoPicture(
             "The window's picture came back black.", "It may be covered or protected, or the screen locked."
@@ -55,6 +53,7 @@ class Tree:
     elements: Sequence[Element] = ()
     truncated: bool = False
     problem: str = ""  # why there is no tree, or a poorer one
+    much_out_of_view: bool = False
 
 
 class TreeAccess(ABC):
@@ -63,6 +62,10 @@ class TreeAccess(ABC):
     @abstractmethod
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         """The visible elements. With `out_of_view`, also those scrolled away, in the state "offscreen"."""
+
+    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
+        """As read(), when the surfaces are those of the last read and their pixels differ only in `changed`."""
+        return self.read(surfaces)
 
     @abstractmethod
     def problem(self) -> str:

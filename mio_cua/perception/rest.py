@@ -2,23 +2,28 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from mio_cua.desktop.interface import Desktop
-from mio_cua.perception.eyes import Eyes, Glance
+from mio_cua.perception.eyes import Eyes
+from mio_cua.perception.glance import Glance
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.changes import FAINT, changed_regions
 
-_QUIET_S = 0.12
+_QUIET_S = 0.1
 _FIRST_CHANGE_S = 0.35
 _LONGEST_S = 2.0
-_POLL_S = 0.02
+_POLL_S = 0.012
 _TALLEST_CONTROL = 120
 _STRONG = 90  # grey levels
+_RESTLESS_S = 0.4
+_RESTLESS_CHANGES = 4
+_LARGEST_RESTLESS = 160 * 160
 
 
-def differences(before: Glance, after: Glance, least: int = FAINT) -> list[Box]:
+def differences(before: Glance, after: Glance, least: int = FAINT, but: Sequence[Box] = ()) -> list[Box]:
     """Where the target looks different. Tooltips come and go by themselves, so they don't count."""
     old, new = (
         {s.id: frame for s, frame in zip(g.surfaces, g.frames, strict=True) if s.kind != "tooltip"}
@@ -26,31 +31,90 @@ def differences(before: Glance, after: Glance, least: int = FAINT) -> list[Box]:
     )
     regions = [frame.box for id_, frame in (old | new).items() if id_ not in old or id_ not in new]
     return regions + [
-        region for id_ in old.keys() & new.keys() for region in changed_regions(old[id_], new[id_], least)
+        region for id_ in old.keys() & new.keys() for region in changed_regions(old[id_], new[id_], least, but)
     ]
 
 
-def differs_beyond_hover(before: Glance, after: Glance, pointer_spots: Sequence[Point]) -> bool:
+def differs_beyond_hover(before: Glance, after: Glance, pointer_spots: Sequence[Point], but: Sequence[Box]) -> bool:
     """Leaves aside the pale highlights of the controls that the pointer came to and left."""
-    regions = differences(before, after)
+    regions = differences(before, after, but=but)
     small = [region for region in regions if region.height <= _TALLEST_CONTROL]
     lit = [region.grown(4, 4) for region in small if any(region.grown(40, 20).contains(at) for at in pointer_spots)]
     elsewhere = [region for region in regions if not any(region.share_in(highlight) > 0.9 for highlight in lit)]
-    return bool(elsewhere or differences(before, after, _STRONG))
+    return bool(elsewhere or differences(before, after, _STRONG, but))
 
 
-def wait_for_rest(desktop: Desktop, eyes: Eyes, waiter: Waiter, target: str | None, before: Glance) -> bool:
-    """Returns when the application has handled its input and its pixels have stopped changing; False if it hangs."""
-    start = time.monotonic()
-    last = eyes.glance(target)
-    answering = not last.surfaces or desktop.wait_idle(keyboard_surface(last.surfaces), _LONGEST_S)
-    moved, still_since = bool(differences(before, last)), time.monotonic()
-    deadline = still_since + _LONGEST_S if answering else start
-    while (now := time.monotonic()) < deadline and now - still_since < (_QUIET_S if moved else _FIRST_CHANGE_S):
-        waiter.sleep(_POLL_S)
-        glance = eyes.glance(target)
-        if differences(last, glance) or len(last.others) != len(glance.others):
-            if glance.surfaces and len(glance.surfaces) != len(last.surfaces):
-                desktop.wait_idle(keyboard_surface(glance.surfaces), _LONGEST_S)  # a new dialog is blank at first
-            last, moved, still_since = glance, True, time.monotonic()
-    return answering
+@dataclass
+class _Stir:
+    """A place that has changed in this wait."""
+
+    box: Box
+    first_at: float
+    last_at: float
+    changes: int = 1
+    late: Box | None = None  # without its first changes, which may be the input's own effect nearby
+
+    @property
+    def restless(self) -> Box | None:
+        lasting = self.changes >= _RESTLESS_CHANGES and self.last_at - self.first_at >= _RESTLESS_S
+        return self.late.grown(8, 8) if lasting and self.late and self.late.area <= _LARGEST_RESTLESS else None
+
+
+class Rest:
+    def __init__(self, desktop: Desktop, eyes: Eyes, waiter: Waiter) -> None:
+        self._desktop, self._eyes, self._waiter = desktop, eyes, waiter
+        self.restless: list[Box] = []  # small places that keep changing by themselves, as a spinner does
+        self._fading_until = 0.0
+
+    def wait(self, target: str | None, before: Glance, touched: Sequence[Box] = ()) -> bool:
+        """Returns when the application has handled its input and its pixels stand still; False if it hangs.
+
+        The fading of a control that was `touched` is not waited for here, but by finish().
+        """
+        last = self._eyes.glance(target)
+        if last.surfaces and not self._desktop.wait_idle(keyboard_surface(last.surfaces), _LONGEST_S):
+            return False
+        controls = [box.grown(6, 6) for box in touched if box.height <= _TALLEST_CONTROL]
+        moved = bool(differences(before, last, but=self.restless))
+        self._watch(target, last, _QUIET_S if moved else _FIRST_CHANGE_S, controls)
+        return True
+
+    def finish(self, target: str | None) -> None:
+        """Before input, so that the end of the last action's fading isn't taken for this one's effect."""
+        if time.monotonic() < self._fading_until:
+            self._watch(target, self._eyes.glance(target), _QUIET_S, ())
+
+    def _watch(self, target: str | None, last: Glance, patience_s: float, controls: Sequence[Box]) -> None:
+        still_since, self._fading_until = time.monotonic(), 0.0
+        deadline = still_since + _LONGEST_S
+        stirs: list[_Stir] = []
+        while (now := time.monotonic()) < deadline and now - still_since < patience_s:
+            self._waiter.sleep(_POLL_S)
+            glance = self._eyes.glance(target)
+            if stirred := differences(last, glance):
+                stirs = _stirred(stirs, stirred, now)
+                found = [box for stir in stirs if (box := stir.restless)]
+                self.restless = [box for box in self.restless if not any(box.share_in(new) == 1 for new in found)]
+                self.restless += found
+            regions = stirred and differences(last, glance, but=self.restless)
+            only_fading = patience_s == _QUIET_S and all(any(r.share_in(c) == 1 for c in controls) for r in regions)
+            if (regions and not only_fading) or len(last.others) != len(glance.others):
+                if glance.surfaces and len(glance.surfaces) != len(last.surfaces):  # a new dialog is blank at first
+                    self._desktop.wait_idle(keyboard_surface(glance.surfaces), _LONGEST_S)
+                last, patience_s, still_since = glance, _QUIET_S, time.monotonic()
+            elif stirred:
+                last, self._fading_until = glance, now + _FIRST_CHANGE_S if regions else self._fading_until
+        going_on = [stir.box for stir in stirs if stir.changes > 1 and now - stir.last_at < 2 * _QUIET_S]
+        self.restless = [box for box in self.restless if any(map(box.touches, going_on))]
+
+
+def _stirred(stirs: list[_Stir], regions: Sequence[Box], now: float) -> list[_Stir]:
+    for region in regions[:64]:
+        if not (stir := next((stir for stir in stirs if stir.box.grown(24, 24).touches(region)), None)):
+            stirs = [*stirs, _Stir(region, now, now)]
+        else:
+            stir.box = Box.around((stir.box, region))
+            if now - stir.first_at > _RESTLESS_S / 2:
+                stir.late = Box.around((stir.late or region, region))
+            stir.changes, stir.last_at = stir.changes + (stir.last_at < now), now
+    return stirs

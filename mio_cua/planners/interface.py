@@ -9,7 +9,7 @@ from pydantic import Field
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.evidence import Evidence
 from mio_cua.formats.run import Usage
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.scene.masking import Mask
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.catalogue import Catalogue

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from mio_cua.formats.actions import Call, Receipt
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.planners.interface import Briefing, Decision, Planner
 from mio_cua.scene.graph import Scene
 from mio_cua.settings.messages import tr

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.steps import parse_steps
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.planners.interface import Briefing, Decision, Planner
 from mio_cua.settings.messages import tr
 

@@ -4,7 +4,9 @@ import contextlib
 import json
 import os
 import secrets
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from mio_cua.formats.run import HEADER_FILE, Entry, Result, RunHeader
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.records.pruning import prune
 from mio_cua.scene.masking import Mask
 from mio_cua.settings.config import Settings
@@ -21,6 +23,7 @@ from mio_cua.vision.images import to_png
 
 _PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
 _FREE_TEXT = ("task", "settings", "calls", "call", "said", "notes", "detail")
+_MOST_WAITING = 4  # looks, each of which holds a screenshot in memory
 
 
 def new_task_id() -> str:
@@ -40,6 +43,8 @@ class Recorder:
         self.folder = settings.artifact_dir / self.task_id
         self._looks = 0
         self._last: Look | None = None
+        self._writer = ThreadPoolExecutor(1, "record")
+        self._waiting: deque[Future[None]] = deque()
         with self._writing():
             settings.artifact_dir.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
             self.folder.mkdir(_PRIVATE_FOLDER)
@@ -47,20 +52,31 @@ class Recorder:
             self._write_header()
 
     def look(self, look: Look) -> int:
-        """Stores the scene and its screenshot, unless they are the last ones stored, and returns their number."""
+        """Stores the scene and its screenshot, unless they are the last ones stored, and returns their number.
+
+        They are written beside the run, so a fault in writing them is raised by a later call.
+        """
         last, self._last = self._last, look
         same_pixels = last and (
             last.frame.same_as(look.frame) if last.frame and look.frame else last.frame is look.frame
         )
         if not (last and same_pixels and last.scene == look.scene):
             self._looks += 1
-            stem = self.folder / "looks" / f"{self._looks:04}"
-            scene = look.scene.to_json() | {"image_bbox": look.frame and list(look.frame.box)}
-            with self._writing():
-                if look.frame:
-                    _write(stem.with_suffix(".png"), to_png(look.frame.image), "wb")
-                _write(stem.with_suffix(".json"), _json(scene), "wb")
+            self._waiting.append(self._writer.submit(self._write_look, look, self._looks))
+        self._catch_up(_MOST_WAITING)
         return self._looks
+
+    def _write_look(self, look: Look, number: int) -> None:
+        stem = self.folder / "looks" / f"{number:04}"
+        scene = look.scene.to_json() | {"image_bbox": look.frame and list(look.frame.box)}
+        with self._writing():
+            if look.frame:
+                _write_whole(stem.with_suffix(".png"), to_png(look.frame.image))
+            _write_whole(stem.with_suffix(".json"), _json(scene))
+
+    def _catch_up(self, most_left: int) -> None:
+        while self._waiting and (len(self._waiting) > most_left or self._waiting[0].done()):
+            self._waiting.popleft().result()
 
     def add(self, entry: Entry) -> None:
         with self._writing():
@@ -68,14 +84,14 @@ class Recorder:
 
     def finish(self, result: Result) -> None:
         self._header.result = result
+        self._writer.shutdown()
         with self._writing():
             self._write_header()
+        self._catch_up(0)
         prune(self._settings.artifact_dir, self._settings.artifact_max_bytes, keep=self.folder)
 
     def _write_header(self) -> None:
-        draft = self.folder / f"{HEADER_FILE}.part"
-        _write(draft, self._masked(self._header, indent=2), "wb")
-        draft.replace(self.folder / HEADER_FILE)
+        _write_whole(self.folder / HEADER_FILE, self._masked(self._header, indent=2))
 
     def _masked(self, model: BaseModel, indent: int | None = None) -> bytes:
         """Only the fields that hold free text: a PIN may also stand in a date or an id."""
@@ -97,6 +113,12 @@ class Recorder:
 
 def _json(data: Any, indent: int | None = None) -> bytes:
     return json.dumps(data, ensure_ascii=False, indent=indent).encode(errors="replace")
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{path.name}.part")
+    _write(draft, data, "wb")
+    draft.replace(path)
 
 
 def _write(path: Path, data: bytes, mode: str) -> None:

@@ -26,7 +26,8 @@ from mio_cua.scene.targets import showing
 from mio_cua.settings.config import Settings, public_url
 from mio_cua.settings.errors import ActionError, MioError, RecordError, Stopped
 from mio_cua.settings.messages import tr
-from mio_cua.vision.ocr import devices
+from mio_cua.vision.ocr import default_model
+from mio_cua.vision.runtime import device_of
 
 _TITLE, _CAPTION, _TYPED = "mio-cua doctor", "Press here", "abc你好"
 _PACKAGES = re.compile(
@@ -66,7 +67,7 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
             findings.append(Finding(name=name, status=status, detail=error.cause, remedy=remedy or error.remedy))
 
     attempt("planner", lambda: _planner(settings))
-    attempt("ocr", lambda: tr("on {device}", device=devices()))
+    attempt("ocr", lambda: tr("on {device}", device=device_of(settings.ocr_model or default_model())))
     attempt("records", lambda: _records(settings.artifact_dir))
     bench = Bench(settings.model_copy(update={"input": "real", "tree": False}), listener=listener)
     bench.waiter.limit(_LIMIT_S)

@@ -1,12 +1,12 @@
 """From what was read to the nodes of a scene."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from mio_cua.scene.candidates import candidates
 from mio_cua.scene.fusion import fuse
-from mio_cua.scene.graph import Caption, Element, Node, Window
+from mio_cua.scene.graph import Drawn, Element, Node, Shape, Window, altered
 from mio_cua.scene.identity import Identities
+from mio_cua.scene.regions import with_regions
 from mio_cua.scene.relations import relate
 from mio_cua.scene.surfaces import blocked, covers, uncovered
 
@@ -14,20 +14,22 @@ from mio_cua.scene.surfaces import blocked, covers, uncovered
 def assemble(
     surfaces: Sequence[Window],
     elements: Sequence[Element],
-    captions: Mapping[str, Sequence[Caption]],
+    drawn: Mapping[str, Sequence[Drawn]],
     identities: Identities,
 ) -> tuple[Node, ...]:
     """Nodes in reading order, the topmost surface first."""
     shut = blocked(surfaces)
     nodes: list[Node] = []
     for surface in reversed(surfaces):
-        own = [element for element in elements if element.surface == surface.id]
+        own, seen = [element for element in elements if element.surface == surface.id], drawn.get(surface.id, ())
         above = covers(surface.id, surfaces)
-        fused = fuse(surface.id, own, captions.get(surface.id, ()))
+        fused = fuse(surface.id, own, seen)
+        if not own and surface.kind in ("window", "dialog"):
+            fused = with_regions(surface.id, surface.box, fused, [part for part in seen if isinstance(part, Shape)])
         fused.sort(key=lambda node: (node.box.center[1] // 12, node.box.left))
         # Covered nodes get their ids too, so that they have the same ones when the menu closes.
         visible = [node for node in identities.assign(surface, fused) if uncovered(node.box, above)]
         for node in relate(visible, own, nodes[-1].row + 1 if nodes else 0):
-            states = node.states | {"blocked"} if surface.id in shut else node.states
-            nodes.append(replace(node, states=states, actions=candidates(replace(node, states=states))))
+            marked = altered(node, states=node.states | {"blocked"}) if surface.id in shut else node
+            nodes.append(altered(marked, actions=candidates(marked)))
     return tuple(nodes)

@@ -8,8 +8,10 @@ POINTER = ("click", "hover", "drag")
 def candidates(node: Node) -> tuple[str, ...]:
     if node.states & {"disabled", "blocked"}:
         return ()
+    # Pixels don't tell whether a drop-down takes text.
+    takes_text = node.role in TEXT_INPUTS or (node.role == "combo" and node.source == "vision")
     extra = {
-        "type": node.role in TEXT_INPUTS and "readonly" not in node.states,
+        "type": takes_text and "readonly" not in node.states,
         "check": node.role in CHECKABLES or "checkable" in node.states,
         "select": node.role in ("combo", "list"),
         "scroll": node.role in SCROLLERS or node.role in ("textarea", "terminal", "canvas"),

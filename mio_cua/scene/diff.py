@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mio_cua.scene.graph import CONTAINERS, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 
@@ -49,7 +49,11 @@ def _window_changes(before: Scene, after: Scene) -> list[str]:
 def _node_changes(old: Node, new: Node) -> list[str]:
     subject = f"{new.role} {quote(new.name, 40)}" if new.name else new.role
     changes = []
-    if old.text != new.text:
+    # A hint goes as typing starts, and an icon may be named otherwise under a hover.
+    guessed = (not new.ref and "type" in new.actions) or (
+        ICON in old.states | new.states and not (old.text and new.text)
+    )
+    if old.text != new.text and not guessed:
         changes.append(f"{new.role}: {_transition(old.text, new.text)}")
     if (old.value or "") != (new.value or ""):
         changes.append(f"{subject}: {_transition(old.value or '', new.value or '')}")
@@ -84,6 +88,7 @@ def _only_in(scene: Scene, other: Scene, surfaces: set[str]) -> list[Node]:
         if node.surface in surfaces
         and node.id not in other.by_id
         and node.role not in CONTAINERS
+        and (node.ref or node.text or not (ICON in node.states or node.role == "scrollbar"))
         and uncovered(node.box, lids)
     ]
 
@@ -96,4 +101,5 @@ def _listed(verb: str, nodes: Sequence[Node]) -> list[str]:
 def _scrolled(before: Scene, after: Scene) -> bool:
     if not (before.window and after.window) or before.window.box != after.window.box:
         return False
-    return any(node.box.share_in(before.by_id[node.id].box) < 0.3 for node in after.nodes if node.id in before.by_id)
+    kept = [node for node in after.nodes if node.id in before.by_id and (node.ref or node.text)]
+    return any(node.box.share_in(before.by_id[node.id].box) < 0.3 for node in kept)

@@ -1,4 +1,4 @@
-"""Joins the tree's elements and the captions read from pixels into nodes, for one surface."""
+"""Joins the tree's elements and what was found in pixels into nodes, for one surface."""
 
 import re
 from collections import defaultdict
@@ -6,27 +6,66 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mio_cua.scene.graph import CONTAINERS, PICTURES, STATIC, Caption, Element, Node
+from mio_cua.scene.controls import join
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.scene.graph import CONTAINERS, ICON, PICTURES, STATIC, Caption, Drawn, Element, Node, Shape, altered
 
 _INSIDE = 0.6
 # Icons are often read as a letter, but seldom with confidence.
 _SURE = 0.9
+_SURE_SHAPE = 0.85
+_TRIMMINGS = ("icon", "scrollbar")
 _READABLE = re.compile(r"[A-Za-z0-9\u4e00-\u9fff]{3}")
 _DRAWN_AS_NAMED = ("menuitem", "item", "cell")
 _MANY_LINES = frozenset({"textarea", "terminal", "display"})
 
 
-def fuse(surface: str, elements: Sequence[Element], captions: Sequence[Caption]) -> list[Node]:
-    leaves = [element for element in elements if element.role not in CONTAINERS]
+def fuse(surface: str, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Node]:
+    captions = [part for part in found if isinstance(part, Caption)]
+    shapes = [part for part in found if isinstance(part, Shape)]
+    if not elements:
+        return join(surface, captions, shapes)
+    leaves = leaves_of(elements)
     drawn: dict[str, list[Caption]] = defaultdict(list)
     loose = []
     for caption in captions:
-        hosts = _hosts(caption, leaves)
+        hosts = _hosts(caption, leaves.touching(caption.box))
         for host in hosts:
             drawn[host.ref].append(caption)
-        if not hosts:
-            loose.append(Node("text", caption.text, caption.box, surface, confidence=caption.confidence))
-    return [_node(element, drawn[element.ref]) for element in elements] + loose
+        if not hosts and (caption.text or caption.kind == "dots"):
+            loose.append(caption)
+    icons = Index(shape for shape in shapes if shape.name)
+    nodes = [_with_icon(_node(element, drawn[element.ref]), icons) for element in elements]
+    # Beside a tree, a doubtful find is more often a slip of ours than a gap of the tree's.
+    unknown = [s for s in shapes if s.confidence >= _SURE_SHAPE and s.kind not in _TRIMMINGS and is_open(s.box, leaves)]
+    pictures = Index(element for element in elements if element.role in PICTURES)
+    unknown = [shape for shape in unknown if shape.kind != "icon button" or pictures.touching(shape.box)]
+    return nodes + join(surface, loose, unknown)
+
+
+def leaves_of(elements: Sequence[Element]) -> Index[Element]:
+    return Index(element for element in elements if element.role not in CONTAINERS)
+
+
+def is_open(box: Box, leaves: Index[Element]) -> bool:
+    """Whether the tree has nothing there, or only a picture that is far larger."""
+    return all(
+        (leaf.role in PICTURES and leaf.box.area > 8 * box.area)
+        or max(box.share_in(leaf.box), leaf.box.share_in(box)) < 0.25
+        for leaf in leaves.touching(box)
+    )
+
+
+def wants_icon(element: Element | Node) -> bool:
+    name = element.name
+    return element.role in ("button", "toggle", "link", "tab") and not any(char.isprintable() for char in name)
+
+
+def _with_icon(node: Node, icons: Index[Shape]) -> Node:
+    inside = (
+        [icon for icon in icons.touching(node.box) if icon.box.share_in(node.box) > 0.8] if wants_icon(node) else []
+    )
+    return altered(node, text=inside[0].name, states=node.states | {ICON}, source="both") if len(inside) == 1 else node
 
 
 def misplaced(elements: Sequence[Element], captions: Sequence[Caption]) -> list[Element]:
@@ -34,19 +73,21 @@ def misplaced(elements: Sequence[Element], captions: Sequence[Caption]) -> list[
 
     Some toolkits don't move a list's boxes when it scrolls.
     """
-    sure = [caption for caption in captions if caption.confidence >= _SURE and len(caption.text) > 1]
+    sure = Index(caption for caption in captions if caption.confidence >= _SURE and len(caption.text) != 1)
     wrong = []
     for role in _DRAWN_AS_NAMED:
         kind = [element for element in elements if element.role == role]
-        drawn = [(e, [c.text for c in sure if c.box.share_in(e.box) >= _INSIDE]) for e in kind if e.name]
-        agreeing = [any(_agrees(element, text) for text in texts) for element, texts in drawn if texts]
+        drawn = [
+            (e, [c.text for c in sure.touching(e.box) if c.box.share_in(e.box) >= _INSIDE]) for e in kind if e.name
+        ]
+        agreeing = [any(agrees(element, text) for text in texts) for element, texts in drawn if texts]
         if agreeing.count(False) >= max(3, agreeing.count(True)):
             wrong += kind
     return wrong
 
 
-def _agrees(element: Element, text: str) -> bool:
-    numbers = set(re.findall(r"\d+", element.name))
+def agrees(element: Element, text: str) -> bool:
+    numbers = set(re.findall(r"\d+", f"{element.name} {element.value or ''}"))
     return _says(element, text) and (not numbers or numbers >= set(re.findall(r"\d+", text)))
 
 
@@ -57,9 +98,8 @@ def out_of_step(nodes: Sequence[Node]) -> bool:
     return len(astray) > len(texts) / 3
 
 
-def _hosts(caption: Caption, leaves: Sequence[Element]) -> list[Element]:
+def _hosts(caption: Caption, touched: list[Element]) -> list[Element]:
     """The elements that this caption is the picture of. With none, it is a node of its own."""
-    touched = [leaf for leaf in leaves if leaf.box.clip(caption.box).area]
     around = [leaf for leaf in touched if caption.box.share_in(leaf.box) >= _INSIDE or leaf.role == "password"]
     if saying := [leaf for leaf in around if _says(leaf, caption.text)]:
         return [min(saying, key=lambda leaf: leaf.box.area)]
@@ -126,7 +166,7 @@ def _shared(part: str, whole: str) -> float:
     return len(pairs & _pairs(whole)) / len(pairs) if pairs else 0.0
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _squeezed(text: str) -> str:
     return "".join(text.casefold().split())
 

@@ -1,7 +1,8 @@
 """Boxes and points, in physical screen pixels. Coordinates may be negative."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 Point = tuple[int, int]
 
@@ -38,19 +39,24 @@ class Box(NamedTuple):
         return self.left + self.width // 2, self.top + self.height // 2
 
     def contains(self, point: Point) -> bool:
-        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
+        left, top, width, height = self
+        return left <= point[0] < left + width and top <= point[1] < top + height
+
+    def touches(self, other: "Box") -> bool:
+        x, y, width, height = self
+        other_x, other_y, other_width, other_height = other
+        return -other_height < other_y - y < height and -other_width < other_x - x < width
 
     def clip(self, other: "Box") -> "Box":
-        return Box.from_edges(
-            max(self.left, other.left),
-            max(self.top, other.top),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        x, y, width, height = self
+        other_x, other_y, other_width, other_height = other
+        left, top = max(x, other_x), max(y, other_y)
+        right, bottom = min(x + width, other_x + other_width), min(y + height, other_y + other_height)
+        return Box(left, top, max(0, right - left), max(0, bottom - top))
 
     def share_in(self, other: "Box") -> float:
         """How much of this box lies in the other, from 0 to 1."""
-        return self.clip(other).area / self.area if self.area else 0.0
+        return self.clip(other).area / self.area if self.touches(other) and self.area else 0.0
 
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.width, self.height)
@@ -62,8 +68,10 @@ class Box(NamedTuple):
         return self.moved(-other.left, -other.top)
 
     def same_row(self, other: "Box") -> bool:
-        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
-        low, high = sorted((self.height, other.height))
+        _, y, _, height = self
+        _, other_y, _, other_height = other
+        shared = min(y + height, other_y + other_height) - max(y, other_y)
+        low, high = (height, other_height) if height < other_height else (other_height, height)
         return shared > 0.6 * low and high <= 4 * low
 
     def distance(self, other: "Box") -> float:
@@ -80,6 +88,40 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         """For indexing an image whose origin is 0, 0."""
         return slice(max(0, self.top), max(0, self.bottom)), slice(max(0, self.left), max(0, self.right))
+
+
+class Placed(Protocol):
+    @property
+    def box(self) -> Box: ...
+
+
+P = TypeVar("P", bound=Placed)
+
+
+class Index(Generic[P]):
+    """Finds the things at a place without trying them all. They come in the order in which they were given."""
+
+    _BAND = 32
+
+    def __init__(self, things: Iterable[P]) -> None:
+        self._things = list(things)
+        self._bands: dict[int, list[int]] = defaultdict(list)
+        for place, thing in enumerate(self._things):
+            for band in self._bands_of(thing.box):
+                self._bands[band].append(place)
+
+    def _bands_of(self, box: Box) -> range:
+        return range(box.top // self._BAND, (box.top + box.height) // self._BAND + 1)
+
+    def _near(self, box: Box) -> list[P]:
+        places = {place for band in self._bands_of(box) for place in self._bands.get(band, ())}
+        return [self._things[place] for place in sorted(places)]
+
+    def touching(self, box: Box) -> list[P]:
+        return [thing for thing in self._near(box) if thing.box.touches(box)]
+
+    def in_row(self, box: Box) -> list[P]:
+        return [thing for thing in self._near(box) if thing.box.same_row(box)]
 
 
 class Viewport(NamedTuple):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from mio_cua.scene.geometry import Box, Point
 
@@ -13,11 +13,25 @@ ROW_PARTS = frozenset({"item", "cell"})
 STATIC = frozenset({"text", "heading"})
 PICTURES = frozenset({"image", "canvas"})
 SCROLLERS = frozenset({"pane", "list", "table", "document"})
-CONTAINERS = SCROLLERS | {"toolbar", "menubar", "statusbar", "tabs", "group"}
-CONTROLS = frozenset({"button", "link", "menu", "menuitem", "tab", "header", "combo", "slider", "progress", "display"})
+CONTAINERS = SCROLLERS | {"toolbar", "menubar", "statusbar", "tabs", "group", "sidebar", "dialog"}
+CONTROLS = frozenset(
+    {"button", "link", "menu", "menuitem", "tab", "header", "combo", "slider", "scrollbar", "progress", "display"}
+)
 ROLES = TEXT_INPUTS | CHECKABLES | ROW_PARTS | STATIC | PICTURES | CONTAINERS | CONTROLS
 
+ICON = "icon"  # the state of a node whose text is our name for its picture, and is written nowhere
+HIDDEN = "hidden"  # the state of a control that the tree gives where nothing is drawn
+
 MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
+
+T = TypeVar("T")
+
+
+def altered(value: T, /, **changes: Any) -> T:
+    """As dataclasses.replace, in a tenth of the time: a look makes thousands of copies."""
+    copy = object.__new__(type(value))
+    vars(copy).update(vars(value), **changes)
+    return copy
 
 
 @dataclass(frozen=True)
@@ -51,11 +65,29 @@ class Element:
 
 @dataclass(frozen=True)
 class Caption:
-    """A run of text read from pixels."""
+    """A run of text found in pixels. Its text is empty where the tree tells it, so that it was not read."""
 
     text: str
     box: Box
     confidence: float = 1.0
+    kind: str = "text"  # what it looks like: also link, button, menu, tab, header, hint, or the dots of a password
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Anything but text that was found in pixels."""
+
+    kind: Literal[
+        "icon", "icon button", "checkbox", "radio", "switch",
+        "button", "field", "combo", "textarea", "slider", "scrollbar", "divider", "dialog",
+    ]  # fmt: skip
+    box: Box
+    confidence: float = 1.0
+    name: str = ""  # of an icon
+    on: bool = False
+
+
+Drawn = Caption | Shape
 
 
 @dataclass(frozen=True)

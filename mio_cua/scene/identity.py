@@ -1,12 +1,11 @@
 """Lasting ids: a node keeps its id while it stays on screen, and no id is given twice."""
 
 import itertools
-from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable, Hashable, Sequence
 
-from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import ROW_PARTS, Node, Window
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, ROW_PARTS, TEXT_INPUTS, Node, Window, altered
 
 _REMEMBERED_REFS = 5000
 _REMEMBERED_SURFACES = 16
@@ -21,12 +20,12 @@ class Identities:
 
     def assign(self, surface: Window, nodes: Sequence[Node]) -> list[Node]:
         """The nodes of one surface, with ids."""
-        local = [replace(node, box=node.box.relative_to(surface.box)) for node in nodes]
+        local = [altered(node, box=node.box.relative_to(surface.box)) for node in nodes]
         known = {place: self._by_ref[key] for place, node in enumerate(local) if (key := _key(node)) in self._by_ref}
         title, old = self._last_seen.pop(surface.id, ("", []))
         # Under a new title, other text in the same place is another page's, not an edit.
         ids = _Matcher(old, local, known).match(allow_edits=title == surface.title)
-        local = [replace(node, id=ids.get(place) or next(self._next)) for place, node in enumerate(local)]
+        local = [altered(node, id=ids.get(place) or next(self._next)) for place, node in enumerate(local)]
         for node in local:
             if node.ref:
                 self._by_ref[_key(node)] = node.id
@@ -36,12 +35,38 @@ class Identities:
             self._by_ref.popitem(last=False)
         while len(self._last_seen) > _REMEMBERED_SURFACES:
             self._last_seen.popitem(last=False)
-        return [replace(node, id=numbered.id) for node, numbered in zip(nodes, local, strict=True)]
+        return [altered(node, id=numbered.id) for node, numbered in zip(nodes, local, strict=True)]
 
 
 def _key(node: Node) -> Hashable:
     # Toolkits reuse a row's object for other content, so a row is known by its text too.
     return node.surface, node.ref, node.role, node.text if node.role in ROW_PARTS else ""
+
+
+def _sign(node: Node) -> tuple[str, str]:
+    """What stays the same about a node. In pixels a hover can make text look like a button, and typing ends a hint."""
+    if node.ref:
+        return node.role, node.text
+    if node.role in TEXT_INPUTS or node.role == "combo":
+        return "input", ""
+    if node.role in CHECKABLES:
+        return "tick", ""
+    return ("", node.text) if node.text else (ICON if ICON in node.states else node.role, "")
+
+
+class _Side:
+    """The nodes of one look."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._index = Index(node for node in nodes if _sign(node)[1] and ICON not in node.states)
+        self._neighbours: dict[int, tuple[str, ...]] = {}
+        self.count = Counter(node.text for node in nodes)
+
+    def neighbours(self, node: Node) -> tuple[str, ...]:
+        if id(node) not in self._neighbours:
+            row = [] if node.role in CONTAINERS else self._index.in_row(node.box)
+            self._neighbours[id(node)] = tuple(sorted(other.text for other in row if other is not node))
+        return self._neighbours[id(node)]
 
 
 class _Matcher:
@@ -52,16 +77,19 @@ class _Matcher:
         self._old_by_id = {node.id: node for node in old}
 
     def match(self, allow_edits: bool) -> dict[int, int]:
-        self._pair_unique(lambda node, nodes: (node.role, node.text, node.box, _neighbours(node, nodes)))
-        self._pair_unique(lambda node, _: (node.role, node.text) if self._is_distinct(node) else None)
-        self._pair_unique(lambda node, nodes: (node.role, node.text, _neighbours(node, nodes)))
+        if not self._unpaired()[1]:
+            return self._ids
+        self._before, self._after = _Side(self._old), _Side(self._new)
+        self._pair_unique(lambda node, side: (_sign(node), node.box, side.neighbours(node)))
+        self._pair_unique(lambda node, _: _sign(node) if self._is_distinct(node) else None)
+        self._pair_unique(lambda node, side: (_sign(node), row) if (row := side.neighbours(node)) or node.ref else None)
         self._pair_by_place()
         if allow_edits:
             self._pair_edits()
         return self._ids
 
     def _is_distinct(self, node: Node) -> bool:
-        return all(sum(other.text == node.text for other in nodes) == 1 for nodes in (self._old, self._new))
+        return bool(_sign(node)[1]) and self._before.count[node.text] == self._after.count[node.text] == 1
 
     def _unpaired(self) -> tuple[list[Node], list[int]]:
         taken = set(self._ids.values())
@@ -69,13 +97,13 @@ class _Matcher:
         old = [node for node in self._old if node.id not in taken and (not node.ref or node.role in ROW_PARTS)]
         return old, [place for place in range(len(self._new)) if place not in self._ids] if old else []
 
-    def _pair_unique(self, key: Callable[[Node, Sequence[Node]], Hashable]) -> None:
+    def _pair_unique(self, key: Callable[[Node, _Side], Hashable]) -> None:
         old, new = self._unpaired()
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for node in old:
-            groups[key(node, self._old)][0].append(node.id)
+            groups[key(node, self._before)][0].append(node.id)
         for place in new:
-            groups[key(self._new[place], self._new)][1].append(place)
+            groups[key(self._new[place], self._after)][1].append(place)
         for found, (ids, places) in groups.items():
             if found is not None and len(ids) == len(places) == 1:
                 self._ids[places[0]] = ids[0]
@@ -91,14 +119,17 @@ class _Matcher:
         """Look-alikes move as their nearest paired neighbour does, unless their row is another one."""
         old, new = self._unpaired()
         moves = self._moves()
-        for node in old:
+        alike: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for place in new:
+            alike[_sign(self._new[place])].append(place)
+        for node in (node for node in old if _sign(node) in alike):
             was, now = min(moves, key=lambda move: move[0].distance(node.box), default=(node.box, node.box))
             expected = node.box.moved(now.left - was.left, now.top - was.top)
-            for place in new:
+            for place in alike[_sign(node)]:
                 other = self._new[place]
-                if place in self._ids or other.text != node.text or expected.share_in(other.box) < 0.5:
+                if place in self._ids or max(expected.share_in(other.box), other.box.share_in(expected)) < 0.5:
                     continue
-                before, after = set(_neighbours(node, self._old)), set(_neighbours(other, self._new))
+                before, after = set(self._before.neighbours(node)), set(self._after.neighbours(other))
                 if before <= after or after <= before:
                     self._ids[place] = node.id
                     break
@@ -106,7 +137,7 @@ class _Matcher:
     def _pair_edits(self) -> None:
         """Text that changed in place, while all around it stood still, is the same node: a display, a counter."""
         old, new = self._unpaired()
-        moves = self._moves()
+        old, moves = [node for node in old if node.role not in CONTAINERS], self._moves()
         if len(old) > min(_MOST_EDITS, max(1, len(moves))) or any(was.share_in(now) < 0.3 for was, now in moves):
             return
         for node in old:
@@ -120,8 +151,6 @@ def _in_place(old: Node, new: Node) -> bool:
     aligned = min(
         abs(old.box.left - new.box.left), abs(old.box.right - new.box.right), abs(old.box.center[0] - new.box.center[0])
     )
-    return not old.ref and not new.ref and old.text != new.text and old.box.same_row(new.box) and aligned <= slack
-
-
-def _neighbours(node: Node, nodes: Iterable[Node]) -> tuple[str, ...]:
-    return tuple(sorted(other.text for other in nodes if other is not node and other.box.same_row(node.box)))
+    same_kind = _sign(old)[0] in (_sign(new)[0], "", ICON) and _sign(new)[0] in (_sign(old)[0], "", ICON)
+    edited = not old.ref and not new.ref and old.text != new.text and same_kind
+    return edited and old.box.same_row(new.box) and aligned <= slack

@@ -4,6 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+_LOOK_ALIKES = {char: f"[{group}]" for group in ("0o", "1il|!", "5s", "8b") for char in group}
+_DISTINCT = 8  # a shorter value would turn up in ordinary words
+
+
+def _as_read(value: str) -> str:
+    """A pattern for the value as OCR may give it: in another case and spacing, and with look-alike characters."""
+    alike = _LOOK_ALIKES if len(value) >= _DISTINCT else {}
+    return r"\s*".join(alike.get(char.lower()) or re.escape(char) for char in value.replace(" ", "")) or re.escape(
+        value
+    )
+
 
 class Mask:
     """Writes `${NAME}` in place of each secret value."""
@@ -11,8 +22,7 @@ class Mask:
     def __init__(self, secrets: Mapping[str, str] | None = None) -> None:
         known = sorted(((value, name) for name, value in (secrets or {}).items() if value), key=lambda s: -len(s[0]))
         self._names = [name for _, name in known]
-        # OCR may change case and spacing.
-        forms = [r"\s*".join(map(re.escape, value.replace(" ", ""))) or re.escape(value) for value, _ in known]
+        forms = [_as_read(value) for value, _ in known]
         # A name stands for itself, so that masking twice changes nothing.
         either = [rf"(\$\{{{re.escape(name)}\}}|{form})" for name, form in zip(self._names, forms, strict=True)]
         self._pattern = re.compile("|".join(either), re.IGNORECASE) if known else None

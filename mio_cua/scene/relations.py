@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from mio_cua.scene.graph import CONTAINERS, STATIC, TEXT_INPUTS, Element, Node
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, STATIC, TEXT_INPUTS, Element, Node, altered
 
 _TAKES_LABEL = TEXT_INPUTS | {"combo", "slider", "display", "progress", "list"}
 _LONGEST_LABEL = 48
-_LABEL_AFTER = frozenset({"checkbox", "radio"})
+_FURTHEST_LABEL = 300
 
 
 def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 0) -> list[Node]:
@@ -16,11 +16,12 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
     element_of = {element.ref: element for element in elements}
     node_of = {node.ref: node for node in nodes if node.ref}
     containers = [node for node in nodes if node.role in CONTAINERS]
-    texts = [node for node in nodes if node.role in STATIC]
+    everything = Index(node for node in nodes if node.role not in CONTAINERS)
 
     def container_of(node: Node) -> Node | None:
         if not node.ref:
             around = [other for other in containers if other.box.contains(node.box.center)]
+            around = [other for other in around if node.role not in CONTAINERS or other.box.area > node.box.area]
             return min(reversed(around), key=lambda other: other.box.area, default=None)
         ref = element_of[node.ref].parent
         while ref in element_of and not (ref in node_of and node_of[ref].role in CONTAINERS):
@@ -31,9 +32,9 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
     for node in nodes:
         parent = container_of(node)
         stated = node_of.get(element_of[node.ref].labelled_by or "") if node.ref else None
-        label = stated or _label_beside(node, texts)
+        label = stated or _label_beside(node, everything)
         children[parent.id if parent else None].append(
-            replace(
+            altered(
                 node,
                 parent=parent.id if parent else None,
                 region=parent.role if parent else "",
@@ -43,15 +44,15 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
         )
 
     def rows_under(parent: int | None) -> Iterator[list[Node]]:
-        for row in _rows(children[parent]):
+        for row in rows_of(children[parent]):
             yield row
             if row[0].role in CONTAINERS:
                 yield from rows_under(row[0].id)
 
-    return [replace(node, row=number) for number, row in enumerate(rows_under(None), first_row) for node in row]
+    return [altered(node, row=number) for number, row in enumerate(rows_under(None), first_row) for node in row]
 
 
-def _rows(siblings: Sequence[Node]) -> list[list[Node]]:
+def rows_of(siblings: Sequence[Node]) -> list[list[Node]]:
     rows: list[list[Node]] = []
     for node in sorted(siblings, key=lambda node: (node.box.top, node.box.left)):
         fitting = (
@@ -66,22 +67,44 @@ def _rows(siblings: Sequence[Node]) -> list[list[Node]]:
     return [sorted(row, key=lambda node: node.box.left) for row in rows]
 
 
-def _label_beside(node: Node, texts: Sequence[Node]) -> Node | None:
+def _label_beside(node: Node, nodes: Index[Node]) -> Node | None:
     """The text that a person would read as the label of a control that the tree doesn't label."""
     box = node.box
-    if node.role in _LABEL_AFTER and not node.text:
-        beside = [text for text in texts if text.box.same_row(box) and text.box.distance(box) < 2 * box.height]
-        beside = [text for text in beside if text.box.left >= box.left] or beside
-    elif node.role in _TAKES_LABEL:
-        texts = [text for text in texts if node.text in ("", text.text.rstrip(":： "), text.text)]
-        texts = [text for text in texts if node.text or len(text.text) <= _LONGEST_LABEL]
-        beside = [text for text in texts if text.box.same_row(box) and 0 <= box.left + 4 - text.box.right < 300] or [
+    if node.role in CHECKABLES and not node.text:
+        beside = _by_tick(node, nodes)
+    elif node.role in _TAKES_LABEL and (node.ref or node.role != "list"):
+        # The name of a field that was seen in pixels is its placeholder, and says nothing about its label.
+        name = node.text if node.ref else ""
+        around = nodes.touching(box.grown(_FURTHEST_LABEL, 60))
+        texts = [text for text in around if text.role in STATIC and name in ("", text.text.rstrip(":： "), text.text)]
+        texts = [text for text in texts if name or len(text.text) <= _LONGEST_LABEL]
+        first_line = box if node.ref or node.role != "textarea" else Box(*box.corner, box.width, min(box.height, 32))
+        beside = [text for text in texts if _stands_before(text, first_line, around if not node.ref else ())] or [
             text
             for text in texts
-            if 0 <= box.top + 4 - text.box.bottom < text.box.height + 4
+            if 0 <= box.top + 4 - text.box.bottom < text.box.height + (4 if node.ref else 14)
             and abs(text.box.left - box.left) < 16
             and text.box.width < max(box.width + 16, 300)
         ]
     else:
         return None
     return min(beside, key=lambda text: text.box.distance(box), default=None)
+
+
+def _stands_before(text: Node, box: Box, others: Sequence[Node]) -> bool:
+    if not text.box.same_row(box) or not 0 <= box.left + 4 - text.box.right < _FURTHEST_LABEL:
+        return False
+    between = Box.from_edges(text.box.right, text.box.top, box.left, text.box.bottom)
+    return not any(other.role in _TAKES_LABEL and between.contains(other.box.center) for other in others)
+
+
+def _by_tick(tick: Node, nodes: Index[Node]) -> list[Node]:
+    """A box stands just before its label. A switch may stand at the far end of its label's row."""
+    box = tick.box
+    row = [node for node in nodes.in_row(box) if node.text and ICON not in node.states]
+    texts = [node for node in row if node.role in STATIC or (not tick.ref and node.role in ("item", "link"))]
+    near = [text for text in texts if text.box.distance(box) < (2 if tick.ref else 2.5) * box.height]
+    after = [text for text in near if text.box.left >= box.left]
+    if tick.role == "toggle":
+        return [] if tick.ref else after or [text for text in texts if text.box.left < box.left]
+    return after or near

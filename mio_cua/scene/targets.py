@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
@@ -15,6 +15,8 @@ from mio_cua.settings.messages import tr
 _MOST_SUGGESTED = 5
 # What people call a role takes in its close kin.
 _KIN = {"button": {"toggle"}, "field": TEXT_INPUTS, "item": {"cell", "menuitem"}, "menu": {"menuitem"}}
+# A sign on a button may be taken for an icon.
+_ICON_OF_SIGN = {"+": "add", "-": "minus", "×": "close", "x": "close", "<": "back", ">": "forward", "...": "more"}
 _ACCESS_KEY = re.compile(r"\(&?[a-z0-9]\)$")
 
 
@@ -62,10 +64,18 @@ _MATCHES: tuple[Callable[[str, str], bool], ...] = (
 )
 
 
+def _written(node: Node) -> tuple[str, ...]:
+    return tuple(name for name in node.names if name != node.text) if ICON in node.states else node.names
+
+
 def _best(nodes: Sequence[Node], text: str) -> tuple[int, list[Node]]:
     """The nodes that match most exactly, and how loose that match is."""
+    icons = [node for node in nodes if ICON in node.states and node.text in (fold(text), _ICON_OF_SIGN.get(fold(text)))]
     for looseness, matches in enumerate(_MATCHES):
-        if found := [node for node in nodes if any(matches(name, text) for name in node.names)]:
+        # Our name for an icon counts after a caption that is the text, and before one that only holds it.
+        if matches is holds and icons:
+            return looseness - 1, icons
+        if found := [node for node in nodes if any(matches(name, text) for name in _written(node))]:
             # The pixels' reading of a named control counts only where no name fits.
             named = [node for node in found if any(matches(name, text) for name in (node.text, node.label) if name)]
             return looseness, named or found
@@ -77,7 +87,7 @@ def _best(nodes: Sequence[Node], text: str) -> tuple[int, list[Node]]:
 def find(scene: Scene, query: Query, action: str | None) -> Node:
     """The one node that offers `action` and fits the query."""
     roles = {query.role, *_KIN.get(query.role or "", ())}
-    # Pixels alone don't tell a role, so a caption may be whatever the query calls it.
+    # A role from pixels is a guess, so such a node may be whatever the query calls it.
     pool = [node for node in scene.nodes if not query.role or node.role in roles or node.source == "vision"]
     looseness, found = _best([node for node in pool if action is None or action in node.actions], query.text)
     unusable_looseness, unusable = _best([node for node in pool if "disabled" in node.states], query.text)
@@ -92,6 +102,7 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
             query=query,
             nodes=suggestions(scene, query.text, action),
         )
+    found = [node for node in found if node.role in roles] or found
     found = _beside(scene, found, query.near) if query.near else _foremost(scene, found, looseness)
     if len(found) > 1:
         raise ActionError(
@@ -104,10 +115,17 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
     return _with_ink_on(found[0], query.text)
 
 
+def matching(scene: Scene, text: str) -> list[Node]:
+    """All the nodes that a text could mean or that show it, the most exact first."""
+    labels = {node.labelled_by for node in scene.nodes}
+    found = {node.id: node for node in (*_best(scene.nodes, text)[1], *showing(scene, text))}
+    return [node for node in found.values() if node.id not in labels]
+
+
 def _with_ink_on(node: Node, text: str) -> Node:
     """A caption from pixels may run over several controls, so a click goes to the part that was named."""
     whole, start = fold(node.text), fold(node.text).find(fold(text))
-    if node.source != "vision" or start < 0:
+    if node.source != "vision" or node.role not in STATIC | {"link"} or start < 0:
         return node
     widths = [2 if unicodedata.east_asian_width(char) == "W" else 1 for char in whole]
     left, right = (
@@ -123,6 +141,7 @@ def _foremost(scene: Scene, found: list[Node], looseness: int) -> list[Node]:
     labels = {node.labelled_by for node in found}
     found = [node for node in found if node.id not in labels] or found
     found = [node for node in found if node.role not in CONTAINERS] or found
+    found = [node for node in found if HIDDEN not in node.states] or found
     controls = [node for node in found if node.role not in STATIC]
     return controls if controls and looseness < 2 else found
 
@@ -190,11 +209,18 @@ def showing(scene: Scene, text: str) -> list[Node]:
     rows: dict[int, list[Node]] = {}
     for node in scene.nodes:
         rows.setdefault(node.row, []).append(node)
-    return [row[0] for row in rows.values() if holds(" ".join(node.value or node.text for node in row), text)]
+    return [row[0] for row in rows.values() if holds(" ".join(_words(node) for node in row), text)]
 
 
 def _said(node: Node) -> tuple[str, ...]:
-    return node.text, node.value or "", node.shown_as
+    if HIDDEN in node.states:
+        return "", "", ""
+    return node.text * (ICON not in node.states), node.value or "", node.shown_as
+
+
+def _words(node: Node) -> str:
+    text, value, _ = _said(node)
+    return value or text
 
 
 def sightings(scene: Scene, text: str) -> int:

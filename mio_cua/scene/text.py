@@ -6,14 +6,16 @@ from itertools import groupby
 
 from mio_cua.scene.candidates import POINTER
 from mio_cua.scene.geometry import Viewport
-from mio_cua.scene.graph import CONTAINERS, PICTURES, STATIC, Node, Scene, Window
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, PICTURES, STATIC, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked
 
 DEFAULT_BUDGET = 6000
 _NAME_CHARS = 160
 _VALUE_CHARS = 600
+_SHORTENED = 80, 40
+_NOTICE_CHARS = 64
 _MOST_WINDOWS = 12
-SHOWN_STATES = ("focused", "checked", "mixed", "selected", "expanded", "disabled", "readonly")
+SHOWN_STATES = ("focused", "checked", "mixed", "selected", "expanded", "disabled", "readonly", HIDDEN)
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -28,7 +30,11 @@ def quote(text: str, limit: int = _NAME_CHARS) -> str:
 
 
 def describe(node: Node) -> str:
-    return f"[{node.id}] {node.role} {quote(node.name, 60)}" if node.name else f"[{node.id}] {node.role}"
+    return f"[{node.id}] {node.role} {_named(node, node.name, 60)}" if node.name else f"[{node.id}] {node.role}"
+
+
+def _named(node: Node, name: str, limit: int) -> str:
+    return f"<{name}>" if ICON in node.states and name == node.text else quote(name, limit)
 
 
 def describe_window(window: Window) -> str:
@@ -36,31 +42,41 @@ def describe_window(window: Window) -> str:
 
 
 def scene_text(scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: Viewport | None = None) -> str:
+    """Over the budget, long texts give way first, so that every node keeps its place if that can be."""
+    ending = [f"({note})" for note in scene.notes]
+    if scene.others:
+        titles = [quote(other.title, 60) + " minimized" * other.minimized for other in scene.others[:_MOST_WINDOWS]]
+        more = len(scene.others) - _MOST_WINDOWS
+        ending.insert(0, f"other windows: {', '.join(titles)}" + (f" and {more} more" if more > 0 else ""))
+    for longest in (_VALUE_CHARS, *_SHORTENED):
+        text = "\n".join([*_surface_lines(scene, viewport, longest), *ending])
+        if budget is None or len(text) <= budget:
+            return text
+    room = (budget or 0) - sum(len(line) + 1 for line in ending) - _NOTICE_CHARS
+    return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room), *ending])
+
+
+def _surface_lines(scene: Scene, viewport: Viewport | None, longest: int) -> list[str]:
     lines: list[str] = []
     for surface in reversed(scene.surfaces):
         nodes = [node for node in scene.nodes if node.surface == surface.id]
         if surface.id in blocked(scene.surfaces):
             lines.append(f"{describe_window(surface)}: blocked by the dialog")
         else:
-            lines += [f"{describe_window(surface)}:", *_node_lines(nodes, viewport)]
-    lines = _within(lines, budget) if scene.window else ["No window is the target."]
-    if scene.others:
-        titles = [quote(other.title, 60) + " minimized" * other.minimized for other in scene.others[:_MOST_WINDOWS]]
-        more = len(scene.others) - _MOST_WINDOWS
-        lines.append(f"other windows: {', '.join(titles)}" + (f" and {more} more" if more > 0 else ""))
-    return "\n".join([*lines, *(f"({note})" for note in scene.notes)])
+            lines += [f"{describe_window(surface)}:", *_node_lines(nodes, viewport, longest)]
+    return lines if scene.window else ["No window is the target."]
 
 
-def _within(lines: list[str], budget: int | None) -> list[str]:
+def _within(lines: list[str], room: int) -> list[str]:
     used = 0
     for count, line in enumerate(lines):
-        if budget is not None and used + len(line) > budget:
+        if used + len(line) > room:
             return [*lines[:count], f"({len(lines) - count} more lines: read_text with offset={used} gives them)"]
         used += len(line) + 1
     return lines
 
 
-def _node_lines(nodes: list[Node], viewport: Viewport | None) -> list[str]:
+def _node_lines(nodes: list[Node], viewport: Viewport | None, longest: int) -> list[str]:
     """One line for each row, indented under its container. A role is written once for neighbours that share it."""
     labels = {node.labelled_by for node in nodes}
     depths: dict[int | None, int] = {}
@@ -71,7 +87,10 @@ def _node_lines(nodes: list[Node], viewport: Viewport | None) -> list[str]:
         depth = depths.get(first.parent, 0)
         if first.role in CONTAINERS:
             depths[first.id] = depth + 1
-        runs = [f"{role} {' '.join(_entry(node, viewport) for node in run)}" for role, run in groupby(members, _role)]
+        runs = [
+            f"{role} {' '.join(_entry(node, viewport, longest) for node in run)}"
+            for role, run in groupby(members, _role)
+        ]
         lines.append(" " * depth + " ".join(runs))
     return lines
 
@@ -84,10 +103,10 @@ def _role(node: Node) -> str:
     return node.role
 
 
-def _entry(node: Node, viewport: Viewport | None) -> str:
-    entry = f"[{node.id}]" + "/".join(quote(name) for name in _distinct_names(node))
+def _entry(node: Node, viewport: Viewport | None, longest: int) -> str:
+    entry = f"[{node.id}]" + "/".join(_named(node, name, min(_NAME_CHARS, longest)) for name in _distinct_names(node))
     if node.value is not None:
-        entry += f"={quote(node.value, _VALUE_CHARS)}"
+        entry += f"={quote(node.value, longest)}"
     marks = [state for state in SHOWN_STATES if state in node.states]
     marks += [f"+{action}" for action in node.actions if action not in POINTER]
     if viewport and node.role in PICTURES and node.box.area > 10_000:

@@ -43,6 +43,8 @@ class Settings(Strict):
     desktop: Literal["current", "virtual"] | None = None
     input: Literal["auto", "background", "real"] = "auto"
     tree: bool = True
+    ocr_model: Path | None = None
+    detector: Path | None = None
     artifact_dir: Path = Field(default_factory=lambda: own_folder() / "artifacts")
     artifact_max_bytes: int = Field(200 << 20, ge=0)
     language: Literal["auto", "en", "zh"] = "auto"
@@ -56,6 +58,15 @@ class Settings(Strict):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
+
+    @field_validator("ocr_model", "detector", mode="before")
+    @classmethod
+    def _is_a_file(cls, given: Any) -> Any:
+        if not isinstance(given, str | Path) or not str(given).strip():
+            return given or None
+        if not (path := Path(str(given).strip()).expanduser().absolute()).is_file():
+            raise ValueError(tr("there is no file at {path}", path=path))
+        return path
 
     @field_validator("api_key_env")
     @classmethod

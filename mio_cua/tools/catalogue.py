@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from mio_cua.settings.errors import BrokeOff, UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.tools import choices, files, keyboard, pointer, reading, scrolling, windows
+from mio_cua.tools import choices, files, finding, keyboard, pointer, reading, scrolling, windows
 from mio_cua.tools.definition import Outcome, Tool
 from mio_cua.tools.hands import Aim, Hands
 from mio_cua.tools.workspace import Workspace
@@ -18,7 +18,7 @@ from mio_cua.tools.workspace import Workspace
 Catalogue = Mapping[str, type[Tool]]
 BUILT_IN: tuple[type[Tool], ...] = (
     *(pointer.Click, keyboard.Type, keyboard.Key, scrolling.Scroll, pointer.Drag, pointer.Hover),
-    *(choices.Select, choices.Check, reading.ReadText, reading.WaitFor, reading.Expect),
+    *(choices.Select, choices.Check, reading.ReadText, reading.WaitFor, reading.Expect, finding.Find),
     *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, windows.ClipboardGet, windows.ClipboardSet),
     *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
     files.SearchFiles,

@@ -44,6 +44,12 @@ class Check(Aimed):
         return Outcome(confirmed=True)
 
 
+def _is_in(node: Node, holder: Node) -> bool:
+    if holder.ref:
+        return node.parent == holder.id
+    return node.role == "item" and node.surface == holder.surface and holder.box.grown(0, 40).touches(node.box)
+
+
 class Select(Aimed):
     """Choose an option of a drop-down or a list."""
 
@@ -65,7 +71,7 @@ class Select(Aimed):
 
         def options(scene: Scene) -> Scene:
             if not drops_down:
-                return replace(scene, nodes=tuple(node for node in scene.nodes if node.parent == holder.id))
+                return replace(scene, nodes=tuple(node for node in scene.nodes if _is_in(node, holder)))
             popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
             listed = [node for node in scene.nodes if node.surface in popups]
             return replace(scene, nodes=tuple(listed or (node for node in scene.nodes if node.id not in closed.by_id)))
@@ -83,6 +89,8 @@ class Select(Aimed):
 
         hands.click(Aim(option))
         now = hands.settle().by_id.get(holder.id if drops_down else option.id)
+        if now and not now.ref:  # a reading of pixels can confirm, but is too unsure to contradict
+            return Outcome(confirmed=drops_down and fold(now.value or "") in map(fold, option.names))
         if (
             now
             and drops_down

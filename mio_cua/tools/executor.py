@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from mio_cua.formats.actions import Call, Effect, PlannedAction, Receipt
 from mio_cua.formats.variables import expand, names_in
 from mio_cua.guard.confirmation import Confirmation
-from mio_cua.perception.eyes import Look, timed
+from mio_cua.perception.eyes import timed
 from mio_cua.perception.rest import differs_beyond_hover
+from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
@@ -166,6 +167,9 @@ class _Attempt:
 
     def _resolve(self, tool: Tool) -> None:
         work = self._work
+        if tool.kind == "input":
+            work.rest.finish(work.target)
+            work.eyes.trees.distrust()
         scene = work.refresh()
         if tool.kind == "input" or (isinstance(tool, Aimed) and tool.spot.ways):
             window = work.require_window()
@@ -201,7 +205,7 @@ class _Attempt:
         if (
             hands.sent
             and not changes
-            and differs_beyond_hover(self.before.glance, work.look.glance, hands.pointer_spots)
+            and differs_beyond_hover(self.before.glance, work.look.glance, hands.pointer_spots, work.rest.restless)
         ):
             changes = [PIXELS_ONLY]
         if not work.answering:

@@ -8,8 +8,8 @@ from mio_cua.desktop.real_input import Button, Direction
 from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord
 from mio_cua.perception.eyes import timed
-from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import STATIC, Node, Scene, Window
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import CONTAINERS, STATIC, Node, Scene, Window
 from mio_cua.scene.surfaces import covers, free_points, keyboard_surface
 from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError, BrokeOff
@@ -30,6 +30,7 @@ class Hands:
     def __init__(self, work: Workspace) -> None:
         self._work = work
         self._unsettled = False
+        self._touched: list[Box] = []  # the controls that a click lights up or lets fade
         self.sent = False
         self.route: Route | None = None
         self.remarks: list[str] = []
@@ -41,8 +42,8 @@ class Hands:
 
     def settle(self) -> Scene:
         if self._unsettled:
-            self._unsettled = False
-            self._work.settle()
+            touched, self._touched, self._unsettled = self._touched, [], False
+            self._work.settle(touched)
         return self._work.scene
 
     def send(self, route: Route | None, deliver: Callable[[], object]) -> None:
@@ -63,6 +64,9 @@ class Hands:
             self.send("accessibility", lambda: desktop.tree.invoke(ref))
         else:
             surface, point = self._reach(aim)
+            scene = self._work.scene
+            lit = () if aim.point else (aim.node, scene.focused, scene.node_at(self.pointer_spots[-2]))
+            self._touched = [node.box for node in lit if node and node.role not in CONTAINERS]
             self.send("real", lambda: desktop.pointer.click(surface, point, button, count))
 
     def _by_tree(self, aim: Aim) -> bool:

@@ -79,6 +79,8 @@ class Type(Aimed):
 
     def _read_back(self, work: Workspace, field: Node, replace: bool) -> Outcome:
         text, old = work.mask(self.text), field.value
+        if not field.ref:
+            return self._see_back(work, field, text, replace)
         if old is None or field.role == "terminal" or len(old) + len(text) >= MAX_VALUE_CHARS:
             return Outcome()
 
@@ -101,6 +103,21 @@ class Type(Aimed):
             return Outcome(detail=tr("the application changed the text as it took it"))
         raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
 
+    def _see_back(self, work: Workspace, field: Node, text: str, replace: bool) -> Outcome:
+        """Pixels can be misread, and show only a part of a long text; so only a field left as it was is a failure."""
+
+        def value() -> str | None:
+            return (work.scene.by_id.get(field.id) or Node("", "", field.box)).value
+
+        if value() == text and (replace or not field.value):
+            return Outcome(confirmed=True)
+        could_show = text.strip() and not self._has_keys and field.value == ""
+        if could_show and not work.waiter.until(lambda: work.refresh() and value() != "", _ARRIVAL_S, 0.1):
+            if work.scene.by_id[field.id].text != field.text:
+                return Outcome()  # in pale letters, which were taken for a hint
+            raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(""))
+        return Outcome(confirmed=value() == text)
+
 
 def _letters(text: str) -> str:
     return "".join(char for char in text.casefold() if char.isalnum())
@@ -113,7 +130,7 @@ def _focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Node:
     holder = scene.focused
     if holder and holder.id != field.id and not ("type" in holder.actions and holder.box.clip(field.box).area):
         raise BrokeOff("{node} didn't take the focus, so nothing was typed.", node=describe(field))
-    if to_end and field.value and field.role != "terminal":
+    if to_end and (field.value or not field.ref) and field.role != "terminal":
         hands.press(Chord(("cmd",), "down" if sys.platform == "darwin" else "end"))
     return holder or field
 

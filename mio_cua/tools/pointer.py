@@ -26,7 +26,8 @@ class Click(Pointed):
         if not aim or self.button != "left":
             return None
         in_dialog = any(s.id == aim.node.surface and s.kind == "dialog" for s in work.scene.surfaces)
-        has_fields = any(node.surface == aim.node.surface and node.role in TEXT_INPUTS for node in work.scene.nodes)
+        # Only the tree's word for a field spares the question.
+        has_fields = any(n.surface == aim.node.surface and n.ref and n.role in TEXT_INPUTS for n in work.scene.nodes)
         return click_risk(aim.node, in_dialog and not has_fields)
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:

@@ -5,7 +5,7 @@ import re
 from pydantic import Field
 
 from mio_cua.formats.evidence import Evidence
-from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, STATIC, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import scene_text
 from mio_cua.settings.errors import ActionError, BrokeOff
@@ -36,7 +36,7 @@ class ReadText(Aimed):
     def _text_of(self, work: Workspace, node: Node) -> str:
         if node.role == "password":
             raise ActionError("A password field is never read.")
-        if node.role in CONTAINERS:
+        if node.role in CONTAINERS or (node.role == "textarea" and not node.ref):
             return _text_within(work.scene, node)
         text = node.text if node.value is None else node.value
         if node.ref and len(text) >= MAX_VALUE_CHARS:
@@ -50,7 +50,7 @@ def _text_within(scene: Scene, container: Node) -> str:
     rows: dict[int, list[str]] = {}
     for node in scene.nodes:
         if node is not container and node.surface == container.surface and container.box.contains(node.box.center):
-            rows.setdefault(node.row, []).append(node.value or node.text)
+            rows.setdefault(node.row, []).append(node.value or node.text * (ICON not in node.states))
     return "\n".join("\t".join(filter(None, row)) for row in rows.values() if any(row))
 
 
@@ -61,9 +61,10 @@ def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
         if len(set(lines)) > 1:
             raise ActionError("More than one line has that label.")
         return str(lines[0]).strip()
-    if node.role in STATIC | {"cell", "header"} and fold(text).rstrip(":= ") == fold(bare):
-        after = [other for other in scene.nodes if other.row == node.row and other.box.left > node.box.left]
-        if after and (after[0].value is not None or after[0].role in STATIC | {"cell"}):
+    if (node.role in STATIC | {"cell", "header"} or not node.ref) and fold(text).rstrip(":= ") == fold(bare):
+        row = [other for other in scene.nodes if other.row == node.row and ICON not in other.states]
+        after = [other for other in row if other.box.left > node.box.left]
+        if after and (after[0].value is not None or after[0].role in STATIC | {"cell"} or not after[0].ref):
             return after[0].text if after[0].value is None else after[0].value
     return text
 

@@ -42,9 +42,10 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
             before = work.look
             hands.scroll(area, direction, notches)
             hands.settle()
+            moved = differences(before.glance, work.look.glance, but=work.rest.restless)
             blank = 0 if diff(before.scene, work.scene) else blank + 1
-            # Over an empty stretch only the scroll bar moves; but so would a spinner at the very end.
-            if blank and (blank > _MOST_BLANK_PAGES or not differences(before.glance, work.look.glance)):
+            # Over an empty stretch only the scroll bar moves; but so may an animation at the very end.
+            if blank and (blank > _MOST_BLANK_PAGES or not moved):
                 break
     return bool(found(work.scene))
 

@@ -1,15 +1,17 @@
 """What the tools work on: a desktop, its target window, and the latest look at it."""
 
-import math
-import time
+from collections.abc import Sequence
 
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.guard.paths import Paths
-from mio_cua.perception.eyes import Eyes, Glance, Look, timed
-from mio_cua.perception.rest import differences, wait_for_rest
+from mio_cua.perception.eyes import Eyes, timed
+from mio_cua.perception.glance import Glance
+from mio_cua.perception.rest import Rest, differences
+from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.fusion import out_of_step
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene, Window
 from mio_cua.scene.masking import Mask
 from mio_cua.scene.surfaces import blocked, keyboard_surface, main_window
@@ -18,7 +20,6 @@ from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 
-_TREE_KEEPS_S = 0.3  # with the pixels unchanged, a tree this young is not read again
 _TREE_LAG_S = 1.0
 _FOCUS_S = 2.0
 
@@ -29,14 +30,14 @@ class Workspace:
     ) -> None:
         self.desktop, self.settings, self.waiter, self.mask = desktop, settings, waiter, mask
         self.paths = Paths(options, settings.artifact_dir)
-        self.eyes = Eyes(desktop, waiter, settings.tree, mask)
+        self.eyes = Eyes(desktop, waiter, settings, mask)
+        self.rest = Rest(desktop, self.eyes, waiter)
         self.variables: dict[str, str] = {}
         self.look = Look(Scene(), Glance(), None)
         self.timings: dict[str, float] = {}
         self.answering = True
         self._targets: list[str] = []  # when the last closes, the one before it is the target again
         self._by_chance: str | None = None  # merely active at the start, so input never falls back to it
-        self._looked_at = -math.inf
         self._there_before = {window.id for window in desktop.windows()}
         self._opened: set[str] = set()
 
@@ -72,44 +73,40 @@ class Workspace:
         return window.id in self._opened or (window.kind == "dialog" and window.id not in self._there_before)
 
     def refresh(self) -> Scene:
-        """Looks again, unless the last look is recent and nothing has moved."""
         with timed(self.timings, "look"):
-            alive = {window.id for window in self.desktop.windows()}
-            self._targets = [id_ for id_ in self._targets if id_ in alive]
-            if time.monotonic() - self._looked_at > _TREE_KEEPS_S or not self._unchanged():
+            self.look = self.eyes.look(self.target)
+            while self._targets and not self.scene.window:  # it has closed
+                self._targets.pop()
                 self.look = self.eyes.look(self.target)
-                self._looked_at = time.monotonic()
+        alive = {self.target, *(window.id for window in (*self.scene.surfaces, *self.scene.others))}
+        self._targets = [id_ for id_ in self._targets if id_ in alive]
         return self.scene
 
     def look_anew(self) -> Scene:
-        self._looked_at = -math.inf
+        """With the whole tree read again, whatever the pixels say."""
+        self.eyes.trees.forget()
         return self.refresh()
-
-    def _unchanged(self) -> bool:
-        was, now = self.look.glance, self.eyes.glance(self.target)
-        return (was.window, was.surfaces, was.others) == (now.window, now.surfaces, now.others) and not differences(
-            was, now
-        )
 
     def require_window(self) -> Window:
         if not self.scene.window:
             raise ActionError("No window is the target.", "Open an application, or focus a window.")
         return self.scene.window
 
-    def settle(self) -> Scene:
+    def settle(self, touched: Sequence[Box] = ()) -> Scene:
         """After input: waits for rest, follows the application into a window that it opened, and looks."""
         before, self._by_chance = self.look, None
-        self._rest_and_look()
-        if self.answering and not diff(before.scene, self.scene) and differences(before.glance, self.look.glance):
+        self._rest_and_look(touched)
+        stirred = differences(before.glance, self.look.glance, but=self.rest.restless)
+        if self.answering and stirred and not diff(before.scene, self.scene):
             self._rest_and_look()  # only a pressed button shows so far, and its effect may follow
         if out_of_step(self.scene.nodes) and not out_of_step(before.scene.nodes):
             self.waiter.until(lambda: not out_of_step(self.look_anew().nodes), _TREE_LAG_S, 0.1)
         return self.scene
 
-    def _rest_and_look(self) -> None:
+    def _rest_and_look(self, touched: Sequence[Box] = ()) -> None:
         before = self.look.glance
         with timed(self.timings, "rest"):
-            self.answering = wait_for_rest(self.desktop, self.eyes, self.waiter, self.target, before)
+            self.answering = self.rest.wait(self.target, before, touched)
             known = {window.id for window in (*before.surfaces, *before.others)}
             windows = self.windows()
             for window in windows:
@@ -117,8 +114,9 @@ class Workspace:
                 same_app = before.window and window.pid == before.window.pid
                 if same_app and window.active and window.id not in known and window.kind == "window":
                     self.retarget(window, opened_by_us=True)
-                    wait_for_rest(self.desktop, self.eyes, self.waiter, self.target, before)
-        self.look_anew()
+                    self.rest.wait(self.target, before)
+        self.eyes.trees.note_input()
+        self.refresh()
 
     def bring_forward(self, window: Window | None = None) -> bool:
         """Raises and focuses a surface of the target, by default the one for keys. Returns whether that worked."""

@@ -29,7 +29,11 @@ class Frame:
         return self.image[box.relative_to(self.box).slices]
 
     def same_as(self, other: "Frame") -> bool:
-        return self.box == other.box and np.array_equal(self.image, other.image)
+        return self.box == other.box and not cv2.norm(self.image, other.image, cv2.NORM_INF)
+
+
+def without_alpha(bgra: Image) -> Image:
+    return np.asarray(cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR), np.uint8)
 
 
 def load_image(path: Path) -> Image:

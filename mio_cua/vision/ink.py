@@ -1,13 +1,19 @@
 """Ink is what stands out from its background. Boxes that fit it exactly don't depend on where a thing stands."""
 
+import re
+
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mio_cua.scene.geometry import Box
 from mio_cua.vision.images import Image
 
+MOST_REACH = 20  # pixels further than this from a rough box have no say in its fit
 _FAINTEST = 12  # grey levels
+_STRONG = 80
+_LARGE = 22  # pixels
+_RUN = re.compile(b"\x01+")
 
 
 def to_grey(image: Image) -> Image:
@@ -21,6 +27,8 @@ def rim_colour(patch: Image) -> NDArray[np.uint8]:
 
 def fit(image: Image, rough: Box) -> Box | None:
     """The box of the ink that a rough box stands for, without the borders and neighbours that reach into it."""
+    if rough.width < 1.6 * rough.height and (glyph := _large_glyph(image, rough)):
+        return glyph
     reach = 3 + min(rough.height, 60) // 4
     area = rough.grown(reach, reach).clip(Box(0, 0, image.shape[1], image.shape[0]))
     inner = rough.clip(area).relative_to(area)
@@ -29,8 +37,11 @@ def fit(image: Image, rough: Box) -> Box | None:
     grey = to_grey(image[area.slices])
     contrast = np.abs(grey.astype(np.int16) - _commonest(grey[inner.grown(1, 1).slices]))
     ink = contrast > max(_FAINTEST, int(contrast[inner.slices].max()) // 4)
+    _clear_surround(ink.view(np.uint8))
     # A line right across the area is a border, unless the image ends there.
-    ink[ink.all(axis=1) & (area.width > inner.width + reach)], ink[:, ink.all(axis=0) & (area.height > inner.height + reach)] = False, False
+    upright = ink.all(axis=0) & (area.height > inner.height + reach)
+    ink[ink.all(axis=1) & (area.width > inner.width + reach)] = False
+    ink[:, upright] = False
     rows = _span(ink[:, inner.left : inner.right].any(axis=1), inner.top, inner.bottom, 1 + inner.height // 12)
     columns = rows and _span(ink[slice(*rows)].any(axis=0), inner.left, inner.right, 2 + inner.height // 8)
     if not rows or not columns:
@@ -38,22 +49,55 @@ def fit(image: Image, rough: Box) -> Box | None:
     return Box.from_edges(columns[0], rows[0], columns[1], rows[1]).moved(*area.corner)
 
 
+def _large_glyph(image: Image, rough: Box) -> Box | None:
+    """A large, bold digit by itself has more ink than paper, and its rough box is often too small."""
+    area = rough.grown(MOST_REACH - 2, MOST_REACH - 2).clip(Box(0, 0, image.shape[1], image.shape[0]))
+    grey, inner = to_grey(image[area.slices]), rough.relative_to(area)
+    contrast = cv2.absdiff(grey, np.full_like(grey, rim_colour(grey)))
+    _, parts, sizes, _ = cv2.connectedComponentsWithStats((contrast > _STRONG).view(np.uint8))
+    touched = [Box(*sizes[part, :4].tolist()) for part in np.unique(parts[inner.slices]) if part]
+    if len(touched) != 1 or touched[0].height < max(_LARGE, 0.8 * rough.height):
+        return None
+    (box,) = touched
+    is_whole = box.grown(1, 1).share_in(area.relative_to(area)) == 1 and box.width < 0.9 * box.height
+    return box.moved(*area.corner) if is_whole else None
+
+
+def _clear_surround(ink: Image) -> None:
+    """Around a badge, the page may have the colour of the badge's text."""
+    corners = [(x, y) for x in (0, ink.shape[1] - 1) for y in (0, len(ink) - 1) if ink[y, x]]
+    for corner in corners if len(corners) > 2 else ():
+        cv2.floodFill(ink, None, corner, (0,))
+
+
+def in_same_colours(first: Image, second: Image) -> bool:
+    def colours(crop: Image) -> NDArray[np.int16]:
+        pixels, paper = crop.reshape(-1, 3).astype(np.int16), rim_colour(crop)
+        strongest = np.argsort(np.abs(pixels - paper).sum(axis=1))[-1 - len(pixels) // 20 :]
+        return np.array((paper, pixels[strongest].mean(axis=0)), np.int16)
+
+    paper, pen = np.abs(colours(first) - colours(second)).max(axis=1)
+    return bool(paper <= _FAINTEST and pen <= 3 * _FAINTEST)
+
+
 def _commonest(grey: Image) -> int:
     """Counted over neighbouring levels too, so that a gradient beats the solid strokes on it."""
-    return int(np.convolve(np.bincount(grey.ravel(), minlength=256), (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1), "same").argmax())
+    return int(
+        np.convolve(np.bincount(grey.ravel(), minlength=256), (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1), "same").argmax()
+    )
 
 
-def _span(inked: NDArray[np.bool_], start: int, end: int, slack: int) -> tuple[int, int] | None:
-    edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).tolist()
+def _span(inked: ArrayLike, start: int, end: int, slack: int) -> tuple[int, int] | None:
+    flags = np.asarray(inked).tobytes()
     kept = []
-    for first, last in zip(edges[::2], edges[1::2], strict=True):
+    for first, last in (run.span() for run in _RUN.finditer(flags)):
         inside = min(last, end) - max(first, start)
-        cut_off = first == 0 or last == len(inked)
+        cut_off = first == 0 or last == len(flags)
         if inside > (last - first) / 2 or (not cut_off and inside > -slack):
-            kept += [max(first, start - 1) if first == 0 else first, min(last, end + 1) if last == len(inked) else last]
+            kept += [max(first, start - 1) if first == 0 else first, min(last, end + 1) if last == len(flags) else last]
     return (kept[0], kept[-1]) if kept else None
 
 
 def cut_out(image: Image, box: Box) -> Image:
     """The ink with a rim of its background."""
-    return np.ascontiguousarray(image[box.grown(1, 1).slices])
+    return image[box.grown(1, 1).slices].copy()

@@ -1,4 +1,4 @@
-"""Loads rapidocr's models into onnxruntime, on a GPU only where that is right and faster."""
+"""Loads models into onnxruntime: our own on the CPU, and the recogniser on a GPU where that is right and faster."""
 
 import contextlib
 import json
@@ -6,17 +6,19 @@ import os
 import platform
 import time
 from functools import cache
-from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mio_cua.settings.config import own_folder
+from mio_cua.settings.errors import UsageError
 
 CPU = "CPUExecutionProvider"
 _ACCELERATORS = ("DmlExecutionProvider", "CUDAExecutionProvider", "CoreMLExecutionProvider")
 # Real inputs all differ in size, which some GPU runtimes pay dearly for; so these do too.
-_SAMPLES = {"det": ((480, 640), (544, 768), (352, 1024)), "rec": ((48, 96), (48, 170), (48, 310), (48, 64), (48, 520))}
+_SAMPLES = ((48, 96), (48, 170), (48, 310), (48, 64), (48, 520))
 _WORTH_IT = 0.8
 _TOLERANCE = 0.05
 
@@ -32,35 +34,64 @@ def _runtime() -> Any:
     return onnxruntime
 
 
-def _session(name: str, provider: str) -> Any:
+def open_model(file: Path, provider: str = CPU, threads: int = 0) -> Any:
     options = _runtime().SessionOptions()
-    options.log_severity_level = 4
+    options.log_severity_level, options.intra_op_num_threads = 4, threads
     # Every window has another shape: an arena would grow to the largest and stay. DirectML allows no patterns.
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
     # Idle threads that spin would slow the application being operated.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    path = distribution("rapidocr").locate_file(f"rapidocr/models/{name}.onnx")
     # It prints to standard output when a provider fails, and that may be carrying JSON.
     with contextlib.redirect_stdout(None):
-        return _runtime().InferenceSession(str(path), options, providers=list(dict.fromkeys((provider, CPU))))
+        try:
+            # As bytes, since on Windows it can't open a path that is outside the system's code page.
+            return _runtime().InferenceSession(file.read_bytes(), options, list(dict.fromkeys((provider, CPU))))
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise UsageError("Can't read {path}: {why}.", path=file, why=str(error)[-200:].rstrip(". \n")) from None
+
+
+class OwnModel:
+    """One of the models in the wheel. It works in whole numbers, so the same pixels always give the same result."""
+
+    def __init__(self, name: str) -> None:
+        # For a line or an icon, waking a second thread takes longer than the work.
+        self._session = open_model(Path(__file__).with_name("models") / f"{name}.onnx", threads=int(name != "detector"))
+        self.facts: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def run(self, batch: NDArray[np.uint8]) -> list[NDArray[np.uint8]]:
+        """Takes and gives arrays of batch, height, width and channels."""
+        return list(self._session.run(None, {"x": batch}))
+
+    def units(self, output: int = 0) -> tuple[float, int]:
+        """An output's byte stands for (byte - zero) * step."""
+        return float(self.facts[f"step {output}"]), int(self.facts[f"zero {output}"])
+
+
+own_model = cache(OwnModel)
+
+
+def shares(scores: NDArray[Any]) -> NDArray[np.float32]:
+    """The softmax over the last axis."""
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True), np.float32)
 
 
 @cache
-def load_model(name: str) -> Any:
+def recogniser(file: Path) -> Any:
     offered = [provider for provider in _ACCELERATORS if provider in _runtime().get_available_providers()]
-    return _session(name, _choice(name, offered[0]) if offered else CPU)
+    return open_model(file, _choice(file, offered[0]) if offered else CPU)
 
 
-def device_of(name: str) -> str:
-    provider: str = load_model(name).get_providers()[0]
+def device_of(model: Path) -> str:
+    provider: str = recogniser(model).get_providers()[0]
     return provider.removesuffix("ExecutionProvider").replace("Dml", "DirectML")
 
 
-def _choice(name: str, accelerator: str) -> str:
+def _choice(model: Path, accelerator: str) -> str:
     """Measured once for each machine and runtime, and remembered."""
     file = own_folder() / "ocr_devices.json"
-    key = f"{name} {accelerator} {_runtime().__version__} {platform.node()}"
+    key = f"{model.stem} {accelerator} {_runtime().__version__} {platform.node()}"
     known: dict[str, str] = {}
     with contextlib.suppress(OSError, ValueError, TypeError):
         known = dict(json.loads(file.read_bytes()))
@@ -74,26 +105,25 @@ def _choice(name: str, accelerator: str) -> str:
     if known.get(key) in (CPU, accelerator):
         return known[key]
     remember(CPU)  # first, so that a driver that crashes the trial does so only once
-    return remember(accelerator if _wins(name, accelerator) else CPU)
+    return remember(accelerator if _wins(model, accelerator) else CPU)
 
 
-def _wins(name: str, accelerator: str) -> bool:
+def _wins(model: Path, accelerator: str) -> bool:
     try:
-        session = _session(name, accelerator)
+        session = open_model(model, accelerator)
         if session.get_providers()[0] != accelerator:
             return False
-        its_time, its_results = _trial(name, session)
+        its_time, its_results = _trial(session)
     except Exception:  # onnxruntime's errors share no base class
         return False
-    cpu_time, results = _trial(name, _session(name, CPU))
+    cpu_time, results = _trial(open_model(model))
     agrees = all(np.allclose(ours, theirs, atol=_TOLERANCE) for ours, theirs in zip(results, its_results, strict=True))
     return agrees and its_time < _WORTH_IT * cpu_time
 
 
-def _trial(name: str, session: Any) -> tuple[float, list[Any]]:
+def _trial(session: Any) -> tuple[float, list[Any]]:
     random = np.random.default_rng(0)
-    sizes = _SAMPLES["det" if "_det" in name else "rec"]
-    warm_up, *batches = (random.uniform(-1, 1, (1, 3, *size)).astype(np.float32) for size in sizes)
+    warm_up, *batches = (random.uniform(-1, 1, (1, 3, *size)).astype(np.float32) for size in _SAMPLES)
     session.run(None, {"x": warm_up})
     start = time.perf_counter()
     results = [session.run(None, {"x": batch})[0] for batch in batches]

@@ -13,6 +13,7 @@ from mio_cua.desktop.interface import NoPicture
 from mio_cua.desktop.pynput_input import PynputKeyboard, PynputPointer
 from mio_cua.desktop.worker_tree import WorkerTree
 from mio_cua.formats.keys import parse_chord
+from mio_cua.perception.trees import TreeKeeper
 from mio_cua.scene.geometry import Box
 
 
@@ -21,6 +22,7 @@ def xa11y(rig, monkeypatch):
     with contextlib.closing(WorkerTree("mio_cua.desktop.xa11y_tree", rig.desktop.env, rig.bench.waiter)) as tree:
         tree.timeout_s = 20
         monkeypatch.setattr(rig.desktop, "tree", tree)
+        monkeypatch.setattr(rig.work.eyes, "trees", TreeKeeper(tree))
         yield tree
 
 

@@ -13,7 +13,8 @@ from support.endpoint import NEVER_ENDS, Http, calls, message, refusal, results,
 from support.scenes import caption, element, scene_of
 
 from mio_cua import AgentConfig, Call, Receipt
-from mio_cua.perception.eyes import Glance, Look
+from mio_cua.perception.glance import Glance
+from mio_cua.perception.sight import Look
 from mio_cua.planners.choice import planner_for
 from mio_cua.planners.interface import Briefing
 from mio_cua.planners.model.profiles import profiles

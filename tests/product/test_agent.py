@@ -9,8 +9,8 @@ import pytest
 from support.endpoint import calls, done, id_of, results, screen
 
 from mio_cua import Acted, Agent, AgentConfig, Call, NotDelivered, Observed, ScriptedPlanner, Session, Task
+from mio_cua.perception.eyes import look_at_image
 from mio_cua.vision.images import load_image
-from mio_cua.vision.ocr import TextReader
 
 OPEN = ("launch", {"command": "galculator"})
 
@@ -173,7 +173,7 @@ def test_a_secret_is_typed_but_neither_it_nor_the_key_is_sent_or_stored(run, end
     folder = Path(result.artifacts)
     sent = endpoint.requests[-1]["messages"][-1]["content"][1]["image_url"]["url"].partition(",")[2]
     (home / "sent.png").write_bytes(base64.b64decode(sent))
-    pictures = [str(TextReader().read(load_image(path))) for path in (home / "sent.png", *folder.rglob("*.png"))]
+    pictures = [str(look_at_image(path).scene.nodes) for path in (home / "sent.png", *folder.rglob("*.png"))]
     everything = "".join(
         [json.dumps(endpoint.requests), *(path.read_text() for path in folder.rglob("*.json*")), *pictures]
     )

@@ -31,8 +31,8 @@ def processes_with(marker):
 
 
 class Rig(Stage):
-    def __init__(self, folder):
-        super().__init__(folder)
+    def __init__(self, folder, **settings):
+        super().__init__(folder, **settings)
         self.env = {name: self.desktop.env[name] for name in _DESKTOP_VARIABLES}
         self.x = Connection(self.env)
 
@@ -51,10 +51,15 @@ class Rig(Stage):
         assert eventually(log.exists)
         return window, log
 
-    def open_page(self, body):
+    def open_page(self, body, sign=None):
+        """Waits for the page's tree, or with no tree for the text `sign`."""
         (self.folder / "page.html").write_text(_REPORTER.format(body=body), encoding="utf-8")
         self.do('open "page.html"')
-        assert eventually(lambda: self.page_state() and any(n.region == "document" for n in self.look().nodes))
+        if sign:
+            self.do(f'wait for "{sign}"')
+        assert eventually(
+            lambda: self.page_state() and (sign or any(n.region == "document" for n in self.look().nodes))
+        )
 
     def page_state(self):
         titles = [w.title.removesuffix(" - Chromium") for w in self.desktop.windows() if w.title.startswith("{")]

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from mio_cua.vision import runtime
-from mio_cua.vision.ocr import MODEL
+from mio_cua.vision.ocr import default_model
 
+MODEL = default_model()
 GPU = "DmlExecutionProvider"
 
 
@@ -14,9 +15,9 @@ GPU = "DmlExecutionProvider"
     ("trait", "chosen"), [("fast", GPU), ("slow", runtime.CPU), ("wrong", runtime.CPU), ("broken", runtime.CPU)]
 )
 def test_an_accelerator_is_used_only_where_it_is_right_and_faster_and_is_tried_once(monkeypatch, trait, chosen):
-    cpu, clock, opened = runtime._session(MODEL, runtime.CPU), [0], []
+    cpu, clock, opened = runtime.open_model(MODEL), [0], []
 
-    def session(name, provider):
+    def session(model, provider=runtime.CPU):
         def run(*arguments):
             clock[0] += 1 if provider == GPU and trait != "slow" else 5
             return [result * (provider != GPU or trait != "wrong") for result in cpu.run(*arguments)]
@@ -26,6 +27,6 @@ def test_an_accelerator_is_used_only_where_it_is_right_and_faster_and_is_tried_o
             raise RuntimeError("no device")
         return SimpleNamespace(run=run, get_providers=lambda: [provider])
 
-    monkeypatch.setattr(runtime, "_session", session)
+    monkeypatch.setattr(runtime, "open_model", session)
     monkeypatch.setattr(runtime, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
     assert [runtime._choice(MODEL, GPU), runtime._choice(MODEL, GPU), opened.count(GPU)] == [chosen, chosen, 1]

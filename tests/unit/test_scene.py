@@ -171,8 +171,15 @@ def test_the_text_form_is_compact_and_screen_text_stays_text():
 def test_a_long_scene_is_cut_at_a_line_and_says_how_to_get_the_rest():
     scene = scene_of(*(element("cell", f"row {n}", 0, 5 * n, height=5) for n in range(100)))
     *kept, notice = scene_text(scene, budget=300).splitlines()
+    assert len(scene_text(scene, budget=300)) <= 300
     offset = int(notice.partition("offset=")[2].split()[0])
     assert "\n".join([*kept, scene_text(scene, budget=None)[offset:]]) == scene_text(scene, budget=None)
+
+
+def test_long_texts_give_way_before_a_control_is_lost():
+    prose = [element("text", f"{n} " + "word " * 30, 0, 10 * n, height=10) for n in range(50)]
+    text = scene_text(scene_of(*prose, element("button", "Accept", 0, 560)))
+    assert (len(text) <= 6000, text.endswith('"Accept"')) == (True, True)
 
 
 def buttons(*names):
@@ -242,4 +249,5 @@ def test_a_window_by_exact_title_first():
 
 def test_a_mask_hides_a_secret_as_ocr_may_read_it():
     assert Mask({"PW": "s3cr.et"}).within({"a": ["x S3cr .et y", "s3cr-et"]}) == {"a": ["x ${PW} y", "s3cr-et"]}
+    assert Mask({"PW": "kI0-x9Zl"})("klO-x9Z1") == "${PW}"
     assert Mask({"PW": "pw"})("pw ${PW}") == "${PW} ${PW}"

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 from mio_cua.desktop.interface import LONGEST_VALUE, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import shape
 from mio_cua.desktop.x11.atspi_branches import branch_of
+from mio_cua.desktop.x11.atspi_patch import patched
 from mio_cua.desktop.x11.atspi_terms import Quirks, State, quirks_of
-from mio_cua.desktop.x11.atspi_walk import Walk, read_text
+from mio_cua.desktop.x11.atspi_walk import Raw, Walk, read_text
 from mio_cua.desktop.x11.bus import Bus, BusLost, Ref, Unanswered, optional
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
@@ -21,6 +23,7 @@ _ROOT = "/org/a11y/atspi/accessible/root"
 _REGISTRY = Ref("org.a11y.atspi.Registry", _ROOT)
 _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _TIMEOUT_S = 2.5
+_MUCH = 100  # objects
 _ACTIVATING = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
 
 
@@ -29,10 +32,26 @@ class Accessibility(TreeAccess):
         self._bus = Bus(env, waiter)
         self._pids: dict[str, int] = {}
         self._quirks: dict[str, Quirks] = {}
+        self._walked: list[tuple[Walk, Raw]] = []
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
+        return self._tree(lambda: self._read(tuple(surfaces), out_of_view))
+
+    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
+        async def patch() -> Tree:
+            walked, self._walked = self._walked, []
+            walked = walked if all(walk.is_of(surfaces) for walk, _ in walked) else []
+            tops = await asyncio.gather(*(patched(walk, top, changed) for walk, top in walked))
+            if not tops or not all(tops):
+                return await self._read(tuple(surfaces), False)
+            self._walked = [(walk, top) for (walk, _), top in zip(walked, tops, strict=True) if top]
+            return _shaped(self._walked)
+
+        return self._tree(patch)
+
+    def _tree(self, read: Callable[[], Awaitable[Tree]]) -> Tree:
         try:
-            return self._bus.run(lambda: self._read(tuple(surfaces), out_of_view), _TIMEOUT_S)
+            return self._bus.run(read, _TIMEOUT_S)
         except TimeoutError:
             return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
         except (BusLost, Unanswered):
@@ -51,19 +70,21 @@ class Accessibility(TreeAccess):
         )
 
     async def _read(self, surfaces: tuple[Window, ...], out_of_view: bool) -> Tree:
+        self._walked = []
         names = [name for name, _ in await self._bus.call(_REGISTRY, "Accessible.GetChildren")]
         self._pids = {name: self._pids.get(name) or await self._pid(name) for name in names}
-        elements, truncated = [], False
+        walked = []
         for name in names:
             own = tuple(surface for surface in surfaces if surface.pid == self._pids[name])
             if not own:
                 continue
-            walk = Walk(self._bus, await self._quirks_of(name), own, out_of_view)
-            for top, surface in await optional(self._pairs(Ref(name, _ROOT), own, walk), []):
-                if raw := await walk.window(top, surface):
-                    elements += shape(branch_of(raw))
-            truncated |= walk.truncated
-        return Tree(elements, truncated, "" if elements else tr("this window has no accessibility tree"))
+            seen: set[Ref] = set()
+            new_walk = partial(Walk, self._bus, await self._quirks_of(name), own, out_of_view, seen)
+            for top, surface in await optional(self._pairs(Ref(name, _ROOT), own, new_walk()), []):
+                if raw := await (walk := new_walk()).window(top, surface):
+                    walked.append((walk, raw))
+        self._walked = [] if out_of_view else walked
+        return _shaped(walked)
 
     async def _pid(self, name: str) -> int:
         return int(
@@ -143,6 +164,13 @@ class Accessibility(TreeAccess):
 
     def close(self) -> None:
         self._bus.close()
+
+
+def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
+    elements = [element for _, top in walked for element in shape(branch_of(top))]
+    truncated = any(walk.truncated for walk, _ in walked)
+    problem = "" if elements else tr("this window has no accessibility tree")
+    return Tree(elements, truncated, problem, sum(top.count_left_out() for _, top in walked) >= _MUCH)
 
 
 def _likeness(surface: Window, name: str, box: Box) -> float:

@@ -2,17 +2,20 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from mio_cua.desktop.interface import MOST_OBJECTS
 from mio_cua.desktop.x11 import atspi_terms as terms
+from mio_cua.desktop.x11.atspi_children import MOST_CHILDREN, SHEET_CELLS, Children
 from mio_cua.desktop.x11.atspi_terms import ROLES, Quirks, State
-from mio_cua.desktop.x11.bus import Bus, Ref, Unanswered, optional
+from mio_cua.desktop.x11.atspi_units import Units
+from mio_cua.desktop.x11.bus import Bus, Ref, Unanswered, optional, together
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Window
+from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Window, altered
 
-_MOST_CHILDREN = 1500
 _FEW_CHILDREN = 60
 _DEEPEST = 80
 _NOWHERE = -(2**30)  # GTK puts hidden things at -2^31
@@ -20,7 +23,17 @@ _SCREEN, _WINDOW = 0, 1
 _EMBEDDED = "\ufffc"
 
 
-@dataclass
+class Place(NamedTuple):
+    """Where in a walk an object was come upon."""
+
+    parent: "Raw | None"
+    surface: Window
+    view: Box
+    depth: int
+    units: Units
+
+
+@dataclass(eq=False)
 class Raw:
     """An object as the toolkit reports it."""
 
@@ -30,71 +43,126 @@ class Raw:
     box: Box
     surface: str
     in_view: bool
+    place: Place
+    extents: Box  # as reported
+    count: int  # of its children, in view or not
     name: str = ""
     value: str | None = None
     labelled_by: str | None = None
     children: list["Raw"] = field(default_factory=list)
+    listed: list[Ref] = field(default_factory=list)
+    unshown: list[Ref] = field(default_factory=list)
 
     @property
     def role(self) -> str:
         return ROLES.get(self.number, "")
 
+    def all_below(self) -> Iterator["Raw"]:
+        for child in self.children:
+            yield child
+            yield from child.all_below()
+
+    def count_left_out(self, scrolls: bool = False) -> int:
+        """How many objects are known to lie beyond the edge of something that scrolls."""
+        if self.number in terms.MENUS or self.role == "combo":
+            return 0
+        scrolls = scrolls or self.role in SCROLLERS
+        return scrolls * (self.count - len(self.children)) + sum(part.count_left_out(scrolls) for part in self.children)
+
+
+@lru_cache(maxsize=512)
+def _states(low: int, high: int) -> frozenset[State]:
+    return frozenset(state for state in State if (low | high << 32) >> state & 1)
+
 
 class Walk:
-    def __init__(self, bus: Bus, quirks: Quirks, surfaces: tuple[Window, ...], out_of_view: bool) -> None:
+    """Of one top-level object. The walks of one application share `seen`."""
+
+    def __init__(
+        self, bus: Bus, quirks: Quirks, surfaces: tuple[Window, ...], out_of_view: bool, seen: set[Ref]
+    ) -> None:
         self._bus, self._quirks, self._surfaces, self._out_of_view = bus, quirks, surfaces, out_of_view
-        self._seen: set[Ref] = set()
-        self._scale = 1.0
-        self._origin = 0, 0
+        self._seen, self._kind = seen, _WINDOW if quirks.window_relative else _SCREEN
         self.truncated = False
 
     async def extents(self, ref: Ref) -> Box:
-        kind = _WINDOW if self._quirks.window_relative else _SCREEN
-        return Box(*await optional(self._bus.call(ref, "Component.GetExtents", "u", kind), (0, 0, 0, 0)))
+        return Box(*await optional(self._ask_extents(ref), (0, 0, 0, 0)))
+
+    def _ask_extents(self, ref: Ref) -> Awaitable[Any]:
+        return self._bus.call(ref, "Component.GetExtents", "u", self._kind)
 
     async def window(self, top: Ref, surface: Window) -> Raw | None:
         reported = await self.extents(top)
         # Under display scaling some toolkits report logical pixels.
         ratio = surface.box.width / reported.width if reported.width > 0 else 1
-        self._scale = round(ratio * 4) / 4 if ratio > 1.2 else 1
-        self._origin = 0, 0
+        units = Units(round(ratio * 4) / 4 if ratio > 1.2 else 1)
         if self._quirks.window_relative:
-            border = round((surface.box.width - reported.width * self._scale) / 2)
-            self._origin = surface.box.left + border, surface.box.top + border
-        return await self._visit(top, None, surface, surface.box, 0)
+            border = round((surface.box.width - reported.width * units.scale) / 2)
+            units = Units(units.scale, (surface.box.left + border, surface.box.top + border))
+        return await self._visit(top, Place(None, surface, surface.box, 0, units))
 
-    def _on_screen(self, box: Box) -> Box:
-        return Box(*(round(number * self._scale) for number in box)).moved(*self._origin)
+    def is_of(self, surfaces: Sequence[Window]) -> bool:
+        return {(own.id, own.box) for own in self._surfaces} <= {(other.id, other.box) for other in surfaces}
 
-    async def _visit(self, ref: Ref, parent: Raw | None, surface: Window, view: Box, depth: int) -> Raw | None:
+    async def again(self, raw: Raw) -> Raw | None:
+        self._seen -= {raw.ref, *(part.ref for part in raw.all_below())}
+        return await self._visit(raw.ref, raw.place)
+
+    async def in_place(self, raw: Raw) -> Raw | None:
+        """The object as it is now, with its old children; None if it has moved or is hidden."""
+        fresh = altered(raw)
+
+        async def contents() -> None:
+            fresh.states = _states(*await self._bus.call(raw.ref, "Accessible.GetState"))
+            if raw.role or State.EDITABLE in fresh.states:
+                fresh.name = (await self._bus.get(raw.ref, "Accessible.Name")).strip()
+                await self._details(fresh)
+
+        extents, _ = await asyncio.gather(self.extents(raw.ref), contents())
+        hidden = State.DEFUNCT in fresh.states or self._quirks.shown_by in raw.states ^ fresh.states
+        return None if hidden or extents != raw.extents else fresh
+
+    async def has_same_children(self, raw: Raw) -> bool:
+        async def shows(ref: Ref) -> bool:
+            return self._quirks.shown_by in _states(*await self._bus.call(ref, "Accessible.GetState"))
+
+        async def listed_alike() -> bool:
+            if raw.count != len(raw.listed) or raw.count > _FEW_CHILDREN or not raw.count:
+                return bool(raw.count == await optional(self._bus.get(raw.ref, "Accessible.ChildCount"), 0))
+            return raw.listed == [Ref(*child) for child in await self._bus.call(raw.ref, "Accessible.GetChildren")]
+
+        hidden = [optional(shows(ref), False) for ref in raw.unshown[:_FEW_CHILDREN]]
+        alike, *shown = await asyncio.gather(listed_alike(), *hidden)
+        return alike and not any(shown)
+
+    async def _visit(self, ref: Ref, place: Place) -> Raw | None:
         if ref in self._seen:
             return None
         self._seen.add(ref)
         try:
-            return await self._read(ref, parent, surface, view, depth)
+            return await self._read(ref, place)
         except Unanswered:  # it vanished; the rest of the tree stands
             return None
 
-    async def _read(self, ref: Ref, parent: Raw | None, surface: Window, view: Box, depth: int) -> Raw | None:
-        bus = self._bus
-        low, high = await bus.call(ref, "Accessible.GetState")
-        states = frozenset(state for state in State if (low | high << 32) >> state & 1)
+    async def _read(self, ref: Ref, place: Place) -> Raw | None:
+        bus, (parent, surface, view, depth, units) = self._bus, place
+        states = _states(*await bus.call(ref, "Accessible.GetState"))
         shown = self._quirks.shown_by in states
         # GTK keeps a page under its tab, and the page shows even when the tab is hidden.
         holds_page = bool(parent and parent.number == terms.TAB_LIST and State.SELECTED in states)
         if State.DEFUNCT in states or not (shown or holds_page or (self._out_of_view and State.VISIBLE in states)):
             self._seen.discard(ref)
+            if parent:
+                parent.unshown.append(ref)
             return None
         if len(self._seen) > MOST_OBJECTS or depth > _DEEPEST:
             self.truncated = True
             return None
-        number, extents, name, count = await asyncio.gather(
-            bus.call(ref, "Accessible.GetRole"),
-            self.extents(ref),
-            bus.get(ref, "Accessible.Name"),
-            optional(bus.get(ref, "Accessible.ChildCount"), 0),
-        )
-        box = self._on_screen(extents)
+        asked = bus.call(ref, "Accessible.GetRole"), self._ask_extents(ref), bus.get(ref, "Accessible.Name")
+        count = await optional(bus.get(ref, "Accessible.ChildCount"), 0)  # replies come in order
+        number, extents, name = await asked[0], Box(*await optional(asked[1], (0, 0, 0, 0))), await asked[2]
+        units = units.inside(parent.extents, number, extents) if parent else units
+        box = units.to_screen(extents)
         placed = extents.left > _NOWHERE and extents.width > 0 and extents.height > 0
         if placed and parent and (other := self._own_surface(box, parent, surface)):
             surface, view = other, other.box
@@ -105,15 +173,17 @@ class Walk:
         may_scroll_in = self._out_of_view and not (parent and parent.role in ("menu", "combo", "menuitem"))
         if number in terms.SKIPPED or (number in ROLES and not (in_view or may_scroll_in)):
             return None
-        raw = Raw(ref, number, states, box.clip(view) if in_view else box, surface.id, in_view, name.strip())
+        box_in_view = box.clip(view) if in_view else box
+        raw = Raw(ref, number, states, box_in_view, surface.id, in_view, place, extents, count, name.strip())
         if placed and (raw.role in SCROLLERS or number == terms.VIEWPORT) and number != terms.PLAIN_LIST:
             view = box.clip(view)
         if self._quirks.builds_on_demand and depth < 2:
             await optional(bus.call(ref, "Accessible.GetAttributes"), None)
             await optional(bus.call(ref, "Accessible.GetRelationSet"), None)
-        children, _ = await asyncio.gather(self._children(raw, count), self._details(raw))
-        visited = await asyncio.gather(*(self._visit(child, raw, surface, view, depth + 1) for child in children))
-        raw.children = [child for child in visited if child]
+        raw.listed = await self._children(raw, units)
+        await self._details(raw)
+        below = Place(raw, surface, view, depth + 1, units)
+        raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
         return raw
 
     def _own_surface(self, box: Box, parent: Raw, current: Window) -> Window | None:
@@ -127,49 +197,24 @@ class Walk:
                 return surface
         return None
 
-    async def _children(self, raw: Raw, count: int) -> list[Ref]:
-        if count <= 0:
+    async def _children(self, raw: Raw, units: Units) -> list[Ref]:
+        if (count := raw.count) <= 0:
             return []
         managed = State.MANAGES_DESCENDANTS in raw.states
-        if count <= (_FEW_CHILDREN if managed and not self._out_of_view else _MOST_CHILDREN):
+        if count <= (_FEW_CHILDREN if managed and not self._out_of_view else MOST_CHILDREN):
             return [Ref(*child) for child in await self._bus.call(raw.ref, "Accessible.GetChildren")]
-        first, last = await self._visible_span(raw, count)
-        self.truncated |= last - first >= _MOST_CHILDREN
-        # Column headers come first, wherever the rows are scrolled to.
-        indexes = dict.fromkeys([*range(min(first, 16)), *range(first, min(last + 1, first + _MOST_CHILDREN))])
-        found = [optional(self._bus.call(raw.ref, "Accessible.GetChildAtIndex", "i", n), ("", "")) for n in indexes]
-        return [Ref(*child) for child in await asyncio.gather(*found)]
-
-    async def _visible_span(self, raw: Raw, count: int) -> tuple[int, int]:
-        """The first and last child in view, by hit-testing: a long list is too slow to read whole."""
-        box = raw.box
-        heights = [box.top + min(box.height - 2, 2 + n * box.height // 12) for n in range(13)]
-        points = [(box.left + box.width * across // 16, y) for y in heights for across in (1, 8, 15)]
-        hits = await asyncio.gather(*(optional(self._index_at(raw.ref, *point), -1) for point in points))
-        indexes = [index for index in hits if 0 <= index < count]
-        if not indexes:
-            return 0, min(count, _MOST_CHILDREN + 1) - 1
-        rows = [index for index in indexes if index >= 16] or indexes
-        first, last = min(rows), max(rows)
-        slack = (last - first) // 5 + 16
-        return max(0, first - slack), min(count - 1, last + slack)
-
-    async def _index_at(self, parent: Ref, x: int, y: int) -> int:
-        point = round((x - self._origin[0]) / self._scale), round((y - self._origin[1]) / self._scale)
-        kind = _WINDOW if self._quirks.window_relative else _SCREEN
-        hit = Ref(*await self._bus.call(parent, "Component.GetAccessibleAtPoint", "iiu", *point, kind))
-        for _ in range(8):
-            above = Ref(*await self._bus.get(hit, "Accessible.Parent"))
-            if above == parent:
-                return int(await self._bus.call(hit, "Accessible.GetIndexInParent"))
-            hit = above
-        return -1
+        children = Children(self._bus, raw.ref, count, raw.box, units, self._kind)
+        listed = await children.in_view(managed)
+        self.truncated |= children.truncated
+        return listed
 
     async def _details(self, raw: Raw) -> None:
         bus, ref, role = self._bus, raw.ref, raw.role
         if self._quirks.made_up_names:
             raw.name = re.sub(r"^(?:(.+) \1|(?:Gtk|Adw)[A-Z]\w+)$", r"\1", raw.name)
-        if role in ("field", "terminal") or (State.EDITABLE in raw.states and role != "password"):
+        # A spreadsheet's cell is named after its address.
+        in_sheet = role == "cell" and raw.place.parent and raw.place.parent.count > SHEET_CELLS
+        if in_sheet or role in ("field", "terminal") or (State.EDITABLE in raw.states and role != "password"):
             raw.value = await optional(read_text(bus, ref, MAX_VALUE_CHARS, from_end=role == "terminal"), None)
         elif role == "combo":
             raw.value = await optional(self._chosen(ref), None)

@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections import deque
+from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from anyio.from_thread import start_blocking_portal
-from dbus_fast import Message, MessageType
+from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
@@ -42,13 +43,39 @@ class BusLost(Exception):
 _LAUNCHER = Ref("org.a11y.Bus", "/org/a11y/bus")
 
 
+def _content(message: Message | None) -> Any:
+    if message is None or message.message_type == MessageType.ERROR:
+        raise Unanswered
+    first = message.body[0] if message.body else None
+    return first.value if isinstance(first, Variant) else first
+
+
+class _Reply:
+    """Costs the event loop nothing if it has come before it is awaited, as most of a tree's thousand replies have."""
+
+    _answered = False
+    _waker: asyncio.Future[None] | None = None
+
+    def answer(self, message: Message | None) -> None:
+        self._answered, self._message = True, message
+        if self._waker and not self._waker.done():
+            self._waker.set_result(None)
+
+    def __await__(self) -> Generator[Any, None, Any]:
+        if not self._answered:
+            self._waker = asyncio.get_running_loop().create_future()
+            yield from self._waker
+        return _content(self._message)
+
+
 class Bus:
     def __init__(self, env: Mapping[str, str], waiter: Waiter) -> None:
         self._env, self._waiter = env, waiter
         self._exits = contextlib.ExitStack()
         self._portal = self._exits.enter_context(start_blocking_portal())
         self._bus: MessageBus | None = None
-        self._room = asyncio.Semaphore(_IN_FLIGHT)
+        self._unsent: deque[tuple[Message, _Reply]] = deque()
+        self._awaited: dict[int, _Reply] = {}
 
     def run(self, work: Callable[[], Awaitable[T]], timeout_s: float) -> T:
         """Raises TimeoutError, BusLost or Unanswered."""
@@ -60,6 +87,9 @@ class Bus:
                         "org.a11y.Bus", "GetAddress"
                     )
                     self._bus = await MessageBus(address).connect()
+                    self._bus.add_message_handler(self._receive)
+                self._unsent.clear()  # what an earlier run gave up on
+                self._awaited.clear()
                 return await work()
             except (OSError, EOFError, DBusFastError) as error:
                 raise BusLost from error
@@ -67,31 +97,52 @@ class Bus:
         return self._waiter.result(self._portal.start_task_soon(connected), timeout_s)
 
     async def is_enabled(self) -> bool:
-        return bool((await self._ask_launcher(_PROPERTIES, "Get", "ss", "org.a11y.Status", "IsEnabled")).value)
+        return bool(await self._ask_launcher(_PROPERTIES, "Get", "ss", "org.a11y.Status", "IsEnabled"))
 
     async def _ask_launcher(self, interface: str, member: str, signature: str = "", *body: Any) -> Any:
         address = self._env.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={self._env.get('XDG_RUNTIME_DIR')}/bus"
         session = await MessageBus(address).connect()
         try:
-            return await _send(session, _LAUNCHER, interface, member, signature, body)
+            return _content(
+                await session.call(Message(*_LAUNCHER, interface, member, signature=signature, body=list(body)))
+            )
         except Unanswered as error:
             raise BusLost from error
         finally:
             session.disconnect()
 
-    async def call(self, ref: Ref, method: str, signature: str = "", *body: Any) -> Any:
-        """`method` is "Interface.Member"; a short interface name is one of AT-SPI's."""
+    def call(self, ref: Ref, method: str, signature: str = "", *body: Any) -> Awaitable[Any]:
+        """Asks at once. `method` is "Interface.Member"; a short interface name is one of AT-SPI's."""
         interface, _, member = method.rpartition(".")
+        reply = _Reply()
+        if not ref.bus or ref.path.endswith("/null"):
+            reply.answer(None)
+        else:
+            interface = interface if "." in interface else _ATSPI + interface
+            message = Message(ref.bus, ref.path, interface, member, signature=signature, body=list(body))
+            self._unsent.append((message, reply))
+            self._send_more()
+        return reply
+
+    def get(self, ref: Ref, name: str) -> Awaitable[Any]:
+        interface, _, member = name.rpartition(".")
+        return self.call(ref, _PROPERTIES + ".Get", "ss", _ATSPI + interface, member)
+
+    def _send_more(self) -> None:
         if not self._bus:
             raise BusLost
-        async with self._room:
-            return await _send(
-                self._bus, ref, interface if "." in interface else _ATSPI + interface, member, signature, body
-            )
+        while self._unsent and len(self._awaited) < _IN_FLIGHT:
+            message, reply = self._unsent.popleft()
+            # A failure to send ends the connection, and is reported by that.
+            if (sent := self._bus.send(message)).done():
+                sent.exception()
+            self._awaited[message.serial] = reply
 
-    async def get(self, ref: Ref, name: str) -> Any:
-        interface, _, member = name.rpartition(".")
-        return (await self.call(ref, _PROPERTIES + ".Get", "ss", _ATSPI + interface, member)).value
+    def _receive(self, message: Message) -> bool:
+        if reply := self._awaited.pop(message.reply_serial, None):
+            reply.answer(message)
+            self._send_more()
+        return bool(reply)
 
     def close(self) -> None:
         if self._bus:
@@ -100,17 +151,14 @@ class Bus:
         self._exits.close()
 
 
+async def together(works: Iterable[Awaitable[T]]) -> list[T]:
+    """As asyncio.gather, without the task that a lone piece of work doesn't need."""
+    listed = list(works)
+    return list(await asyncio.gather(*listed)) if len(listed) > 1 else [await work for work in listed]
+
+
 async def optional(call: Awaitable[T], default: T) -> T:
     try:
         return await call
     except Unanswered:
         return default
-
-
-async def _send(bus: MessageBus, ref: Ref, interface: str, member: str, signature: str, body: tuple[Any, ...]) -> Any:
-    if not ref.bus or ref.path.endswith("/null"):
-        raise Unanswered
-    reply = await bus.call(Message(ref.bus, ref.path, interface, member, signature=signature, body=list(body)))
-    if reply is None or reply.message_type == MessageType.ERROR:
-        raise Unanswered
-    return reply.body[0] if reply.body else None

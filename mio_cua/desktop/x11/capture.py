@@ -1,5 +1,8 @@
 """A window's own pixels, from the off-screen copy that the Composite extension keeps."""
 
+import contextlib
+from typing import Any
+
 import numpy as np
 import Xlib.error
 from Xlib import X
@@ -10,10 +13,11 @@ from mio_cua.desktop.x11.windows import Windows, xid
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, DesktopError
-from mio_cua.vision.images import Frame
+from mio_cua.vision.images import Frame, Image, without_alpha
 
 _ALL_PLANES = 0xFFFFFFFF
 _REPAINT_S = 1.0
+_STRIP_BYTES = 400_000
 
 
 class Capture:
@@ -36,14 +40,24 @@ class Capture:
             handle.composite_redirect_window(composite.RedirectAutomatic)
             self._redirected.add((window.id, window.pid))
             self._windows.wait_idle(window, _REPAINT_S)  # its covered parts are drawn only now
-        outer, border = self._windows.outer_box(handle), handle.get_geometry().border_width
+        outer, geometry = self._windows.outer_box(handle), handle.get_geometry()
+        border = geometry.border_width
         part = window.box.clip(outer).relative_to(outer).moved(border, border)
-        pixmap = handle.composite_name_window_pixmap()
-        try:
-            reply = pixmap.get_image(*part, X.ZPixmap, _ALL_PLANES)
-        finally:
-            pixmap.free()
         if not part.area:
             raise ActionError("The window closed, or changed, while it was being captured.")
-        pixels = np.frombuffer(reply.data, np.uint8).reshape(part.height, part.width, 4)
-        return Frame(np.ascontiguousarray(pixels[:, :, :3]), Box(*window.box.clip(outer)))
+        with contextlib.ExitStack() as frees:
+            frees.callback((shown := handle.composite_name_window_pixmap()).free)
+            shown.get_geometry()  # raises if the window has gone; the copy would fail without a word
+            frees.callback((still := handle.create_pixmap(part.width, part.height, geometry.depth)).free)
+            frees.callback((pen := still.create_gc(graphics_exposures=False)).free)
+            still.copy_area(pen, shown, *part, 0, 0)
+            return Frame(_pixels(still, part.width, part.height), Box(*window.box.clip(outer)))
+
+
+def _pixels(pixmap: Any, width: int, height: int) -> Image:
+    """In strips, since python-xlib's time for one reply grows with the square of its size."""
+    rows, image = max(1, _STRIP_BYTES // (4 * width)), np.empty((height, width, 3), np.uint8)
+    for top in range(0, height, rows):
+        strip = pixmap.get_image(0, top, width, min(rows, height - top), X.ZPixmap, _ALL_PLANES).data
+        image[top : top + rows] = without_alpha(np.frombuffer(strip, np.uint8).reshape(-1, width, 4))
+    return image

@@ -6,7 +6,7 @@ from typing import Any
 
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Usage
-from mio_cua.perception.eyes import Look
+from mio_cua.perception.sight import Look
 from mio_cua.planners.interface import Briefing, Decision, Done, Fail, Planner
 from mio_cua.planners.model.client import Adjusted, Client
 from mio_cua.planners.model.dialect import Dialect

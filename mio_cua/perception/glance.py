@@ -1,0 +1,60 @@
+"""The windows and the target's pixels, with nothing read yet. It is cheap enough to poll."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mio_cua.desktop.interface import Desktop, NoPicture
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Window, altered
+from mio_cua.scene.masking import Mask
+from mio_cua.scene.surfaces import surfaces_of
+from mio_cua.settings.messages import tr
+from mio_cua.vision.images import Frame
+
+BACKDROP = 96
+
+
+@dataclass(frozen=True)
+class Glance:
+    window: Window | None = None
+    surfaces: tuple[Window, ...] = ()
+    others: tuple[Window, ...] = ()
+    frames: tuple[Frame, ...] = ()  # one for each surface
+    unseen: str = ""  # why some of the pixels are missing
+
+    def composed(self) -> Frame | None:
+        """The surfaces as they lie on the screen, without any other application's pixels."""
+        if len(self.frames) <= 1:
+            return next(iter(self.frames), None)
+        whole = _blank(Box.around(frame.box for frame in self.frames), partial=False)
+        for frame in self.frames:
+            whole.crop(frame.box)[:] = frame.image
+        return whole
+
+
+def _blank(box: Box, partial: bool) -> Frame:
+    return Frame(np.full((box.height, box.width, 3), BACKDROP, np.uint8), box, partial)
+
+
+def list_windows(desktop: Desktop, target: str | None, mask: Mask) -> Glance:
+    """A glance without the pixels."""
+    windows = [altered(window, title=mask(window.title)) for window in desktop.windows()]
+    window = next((window for window in windows if window.id == target), None)
+    surfaces = surfaces_of(window, windows) if window and not window.minimized else ()
+    others = [other for other in reversed(windows) if other not in surfaces and other != window]
+    others = [other for other in others if other.kind in ("window", "dialog") and not desktop.is_own_terminal(other)]
+    return Glance(window, surfaces, tuple(others))
+
+
+def with_pixels(desktop: Desktop, listed: Glance) -> Glance:
+    frames, unseen = [], ""
+    for surface in listed.surfaces:
+        try:
+            frames.append(desktop.capture(surface))
+        except NoPicture as error:
+            unseen = str(error)
+            frames.append(_blank(surface.box, partial=True))
+    if not unseen and any(frame.partial for frame in frames):
+        unseen = tr("A part of the window is covered or off the screen.")
+    return altered(listed, frames=tuple(frames), unseen=unseen)

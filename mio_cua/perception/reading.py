@@ -1,0 +1,114 @@
+"""Turns the spots in one surface into captions and shapes, and reads only what the tree doesn't tell."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import cv2
+
+from mio_cua.scene.fusion import agrees, is_open, leaves_of, wants_icon
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, altered
+from mio_cua.vision.images import Frame
+from mio_cua.vision.panels import find_panels
+from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
+from mio_cua.vision.reader import Reader
+from mio_cua.vision.spotting import Spot
+
+# The tree gives these elements' very text. It gives a control's name, which need not be its caption.
+_BY_CONTENT = STATIC | ROW_PARTS | {"textarea", "terminal"}
+_ALWAYS_DRAWN = STATIC | {"button", "toggle", "link", "menu", "menuitem", "tab", "checkbox", "radio"}
+_SAMPLES = 3
+_LEAST_CONFIDENCE = 0.3
+_KNOWN = frozenset(ALPHABET)
+
+
+def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element], reader: Reader) -> list[Drawn]:
+    """The spots are placed in the frame, and the result on the screen."""
+    leaves = leaves_of(elements)
+    placed = [(spot, spot.box.moved(*frame.box.corner)) for spot in spots]
+    lines = [(spot, box) for spot, box in placed if spot.layer == "text"]
+    told = _told(lines, leaves, reader) if elements else set()
+    found: list[Drawn] = []
+    for spot, box in lines:
+        # Dots read as one sign over and over.
+        kind = "text" if spot.kind == "dots" and len(set(reader.skim(spot).text)) > 3 else spot.kind
+        if kind == "dots" or box in told:
+            found.append(Caption("", box, spot.confidence, kind))
+        elif name := reader.as_icon(spot):
+            found.append(Shape("icon button", box, spot.confidence, name))
+        elif (reading := reader.read(spot)).text and reading.confidence >= _LEAST_CONFIDENCE:
+            found.append(Caption(reading.text, box, min(reading.confidence, spot.confidence + 0.1), kind))
+    written = Index(found)
+    shapes = (_shape(spot, box, leaves, reader) for spot, box in placed if spot.layer != "text")
+    found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
+    if not elements:
+        found += [altered(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
+    return found
+
+
+def _shape(spot: Spot, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
+    kind: Any = spot.kind.removesuffix(" on")
+    if spot.layer == "mark" and kind in ("icon", "button"):
+        wanted = is_open(box, leaves) or any(map(wants_icon, leaves.touching(box)))
+        name = reader.name(spot) if wanted else ""
+        if wanted and not name and (text := reader.as_text(spot)):
+            return Caption(text, box, spot.confidence, "text" if kind == "icon" else kind)
+        return Shape("icon" if kind == "icon" else "icon button", box, spot.confidence, name)
+    return Shape(kind, box, spot.confidence, on=kind != spot.kind)
+
+
+def _told(lines: Sequence[tuple[Spot, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:
+    """The lines that need no reading. A few of each role are read all the same, since a tree can be wrong."""
+    by_role: dict[str, list[tuple[Spot, Box, list[Element]]]] = defaultdict(list)
+    for spot, box in lines:
+        hosts = [leaf for leaf in leaves.touching(box) if box.share_in(leaf.box) > 0.8]
+        fitting = [host for host in hosts if _would_fit(host, spot, box, reader)]
+        if fitting:
+            by_role[fitting[0].role if fitting[0].role in _BY_CONTENT else "control"].append((spot, box, fitting))
+    told = set()
+    for group in by_role.values():
+        # Chosen by their pixels, so that the same ones are checked at each look.
+        group.sort(key=lambda line: line[0].digest)
+        if all(agrees(hosts[0], reader.read(spot).text) for spot, _, hosts in group[:_SAMPLES]):
+            told |= {box for _, box, _ in group[_SAMPLES:]}
+    return told
+
+
+def _would_fit(element: Element, line: Spot, box: Box, reader: Reader) -> bool:
+    text = element.value or element.name
+    if len(text) >= MAX_VALUE_CHARS:
+        return False
+    if element.role not in _BY_CONTENT:
+        # In another script, the quick reader still counts the characters.
+        skimmed = reader.skim(line).text.count(FOREIGN)
+        return 0 < skimmed == sum(char not in _KNOWN for char in text[:200].replace("…", ""))
+    stretch = box.width / box.height / (_width(text[:500]) or 0.01)
+    wraps = element.box.height > 2.5 * box.height and element.role not in ROW_PARTS
+    return stretch < 1.6 and (wraps or stretch > 0.6)
+
+
+@lru_cache(maxsize=2048)
+def _width(text: str) -> float:
+    """Roughly, in heights of its line."""
+    return sum(1 if unicodedata.east_asian_width(char) in "WF" else 0.56 for char in text)
+
+
+def as_drawn(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Element]:
+    """Where the pixels are blank, the tree's text is dropped. Its controls stay, as a hover may show them."""
+    inked = Index(part for part in found if isinstance(part, Caption) or part.kind == "icon button")
+    kept = []
+    for element in elements:
+        expected = element.role in _ALWAYS_DRAWN and element.name.strip() and not frame.partial
+        if not expected or inked.touching(element.box) or not _is_blank(frame, element.box):
+            kept.append(element)
+        elif element.role not in STATIC:
+            kept.append(altered(element, states=element.states | {HIDDEN}))
+    return kept
+
+
+def _is_blank(frame: Frame, box: Box) -> bool:
+    pixels = frame.crop(box)
+    return bool(pixels.size) and cv2.meanStdDev(pixels)[1].max() < 0.1

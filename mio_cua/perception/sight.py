@@ -1,0 +1,131 @@
+"""Makes a scene of a glance and a tree, and holds what need not be worked out again."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mio_cua.desktop.interface import Tree
+from mio_cua.perception.glance import BACKDROP, Glance
+from mio_cua.perception.reading import as_drawn, read_surface
+from mio_cua.scene.assembly import assemble
+from mio_cua.scene.fusion import misplaced
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, altered
+from mio_cua.scene.identity import Identities
+from mio_cua.scene.masking import Mask
+from mio_cua.settings.config import Settings
+from mio_cua.settings.messages import tr
+from mio_cua.vision.images import Frame
+from mio_cua.vision.ocr import alphabet_of, default_model
+from mio_cua.vision.other_detector import load_detector
+from mio_cua.vision.reader import Reader
+from mio_cua.vision.runtime import own_model
+from mio_cua.vision.spotting import Spot, Spotter
+
+# Direction marks, and the private letters of icon fonts.
+_UNWRITTEN = re.compile("[\u200e\u200f]|[\ue000-\uf8ff] ?")
+
+
+@dataclass(frozen=True)
+class Look:
+    scene: Scene
+    glance: Glance
+    frame: Frame | None  # for people and models: secrets are painted over
+
+
+class _Seen(NamedTuple):
+    nodes: tuple[Node, ...]
+    secrets: list[Box]
+    astray: bool
+
+
+def load_models(settings: Settings) -> None:
+    for name in ("detector", "reader", "namer"):
+        own_model(name)
+    alphabet_of(settings.ocr_model or default_model())
+    if settings.detector:
+        load_detector(settings.detector)
+
+
+class Sight:
+    """`check` is called between model runs, and may raise to stop."""
+
+    def __init__(self, settings: Settings, mask: Mask, check: Callable[[], None]) -> None:
+        self._detector, self._mask, self._check = settings.detector, mask, check
+        self._reader = Reader(settings.ocr_model, check)
+        self._identities = Identities()
+        self._spotters: dict[str, Spotter] = {}
+        self._last: tuple[tuple[Window, ...], list[list[Spot]], Tree, _Seen] | None = None
+
+    def spot(self, glance: Glance) -> list[list[Spot]]:
+        """For each surface. This part needs no tree, so it can run while that is read."""
+        kept = self._spotters
+        self._spotters = {s.id: kept.get(s.id) or Spotter(self._detector, self._check) for s in glance.surfaces}
+        return [
+            spotter.spot(frame.image) for spotter, frame in zip(self._spotters.values(), glance.frames, strict=True)
+        ]
+
+    def has_seen(self, tree: Tree) -> bool:
+        return bool(self._last and self._last[2] is tree)
+
+    def look(self, glance: Glance, spots: list[list[Spot]], tree: Tree) -> Look:
+        last = self._last
+        same_pixels = last and last[0] == glance.surfaces and all(a is b for a, b in zip(last[1], spots, strict=True))
+        seen = last[3] if last and same_pixels and last[2] == tree else self._see(glance, spots, tree)
+        self._last = glance.surfaces, spots, tree, seen
+        notes, cut = _notes(glance, tree, seen.astray), tree.truncated or tree.much_out_of_view
+        scene = Scene(glance.window, glance.surfaces, seen.nodes, glance.others, cut, notes)
+        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets))
+
+    def _see(self, glance: Glance, spots: list[list[Spot]], tree: Tree) -> _Seen:
+        elements: list[Element] = []
+        drawn: dict[str, list[Drawn]] = {}
+        secrets: list[Box] = []
+        astray = False
+        for surface, frame, spotted in zip(glance.surfaces, glance.frames, spots, strict=True):
+            own = [element for element in tree.elements if element.surface == surface.id]
+            own = [e for e in own if e.role not in STATIC or _UNWRITTEN.sub("", e.name).strip()]
+            found = read_surface(frame, spotted, own, self._reader)
+            if wrong := set(misplaced(own, [part for part in found if isinstance(part, Caption)])):
+                own, astray = [element for element in own if element not in wrong], True
+                found = read_surface(frame, spotted, own, self._reader)
+            elements += [self._masked_element(element, secrets) for element in as_drawn(frame, own, found)]
+            drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
+        return _Seen(assemble(glance.surfaces, elements, drawn, self._identities), secrets, astray)
+
+    def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
+        plain = _UNWRITTEN.sub("", element.name).strip()
+        name, value = self._mask(plain), element.value and self._mask(element.value)
+        secrets += [element.box] * ((name, value) != (plain, element.value))
+        return element if (name, value) == (element.name, element.value) else altered(element, name=name, value=value)
+
+    def _masked_part(self, part: Drawn, secrets: list[Box]) -> Drawn:
+        if not isinstance(part, Caption) or (text := self._mask(part.text)) == part.text:
+            return part
+        secrets.append(part.box)
+        return altered(part, text=text)
+
+
+def _notes(glance: Glance, tree: Tree, astray: bool) -> tuple[str, ...]:
+    notes = [tree.problem if tree.elements else tr("pixels only: {why}", why=tree.problem)] if tree.problem else []
+    if glance.unseen:
+        notes.append(tr("pixels are missing: {why}", why=glance.unseen))
+    if astray:
+        notes.append(tr("the tree's list doesn't match what is drawn, so its rows are from pixels only"))
+    if tree.truncated:
+        notes.append(tr("the tree was cut short, so some nodes are from pixels only"))
+    if tree.much_out_of_view:
+        notes.append(tr("a long list or page is cut to the part in view; scroll for the rest"))
+    if glance.window and glance.window.minimized:
+        notes.append(tr("the window is minimized; focus it to see it"))
+    return tuple(notes)
+
+
+def _painted_over(frame: Frame | None, boxes: Sequence[Box]) -> Frame | None:
+    if not frame or not boxes:
+        return frame
+    painted = Frame(frame.image.copy(), frame.box)
+    for box in boxes:
+        painted.crop(box.grown(2, 2))[:] = BACKDROP
+    return painted

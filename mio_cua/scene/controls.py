@@ -1,0 +1,111 @@
+"""Joins what was found in pixels into nodes, one for each thing: a frame takes its caption, and a caption its icon."""
+
+from collections.abc import Sequence
+
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.scene.graph import ICON, Caption, Node, Shape
+
+_ICONS = ("icon", "icon button")
+_TICKS = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
+_FRAMES = ("button", "field", "combo", "textarea", "slider", "scrollbar")
+_ROLE_OF_CAPTION = {"hint": "text", "dots": "password"}
+_INSIDE = 0.6
+_SURE_WHEN_EMPTY = 0.88
+
+
+def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape]) -> list[Node]:
+    marks = [shape for shape in shapes if shape.kind in _ICONS or shape.kind in _TICKS]
+    captions, marks = _one_reading_each(captions, marks)
+    lines, icons = Index(captions), Index(mark for mark in marks if mark.kind in _ICONS)
+    ticks = Index(mark for mark in marks if mark.kind in _TICKS)
+    taken: set[Caption | Shape] = set()
+    nodes = []
+    for frame in sorted((shape for shape in shapes if shape.kind in _FRAMES), key=lambda shape: shape.box.area):
+        if any(frame.box.share_in(tick.box) > 0.5 for tick in ticks.touching(frame.box)):
+            continue
+        if any(0.15 < c.box.share_in(frame.box) <= _INSIDE for c in lines.touching(frame.box)):
+            continue  # no control's edge runs through a caption
+        words = [c for c in lines.touching(frame.box) if c not in taken and c.box.share_in(frame.box) > _INSIDE]
+        signs = [i for i in icons.touching(frame.box) if i not in taken and i.box.share_in(frame.box) > _INSIDE]
+        if framed := _framed(surface, frame, words, signs):
+            nodes.append(framed[0])
+            taken.update(framed[1])
+    for mark in marks:
+        if mark.kind in _TICKS:
+            states = frozenset({"checked"} if mark.on else ())
+            nodes.append(Node(_TICKS[mark.kind], "", mark.box, surface, states=states, confidence=mark.confidence))
+        elif mark not in taken and not (mark.kind == "icon" and _adorns(mark.box, lines)):
+            nodes.append(_icon_node("image" if mark.kind == "icon" else "button", mark, mark.box, surface))
+    return nodes + [_caption_node(caption, surface) for caption in captions if caption not in taken]
+
+
+def _one_reading_each(captions: Sequence[Caption], marks: Sequence[Shape]) -> tuple[list[Caption], list[Shape]]:
+    """The same ink may be taken both for a sign and for an icon; the surer of the two stays."""
+    lines = Index(captions)
+    beaten: set[Caption | Shape] = set()
+    for mark in marks:
+        for caption in lines.touching(mark.box):
+            if caption.box.share_in(mark.box) > _INSIDE:
+                beaten.add(caption if mark.confidence > caption.confidence else mark)
+            elif mark.box.share_in(caption.box) > _INSIDE and mark.kind in _ICONS:
+                beaten.add(mark)
+    return [c for c in captions if c not in beaten], [mark for mark in marks if mark not in beaten]
+
+
+def _framed(
+    surface: str, frame: Shape, words: list[Caption], icons: list[Shape]
+) -> tuple[Node, Sequence[Caption | Shape]] | None:
+    """The frame's node, and what it takes in."""
+
+    def node(role: str, text: str = "", value: str | None = None) -> Node:
+        confidence = min([frame.confidence, *(word.confidence for word in words)])
+        return Node(role, text, frame.box, surface, value=value, confidence=confidence)
+
+    if not words and not icons and frame.confidence < _SURE_WHEN_EMPTY:
+        return None
+    if frame.kind in ("slider", "scrollbar"):
+        return node(frame.kind), icons
+    lines = {word.box.center[1] // max(1, words[0].box.height) for word in words}
+    if frame.kind == "textarea" or (frame.kind == "field" and len(lines) > 2):
+        return node("textarea"), ()
+    is_square = frame.box.width < 1.6 * frame.box.height and (bool(icons) or frame.kind == "combo")
+    is_long = frame.box.width > 16 * frame.box.height and _stand_apart(words)
+    if (frame.kind == "button" and not is_long) or (is_square and not words):
+        if _stand_apart(words) or (not words and len(icons) > 1):
+            return None  # several buttons that touch
+        if icons and not words:
+            return _icon_node("button", icons[0], frame.box, surface), icons
+        return node("button", _in_order(words)), [*words, *icons]
+    adornments = [icon for icon in icons if icon.kind == "icon" or frame.kind == "combo"]
+    if any(word.kind == "dots" for word in words):
+        return node("password"), [*words, *adornments]
+    if frame.kind == "combo":
+        return node("combo", value=_in_order(words)), [*words, *adornments]
+    hint, value = (_in_order([word for word in words if (word.kind == "hint") == hinted]) for hinted in (True, False))
+    return node("field", hint, value), [*words, *adornments]
+
+
+def _stand_apart(words: Sequence[Caption]) -> bool:
+    return any(a.box.same_row(b.box) and b.box.left - a.box.right > a.box.height for a in words for b in words)
+
+
+def _in_order(words: Sequence[Caption]) -> str:
+    one_line = all(word.box.same_row(words[0].box) for word in words)
+    return " ".join(word.text for word in sorted(words, key=lambda word: word.box.left if one_line else word.box.top))
+
+
+def _adorns(icon: Box, lines: Index[Caption]) -> bool:
+    """Whether a caption stands right after the icon, or under it."""
+    side = max(icon.width, icon.height)
+    after = Box(icon.right, icon.center[1] - 2, side + 8, 4)
+    under = Box(icon.center[0] - 2, icon.bottom, 4, side // 2 + 8)
+    return bool(lines.touching(after) or lines.touching(under))
+
+
+def _icon_node(role: str, icon: Shape, box: Box, surface: str) -> Node:
+    return Node(role, icon.name, box, surface, states=frozenset({ICON}), confidence=icon.confidence)
+
+
+def _caption_node(caption: Caption, surface: str) -> Node:
+    role = _ROLE_OF_CAPTION.get(caption.kind, caption.kind)
+    return Node(role, "" if role == "password" else caption.text, caption.box, surface, confidence=caption.confidence)

@@ -1,0 +1,115 @@
+"""Groups nodes that were seen in pixels alone into bars, tables, lists, sidebars and dialogs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import ICON, Node, Shape, altered
+from mio_cua.scene.relations import rows_of
+
+_MARGIN = 2
+_FEWEST_ITEMS = 3
+_SIDEBAR_SHARE = 0.08, 0.36  # of the window's width
+
+
+def with_regions(surface: str, window: Box, nodes: Sequence[Node], shapes: Sequence[Shape]) -> list[Node]:
+    """The nodes, and a container for each region. Plain text in a table is a cell, and in a list an item."""
+    panels = [("dialog", s.box) for s in shapes if s.kind == "dialog" and _has_button(s.box, nodes)]
+    panels += [("sidebar", box) for box in _sidebars(window, nodes, shapes) if not panels]
+    regions, left = list(panels), [node for node in nodes if node.role != "scrollbar"]
+    for _, panel in [*panels, ("", window)]:
+        rows = rows_of([node for node in left if panel.contains(node.box.center)])
+        left = [node for node in left if not panel.contains(node.box.center)]
+        tables = list(_tables(rows))
+        rows = [row for row in rows if not any(box.contains(row[0].box.center) for box in tables)]
+        regions += [("table", box) for box in tables] + [bar for row in rows for bar in _bars(row)]
+        regions += [("list", box) for box in _lists(rows)]
+    regions = [(role, box.grown(_MARGIN, _MARGIN).clip(window)) for role, box in regions]
+    parts = [("cell" if role == "table" else "item", box) for role, box in regions if role in ("table", "list")]
+
+    def placed(node: Node) -> Node:
+        role = node.role == "text" and next((part for part, box in parts if box.contains(node.box.center)), None)
+        return altered(node, role=role) if role else node
+
+    return [*map(placed, nodes), *(Node(role, "", box, surface) for role, box in regions)]
+
+
+def _has_button(box: Box, nodes: Sequence[Node]) -> bool:
+    return any(node.role == "button" and box.contains(node.box.center) for node in nodes)
+
+
+def _sidebars(window: Box, nodes: Sequence[Node], shapes: Sequence[Shape]) -> Iterator[Box]:
+    edges = [shape.box for shape in shapes if shape.kind == "divider"]
+    on_left = [Box.from_edges(window.left, edge.top, edge.left, edge.bottom) for edge in edges]
+    on_right = [Box.from_edges(edge.right, edge.top, window.right, edge.bottom) for edge in edges]
+    for sides in (on_left, on_right):
+        narrow = [box for box in sides if _SIDEBAR_SHARE[0] < box.width / window.width < _SIDEBAR_SHARE[1]]
+        yield from [box for box in sorted(narrow, key=lambda box: -box.area) if _stands_alone(box, nodes)][:1]
+
+
+def _stands_alone(side: Box, nodes: Sequence[Node]) -> bool:
+    """A table's column has an edge too, but its rows run on beyond it."""
+    inside = [node.box for node in nodes if side.contains(node.box.center) and node.role != "scrollbar"]
+    beyond = {n.box.center[1] + dy for n in nodes if not side.contains(n.box.center) for dy in range(-2, 3)}
+    running_on = sum(box.center[1] in beyond for box in inside)
+    whole = all(box.share_in(side) > 0.8 for box in inside)
+    return len(inside) >= _FEWEST_ITEMS and whole and running_on < 0.7 * len(inside)
+
+
+def _bars(row: Sequence[Node]) -> Iterator[tuple[str, Box]]:
+    for bar, role in (("menubar", "menu"), ("tabs", "tab")):
+        if len(members := [node.box for node in row if node.role == role]) >= 2:
+            yield bar, Box.around(members)
+            return
+    tools = [node.box for node in row if node.role == "button" and ICON in node.states]
+    if len(tools) >= max(_FEWEST_ITEMS, len(row) / 2):
+        yield "toolbar", Box.around(node.box for node in row)
+
+
+def _middle(row: Sequence[Node]) -> int:
+    return row[0].box.center[1]
+
+
+def _tables(rows: Sequence[Sequence[Node]]) -> Iterator[Box]:
+    for place, head in enumerate(rows):
+        if not _is_head(head):
+            continue
+        body, pitch = [head], 4.0 * max(node.box.height for node in head)
+        for row in rows[place + 1 :]:
+            if _is_head(row) or _middle(row) - _middle(body[-1]) > pitch:
+                break
+            if len(body) == 2:
+                pitch = 1.7 * (_middle(row) - _middle(body[-1]))
+            body.append(row)
+        if len(body) > 1:
+            yield Box.around(node.box for row in body for node in row)
+
+
+def _is_head(row: Sequence[Node]) -> bool:
+    return sum(node.role == "header" for node in row) >= max(2, len(row) / 2)
+
+
+def _lists(rows: Sequence[Sequence[Node]]) -> Iterator[Box]:
+    """Lone lines of text under each other, evenly spaced, and further apart than those of a paragraph."""
+    run: list[Box] = []
+    for row in [*rows, []]:
+        words = [node for node in row if ICON not in node.states]
+        box = words[0].box if len(words) == 1 and words[0].role == "text" else None
+        if box and _goes_on(run, box):
+            run.append(box)
+            continue
+        if len(run) >= _FEWEST_ITEMS and _pitch(run) >= 1.6 * max(item.height for item in run):
+            yield Box.around(run)
+        run = [box] if box else []
+
+
+def _pitch(run: Sequence[Box]) -> float:
+    return median(b.center[1] - a.center[1] for a, b in pairwise(run))
+
+
+def _goes_on(run: Sequence[Box], box: Box) -> bool:
+    if not run or abs(box.left - run[-1].left) > 3:
+        return False
+    step = box.center[1] - run[-1].center[1]
+    return abs(step - _pitch(run)) <= 4 + step // 8 if len(run) > 1 else step < 5 * box.height

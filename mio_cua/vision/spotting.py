@@ -1,0 +1,118 @@
+"""Finds where things are in a window's pictures, without reading them yet."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from mio_cua.scene.geometry import Box, Index
+from mio_cua.vision import ink
+from mio_cua.vision.changes import changed_areas
+from mio_cua.vision.detector import Detector, Found
+from mio_cua.vision.images import Image
+from mio_cua.vision.lines import parted, runs
+from mio_cua.vision.other_detector import with_its_finds
+from mio_cua.vision.outlines import left_wall, whole_field
+
+_INKED = ("icon", "button")  # of the marks
+_PALE = 142  # grey levels
+_Cut = tuple[Box, Image, bytes]
+
+
+@dataclass(frozen=True)
+class Spot:
+    layer: str
+    kind: str
+    box: Box
+    confidence: float
+    crop: Image = field(compare=False, repr=False)
+    digest: bytes = b""
+
+
+class Spotter:
+    """For one window. `other` is a detector of the user's, whose finds are added to ours."""
+
+    def __init__(self, other: Path | None, check: Callable[[], None]) -> None:
+        self._other, self._check = other, check
+        self._last: tuple[Image, Detector, list[Spot]] | None = None
+        self._cuts: dict[tuple[Box, Box], _Cut | None] = {}
+
+    def spot(self, image: Image) -> list[Spot]:
+        last, self._last = self._last, None  # a stop may leave the detector half way
+        if last and last[0].shape == image.shape:
+            detector, changed = last[1], changed_areas(last[0], image)
+        else:
+            detector = Detector(image.shape[1], image.shape[0], self._check)
+            changed, self._cuts = [Box(0, 0, image.shape[1], image.shape[0])], {}
+        if last and not changed:
+            self._last = last
+            return last[2]
+        found = detector.find(image, changed)
+        spots = self._fit(image, with_its_finds(self._other, image, found) if self._other else found, changed)
+        self._last = image, detector, spots
+        return spots
+
+    def _fit(self, image: Image, found: list[Found], changed: list[Box]) -> list[Spot]:
+        kept, self._cuts = self._cuts, {}
+        near = [area.grown(ink.MOST_REACH, ink.MOST_REACH) for area in changed]
+        whole = Box(0, 0, image.shape[1], image.shape[0])
+
+        def inked(like: Found | Spot, rough: Box, room: Box) -> list[Spot]:
+            known = (rough, room) in kept and not any(map(rough.touches, near))
+            self._cuts[rough, room] = cut = kept[rough, room] if known else _cut(image, rough, room)
+            return [Spot(like.layer, like.kind, cut[0], like.confidence, *cut[1:])] if cut else []
+
+        texts = [one for one in found if one.layer == "text"]
+        others, walls = _outlined(image, found, Index(texts))
+        for mark in (one for one in found if one.layer == "mark" and one.kind in _INKED):
+            others += inked(mark, mark.box, whole)
+        pieces = [spot for one in texts for part in parted(one.box, walls, whole) for spot in inked(one, *part)]
+        lines: list[Spot] = []
+        for run in runs(pieces, walls):
+            longest, box = max(run, key=lambda piece: piece.box.width), Box.around(piece.box for piece in run)
+            lines += [spot for part in parted(box, walls, whole) for spot in inked(longest, *part)] if run[1:] else run
+        fields = Index(spot for spot in others if spot.kind == "field")
+        return [*(_as_hint(line) if fields.touching(line.box) else line for line in lines), *_without_doubles(others)]
+
+
+def _cut(image: Image, rough: Box, room: Box) -> _Cut | None:
+    own = image[room.slices]
+    if not (box := ink.fit(own, rough.relative_to(room))):
+        return None
+    crop = ink.cut_out(own, box)
+    return box.moved(*room.corner), crop, hashlib.sha256(crop.data).digest() + len(crop).to_bytes(4)
+
+
+def _outlined(image: Image, found: list[Found], texts: Index[Found]) -> tuple[list[Spot], list[Box]]:
+    """What is known by its outline, and the left walls of the fields among it."""
+    spots, walls = [], []
+    for layer, kind, rough, confidence in found:
+        box: Box | None = rough
+        if layer == "text" or (layer == "mark" and kind in _INKED):
+            continue
+        if kind in ("field", "combo"):
+            wall = left_wall(image, rough)
+            starts_in_a_line = any(t.box.left + 4 < rough.left < t.box.right - 4 for t in texts.touching(rough))
+            box = whole_field(image, rough) if wall or not starts_in_a_line else None
+            walls += [wall] if box and wall else []
+        if box:
+            spots.append(Spot(layer, kind, box, confidence, image[:0, :0].copy()))
+    return spots, walls
+
+
+def _as_hint(line: Spot) -> Spot:
+    """Pale text in a field is its placeholder."""
+    return replace(line, kind="hint") if line.kind == "text" and np.ptp(ink.to_grey(line.crop)) < _PALE else line
+
+
+def _without_doubles(spots: list[Spot]) -> list[Spot]:
+    """Both ends of a wide field lead to the same box."""
+    index = Index(spots)
+
+    def beats(one: Spot, other: Spot) -> bool:
+        alike = one.layer == other.layer and min(one.box.share_in(other.box), other.box.share_in(one.box)) > 0.6
+        return alike and (one.confidence, one.box) > (other.confidence, other.box)
+
+    return [spot for spot in spots if not any(beats(other, spot) for other in index.touching(spot.box))]

@@ -1,0 +1,111 @@
+"""Finds a picture in a larger one, at up to twice or half its size."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mio_cua.scene.geometry import Box
+from mio_cua.settings.errors import ActionError
+from mio_cua.vision.images import Image
+from mio_cua.vision.ink import to_grey
+
+_SCALES = [2 ** (n / 8) for n in range(-8, 9)]
+_FINER = [2 ** (n / 48) for n in range(-4, 5)]
+_COARSE_SIDE = 14  # the first search shrinks both pictures until the smaller is about this size
+_SMALLEST = 6
+_PROMISING = 0.55
+_MOST_TRIED = 60
+_COLOUR_GAP = 48
+_SHRINKING = 0.15
+_LARGEST_PIECE = 48
+_LEEWAY = 0.12  # by how much the whole may be less alike than its pieces
+
+
+class Match(NamedTuple):
+    box: Box
+    score: float
+
+
+def find_picture(image: Image, picture: Image, least: float, check: Callable[[], None]) -> list[Match]:
+    """The places that are at least so like the picture, from 0 to 1, the best first."""
+    grey, sought = to_grey(image), to_grey(picture)
+    if min(sought.shape) < _SMALLEST or sought.min() == sought.max():
+        raise ActionError("The picture to find is blank, or under {side} pixels a side.", side=_SMALLEST)
+    rough = []
+    for scale in _SCALES:
+        check()
+        rough += _roughly(grey, sought, scale)
+    tried = _apart(rough, 0.8)[:_MOST_TRIED]
+    exact = [match for box, _ in tried if (match := _closely(image, picture, box)) and match.score >= least]
+    return _apart(exact, 0.3)
+
+
+def _scaled(image: Image, scale: float) -> Image:
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    return np.asarray(
+        cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR), np.uint8
+    )
+
+
+def _fits(part: Image, whole: Image) -> bool:
+    return all(_SMALLEST <= part.shape[axis] <= whole.shape[axis] for axis in (0, 1))
+
+
+def _roughly(grey: Image, sought: Image, scale: float) -> list[Match]:
+    shrink = max(1, int(min(sought.shape) * scale / _COARSE_SIDE))
+    whole, part = _scaled(grey, 1 / shrink), _scaled(sought, scale / shrink)
+    if not _fits(part, whole):
+        return []
+    scores = cv2.matchTemplate(whole, part, cv2.TM_CCOEFF_NORMED)
+    rows, columns = np.nonzero((scores >= _PROMISING) & (scores == cv2.dilate(scores, np.ones((5, 5), np.uint8))))
+    width, height = round(sought.shape[1] * scale), round(sought.shape[0] * scale)
+    return [
+        Match(Box(int(columns[n]) * shrink, int(rows[n]) * shrink, width, height), float(scores[rows[n], columns[n]]))
+        for n in np.argsort(-scores[rows, columns])[:_MOST_TRIED]
+    ]
+
+
+def _closely(image: Image, picture: Image, rough: Box) -> Match | None:
+    area = rough.grown(4 + rough.width // 8, 4 + rough.height // 8).clip(Box(0, 0, image.shape[1], image.shape[0]))
+    patch = _soft(image[area.slices])
+    parts = [_soft(_scaled(picture, finer * rough.width / picture.shape[1])) for finer in _FINER]
+    tried = [(_best_place(patch, part), part) for part in parts if _fits(part, patch)]
+    if not tried:
+        return None
+    (box, whole), part = max(tried, key=lambda one: one[0].score)
+    placed = box.moved(*area.corner)
+    if np.abs(np.subtract(cv2.mean(image[placed.slices]), cv2.mean(picture))).max() > _COLOUR_GAP:
+        return None
+    # Shrunk far enough, anything looks like anything.
+    doubt = _SHRINKING * max(0, 1 - box.width / picture.shape[1])
+    return Match(placed, min(whole + _LEEWAY, _worst_piece(patch, part, box), 1.0) - doubt)
+
+
+def _soft(pixels: Image) -> Image:
+    """A little blur hides how each size was smoothed."""
+    return np.asarray(cv2.GaussianBlur(to_grey(pixels), (5, 5), 0.9), np.uint8)
+
+
+def _best_place(whole: Image, part: Image) -> Match:
+    _, score, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(whole, part, cv2.TM_CCOEFF_NORMED))
+    return Match(Box(left, top, part.shape[1], part.shape[0]), score)
+
+
+def _worst_piece(patch: Image, part: Image, box: Box) -> float:
+    """Letters shift a little from size to size, while a look-alike differs much in one place."""
+    side = min(box.width, box.height, _LARGEST_PIECE)
+    lefts, tops = (np.linspace(0, length - side, round(length / side)).astype(int).tolist() for length in box[2:])
+    pieces = [Box(left, top, side, side) for left in lefts for top in tops]
+    marked = [piece for piece in pieces if part[piece.slices].std() > part.std() / 2]
+    places = (_best_place(patch[piece.moved(*box.corner).grown(2, 2).slices], part[piece.slices]) for piece in marked)
+    return min((place.score for place in places), default=1.0)
+
+
+def _apart(matches: list[Match], most_shared: float) -> list[Match]:
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda match: -match.score):
+        if all(min(match.box.share_in(o.box), o.box.share_in(match.box)) < most_shared for o in kept):
+            kept.append(match)
+    return kept
