@@ -2,6 +2,8 @@
 
 Thresholds and training data may be changed after a look at TUNING. HELD_OUT is for the figures alone: none of its
 applications, pages, themes or icon themes is in the training data or in TUNING.
+
+Run as root on Debian, this file installs them and the peers:  .venv/bin/python benchmarks/windows.py
 """
 
 import contextlib
@@ -21,9 +23,9 @@ from support.stage import Stage  # noqa: E402
 from mio_cua.desktop.launch_profiles import with_profile  # noqa: E402
 
 CACHE = ROOT / ".cache/benchmark"
-PACKAGES = """geany pcmanfm qpdfview libreoffice-writer libreoffice-calc libreoffice-gtk3 gnumeric keepassxc speedcrunch
-xarchiver lxappearance sqlitebrowser pcmanfm-qt pcmanfm-qt-l10n abiword xfce4-terminal gnome-text-editor
-xfce4-taskmanager qt5ct dia gtk-3-examples python3.11-doc sqlite3-doc debian-reference-zh-cn yaru-theme-gtk
+PACKAGES = """geany qpdfview libreoffice-writer libreoffice-calc libreoffice-gtk3 gnumeric keepassxc speedcrunch
+xarchiver sqlitebrowser pcmanfm-qt pcmanfm-qt-l10n abiword xfce4-terminal
+xfce4-taskmanager qt5ct gtk-3-examples python3.11-doc sqlite3-doc debian-reference-zh-cn yaru-theme-gtk
 yaru-theme-icon greybird-gtk-theme breeze-icon-theme kde-style-breeze libqt5svg5 featherpad-l10n qttranslations5-l10n
 iproute2 locales"""
 NPM = ("uikit@3", "admin-lte@2", "fomantic-ui@2", "@iconify-json/iconoir")
@@ -67,25 +69,23 @@ TUNING = [
     Case("print editor", "gtk4-print-editor"),
     Case("task manager", "xfce4-taskmanager"),
     Case("qt5ct", "qt5ct"),
-    Case("dia", "dia --integrated"),
     _page("sqlite docs", f"{_DOCS}/sqlite3/docs.html"),
     _page("sqlite limits 125%", f"{_DOCS}/sqlite3/datatype3.html", 1.25),
     _page("adminlte form", f"{CACHE}/admin-lte/pages/forms/general.html"),
     _page("adminlte table", f"{CACHE}/admin-lte/pages/tables/simple.html"),
     _page("adminlte mail", f"{CACHE}/admin-lte/pages/mailbox/mailbox.html"),
-    _page("chromium history", "chrome://history"),
 ]
 HELD_OUT = [
     Case("geany", "geany notes.txt", theme="Yaru"),
     Case("geany options", "geany", "press ctrl+alt+p", theme="Greybird"),
     Case("geany replace zh", "geany notes.txt", "press ctrl+h", theme="Yaru", chinese=True),
-    Case("pcmanfm", "pcmanfm /usr/share/fonts", theme="Yaru-dark"),
+    Case("gnumeric format", "gnumeric --no-splash parts.csv", "press ctrl+1", theme="Yaru-dark"),
     Case("writer", "libreoffice --nologo --writer notes.txt", theme="Yaru"),
     Case("calc", "libreoffice --nologo --calc", theme="Greybird"),
     Case("gnumeric", "gnumeric --no-splash parts.csv", theme="Yaru"),
     Case("abiword", "abiword notes.txt", theme="Greybird"),
     Case("xarchiver 200%", "xarchiver", theme="Yaru", scale=2),
-    Case("lxappearance", "lxappearance", theme="Greybird-dark"),
+    Case("writer find", "libreoffice --nologo --writer notes.txt", "press ctrl+h", theme="Greybird-dark"),
     Case("terminal options", "xfce4-terminal --preferences", theme="Yaru-dark"),
     Case("qpdfview", "qpdfview", theme="Breeze"),
     Case("keepassxc", "keepassxc", "press ctrl+,", theme="Breeze"),
@@ -129,7 +129,10 @@ def _variables(case: Case) -> list[str]:
 @contextlib.contextmanager
 def opened(case: Case) -> Iterator[Stage]:
     """The case at rest on a virtual desktop of its own, as the target."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, contextlib.closing(Stage(home := Path(name))) as stage:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name,
+        contextlib.closing(Stage(home := Path(name))) as stage,
+    ):
         (home / "notes.txt").write_text(_NOTES)
         (home / "parts.csv").write_text(_SHEET)
         icons = "Adwaita" if "Adwaita" in case.theme else "Yaru" if "Yaru" in case.theme else "breeze"
@@ -144,3 +147,7 @@ def opened(case: Case) -> Iterator[Stage]:
             time.sleep(1)
         stage.work.start_in(None)
         yield stage
+
+
+if __name__ == "__main__":
+    install()
