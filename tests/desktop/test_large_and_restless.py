@@ -59,7 +59,8 @@ def test_a_page_of_20000_nodes_gives_its_visible_part(rig, calls, sections):
     size = 10_000 // sections
     rows = ["".join(f"<p><a href=#>Entry {part * size + n}</a>" for n in range(size)) for part in range(sections)]
     rig.open_page("".join(f"<section aria-label=Part>{part}</section>" for part in rows))
-    assert eventually(lambda: any(node.ref for node in showing(rig.look(), "Entry 5")), 60)
+    # The browser builds so large a tree in instalments.
+    assert eventually(lambda: rig.look().truncated and any(node.ref for node in showing(rig.look(), "Entry 5")), 60)
     calls.clear()
     scene = rig.look()
     assert 10 < sum(node.role == "link" for node in scene.nodes) < 40
