@@ -151,6 +151,7 @@ def _in_place(old: Node, new: Node) -> bool:
     aligned = min(
         abs(old.box.left - new.box.left), abs(old.box.right - new.box.right), abs(old.box.center[0] - new.box.center[0])
     )
-    same_kind = _sign(old)[0] in (_sign(new)[0], "", ICON) and _sign(new)[0] in (_sign(old)[0], "", ICON)
+    kinds = {_sign(old)[0], _sign(new)[0]}
+    same_kind = len(kinds) == 1 or kinds == {"", ICON}
     edited = not old.ref and not new.ref and old.text != new.text and same_kind
     return edited and old.box.same_row(new.box) and aligned <= slack

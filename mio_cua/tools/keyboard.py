@@ -84,21 +84,18 @@ class Type(Aimed):
         if old is None or field.role == "terminal" or len(old) + len(text) >= MAX_VALUE_CHARS:
             return Outcome()
 
-        def value() -> str | None:
-            return (work.scene.by_id.get(field.id) or Node("", "", field.box)).value
-
         def arrived() -> bool:
-            now = value()
+            now = _value_of(work, field)
             return now is not None and (now == text if replace else text in now and (now != old or now == text))
 
         if arrived():
             return Outcome(confirmed=True)
         # Enter or Tab may have submitted the text, or moved on to another field.
-        if value() is None or (self._has_keys and field.role in _ONE_LINE):
+        if _value_of(work, field) is None or (self._has_keys and field.role in _ONE_LINE):
             return Outcome()
         if work.waiter.until(lambda: work.refresh() and arrived(), _ARRIVAL_S, 0.1):
             return Outcome(confirmed=True)
-        now = value() or ""
+        now = _value_of(work, field) or ""
         if self._has_keys or (now != old and _letters(text) in _letters(now)):
             return Outcome(detail=tr("the application changed the text as it took it"))
         raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
@@ -106,17 +103,22 @@ class Type(Aimed):
     def _see_back(self, work: Workspace, field: Node, text: str, replace: bool) -> Outcome:
         """Pixels can be misread, and show only a part of a long text; so only a field left as it was is a failure."""
 
-        def value() -> str | None:
-            return (work.scene.by_id.get(field.id) or Node("", "", field.box)).value
-
-        if value() == text and (replace or not field.value):
+        if _value_of(work, field) == text and (replace or not field.value):
             return Outcome(confirmed=True)
         could_show = text.strip() and not self._has_keys and field.value == ""
-        if could_show and not work.waiter.until(lambda: work.refresh() and value() != "", _ARRIVAL_S, 0.1):
+        if could_show and not work.waiter.until(
+            lambda: work.refresh() and _value_of(work, field) != "", _ARRIVAL_S, 0.1
+        ):
             if work.scene.by_id[field.id].text != field.text:
                 return Outcome()  # in pale letters, which were taken for a hint
             raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(""))
-        return Outcome(confirmed=value() == text)
+        return Outcome(confirmed=_value_of(work, field) == text)
+
+
+def _value_of(work: Workspace, field: Node) -> str | None:
+    """In the latest look; None if the field has gone."""
+    node = work.scene.by_id.get(field.id)
+    return node.value if node else None
 
 
 def _letters(text: str) -> str:
