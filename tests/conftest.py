@@ -24,6 +24,7 @@ _SESSION = ("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "A
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the slow tests too")
+    parser.addoption("--write-matrix", action="store_true", help="write the toolkits' results into docs/background.md")
 
 
 def pytest_collection_modifyitems(config, items):

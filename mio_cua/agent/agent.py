@@ -75,7 +75,7 @@ def run_task(bench: Bench, planner: Planner, task: Task, dry_run: bool = False) 
         finally:
             result = Result(
                 status=ending.status,
-                summary=bench.mask(ending.summary),
+                summary=(bench.work.conceal if bench.is_open else bench.mask)(ending.summary),
                 task_id=recorder.task_id if recorder else new_task_id(),
                 steps=bench.steps,
                 duration=round(time.monotonic() - start, 2),

@@ -9,6 +9,7 @@ from mio_cua.formats.actions import Receipt
 from mio_cua.formats.evidence import Evidence
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import holds
+from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import count_on_screen, fault
@@ -73,6 +74,8 @@ class Judge:
             return self.unmet_expectation()
         if not evidence:
             return tr("Cite evidence: text on screen, a node's state, or a file.")
+        if guarded := next(filter(None, (self._guarded(item.path) for item in evidence if item.path)), None):
+            return tr("That can't be cited: {why}.", why=guarded)
         self._work.look_anew()
         if faults := [
             found for item in evidence if (found := fault(item, self._work)) and not self._was_returned(item)
@@ -83,6 +86,15 @@ class Judge:
                 "That was so before you acted, so it shows nothing. Cite what your actions changed, or what you read."
             )
         return None
+
+    def _guarded(self, text: str) -> str | None:
+        """Evidence would tell a model, guess by guess, what a file holds that it may not read."""
+        paths = self._work.paths
+        try:
+            path = paths.locate(text)
+        except ActionError as error:
+            return str(error)
+        return paths.secrecy(path) if self._touched(path) else paths.risk(text)
 
     def _was_returned(self, evidence: Evidence) -> bool:
         """Text that only a tool's answer can show: a listing, the clipboard, a user's own tool."""

@@ -17,6 +17,7 @@ from mio_cua.records.recorder import Recorder
 from mio_cua.scene.graph import Scene
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
+from mio_cua.tools.reading import Expect
 
 _MOST_CLAIMS = 3
 
@@ -85,12 +86,16 @@ class Loop:
 
     def _act(self, call: Call, shown: Scene) -> Receipt:
         bench, before = self._bench, self._work.scene
-        if bench.steps >= bench.settings.max_steps:
+        if bench.steps >= self._work.settings.max_steps:
             raise Ending(
                 "ABORTED", tr("The limit of {limit} steps was reached. Raise it with --max-steps.", limit=bench.steps)
             )
         if not self._planner.improvises:
             receipt = bench.act(call, self._recorder)
+        elif call.tool == Expect.tool:  # it reads any file, since only the user's own steps may use it
+            receipt = bench.act(
+                call, self._recorder, refusal=tr("Cite evidence: text on screen, a node's state, or a file.")
+            )
         elif circle := self._cycles.circle(move := self._cycles.key(call, self._work.look)):
             named = tr("It is going in a cycle: {cycle}.", cycle=circle)
             receipt = bench.act(call, self._recorder, refusal=f"{named} {tr('Take another way, or call fail.')}")

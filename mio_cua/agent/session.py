@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, Self
 
@@ -37,7 +38,7 @@ class Session:
         on_event: Listener | None = None,
         confirm: Confirm | None = None,
     ) -> None:
-        self._bench = Bench(config or AgentConfig(), secrets=secrets, confirm=confirm, listener=on_event)
+        self._bench = Bench(config or AgentConfig(), secrets=secrets, confirm=confirm, listener=on_event, lasting=True)
         self._window = window
 
     def __enter__(self) -> Self:
@@ -68,13 +69,14 @@ class Session:
 
     def observe(self) -> Scene:
         """A fresh scene. Ids and coordinates in later calls mean what they mean in it."""
+        self._bench.check_unlocked()
         self._shown = self._bench.work.refresh()
         self._bench.emit(Observed(self._shown))
         return self._shown
 
     def call(self, tool: str, /, **args: Any) -> Receipt:
         """Any tool by name. This one returns the receipt whatever it says."""
-        by_place = args.keys() & {"element_id", "to_element_id", "x", "x1", "x2"}
+        by_place = args.keys() & {"element_id", "to_element_id", "x", "x1", "x2", "via"}
         return self._bench.act(Call(tool=tool, args=args), self._recorder, self._shown if by_place else None)
 
     def _do(self, tool: str, target: Target | None = None, /, **args: Any) -> Receipt:
@@ -93,14 +95,15 @@ class Session:
         return self._do("close_window", title=title)
 
     def click(self, target: Target | None = None, **options: Any) -> Receipt:
-        """Options: role, near, button, count, or x and y."""
+        """Options: role, near, button, count, hold_s, or x and y."""
         return self._do("click", target, **options)
 
     def hover(self, target: Target, **options: Any) -> Receipt:
         return self._do("move_mouse", target, **options)
 
-    def drag(self, source: Target, destination: Target) -> Receipt:
-        return self._do("drag", source, **_aimed(destination, "to_"))
+    def drag(self, source: Target, destination: Target, via: Sequence[tuple[int, int]] = ()) -> Receipt:
+        path = {"via": [list(point) for point in via]} if via else {}
+        return self._do("drag", source, **_aimed(destination, "to_"), **path)
 
     def scroll(self, amount: int = 3, target: Target | None = None, **options: Any) -> Receipt:
         """Positive is down. Options: direction, until."""

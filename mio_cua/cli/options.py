@@ -15,6 +15,9 @@ Config = Annotated[Path | None, Option(metavar="FILE", help="Settings file, in p
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Most actions to take.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for a task.")]
 DesktopKind = Annotated[Literal["current", "virtual"] | None, Option(help="Yours, or a private one.")]
+InputKind = Annotated[
+    Literal["auto", "background", "real"] | None, Option("--input", help="Whether the real pointer and keys are used.")
+]
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
 NoTree = Annotated[bool, Option("--no-tree", help="Use pixels alone, without the accessibility tree.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

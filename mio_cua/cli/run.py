@@ -1,6 +1,6 @@
 """mio-cua run"""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -17,10 +17,7 @@ def run(
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = None,
     desktop: options.DesktopKind = None,
-    input_: Annotated[
-        Literal["auto", "background", "real"] | None,
-        Option("--input", help="Whether the real pointer and keys are used."),
-    ] = None,
+    input_: options.InputKind = None,
     window: options.WindowTitle = None,
     expect: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Text that the screen must show at the end.")

@@ -23,6 +23,7 @@ def smoke(
     timeout: options.Timeout = None,
     no_tree: options.NoTree = False,
     desktop: options.DesktopKind = None,
+    input_: options.InputKind = None,
 ) -> None:
     """Run tasks on real applications in a virtual desktop, and judge them by their checks."""
     with output.reported():
@@ -36,6 +37,7 @@ def smoke(
             max_steps=max_steps,
             task_timeout_s=timeout,
             no_tree=no_tree,
+            input=input_,
         )
         tasks = runner.load_tasks(paths or [], only.replace(",", " ").split(), settings)
         verdicts: list[runner.Verdict] = []

@@ -4,17 +4,24 @@ A method raises ActionError when this one thing can't be done, and DesktopError 
 """
 
 import contextlib
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from mio_cua.desktop.background import Background
+from mio_cua.desktop.gestures import Direction, Keyboard
 from mio_cua.desktop.launching import Launcher
-from mio_cua.desktop.real_input import Direction, RealKeyboard, RealPointer
+from mio_cua.desktop.processes import host_processes
+from mio_cua.desktop.question import TITLE as QUESTION_TITLE
+from mio_cua.desktop.real_pointer import RealPointer
 from mio_cua.formats.keys import Chord
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element, Window
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, without_alpha
 
 MOST_OBJECTS = 2500  # in one read of a tree
@@ -36,8 +43,9 @@ def not_black(bgra: Image, box: Box) -> Frame:
 
 
 class NotInBackground(ActionError):
-    def __init__(self) -> None:
-        super().__init__("{why}", why=tr("This can't be done in the background. Use --input auto."))
+    def __init__(self, why: str = "") -> None:
+        why = why or tr("this control doesn't accept it")
+        super().__init__("This can't be done in the background: {why}.", "Use --input auto.", why=why)
 
 
 @dataclass(frozen=True)
@@ -89,19 +97,19 @@ class TreeAccess(ABC):
         """Scrolls an element into view."""
         raise NotInBackground
 
-    def press(self, ref: str, chord: Chord) -> None:
-        raise NotInBackground
-
 
 class Desktop(ABC):
     pointer: RealPointer
-    keyboard: RealKeyboard
+    keyboard: Keyboard
+    background = Background()
     tree: TreeAccess
     launcher: Launcher
     notes: Sequence[str] = ()  # what the person should know about this desktop
     hides_terminal = False
+    shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
+    _hidden: tuple[float, list[Window]] = -math.inf, []
     _exits: contextlib.ExitStack
-    _own_terminals: frozenset[str] = frozenset()
+    _own_terminals: frozenset[str] = frozenset()  # windows that their process doesn't give away
 
     @abstractmethod
     def windows(self) -> list[Window]:
@@ -114,15 +122,37 @@ class Desktop(ABC):
     def capture(self, window: Window) -> Frame:
         """The window's pixels and no other application's, even where it is covered. May raise NoPicture."""
 
-    def is_own_terminal(self, window: Window) -> bool:
-        return window.id in self._own_terminals
+    def hidden_windows(self) -> list[Window]:
+        """One for each application that has put a window away, as those in the tray do. Up to a second old."""
+        if time.monotonic() - self._hidden[0] > 1:
+            self._hidden = time.monotonic(), self._hidden_windows()
+        return self._hidden[1]
+
+    @abstractmethod
+    def _hidden_windows(self) -> list[Window]: ...
+
+    def is_off_limits(self, window: Window) -> bool:
+        """The terminal or client that runs us, and any agent's question to the person."""
+        return window.id in self._own_terminals or window.pid in host_processes() or window.title == QUESTION_TITLE
+
+    @abstractmethod
+    def idle_s(self) -> float:
+        """The time since the last real input, ours included; 0 while a button or a modifier is held."""
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        """Meanwhile a ring shows at the point. It takes no input, and is in no capture."""
+        return contextlib.nullcontext()
 
     def check_operable(self, window: Window) -> None:  # noqa: B027
         """Raises ActionError where the system would drop our input to this window without a word."""
 
     @abstractmethod
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        """False for an application that is frozen."""
+
     def wait_idle(self, window: Window, timeout_s: float) -> bool:
         """Whether the application has handled the input sent so far."""
+        return self.answers(window, timeout_s)
 
     @abstractmethod
     def activate(self, window: Window) -> None:
@@ -142,7 +172,7 @@ class Desktop(ABC):
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         """Until close(), calls `pressed` from another thread whenever anyone but us presses the chord."""
 
-    def ask(self, question: str, timeout_s: float) -> bool | None:
+    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
         """The person's answer in a dialog on screen; None where the backend has no dialog."""
         return None
 

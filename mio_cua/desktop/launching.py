@@ -5,17 +5,18 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 
+from mio_cua.desktop.children import apart
 from mio_cua.desktop.kinds import KINDS
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.scene.graph import Window
@@ -36,6 +37,7 @@ class Launch:
     argv: tuple[str, ...]
     runs_commands: bool = False  # not a registered application, or told to run another program
     window_names: frozenset[str] = frozenset()
+    files: tuple[str, ...] = ()  # what it is given that may be a path
     opens: str = ""  # the name of the file or URL that it is given
 
 
@@ -72,14 +74,14 @@ class Launcher(ABC):
         if launch := self._application(command, ()):
             return launch
         if url := _URL.match(command):
-            return replace(self._url((url[1] or url[2]).lower(), command), opens=command)
+            return replace(self._url((url[1] or url[2]).lower(), command), opens=command, files=_files([command]))
         path = self._options.path(command)
         if command and os.path.exists(path) and (launch := self._document(path)):  # noqa: PTH110
-            return replace(launch, opens=path.name)
+            return replace(launch, opens=path.name, files=(str(path),))
         words = [str(self._options.path(word)) if word.startswith(("~", "./")) else word for word in _words(command)]
         for cut in range(len(words) - 1, 0, -1):
             if launch := self._application(" ".join(words[:cut]), words[cut:]):
-                return replace(launch, opens=Path(words[-1]).name)
+                return replace(launch, opens=Path(words[-1]).name, files=_files(words[cut:]))
         if words and (program := self._program(words[0])):
             return self._unregistered(program, words[1:])
         raise ActionError(
@@ -97,18 +99,26 @@ class Launcher(ABC):
         has_folder = "/" in word or os.sep in word
         return shutil.which(str(self._options.path(word)) if has_folder else word, path=self._env.get("PATH"))
 
-    def _may_run_a_program(self, arguments: Sequence[str], is_terminal: bool) -> bool:
-        """A terminal runs its arguments, and so can an option of any program."""
-        if is_terminal or any(word.startswith("-") for word in arguments):
+    def _may_run_a_program(self, arguments: Sequence[str]) -> bool:
+        """An option of any program may name another to run."""
+        if any(word.startswith("-") for word in arguments):
             values = [value.split()[0] for word in arguments for value in word.split("=") if value.strip()]
             return any(self._program(value) for value in values)
         return False
 
-    def launch(self, launch: Launch) -> Window:
-        """Starts the application and waits for its window."""
+    @staticmethod
+    def put_away(launch: Launch, windows: Sequence[Window]) -> Window | None:
+        """The application's window, if it is hidden; or minimised, with no document of the person's in it."""
+        names = {fold(launch.name), *launch.window_names}
+        own = [window for window in windows if fold(window.app) in names and not launch.opens]
+        asleep = [w for w in own if w.hidden or (w.minimized and fold(w.title) in names)]
+        return asleep[-1] if asleep and not launch.runs_commands and all(w.minimized for w in own) else None
+
+    def launch(self, launch: Launch, behind: bool = False) -> Window:
+        """Starts the application and waits for its window. With `behind`, that is kept from the focus."""
         before, started = {window.id: window for window in self._windows()}, time.time()
         try:
-            pid = self._start(launch.argv)
+            pid = self._start(launch.argv, behind)
         except (OSError, ValueError) as error:
             raise ActionError("Can't start {name}: {why}.", name=launch.name, why=error) from None
         deadline = time.monotonic() + _WINDOW_S
@@ -127,25 +137,24 @@ class Launcher(ABC):
                 deadline = min(deadline, time.monotonic() + self._after_exit_s)
             self._waiter.sleep(0.03)
         # With no sign of an answer, a window that was already open may hold other work, unless its title says not.
-        showing = [window for window in own if window.active and fold(launch.opens) in fold(window.title)]
+        showing = [window for window in own if (window.active or behind) and fold(launch.opens) in fold(window.title)]
         if showing and not psutil.pid_exists(pid):
             return showing[-1]
         raise BrokeOff("{name} was started but showed no window.", name=launch.name)
 
-    def _start(self, argv: Sequence[str]) -> int:
+    def _start(self, argv: Sequence[str], behind: bool) -> int:
         quiet = subprocess.DEVNULL
         process = subprocess.Popen(
-            argv, env=self._env, cwd=self._options.folder, stdin=quiet, stdout=quiet, stderr=quiet, **apart()
+            argv, env=self._env, cwd=self._options.folder, stdin=quiet, stdout=quiet, stderr=quiet, **apart(behind)
         )
         threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
         return process.pid
 
 
-def apart() -> dict[str, Any]:
-    """Popen's arguments for a child that our Ctrl+C doesn't reach, and that opens no console."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
-    return {"start_new_session": True}
+def _files(arguments: Sequence[str]) -> tuple[str, ...]:
+    values = [word.partition("=")[2] if word.startswith("-") else word for word in arguments]
+    urls = [url2pathname(urlsplit(value).path) for value in values if value.lower().startswith("file:")]
+    return (*urls, *(value for value in values if value and not _URL.match(value)))
 
 
 def _words(command: str) -> list[str]:

@@ -6,6 +6,10 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import platformdirs
+
+_KNOWN = ("desktop", "documents", "downloads", "music", "pictures", "videos")
+
 
 def known_folders() -> dict[str, Path]:
     """Desktop, Documents and the like, by lower-case name, wherever the system has moved them."""
@@ -13,6 +17,9 @@ def known_folders() -> dict[str, Path]:
         from mio_cua.desktop.windows.folders import redirected_folders
 
         return redirected_folders()
+    if sys.platform == "linux":
+        folders = {name: Path(getattr(platformdirs, f"user_{name}_dir")()) for name in _KNOWN}
+        return {name: folder for name, folder in folders.items() if folder.is_dir() and folder != Path.home()}
     return {}
 
 

@@ -1,5 +1,6 @@
 """Real input and the stop key through pynput. It serves macOS, and runs on X11 as well."""
 
+import contextlib
 import functools
 import importlib
 import sys
@@ -8,7 +9,9 @@ from collections import deque
 from collections.abc import Callable, Generator
 from typing import Any
 
-from mio_cua.desktop.real_input import Button, Direction, RealKeyboard, RealPointer, WaitIdle, chord_for
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.real_pointer import RealPointer
+from mio_cua.desktop.warden import Warden
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
@@ -33,18 +36,36 @@ def _module(name: str) -> Any:
     return importlib.import_module(f"pynput.{name}")  # importing it connects to the window system
 
 
+def release_button(button: Button, *at: float) -> None:
+    mouse = _module("mouse").Controller()
+    mouse.position = at or mouse.position
+    mouse.release(_module("mouse").Button[button])
+
+
+def release_keys(*names: str) -> None:
+    for name in names:
+        _module("keyboard").Controller().release(_module("keyboard").Key[name])
+
+
 class PynputPointer(RealPointer):
-    def __init__(self, waiter: Waiter, scale: float, reaches: Callable[[Point, Window], bool]) -> None:
+    def __init__(
+        self,
+        waiter: Waiter,
+        wait_idle: WaitIdle,
+        warden: Warden,
+        scale: float,
+        reaches: Callable[[Point, Window], bool],
+    ) -> None:
         """pynput counts in points; `scale` is the pixels in one."""
-        super().__init__(waiter)
-        self._scale, self._reaches = scale, reaches
+        super().__init__(waiter, wait_idle)
+        self._warden, self._scale, self._reaches = warden, scale, reaches
         self._mouse = _module("mouse").Controller()
 
     def position(self) -> Point:
         x, y = self._mouse.position
         return round(x * self._scale), round(y * self._scale)
 
-    def move(self, point: Point) -> None:
+    def _warp(self, point: Point) -> None:
         x, y = point
         self._mouse.position = (x, y) if self._scale == 1 else (x / self._scale, y / self._scale)
 
@@ -58,17 +79,24 @@ class PynputPointer(RealPointer):
             with self._mouse:  # numbers the clicks, without which macOS sees no double click
                 super().click(window, point, button, count)
 
-    def _button(self, button: Button, down: bool) -> None:
-        (self._mouse.press if down else self._mouse.release)(_module("mouse").Button[button])
+    def _button(self, button: Button, *downs: bool) -> None:
+        with self._warden.if_we_die(release_button, button):
+            for down in downs:
+                (self._mouse.press if down else self._mouse.release)(_module("mouse").Button[button])
+
+    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+        return self._warden.if_we_die(release_button, button, at[0] / self._scale, at[1] / self._scale)
 
     def _wheel(self, direction: Direction) -> None:
         self._mouse.scroll(*(_STEPS_A_NOTCH * steps for steps in _NOTCHES[direction]))
 
 
-class PynputKeyboard(RealKeyboard):
-    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, has_focus: Callable[[Window], bool]) -> None:
+class PynputKeyboard(Keyboard):
+    def __init__(
+        self, waiter: Waiter, wait_idle: WaitIdle, warden: Warden, has_focus: Callable[[Window], bool]
+    ) -> None:
         super().__init__(waiter, wait_idle)
-        self._has_focus = has_focus
+        self._warden, self._has_focus = warden, has_focus
         self._keyboard = _module("keyboard").Controller()
         self._stop_key: Any = None
         self._ours: deque[Any] = deque()
@@ -89,7 +117,7 @@ class PynputKeyboard(RealKeyboard):
         *held, key = map(self._key, (*chord.modifiers, chord.key))
         self._require_focus(window)
         self._ours += [key] * (key == self._stop_key)
-        with self._keyboard.pressed(*held):
+        with self._warden.if_we_die(release_keys, *(key.name for key in held)), self._keyboard.pressed(*held):
             self._keyboard.tap(key)
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:

@@ -1,12 +1,11 @@
 """The terminal that the person started us from."""
 
-import contextlib
 import select
 import sys
 
-import psutil
-
 from mio_cua.settings.waiting import Waiter
+
+_YES = ("y", "yes", "是", "好", "确认")
 
 
 def someone_there() -> bool:
@@ -14,7 +13,11 @@ def someone_there() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr and sys.stderr.isatty())
 
 
-def ask(prompt: str, waiter: Waiter, timeout_s: float) -> str:
+def agrees(question: str, waiter: Waiter, timeout_s: float) -> bool:
+    return _ask(f"{question} [y/N] ", waiter, timeout_s).lower() in _YES
+
+
+def _ask(prompt: str, waiter: Waiter, timeout_s: float) -> str:
     """A line typed after the prompt appeared; empty when none comes in time."""
     if sys.platform == "win32":
         import msvcrt
@@ -42,13 +45,3 @@ def ask(prompt: str, waiter: Waiter, timeout_s: float) -> str:
     if not answer.endswith("\n"):
         print(file=sys.stderr)
     return answer.strip()
-
-
-def host_processes() -> set[int]:
-    """The ancestors that stand outside our terminal: its emulator is one of them."""
-    if sys.platform != "win32":
-        with contextlib.suppress(psutil.Error):
-            line = [(process.pid, process.terminal()) for process in (psutil.Process(), *psutil.Process().parents())]
-            ours = next((terminal for _, terminal in line if terminal), None)
-            return {pid for pid, terminal in line[1:] if ours and terminal != ours}
-    return set()

@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import IO, Any
 
-from mio_cua.desktop.launching import apart
+from mio_cua.desktop.children import start_helper
 from mio_cua.settings.waiting import Waiter
 
 _START_S = 30
@@ -43,14 +43,7 @@ class Worker:
         return self._exchange(json.dumps([method, arguments]).encode() + b"\n", timeout_s)
 
     def _start(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", self._module],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=self._env,
-            **apart(),
-        )
+        self._process = start_helper(self._module, self._env)
         try:
             self._exchange(b"", _START_S)
         except (WorkerFailed, WorkerLost) as error:

@@ -90,6 +90,7 @@ _FORMS = [
         ("(?:click(?: on)?|点击|单击) TARGET", _plain("click")),
         ("(?:double-? click(?: on)?|双击) TARGET", _plain("click", count=2)),
         ("(?:right-? click(?: on)?|右键(?:点击|单击)?|右击) TARGET", _plain("click", button="right")),
+        ("(?:long-? press(?: on)?|长按) TARGET", _plain("click", hold_s=1)),
         ("(?:hover(?: over)?|悬停) TARGET", _plain("move_mouse")),
         (f"(?:type|输入) <text>(?: {_IN} TARGET {_PLACE})?", _plain("type")),
         (f"在 TARGET {_PLACE} 输入 <text>", _plain("type")),

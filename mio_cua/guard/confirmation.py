@@ -1,29 +1,28 @@
-"""Asks the person before a risky action. No answer means no, and so does nobody to ask."""
+"""Asks the person. No answer means no, and so does nobody to ask."""
 
+import contextlib
+import threading
 from collections.abc import Callable
 
 from mio_cua.desktop import terminal
 from mio_cua.desktop.interface import Desktop
 from mio_cua.scene.text import printable
-from mio_cua.settings.errors import ActionError
+from mio_cua.settings.errors import ActionError, MioError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
 Confirm = Callable[[str], bool]
-_ANSWER_S = 60
-_YES = ("y", "yes", "是", "好", "确认")
 
 
 class Confirmation:
-    def __init__(self, desktop: Desktop, waiter: Waiter, always_yes: bool, confirm: Confirm | None = None) -> None:
-        self._desktop, self._waiter, self._always_yes, self._confirm = desktop, waiter, always_yes, confirm
+    def __init__(self, desktop: Desktop, waiter: Waiter, confirm: Confirm | None = None) -> None:
+        self._desktop, self._waiter, self._confirm = desktop, waiter, confirm
+        self._offer: tuple[threading.Thread, Waiter] | None = None
 
-    def require(self, action: str, risk: str) -> None:
+    def require(self, action: str, risk: str, timeout_s: float) -> None:
         """Raises ActionError unless the person allows the action."""
-        if self._always_yes:
-            return
         question = tr("{action}: {risk}. Allow it?", action=action, risk=risk)
-        answer = self._confirm(question) if self._confirm else self._ask(question)
+        answer = self._confirm(question) if self._confirm else self._ask(printable(question), timeout_s)
         if answer is None:
             raise ActionError(
                 "This needs a person's yes ({risk}), and there is nobody to ask.",
@@ -33,8 +32,31 @@ class Confirmation:
         if not answer:
             raise ActionError("The person didn't allow this ({risk}).", risk=risk)
 
-    def _ask(self, question: str) -> bool | None:
+    def _ask(self, question: str, timeout_s: float) -> bool | None:
         """At the terminal, unless a task-view desktop hides it; else in a dialog."""
         if not terminal.someone_there() or self._desktop.hides_terminal:
-            return self._desktop.ask(printable(question), _ANSWER_S)
-        return terminal.ask(f"{printable(question)} [y/N] ", self._waiter, _ANSWER_S).lower() in _YES
+            return self._desktop.ask(question, self._waiter, timeout_s)
+        return terminal.agrees(question, self._waiter, timeout_s)
+
+    def offer_unlock(self, timeout_s: float) -> None:
+        """Once for each stop, and only ever on screen: no program's `confirm` can lift a stop."""
+
+        def offer(waiter: Waiter, by: str) -> None:
+            def check_still_stopped() -> None:
+                if not self._waiter.stopped_by:
+                    waiter.stop("unlock")
+
+            with contextlib.suppress(MioError), waiter.watching(check_still_stopped):
+                if self._desktop.ask(tr("mio-cua was stopped by {by}. Let it act again?", by=by), waiter, timeout_s):
+                    self._waiter.stopped_by = ""
+
+        if not self._offer:
+            thread = threading.Thread(target=offer, args=(own := Waiter(), self._waiter.stopped_by), daemon=True)
+            self._offer = thread, own
+            thread.start()
+
+    def withdraw_offer(self) -> None:
+        if self._offer:
+            (thread, waiter), self._offer = self._offer, None
+            waiter.stop("unlock")
+            thread.join()

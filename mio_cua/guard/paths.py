@@ -1,26 +1,48 @@
 """Which files the file tools may touch without asking, and which never."""
 
+import contextlib
 import os
-import tempfile
+import re
 from pathlib import Path
 
 from mio_cua.desktop.options import DesktopOptions, is_hidden, known_folders
 from mio_cua.formats.run import HEADER_FILE
-from mio_cua.settings.config import own_folder
+from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError
+from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
+
+_KEY_STORES = re.compile(
+    r".*\.(?:kdbx?|pem|p12|pfx|ppk|jks|keystore|keychain(?:-db)?|gpg|opvault)|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
+    r"|keychains|keyrings|wallet\.dat|ntuser\.dat.*|login data|logins\.json|key[34]\.db"
+)
+# What is in these runs at login, when a shell starts, or in place of a command.
+_START_UP = re.compile(
+    r".*/(?:start menu/programs/startup|library/launch(?:agents|daemons)|documents/(?:windows)?powershell)(?:/.*)?"
+)
+_START_UP_AT_HOME = ("bin", "snap", "AppData", "Library")
 
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _is_within(path: Path, other: Path) -> bool:
+    """Also by identity, for file systems that ignore case."""
+    with contextlib.suppress(OSError):
+        return path.is_relative_to(other) or (
+            other.exists() and any(part.exists() and part.samefile(other) for part in (path, *path.parents))
+        )
+    return False
+
+
 class Paths:
-    def __init__(self, options: DesktopOptions, artifact_dir: Path) -> None:
-        self._options = options
-        self._artifacts, self._own = real(artifact_dir), real(own_folder())
-        roots = (options.home, options.folder, Path(tempfile.gettempdir()), *known_folders().values())
-        self._roots = [root for root in map(real, roots) if root != root.parent]
+    def __init__(self, options: DesktopOptions, settings: Settings) -> None:
+        self._options, self._artifacts = options, real(settings.artifact_dir)
+        self._own = [real(path) for path in (own_folder(), settings.file) if path]
+        usual = (options.home, *(() if options.private_home else known_folders().values()))
+        given = [options.path(root) for root in settings.allowed_roots]
+        self._roots = [*map(real, given)] or [root for root in map(real, usual) if root != root.parent]
 
     def locate(self, text: str) -> Path:
         if "\0" in text:
@@ -33,16 +55,28 @@ class Paths:
     def is_ours(self, path: Path) -> bool:
         path = real(path)
         runs = [folder for folder in (path, *path.parents) if folder.parent == self._artifacts]
-        return path.is_relative_to(self._own) or any((run / HEADER_FILE).exists() for run in runs)
+        return any(_is_within(path, own) for own in self._own) or any((run / HEADER_FILE).exists() for run in runs)
 
     def holds_ours(self, folder: Path) -> bool:
-        return any(ours.is_relative_to(real(folder)) for ours in (self._own, self._artifacts))
+        return any(_is_within(ours, real(folder)) for ours in (*self._own, self._artifacts))
 
     def risk(self, *texts: str) -> str | None:
         for path in (real(self.locate(text)) for text in texts):
-            inside = [root for root in self._roots if path.is_relative_to(root)]
-            if not inside:
-                return tr("{path} is outside the home, working and temporary folders", path=path)
-            if all(any(is_hidden(part) for part in (path, *path.parents) if root in part.parents) for root in inside):
-                return tr("{path} is hidden, as keys and settings are", path=path)
+            if not any(path.is_relative_to(root) for root in self._roots):
+                return tr("{path} is outside the allowed folders", path=path)
+            if risk := self.secrecy(path):
+                return risk
+        return None
+
+    def secrecy(self, path: Path) -> str | None:
+        """Why a path is guarded even within the allowed folders. A root that the user names opens what it lies in."""
+        path, home = real(path), real(self._options.home)
+        root = max((root for root in self._roots if path.is_relative_to(root)), default=Path(path.anchor))
+        below = [part for part in (path, *path.parents) if root in part.parents]
+        if any(map(is_hidden, below)):
+            return tr("{path} is hidden, as keys and settings are", path=path)
+        if any(_KEY_STORES.fullmatch(part.name.lower()) for part in below):
+            return tr("{path} holds keys or passwords", path=path)
+        if _START_UP.fullmatch(path.as_posix().lower()) or any(home / name in below for name in _START_UP_AT_HOME):
+            return tr("{path} is among the programs that start by themselves", path=path)
         return None

@@ -1,32 +1,169 @@
-"""Which controls and chords do something that is hard to undo."""
+"""Whether a click or a key does something that is hard to undo. Each answer is the reason to ask, or None."""
 
-import re
+from collections.abc import Callable, Iterable, Sequence
 
+from mio_cua.desktop.gestures import Button, chord_for
 from mio_cua.formats.keys import Chord
-from mio_cua.scene.graph import Node
+from mio_cua.guard import captions, commands
+from mio_cua.guard.trail import Trail
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import CONTAINERS, ICON, ROW_PARTS, STATIC, Node, Scene, Window
 from mio_cua.scene.targets import fold
+from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.settings.messages import tr
 
-_ACTIVATED = frozenset({"button", "toggle", "menuitem", "link"})
-_LONGEST_CAPTION = 32
-_CAPTIONS = re.compile(
-    r"^(?:permanently |yes, )?(?:delete|erase|empty trash|empty recycle bin|move to trash|uninstall|discard|overwrite"
-    r"|don.t save|close without saving|send(?! to)|pay|buy|purchase|place order|transfer)\b"
-    r"|^(?:永久|彻底|立即|确认)?(?:删除|清空回收站|移到回收站|卸载|丢弃|不保存|覆盖|发送(?!到)|支付|付款|购买|转账)"
+# With ctrl standing for cmd as well.
+_DANGEROUS = frozenset(
+    {"shift+delete", "ctrl+shift+delete", "ctrl+alt+delete", "ctrl+alt+backspace", "ctrl+shift+backspace"}
+    | {"ctrl+alt+t", "alt+f2", "win+r", "win+x", "win+l", "ctrl+shift+esc", "ctrl+alt+esc", "alt+printscreen"}
+    | {"ctrl+shift+q", *(f"ctrl+alt+f{number}" for number in range(1, 13))}
 )
-_REPLACE = re.compile(r"^(?:replace|替换)(?:\(\w\))?$")
-_CHORDS = frozenset({"shift+delete", "ctrl+alt+delete", "ctrl+alt+backspace"})
+_CLOSING = frozenset({"alt+f4", "ctrl+f4", "ctrl+q", "ctrl+w", "ctrl+shift+w"})
+_DELETING_FILES = frozenset({"delete", "ctrl+d", "ctrl+delete", "ctrl+backspace"})
+_SEND_BUTTON_WITHIN = 120  # pixels of the field that it belongs to
+_LONGEST_LINE = 2000
 
 
-def click_risk(node: Node, in_dialog_without_fields: bool) -> str | None:
-    """A Replace button overwrites a file where it answers a question, but not in a search dialog."""
-    if node.role in _ACTIVATED or node.source == "vision":
-        for caption in map(fold, node.names):
-            replaces = in_dialog_without_fields and _REPLACE.match(caption)
-            if len(caption) <= _LONGEST_CAPTION and (_CAPTIONS.match(caption) or replaces):
-                return tr("it may delete, overwrite, send or pay")
-    return None
+class Risks:
+    def __init__(self, scene: Scene, trail: Trail, own_words: Sequence[str], is_ours: Callable[[Window], bool]) -> None:
+        self._scene, self._trail, self._own_words, self._is_ours = scene, trail, own_words, is_ours
+
+    def of_click(self, node: Node, point: Point | None, button: Button = "left", count: int = 1) -> str | None:
+        """The click reaches whatever lies around the point, too."""
+        scene, at = self._scene, point or node.box.center
+        around = [n for n in scene.nodes if n.surface == node.surface and n.box.contains(at) and n is not node]
+        hit = [node, *(n for n in around if point or n.box.area >= node.box.area)]
+        surface = next((s for s in scene.surfaces if s.id == node.surface), None)
+        in_menu = surface and surface.kind == "popup"
+        pastes = button != "left" or (in_menu and any(word in fold(node.name) for word in ("paste", "粘贴")))
+        if (
+            pastes
+            and scene.window
+            and commands.takes_commands(scene.window, self._trail.focus(scene) if in_menu else node)
+        ):
+            return tr("it may paste a command into a terminal")
+        if button != "left" and not in_menu:
+            return None
+        return self._of_activating(hit) or (self._of_opening(hit) if count > 1 else None)
+
+    def of_drop(self, node: Node, point: Point | None) -> str | None:
+        at = point or node.box.center
+        under = [node, *(n for n in self._scene.nodes if n.surface == node.surface and n.box.contains(at))]
+        if bin_ := next(filter(captions.is_bin, under), None):
+            return _may_harm(bin_)
+        # Letting go over a menu's item chooses it, and a file dropped on a script is given to it.
+        return self.of_click(node, point) or self._of_opening(under)
+
+    def of_text(self, text: str, into: Node | None = None) -> str | None:
+        """As long as the focus stays where it is, or on `into`."""
+        focus = into or self._trail.focus(self._scene)
+        if "\n" in text and commands.takes_commands(self._trail.surface(self._scene), focus):
+            return self._submits(text)
+        # In a text field, the other characters are only text.
+        keys = sorted(set(text.lower()) & set("\n\t") if focus and "type" in focus.actions else set(text.lower()))
+        chords = (Chord((), "space") if char == " " else chord_for(char) for char in keys)
+        return next(filter(None, (self._of_controls(chord, focus) for chord in chords)), None)
+
+    def of_key(self, chord: Chord) -> str | None:
+        scene, name = self._scene, str(chord).replace("cmd+", "")
+        name = (
+            str(Chord(("ctrl", *(m for m in chord.modifiers if m not in ("ctrl", "cmd"))), chord.key))
+            if "cmd" in chord.modifiers
+            else name
+        )
+        if name in _DANGEROUS:
+            return tr("it may delete for good, open a command line or end the session")
+        if not scene.surfaces:
+            return None
+        surface, focus = self._trail.surface(scene), self._trail.focus(scene)
+        if name in _CLOSING and (risk := self.of_closing(surface if name == "alt+f4" else scene.window or surface)):
+            return risk
+        if commands.may_submit(chord) and commands.takes_commands(surface, focus):
+            return self._submits("")
+        if name in _DELETING_FILES and not (focus and "type" in focus.actions) and self._deletes(name, surface, focus):
+            return tr("it may delete what is selected")
+        return self._of_controls(chord, focus)
+
+    def of_closing(self, window: Window) -> str | None:
+        return (
+            None if self._is_ours(window) else tr("{window} was not opened by this run", window=describe_window(window))
+        )
+
+    def _submits(self, text: str) -> str:
+        line = (self._trail.of(self._scene).line + text).strip()
+        return (
+            tr("it may run a command: {line}", line=quote(line, _LONGEST_LINE)) if line else tr("it may run a command")
+        )
+
+    def _deletes(self, name: str, surface: Window, focus: Node | None) -> bool:
+        if commands.is_file_manager(surface):
+            return True
+        nodes = [node for node in self._scene.nodes if node.surface == surface.id]
+        rows = [node for node in nodes if node.role in ROW_PARTS and (node is focus or "selected" in node.states)]
+        untold = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
+        return name == "delete" and bool(rows or untold)
+
+    def _of_controls(self, chord: Chord, focus: Node | None) -> str | None:
+        """The controls that a key may activate: the focused one, a default button, or one with that access key."""
+        scene, key = self._scene, chord.key
+        typing = bool(focus and "type" in focus.actions)
+        menus = [
+            s
+            for s in scene.surfaces
+            if s.kind == "popup"
+            and (not typing or any(n.surface == s.id and n.role == "menuitem" for n in scene.nodes))
+        ]
+        surface = menus[-1] if menus else self._trail.surface(scene)
+        nodes = [node for node in scene.nodes if node.surface == surface.id and node.actions]
+        controls = [node for node in nodes if node.role in captions.PRESSED or not node.ref]
+        asked = controls if surface.kind != "window" else [n for n in controls if captions.dialog_of(n, scene)]
+        if len(key) == 1:
+            reached = (
+                controls if "alt" in chord.modifiers else () if chord.modifiers or (typing and not menus) else asked
+            )
+            return self._of_activating(n for n in reached if ICON not in n.states and captions.has_access_key(n, key))
+        if key not in ("enter", "space") or (key == "space" and typing and not menus):
+            return None
+        if menus:
+            return self._of_activating([n for n in nodes if n.states & {"focused", "selected"}] or controls)
+        senders = [node for node in controls if captions.sends(node) and key == "enter"]
+        if focus and typing:
+            return self._of_activating(
+                asked + (senders if chord.modifiers else _submit_buttons(focus, controls, senders))
+            )
+        told = focus and focus.ref and "focused" in focus.states and focus.role not in CONTAINERS | STATIC
+        if focus and told and (key == "space" or (focus.role in captions.PRESSED | {"link"} and not chord.modifiers)):
+            return self._of_activating([focus])
+        wandered = self._trail.of(scene).wandered and not told
+        chosen = [node for node in nodes if node is focus or (node.role in ROW_PARTS and "selected" in node.states)]
+        return self._of_activating(chosen + (controls if wandered else asked + senders)) or (
+            self._of_opening(nodes if wandered else chosen) if key == "enter" else None
+        )
+
+    def _of_activating(self, nodes: Iterable[Node]) -> str | None:
+        scene = self._scene
+        for node in nodes:
+            if captions.is_risky(node, scene, self._own_words):
+                return _may_harm(node)
+            if scene.window and captions.closes_window(node, scene) and (risk := self.of_closing(scene.window)):
+                return risk
+        return None
+
+    def _of_opening(self, nodes: Iterable[Node]) -> str | None:
+        in_files = self._scene.window and commands.is_file_manager(self._scene.window)
+        script = next(filter(commands.is_script, nodes), None) if in_files else None
+        return tr("it may run {node}", node=describe(script)) if script else None
 
 
-def chord_risk(chord: Chord) -> str | None:
-    return tr("it may delete for good, or end the session") if str(chord) in _CHORDS else None
+def _may_harm(node: Node) -> str:
+    return tr("{node} may delete, overwrite, discard, send or pay", node=describe(node))
+
+
+def _submit_buttons(field: Node, controls: Sequence[Node], senders: Sequence[Node]) -> list[Node]:
+    """Enter in a form presses the next button, and in a chat the Send beside the text."""
+    near = [node for node in senders if node.box.distance(field.box) <= _SEND_BUTTON_WITHIN]
+    after = [
+        n for n in controls if n.role == "button" and n.box.bottom > field.box.top and n.box.right > field.box.left
+    ]
+    following = [node for node in after if node.region == field.region and ICON not in node.states]
+    return near + (following[:1] if field.role != "textarea" else [])

@@ -1,7 +1,7 @@
 """Looks at a window: captures it, reads its tree and its pixels side by side, and makes a Scene."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -34,19 +34,30 @@ def timed(timings: dict[str, float], phase: str) -> Iterator[None]:
 
 
 class Eyes:
-    def __init__(self, desktop: Desktop, waiter: Waiter, settings: Settings, mask: Mask) -> None:
+    def __init__(
+        self,
+        desktop: Desktop,
+        waiter: Waiter,
+        settings: Settings,
+        mask: Mask,
+        barred: Callable[[Window], object] = lambda window: False,
+    ) -> None:
+        self._barred = barred
         self._desktop, self._waiter, self._settings, self._mask = desktop, waiter, settings, mask
         self._sight = Sight(settings, mask, waiter.check)
-        self.trees = TreeKeeper(desktop.tree)
+        self.trees = TreeKeeper(desktop.tree, desktop.answers)
         self._last: Look | None = None
+
+    def listed(self, target: str | None) -> Glance:
+        return list_windows(self._desktop, target, self._mask, self._barred)
 
     def glance(self, target: str | None) -> Glance:
         for _ in range(_CAPTURE_TRIES - 1):
             try:
-                return with_pixels(self._desktop, list_windows(self._desktop, target, self._mask))
+                return with_pixels(self._desktop, self.listed(target))
             except ActionError:  # a surface went between the listing and its capture
                 self._waiter.sleep(0.03)
-        return with_pixels(self._desktop, list_windows(self._desktop, target, self._mask))
+        return with_pixels(self._desktop, self.listed(target))
 
     def look(self, target: str | None) -> Look:
         if target:
@@ -76,9 +87,7 @@ class Eyes:
                 with timed(timings, "detect"):
                     spots = spotting.result()
             # If a dialog came, went or moved meanwhile, the tree and the pixels are of different moments.
-            if self._sight.has_seen(tree) or _places(glance) == _places(
-                list_windows(self._desktop, target, self._mask)
-            ):
+            if self._sight.has_seen(tree) or _places(glance) == _places(self.listed(target)):
                 break
         with timed(timings, "read"):
             return self._sight.look(glance, spots, tree)

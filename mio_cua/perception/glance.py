@@ -1,5 +1,6 @@
 """The windows and the target's pixels, with nothing read yet. It is cheap enough to poll."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,13 +38,20 @@ def _blank(box: Box, partial: bool) -> Frame:
     return Frame(np.full((box.height, box.width, 3), BACKDROP, np.uint8), box, partial)
 
 
-def list_windows(desktop: Desktop, target: str | None, mask: Mask) -> Glance:
+def all_windows(desktop: Desktop) -> list[Window]:
+    """The hidden ones first, as the lowest."""
+    shown = desktop.windows()
+    running = {window.pid for window in shown if window.kind in ("window", "dialog")}
+    return [*(window for window in desktop.hidden_windows() if window.pid not in running), *shown]
+
+
+def list_windows(desktop: Desktop, target: str | None, mask: Mask, barred: Callable[[Window], object]) -> Glance:
     """A glance without the pixels."""
-    windows = [altered(window, title=mask(window.title)) for window in desktop.windows()]
+    windows = [altered(window, title=mask(window.title)) for window in all_windows(desktop) if not barred(window)]
     window = next((window for window in windows if window.id == target), None)
     surfaces = surfaces_of(window, windows) if window and not window.minimized else ()
     others = [other for other in reversed(windows) if other not in surfaces and other != window]
-    others = [other for other in others if other.kind in ("window", "dialog") and not desktop.is_own_terminal(other)]
+    others = [other for other in others if other.kind in ("window", "dialog")]
     return Glance(window, surfaces, tuple(others))
 
 

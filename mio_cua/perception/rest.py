@@ -79,6 +79,10 @@ class Rest:
         self._watch(target, last, _QUIET_S if moved else _FIRST_CHANGE_S, controls)
         return True
 
+    def expect_fading(self) -> None:
+        """After something other than an action's input has changed a highlight."""
+        self._fading_until = time.monotonic() + _FIRST_CHANGE_S
+
     def finish(self, target: str | None) -> None:
         """Before input, so that the end of the last action's fading isn't taken for this one's effect."""
         if time.monotonic() < self._fading_until:

@@ -1,13 +1,16 @@
 """Keeps a window's tree, and reads it again only as far as the pixels give cause."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mio_cua.desktop.interface import Tree, TreeAccess
 from mio_cua.perception.glance import Glance
 from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Window
+from mio_cua.settings.messages import tr
 from mio_cua.vision.changes import changed_areas, changed_regions
 
+_PING_S = 0.05
 _SHORTEST_KEEP_S = 0.3
 _LONGEST_KEEP_S = 30.0
 _MOST_PATCHES = 8
@@ -17,8 +20,9 @@ _LARGEST_PATCH = 0.4  # of the window
 class TreeKeeper:
     """A tree may lag behind the pixels, so it is trusted only for as long again as it has been seen to stand."""
 
-    def __init__(self, access: TreeAccess) -> None:
-        self._access = access
+    def __init__(self, access: TreeAccess, answers: Callable[[Window, float], bool]) -> None:
+        self._access, self._answers = access, answers
+        self.suspect = False  # the application has stopped answering, and may not have come back
         self._kept: tuple[Glance, Tree] | None = None
         self._read_at = self._standing_since = 0.0
         self._patches = 0
@@ -35,6 +39,10 @@ class TreeKeeper:
         self._had_input = True
 
     def read(self, glance: Glance) -> Tree:
+        if self.suspect and not self._answers(glance.surfaces[0], _PING_S):
+            self._kept = None
+            return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
+        self.suspect = False
         now, kept, had_input = time.monotonic(), self._kept, self._had_input
         self._kept, self._had_input = None, False
         # A window that is covered or in the background may not be painted as it changes.

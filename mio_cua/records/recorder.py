@@ -5,7 +5,7 @@ import json
 import os
 import secrets
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from mio_cua.formats.run import HEADER_FILE, Entry, Result, RunHeader
 from mio_cua.perception.sight import Look
 from mio_cua.records.pruning import prune
-from mio_cua.scene.masking import Mask
+from mio_cua.scene.masking import Mask, in_strings, without_passwords
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import RecordError
 from mio_cua.vision.images import to_png
@@ -41,6 +41,7 @@ class Recorder:
         )
         self.task_id = self._header.task_id
         self.folder = settings.artifact_dir / self.task_id
+        self._passwords: frozenset[str] = frozenset()
         self._looks = 0
         self._last: Look | None = None
         self._writer = ThreadPoolExecutor(1, "record")
@@ -82,6 +83,16 @@ class Recorder:
         with self._writing():
             _write(self.folder / "steps.jsonl", self._masked(entry) + b"\n", "ab")
 
+    def withhold(self, passwords: Set[str]) -> None:
+        """A text is known for a password only once it is typed, so it is taken out of what was written before."""
+        if passwords <= self._passwords:
+            return
+        self._passwords, steps = frozenset(passwords), self.folder / "steps.jsonl"
+        with self._writing():
+            lines = [_json(self._concealed(json.loads(line))) + b"\n" for line in steps.read_bytes().splitlines()]
+            _write_whole(steps, b"".join(lines))
+            self._write_header()
+
     def finish(self, result: Result) -> None:
         self._header.result = result
         self._writer.shutdown()
@@ -94,9 +105,15 @@ class Recorder:
         _write_whole(self.folder / HEADER_FILE, self._masked(self._header, indent=2))
 
     def _masked(self, model: BaseModel, indent: int | None = None) -> bytes:
+        return _json(self._concealed(model.model_dump(mode="json")), indent)
+
+    def _concealed(self, data: dict[str, Any]) -> dict[str, Any]:
         """Only the fields that hold free text: a PIN may also stand in a date or an id."""
-        data = model.model_dump(mode="json")
-        return _json(data | {name: self._mask.within(data[name]) for name in _FREE_TEXT if name in data}, indent)
+
+        def conceal(text: str) -> str:
+            return without_passwords(self._mask(text), self._passwords)
+
+        return data | {name: in_strings(data[name], conceal) for name in _FREE_TEXT if name in data}
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:

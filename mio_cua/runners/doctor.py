@@ -69,7 +69,10 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
     attempt("planner", lambda: _planner(settings))
     attempt("ocr", lambda: tr("on {device}", device=device_of(settings.ocr_model or default_model())))
     attempt("records", lambda: _records(settings.artifact_dir))
-    bench = Bench(settings.model_copy(update={"input": "real", "tree": False}), listener=listener)
+    bench = Bench(
+        settings.model_copy(update={"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}),
+        listener=listener,
+    )
     bench.waiter.limit(_LIMIT_S)
     with signals_stop(bench.waiter), contextlib.closing(bench), contextlib.closing(_Probe(bench)) as probe:
         no_input = tr("Close any screen locker or open menu, and switch the input method off.")
@@ -122,6 +125,8 @@ class _Probe:
 
     def desktop(self) -> str:
         self._bench.open()
+        if unarmed := self._bench.work.guard.turn.barred:
+            raise ActionError("{why}", why=unarmed)
         sizes = ", ".join(
             "{2}x{3} at {0},{1} ".format(*monitor.box) + f"{monitor.scale:.0%}"
             for monitor in self._bench.work.desktop.monitors()

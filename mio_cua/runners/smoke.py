@@ -101,7 +101,9 @@ def _comes_true(check: SmokeCheck, work: Workspace) -> bool:
 
 def _holds(check: SmokeCheck, work: Workspace) -> bool:
     if check.type in ("active_window", "tree_contains"):
-        active = [window for window in work.windows() if window.active]
+        # In the background the focus is the person's, so the target stands for the active window.
+        behind = work.settings.input != "real" and not any(s.active for s in work.refresh().surfaces)
+        active = [w for w in work.windows() if w.active or (behind and w.id == work.target)]
         if check.type == "active_window":
             return any(fold(check.contains) in fold(window.title) for window in active)
         # From the application itself, even when the agent had pixels only.

@@ -1,5 +1,6 @@
 """The values that a scene is made from, and the scene itself."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -46,6 +47,7 @@ class Window:
     modal: bool = False
     minimized: bool = False
     active: bool = False
+    hidden: bool = False  # its application runs with no window shown, often from the tray
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,12 @@ class Scene:
 
     @property
     def focused(self) -> Node | None:
-        holders = [node for node in self.nodes if "focused" in node.states and node.actions]
+        return self.focused_in(self.layout)
+
+    def focused_in(self, surfaces: Container[str]) -> Node | None:
+        holders = [
+            node for node in self.nodes if "focused" in node.states and node.actions and node.surface in surfaces
+        ]
         return min(holders, key=lambda node: ("type" not in node.actions, node.box.area), default=None)
 
     @property
@@ -168,6 +175,9 @@ class Scene:
         return {
             "window": self.window and _window_json(self.window),
             "surfaces": [_window_json(surface) for surface in self.surfaces],
+            "others": [
+                _window_json(other) | {"minimized": other.minimized, "hidden": other.hidden} for other in self.others
+            ],
             "nodes": [node.to_json() for node in self.nodes],
             "truncated": self.truncated,
             "notes": list(self.notes),

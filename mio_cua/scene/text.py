@@ -45,7 +45,7 @@ def scene_text(scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: View
     """Over the budget, long texts give way first, so that every node keeps its place if that can be."""
     ending = [f"({note})" for note in scene.notes]
     if scene.others:
-        titles = [quote(other.title, 60) + " minimized" * other.minimized for other in scene.others[:_MOST_WINDOWS]]
+        titles = [quote(other.title, 60) + _state(other) for other in scene.others[:_MOST_WINDOWS]]
         more = len(scene.others) - _MOST_WINDOWS
         ending.insert(0, f"other windows: {', '.join(titles)}" + (f" and {more} more" if more > 0 else ""))
     for longest in (_VALUE_CHARS, *_SHORTENED):
@@ -54,6 +54,10 @@ def scene_text(scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: View
             return text
     room = (budget or 0) - sum(len(line) + 1 for line in ending) - _NOTICE_CHARS
     return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room), *ending])
+
+
+def _state(window: Window) -> str:
+    return " hidden or in the tray" if window.hidden else " minimized" * window.minimized
 
 
 def _surface_lines(scene: Scene, viewport: Viewport | None, longest: int) -> list[str]:

@@ -2,13 +2,15 @@
 
 import difflib
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, PrivateAttr, ValidationError, field_validator
 
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict, first_fault, load_yaml
 
@@ -17,8 +19,24 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
 
 
-def own_folder() -> Path:
-    return Path.home() / ".mio_cua"
+def _listed(given: Any) -> Any:
+    """A list may be written on one line, as it must be in a variable."""
+    items = re.split("[,，;；、]", given) if isinstance(given, str) else given
+    return [item for item in items if item and str(item).strip()] if isinstance(items, list) else items
+
+
+def _regions(given: Any) -> Any:
+    """One region, or several, as lists or as text."""
+    regions = re.split("[;；]", given) if isinstance(given, str) else given
+    if not isinstance(regions, list):
+        return regions
+    if len(regions) == 4 and all(re.fullmatch(r"-?\d+", str(number)) for number in regions):
+        return [regions]
+    return [_listed(region) for region in regions if region]
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Regions = Annotated[list[tuple[int, int, PositiveInt, PositiveInt]], BeforeValidator(_regions)]
 
 
 def public_url(url: str) -> str:
@@ -39,9 +57,21 @@ class Settings(Strict):
     task_timeout_s: Seconds = 300
     batch_limit: int = Field(3, ge=1, le=50)
     emergency_key: str = "f9"
+    on_mouse_move: Literal["wait", "stop"] = "wait"
     confirm_off: bool = False
+    confirm_timeout_s: Seconds = 60
+    risky_words: Names = Field(default_factory=list)
+    actions_per_minute: int = Field(300, ge=1)
+    blocked_regions: Regions = Field(default_factory=list)
+    allowed_apps: Names = Field(default_factory=list)
+    blocked_apps: Names = Field(default_factory=list)
+    allowed_roots: Names = Field(default_factory=list)
     desktop: Literal["current", "virtual"] | None = None
     input: Literal["auto", "background", "real"] = "auto"
+    real_input_apps: Names = Field(default_factory=lambda: ["wechat", "weixin", "微信"])
+    pointer_glide_s: float = Field(0, ge=0, le=5)
+    key_gap_s: float = Field(0, ge=0, le=5)
+    marker: bool = True
     tree: bool = True
     ocr_model: Path | None = None
     detector: Path | None = None
@@ -49,7 +79,7 @@ class Settings(Strict):
     artifact_max_bytes: int = Field(200 << 20, ge=0)
     language: Literal["auto", "en", "zh"] = "auto"
 
-    @field_validator("provider", "desktop", "input", "language", mode="before")
+    @field_validator("provider", "desktop", "input", "language", "on_mouse_move", mode="before")
     @classmethod
     def _any_case(cls, value: Any) -> Any:
         return value.strip().lower() if isinstance(value, str) else value
@@ -83,6 +113,14 @@ class Settings(Strict):
             raise ValueError(tr("must start with http:// or https:// and name a host"))
         return url
 
+    @property
+    def file(self) -> Path | None:
+        """The settings file, whether it exists yet or not."""
+        return None
+
+    def read_again(self) -> Self:
+        return self
+
     def shareable(self) -> dict[str, Any]:
         """The settings as JSON, without what a URL can carry of a password or a token."""
         return self.model_dump(mode="json") | {"base_url": self.base_url and public_url(self.base_url)}
@@ -91,9 +129,10 @@ class Settings(Strict):
 class AgentConfig(Settings):
     """The settings in force: the arguments, then the environment, then the file."""
 
+    _source: tuple[Path, dict[str, Any], dict[str, Any]] = PrivateAttr()  # the file, the arguments, and what they made
+
     def __init__(self, _file: str | Path | None = None, /, **arguments: Any) -> None:
-        default_file = own_folder() / "config.yaml"
-        file = Path(_file).expanduser() if _file else default_file
+        file = Path(_file).expanduser().absolute() if _file else own_folder() / "config.yaml"
         layers = [load_yaml(file, Settings)] if _file or file.exists() else []
         layers += [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
         values: dict[str, Any] = {}
@@ -104,6 +143,17 @@ class AgentConfig(Settings):
                 values = {key: value for key, value in values.items() if key not in _ENDPOINT_KEYS}
             values |= layer.model_dump(exclude_unset=True)
         super().__init__(**values)
+        self._source = file, arguments, self.model_dump()
+
+    @property
+    def file(self) -> Path:
+        return self._source[0]
+
+    def read_again(self) -> Self:
+        """With the file as it is now. What a program has set since it was first read stays."""
+        file, arguments, first = self._source
+        fresh = type(self)(None if file == own_folder() / "config.yaml" else file, **arguments)
+        return fresh.model_copy(update={name: value for name, value in self if value != first[name]})
 
     @classmethod
     def from_yaml(cls, path: str | Path, **arguments: Any) -> Self:

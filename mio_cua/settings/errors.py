@@ -41,6 +41,10 @@ class BrokeOff(ActionError):
     """Part of the input was sent."""
 
 
+class Interrupted(ActionError):
+    """The person took the mouse during real input."""
+
+
 class Stopped(MioError):
     exit_status = 3
 

@@ -1,8 +1,9 @@
 """Every wait in the product goes through a Waiter, so that it ends on a stop or at the time limit."""
 
+import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
@@ -15,7 +16,8 @@ _SLICE_S = 0.01
 class Waiter:
     # Plain attributes and no lock: stop() is called from signal handlers.
     def __init__(self) -> None:
-        self._stopped_by = ""
+        self.stopped_by = ""
+        self._watch: Callable[[], None] | None = None
         self.limit(math.inf)
 
     def limit(self, limit_s: float) -> None:
@@ -24,19 +26,32 @@ class Waiter:
         self._deadline = time.monotonic() + limit_s
 
     def stop(self, by: str) -> None:
-        self._stopped_by = self._stopped_by or by
+        self.stopped_by = self.stopped_by or by
+
+    @contextlib.contextmanager
+    def watching(self, watch: Callable[[], None]) -> Iterator[None]:
+        """Meanwhile each check calls `watch`, until that raises: the clearing up that follows may wait again."""
+        self._watch = watch
+        try:
+            yield
+        finally:
+            self._watch = None
 
     @property
     def ended(self) -> bool:
-        return bool(self._stopped_by) or time.monotonic() >= self._deadline
+        return bool(self.stopped_by) or time.monotonic() >= self._deadline
 
     def check(self) -> None:
-        if self._stopped_by:
-            raise Stopped("Stopped by {by}.", by=self._stopped_by)
+        if self.stopped_by:
+            raise Stopped("Stopped by {by}.", by=self.stopped_by)
         if time.monotonic() >= self._deadline:
             raise TimedOut(
                 "The time limit of {limit:g} s was reached.", "Raise it with --timeout.", limit=self._limit_s
             )
+        if watch := self._watch:
+            self._watch = None
+            watch()
+            self._watch = watch
 
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds

@@ -11,8 +11,9 @@ from pydantic_core import to_json
 from mio_cua.settings.errors import BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.tools import choices, files, finding, keyboard, pointer, reading, scrolling, windows
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Tool
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 Catalogue = Mapping[str, type[Tool]]
@@ -21,7 +22,7 @@ BUILT_IN: tuple[type[Tool], ...] = (
     *(choices.Select, choices.Check, reading.ReadText, reading.WaitFor, reading.Expect, finding.Find),
     *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, windows.ClipboardGet, windows.ClipboardSet),
     *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
-    files.SearchFiles,
+    *(files.DeleteFile, files.SearchFiles),
 )
 _RESERVED = ("done", "fail", "note")
 _LONGEST_OUTPUT = 20_000

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from mio_cua.desktop.interface import NotInBackground
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import NotFound, Query, find, fold, holds
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Aimed, Outcome
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.scrolling import main_area, seek
 from mio_cua.tools.workspace import Workspace
 
@@ -63,8 +63,6 @@ class Select(Aimed):
         drops_down = holder.role == "combo"
         if drops_down and fold(holder.value or "") == fold(self.option):
             return Outcome(True, tr("it was so already"))
-        if drops_down and hands.background:
-            raise NotInBackground
         if drops_down and "expanded" not in holder.states:
             hands.click(aim)
             hands.settle()

@@ -5,15 +5,13 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import Node, Scene
-from mio_cua.scene.surfaces import blocked
-from mio_cua.scene.targets import Query, find, in_another_row, suggestions
+from mio_cua.scene.graph import Scene
+from mio_cua.scene.targets import Query
 from mio_cua.scene.text import describe, quote
-from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.aim import Aim, Spot
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 PAGE_CHARS = 8000
@@ -68,61 +66,6 @@ def _plain(value: Any) -> str:
         if isinstance(value, list)
         else str(value).lower()
     )
-
-
-@dataclass(frozen=True)
-class Spot:
-    """One way of pointing: an id, a text, or coordinates."""
-
-    element_id: int | None = None
-    query: Query | None = None
-    point: Point | None = None
-
-    @property
-    def ways(self) -> int:
-        return sum(way is not None for way in (self.element_id, self.query, self.point))
-
-    def __str__(self) -> str:
-        return f"[{self.element_id}]" if self.element_id is not None else str(self.query or self.point or "")
-
-    def resolve(self, scene: Scene, shown: Scene, action: str | None) -> Aim | None:
-        if self.element_id is not None:
-            return Aim(_same_node(self.element_id, scene, shown, action))
-        if self.query:
-            return Aim(find(scene, self.query, action))
-        return _at_point(self.point, scene, shown) if self.point else None
-
-
-def _same_node(id_: int, scene: Scene, shown: Scene, action: str | None) -> Node:
-    meant, node = shown.by_id.get(id_), scene.by_id.get(id_)
-    if not meant:
-        raise ActionError("There is no node {id}.", "Nearest: {nodes}", id=id_, nodes=suggestions(scene, "", action))
-    if not node or (action and (node.text != meant.text or in_another_row(meant, shown, scene))):
-        near = suggestions(scene, meant.name, action)
-        raise ActionError("{node} is no longer on screen.", "Nearest: {nodes}", node=describe(meant), nodes=near)
-    if action and action not in node.actions:
-        why = ", ".join(node.actions or node.states & {"disabled", "blocked"})
-        raise ActionError(
-            "{node} doesn't offer {action} ({why}).",
-            "Nearest: {nodes}",
-            node=describe(node),
-            action=action,
-            why=why,
-            nodes=suggestions(scene, meant.name, action),
-        )
-    return node
-
-
-def _at_point(point: Point, scene: Scene, shown: Scene) -> Aim:
-    surface, node = scene.surface_at(point), scene.node_at(point)
-    if not surface or surface.id in blocked(scene.surfaces):
-        raise ActionError("The point is outside the part of the window that takes input.")
-    was, meant = shown.surface_at(point), shown.node_at(point)
-    if not was or (was.id, was.box) != (surface.id, surface.box) or (meant and meant.id) != (node and node.id):
-        raise ActionError("What lies at that point has changed since the last look.")
-    if node and not node.actions:
-        raise ActionError("{node} is disabled.", node=describe(node))
-    return Aim(node or Node("canvas", "", surface.box, surface.id), point)
 
 
 class Aimed(Tool):

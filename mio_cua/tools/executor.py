@@ -1,5 +1,6 @@
 """The one gate to the desktop: resolves a call's target, checks it, acts, and writes the receipt."""
 
+import contextlib
 import time
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,7 +9,6 @@ from pydantic import ValidationError
 
 from mio_cua.formats.actions import Call, Effect, PlannedAction, Receipt
 from mio_cua.formats.variables import expand, names_in
-from mio_cua.guard.confirmation import Confirmation
 from mio_cua.perception.eyes import timed
 from mio_cua.perception.rest import differs_beyond_hover
 from mio_cua.perception.sight import Look
@@ -17,27 +17,28 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
-from mio_cua.settings.errors import ActionError, BrokeOff, nearest
+from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Aimed, Outcome, Tool
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
 from mio_cua.tools.reading import PATIENCE_S
-from mio_cua.tools.recovery import regain_focus, scroll_into_view
+from mio_cua.tools.recovery import hover_again, scroll_into_view
 from mio_cua.tools.workspace import Workspace
 
 PIXELS_ONLY = "only pixels changed"
 _SHORT_PATIENCE_S = 2.0
 _POLL_S = 0.15
+_MOST_INTERRUPTIONS = 3
 
 
 class Executor:
-    def __init__(
-        self, work: Workspace, tools: Catalogue, confirmation: Confirmation, secrets: Mapping[str, str]
-    ) -> None:
-        self._work, self.tools, self._confirmation, self._secrets = work, tools, confirmation, secrets
+    def __init__(self, work: Workspace, tools: Catalogue, secrets: Mapping[str, str]) -> None:
+        self._work, self.tools, self._secrets = work, tools, secrets
+        self._unanswered: Call | None = None
 
     def execute(self, call: Call, shown: Scene | None = None) -> Receipt:
         """`shown` is the scene that the call was chosen from. Without one, the call is a written step:
@@ -45,36 +46,51 @@ class Executor:
         work = self._work
         work.timings, work.answering = {}, True
         attempt = _Attempt(work, call, shown)
+        # A planner that tries again what showed no effect in the background gets real input for it.
+        attempt.hands.approach.prefers_real = bool(shown) and call == self._unanswered
         try:
             with timed(work.timings, "total"):
                 outcome = self._perform(attempt)
+            receipt = attempt.receipt(None, outcome)
         except ActionError as error:
             sent = attempt.hands.sent or isinstance(error, BrokeOff)
-            return attempt.receipt("failed" if sent else "refused", Outcome(detail=str(error)))
-        return attempt.receipt(None, outcome)
+            receipt = attempt.receipt("failed" if sent else "refused", Outcome(detail=str(error)))
+        self._unanswered = call if receipt.effect == "no_change" and receipt.route != "real" else None
+        return receipt
 
     def _perform(self, attempt: "_Attempt") -> Outcome:
-        work, hands = self._work, attempt.hands
+        work, hands, guard = self._work, attempt.hands, self._work.guard
+        work.waiter.check()
+        guard.follow_edits()
         attempt.written, tool = self._parse(attempt.call)
+        if tool.kind != "read" and guard.pace.await_turn(work.settings.actions_per_minute):
+            hands.remarks.append(tr("it waited, to keep to actions_per_minute"))
+        with guard.distrusting_edits() if tool.kind == "input" else contextlib.nullcontext():
+            for _ in range(_MOST_INTERRUPTIONS):
+                try:
+                    return self._try(attempt, tool)
+                except Interrupted:
+                    guard.turn.await_pause()
+                    work.refresh()
+                    if hands.sent or attempt.shown:
+                        raise
+            return self._try(attempt, tool)
+
+    def _try(self, attempt: "_Attempt", tool: Tool) -> Outcome:
+        work, hands = self._work, attempt.hands
         try:
             with timed(work.timings, "checks"):
-                risk = attempt.locate(tool)
-                if risk:
-                    self._confirm(attempt, tool, risk)
-                if tool.kind == "input" and regain_focus(work, hands, attempt.aim):
+                if hands.approach.require(attempt.locate(tool), in_window=tool.kind == "input"):
                     attempt.locate_again(tool)
-            if not hands.sent:
-                attempt.before = work.look
+            attempt.before = work.look
             return tool.run(work, hands, attempt.aim)
+        except Interrupted:
+            work.guard.turn.note_interruption()
+            if work.settings.on_mouse_move == "stop":
+                work.waiter.stop(tr("the mouse"))
+            raise
         finally:
-            if not work.waiter.ended:
-                hands.settle()
-
-    def _confirm(self, attempt: "_Attempt", tool: Tool, risk: str) -> None:
-        window = self._work.scene.window
-        place = f" ({quote(window.title)})" if window and tool.kind == "input" else ""
-        self._confirmation.require(attempt.words + place, risk)
-        attempt.locate_again(tool)
+            hands.finish()
 
     def _parse(self, call: Call) -> tuple[Tool, Tool]:
         """The call as it was written, for people to read, and with its variables filled in."""
@@ -130,9 +146,9 @@ class _Attempt:
     """One call on its way through the executor."""
 
     def __init__(self, work: Workspace, call: Call, shown: Scene | None) -> None:
-        self._work, self.call, self._shown = work, call, shown
+        self._work, self.call, self.shown = work, call, shown
         self._expected = work.scene
-        self.hands = Hands(work)
+        self.hands = Hands(work, lambda: self.words)
         self.before: Look = work.look
         self.written: Tool | None = None
         self.aim: Aim | None = None
@@ -144,7 +160,7 @@ class _Attempt:
     def locate(self, tool: Tool) -> str | None:
         """Finds the target in a fresh look, waiting or scrolling for it if need be. Returns the action's risk."""
         work = self._work
-        patience = _SHORT_PATIENCE_S if self._shown else PATIENCE_S
+        patience = _SHORT_PATIENCE_S if self.shown else PATIENCE_S
         start, scrolled = time.monotonic(), False
         while True:
             try:
@@ -154,12 +170,19 @@ class _Attempt:
                 query = tool.spot.query if isinstance(tool, Aimed) and not scrolled else None
                 if query and isinstance(tool, Aimed) and scroll_into_view(work, self.hands, query, tool.offered):
                     scrolled = True
+                elif (
+                    query
+                    and not self.shown
+                    and time.monotonic() - start > _SHORT_PATIENCE_S / 2
+                    and hover_again(work, self.hands)
+                ):
+                    continue
                 elif time.monotonic() - start > patience:
                     raise
                 work.waiter.sleep(_POLL_S)
 
     def locate_again(self, tool: Tool) -> None:
-        """After a question or a change of focus, the target must still be the one that was meant."""
+        """After a question, the target must still be the one that was meant."""
         meant = self.aim
         self._resolve(tool)
         if meant and self.aim and meant.node.id != self.aim.node.id:
@@ -168,6 +191,11 @@ class _Attempt:
     def _resolve(self, tool: Tool) -> None:
         work = self._work
         if tool.kind == "input":
+            for window in work.desktop.windows():
+                if window.id == work.target:
+                    work.check_allowed(window)
+            work.check_answering()
+            work.lend_focus()
             work.rest.finish(work.target)
             work.eyes.trees.distrust()
         scene = work.refresh()
@@ -178,9 +206,10 @@ class _Attempt:
             # Minimized, or covered where that hides its pixels.
             hidden = not scene.surfaces or (work.look.glance.unseen and not any(s.active for s in scene.surfaces))
             if hidden and not self.hands.background:
+                work.guard.turn.take()
                 work.bring_forward()
                 self._expected = scene = work.scene
-        self.aim = tool.aim(scene, self._shown or self._expected)
+        self.aim = tool.aim(scene, self.shown or self._expected)
         if tool.kind == "input":
             if work.look.glance.unseen and not scene.nodes:
                 raise ActionError("{why}", why=work.look.glance.unseen)
@@ -190,9 +219,9 @@ class _Attempt:
         expected = self._expected
         switched = expected.window and scene.window and expected.window.id != scene.window.id
         # With no node to go by, keys rely on the same dialogs and the same focus.
-        blind = self._shown and not self.aim
+        blind = self.shown and not self.aim
         moved = expected.focused and scene.focused and expected.focused.id != scene.focused.id
-        if (switched and (self._shown or not self.aim)) or (blind and (expected.layout != scene.layout or moved)):
+        if (switched and (self.shown or not self.aim)) or (blind and (expected.layout != scene.layout or moved)):
             raise ActionError(
                 "The screen changed since the last look: {changes}.",
                 changes="; ".join(diff(expected, scene)) or tr("the focus moved"),
@@ -201,19 +230,20 @@ class _Attempt:
     def receipt(self, effect: Effect | None, outcome: Outcome) -> Receipt:
         work, hands = self._work, self.hands
         acted = hands.sent or (self.written and self.written.kind == "window" and effect != "refused")
-        changes = diff(self.before.scene, work.scene) if acted else []
+        before = hands.before or self.before
+        changes = diff(before.scene, work.scene) if acted else []
         if (
             hands.sent
             and not changes
-            and differs_beyond_hover(self.before.glance, work.look.glance, hands.pointer_spots, work.rest.restless)
+            and differs_beyond_hover(before.glance, work.look.glance, hands.pointer_spots, work.rest.restless)
         ):
             changes = [PIXELS_ONLY]
         if not work.answering:
             outcome = replace(outcome, detail=f"{outcome.detail} {tr('The application is not answering.')}".strip())
         return Receipt(
-            action=work.mask(self.words),
+            action=work.conceal(self.words),
             effect=effect or ("confirmed" if outcome.confirmed else "changed" if changes else "no_change"),
-            detail=work.mask("; ".join(filter(None, (outcome.detail, *hands.remarks)))),
+            detail=work.conceal("; ".join(filter(None, (outcome.detail, *hands.remarks)))),
             diff=changes,
             output=outcome.output and work.mask(outcome.output),
             route=hands.route,

@@ -1,35 +1,35 @@
-"""The seven file tools. None overwrites without a yes, and no move overwrites at all."""
+"""The file tools. None overwrites or deletes without a yes, and no move overwrites at all."""
 
 import contextlib
+import errno
 import fnmatch
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Literal
 
 from pydantic import Field
+from send2trash import send2trash
 
 from mio_cua.desktop.options import is_hidden
 from mio_cua.guard.paths import real
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import read_text
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import PAGE_CHARS, Outcome, Tool, page
 from mio_cua.tools.evidence import MAX_FILE_BYTES
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 _MOST_SEARCHED = 50_000
 
 
 class _FileTool(Tool):
-    paths: ClassVar[tuple[str, ...]] = ("path",)
-
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        given = [getattr(self, name) for name in self.paths]
-        return work.paths.risk(*(text for value in given for text in (value if isinstance(value, list) else [value])))
+        return work.paths.risk(vars(self)["path"])
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         try:
@@ -70,31 +70,43 @@ class MakeDir(_FileTool):
         return Outcome(True, tr("it was so already") if existed else str(path))
 
 
-class MoveFile(_FileTool):
+class _Mover(_FileTool):
+    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
+        raise NotImplementedError
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        """A link is moved from its own folder, wherever it leads."""
+        return work.paths.risk(*(str(path) for old, new in self.moves(work) for path in (old, old.parent, new)))
+
+    def work_on_files(self, work: Workspace) -> Outcome:
+        return _move(work, self.moves(work))
+
+
+class MoveFile(_Mover):
     """Move or rename a file or folder."""
 
-    tool, kind, paths = "move_file", "write", ("src", "dest")
+    tool, kind = "move_file", "write"
 
     src: str
     dest: str
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
         source, destination = work.paths.locate(self.src), work.paths.locate(self.dest)
         into_folder = destination.is_dir() or self.dest.endswith(("/", os.sep))
-        return _move(work, [(source, destination / source.name if into_folder else destination)])
+        return [(source, destination / source.name if into_folder else destination)]
 
 
-class MoveFiles(_FileTool):
+class MoveFiles(_Mover):
     """Move files into a folder."""
 
-    tool, kind, paths = "move_files", "write", ("files", "dest")
+    tool, kind = "move_files", "write"
 
     files: list[str] = Field(min_length=1, max_length=1000)
     dest: str
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
         folder = work.paths.locate(self.dest)
-        return _move(work, [(source, folder / source.name) for source in map(work.paths.locate, self.files)])
+        return [(source, folder / source.name) for source in map(work.paths.locate, self.files)]
 
 
 def _move(work: Workspace, moves: list[tuple[Path, Path]]) -> Outcome:
@@ -155,12 +167,11 @@ class WriteFile(_FileTool):
         path = real(work.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            with path.open("xb") as file:
-                file.write(self.content.encode())
+            _write_whole(path, self.content.encode(), new=True)
         elif self.mode == "append":
             _append(path, self.content)
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
-            _replace(path, self.content.encode())
+            _write_whole(path, self.content.encode())
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return Outcome(True, str(path))
@@ -178,17 +189,42 @@ def _append(path: Path, content: str) -> None:
         raise ActionError(
             "{path} is in {encoding}, which can't hold this text.", path=path, encoding=encoding
         ) from None
-    with path.open("ab") as file:
-        file.write(data)
+    _write_whole(path, bytes(old.raw) + data)
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _write_whole(path: Path, data: bytes, new: bool = False) -> None:
     """The file is the old one or the new one, never a part of either."""
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(data)
+        if new:
+            path.touch(exist_ok=False)  # fails if another program has made it meanwhile
+        elif not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
         shutil.copymode(path, draft)
         draft.replace(path)
+
+
+class DeleteFile(_FileTool):
+    """Move a file or folder to the trash, if the person agrees."""
+
+    tool, kind = "delete_file", "write"
+
+    path: str = Field(min_length=1)
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        path = work.paths.locate(self.path)
+        if work.paths.holds_ours(path):
+            raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
+        if not os.path.lexists(path):
+            raise ActionError("{why}", why=tr("nothing at {path}", path=path))
+        return tr("it moves {path} to the trash", path=real(path.parent) / path.name)
+
+    def work_on_files(self, work: Workspace) -> Outcome:
+        send2trash(path := work.paths.locate(self.path))
+        if os.path.lexists(path):
+            raise BrokeOff("{path} exists.", path=path)
+        return Outcome(True, str(path))
 
 
 class SearchFiles(_FileTool):
@@ -222,7 +258,9 @@ class SearchFiles(_FileTool):
         if not self.pattern:
             return True
         with contextlib.suppress(UsageError, ActionError):  # not text, too large, or a link to where tools can't read
-            allowed = not path.is_symlink() or not work.paths.risk(str(path))
+            allowed = not (
+                work.paths.risk(str(path)) if path.is_symlink() else work.paths.secrecy(work.paths.locate(str(path)))
+            )
             return allowed and self.pattern.casefold() in work.mask(str(read_text(path, MAX_FILE_BYTES))).casefold()
         return False
 
@@ -230,7 +268,7 @@ class SearchFiles(_FileTool):
 def _files_under(work: Workspace, root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         inside = sorted(Path(folder, name) for name in folders)
-        folders[:] = [path.name for path in inside if not is_hidden(path) and not work.paths.is_ours(path)]
+        folders[:] = [path.name for path in inside if not work.paths.secrecy(path) and not work.paths.is_ours(path)]
         for name in sorted(files):
             work.waiter.check()
             if not is_hidden(Path(folder, name)):

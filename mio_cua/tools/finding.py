@@ -10,8 +10,9 @@ from mio_cua.scene.graph import CONTAINERS, Node
 from mio_cua.scene.targets import matching
 from mio_cua.settings.errors import ActionError, UsageError
 from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Tool
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 from mio_cua.vision.images import load_image
 from mio_cua.vision.template import find_picture

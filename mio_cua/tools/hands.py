@@ -1,152 +1,211 @@
-"""Sends one action's input by a route that is open, and keeps track of what was sent."""
+"""Sends one action's input, past the guard and by a route that is open, and keeps track of what was sent."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer
 from mio_cua.desktop.interface import NotInBackground
-from mio_cua.desktop.real_input import Button, Direction
+from mio_cua.desktop.routes import Gesture
 from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord
+from mio_cua.guard.limits import check_regions
 from mio_cua.perception.eyes import timed
+from mio_cua.perception.sight import Look
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CONTAINERS, STATIC, Node, Scene, Window
-from mio_cua.scene.surfaces import covers, free_points, keyboard_surface
-from mio_cua.scene.text import describe
+from mio_cua.scene.graph import CONTAINERS, Node, Scene
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim, surface_of
+from mio_cua.tools.approach import Approach
+from mio_cua.tools.posture import Posture
 from mio_cua.tools.workspace import Workspace
 
 _DRAG_POINTS = 16
 
 
-@dataclass(frozen=True)
-class Aim:
-    node: Node
-    point: Point | None = None  # only where the call gave coordinates
-    end: "Aim | None" = None  # of a drag
-
-
 class Hands:
-    def __init__(self, work: Workspace) -> None:
+    def __init__(self, work: Workspace, words: Callable[[], str]) -> None:
+        """`words` describes the action, for a question to the person."""
         self._work = work
-        self._unsettled = False
-        self._touched: list[Box] = []  # the controls that a click lights up or lets fade
-        self.sent = False
-        self.route: Route | None = None
         self.remarks: list[str] = []
+        self.approach = Approach(work, words, self.remarks)
+        self._unsettled = self._hovering = False
+        self._touched: list[Box] = []  # the controls that a click lights up or lets fade
+        self._posture: Posture | None = None
+        self._marker = contextlib.ExitStack()
+        self.sent = False
+        self.before: Look | None = None  # just before the first input
+        self.route: Route | None = None
         self.pointer_spots: list[Point] = []
 
     @property
     def background(self) -> bool:
         return self._work.settings.input == "background"
 
-    def settle(self) -> Scene:
-        if self._unsettled:
-            touched, self._touched, self._unsettled = self._touched, [], False
-            self._work.settle(touched)
-        return self._work.scene
-
-    def send(self, route: Route | None, deliver: Callable[[], object]) -> None:
-        self._work.waiter.check()
-        before = self.sent, self._unsettled, self.route
-        self.sent, self._unsettled, self.route = True, True, route
+    def send(self, route: Route | None, deliver: Callable[[], object], *, behind: bool = False) -> None:
+        """With no route, `behind` says that a window which comes up is to stay behind the person's."""
+        work = self._work
+        work.waiter.check()
+        if behind or route in ("accessibility", "background"):
+            work.desktop.background.shield(work.scene.surfaces, launching=not route)
+            self._posture = self._posture or Posture(work)
+        before = self.sent, self._unsettled, self.route, self.before
+        self.sent, self._unsettled, self.route, self.before = True, True, route, self.before or work.look
         try:
-            with timed(self._work.timings, "input"):
+            with (
+                timed(work.timings, "input"),
+                work.guard.turn.acting() if route == "real" else contextlib.nullcontext(),
+            ):
                 deliver()
         except ActionError as error:
             if not isinstance(error, BrokeOff):
-                self.sent, self._unsettled, self.route = before
+                self.sent, self._unsettled, self.route, self.before = before
             raise
 
-    def click(self, aim: Aim, button: Button = "left", count: int = 1) -> None:
-        desktop, ref = self._work.desktop, aim.node.ref
-        if ref and (button, count, aim.point) == ("left", 1, None) and self._by_tree(aim):
-            self.send("accessibility", lambda: desktop.tree.invoke(ref))
-        else:
-            surface, point = self._reach(aim)
-            scene = self._work.scene
-            lit = () if aim.point else (aim.node, scene.focused, scene.node_at(self.pointer_spots[-2]))
-            self._touched = [node.box for node in lit if node and node.role not in CONTAINERS]
-            self.send("real", lambda: desktop.pointer.click(surface, point, button, count))
+    def settle(self) -> Scene:
+        work = self._work
+        if self._unsettled:
+            touched, self._touched, self._unsettled = self._touched, [], False
+            layout, posture, self._posture = work.scene.layout, self._posture, None
+            work.settle(touched)
+            if posture:
+                work.desktop.background.shield(work.scene.surfaces)
+                self.remarks += (disturbed := posture.restore(self.route))
+                if work.answering and (disturbed or layout != work.scene.layout):
+                    work.lend_focus(anew=True)
+                    work.refresh()
+                self._check_no_menu(layout)
+        return work.scene
 
-    def _by_tree(self, aim: Aim) -> bool:
-        """Whether to go through the tree: the pointer may not be used, or can't get there."""
-        if self.background:
-            return True
-        if self._work.settings.input == "real" or self.point_on(aim):
-            return False
-        self.remarks.append(tr("the pointer can't reach it, so it was activated through the tree"))
-        return True
+    def _check_no_menu(self, layout: frozenset[str]) -> None:
+        """In the background, a menu that opened unforeseen must not keep the person's pointer and keys."""
+        work, background = self._work, self._work.desktop.background
+        menus = [s for s in work.scene.surfaces if s.kind == "popup" and s.id not in layout]
+        if self.background and menus and background.holds_input(menus[-1]):
+            if background.keyboard:
+                background.keyboard.press(menus[-1], Chord((), "esc"))
+                work.settle()
+            if menus[-1].id in work.scene.layout:
+                raise BrokeOff("It opened a menu, which has taken the person's pointer and keyboard.")
+            raise BrokeOff("It opened a menu, which would keep the person's pointer and keyboard, so that was closed.")
+
+    def finish(self) -> None:
+        work = self._work
+        try:
+            if not work.waiter.ended:
+                self.settle()
+        finally:
+            self._marker.close()
+            if not self._hovering and not any(surface.kind == "popup" for surface in work.scene.surfaces):
+                work.put_pointer_back()
+
+    def click(self, aim: Aim, button: Button = "left", count: int = 1, hold_s: float = 0) -> None:
+        work, node = self._work, aim.node
+        above = work.scene.by_id.get(node.parent or 0)
+        opens = (
+            (node.role in ("menu", "combo") and node.ref) or node.role == "menu" or (above and above.role == "menubar")
+        )
+        gesture: Gesture = "long-press" if hold_s else "double-click" if count > 1 else "click"
+        gesture = "menu" if button == "right" or (opens and "type" not in node.actions) else gesture
+        route, aim, point = self.approach.to_node(
+            gesture, aim, lambda aim, at: work.risks.of_click(aim.node, at, button, count), by_tree=button == "left"
+        )
+        scene, surface, ref = work.scene, surface_of(aim.node, work.scene), aim.node.ref
+        self._show(aim, point, route)
+        if route == "accessibility":
+            self.send(route, lambda: work.desktop.tree.invoke(ref or ""))
+            return
+        lit = () if aim.point else (aim.node, scene.focused, scene.node_at(self.pointer_spots[-2]))
+        self._touched = [node.box for node in lit if node and node.role not in CONTAINERS]
+        pointer = self._pointer(route)
+        work.guard.trail.note_click(scene, aim.node)
+        if hold_s:
+            self.send(route, lambda: pointer.long_press(surface, point, button, hold_s))
+        else:
+            self.send(route, lambda: pointer.click(surface, point, button, count))
 
     def hover(self, aim: Aim) -> None:
-        _, point = self._reach(aim)
-        self.send("real", lambda: self._work.desktop.pointer.move(point))
+        route, aim, point = self.approach.to_node("hover", aim)
+        self._show(aim, point, route)
+        self.send(route, lambda: self._pointer(route).hover(surface_of(aim.node, self._work.scene), point))
+        self._hovering = True
 
     def scroll(self, aim: Aim, direction: Direction, notches: int) -> None:
-        if self.background and (ref := aim.node.ref):
-            self.send("accessibility", lambda: self._work.desktop.tree.scroll(ref, direction, notches))
-            return
-        surface, point = self._reach(aim)
-        self.send("real", lambda: self._work.desktop.pointer.scroll(surface, point, direction, notches))
+        work = self._work
+        route, aim, point = self.approach.to_node("scroll", aim)
+        self._show(aim, point, route)
+        if route == "accessibility":
+            self.send(route, lambda: work.desktop.tree.scroll(aim.node.ref or "", direction, notches))
+        else:
+            surface = surface_of(aim.node, work.scene)
+            self.send(route, lambda: self._pointer(route).scroll(surface, point, direction, notches))
 
-    def drag(self, start: Aim, end: Aim) -> None:
-        (surface, (x1, y1)), (_, (x2, y2)) = self._reach(start), self._reach(end)
-        shares = [step / _DRAG_POINTS for step in range(_DRAG_POINTS + 1)]
-        path = [(round(x1 + (x2 - x1) * share), round(y1 + (y2 - y1) * share)) for share in shares]
-        self.send("real", lambda: self._work.desktop.pointer.drag(surface, path))
+    def drag(self, start: Aim, via: Sequence[Point] = ()) -> None:
+        work = self._work
+
+        def risk(aim: Aim, at: Point | None) -> str | None:
+            assert aim.end
+            return work.risks.of_drop(aim.end.node, aim.end.point) or work.risks.of_click(aim.node, at)
+
+        route, start, point = self.approach.to_node("drag", start, risk)
+        assert start.end
+        end = self.approach.point_for(start.end, route)
+        self.approach.require(work.risks.of_drop(start.end.node, end))
+        corners = [point, *via, end]
+        check_regions([Box(*at, 1, 1) for at in _along(corners, 1)], work.settings)
+        path = _along(corners, max(1, sum(math.dist(*leg) for leg in pairwise(corners)) / _DRAG_POINTS))
+        self._show(start, point, route)
+        work.guard.trail.note_click(work.scene, start.node)
+        self.send(route, lambda: self._pointer(route).drag(surface_of(start.node, work.scene), path))
 
     def type_text(self, text: str, repeat_gap_s: float) -> None:
-        surface = self._keyboard()
-        self.send("real", lambda: self._work.desktop.keyboard.type_text(surface, text, repeat_gap_s))
+        work = self._work
+        route, surface = self.approach.to_keys("type", lambda: work.risks.of_text(text))
+        work.guard.trail.note_text(work.scene, text)
+        self.send(route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s))
+
+    def insert_text(self, field: Node, text: str, replace: bool) -> None:
+        work = self._work
+        check_regions([field.box], work.settings)
+        self.approach.require(work.risks.of_text(text, field))
+        self._show(Aim(field), field.box.center, "accessibility")
+        work.guard.trail.note_click(work.scene, field)
+        work.guard.trail.note_text(work.scene, text)
+        self.send("accessibility", lambda: work.desktop.tree.insert_text(field.ref or "", text, replace))
 
     def press(self, chord: Chord) -> None:
-        if self.background and (holder := self.typing_node()) and (ref := holder.ref):
-            self.send("background", lambda: self._work.desktop.tree.press(ref, chord))
-            return
-        surface = self._keyboard()
-        self.send("real", lambda: self._work.desktop.keyboard.press(surface, chord))
+        work = self._work
+        route, surface = self.approach.to_keys("chord" if chord.modifiers else "key", lambda: work.risks.of_key(chord))
+        work.guard.trail.note_key(work.scene, chord)
+        self.send(route, lambda: self._keyboard(route).press(surface, chord))
 
-    def typing_node(self) -> Node | None:
-        """Where keys would go. A window in the background has no focus, so its only text control will do."""
-        scene = self._work.scene
-        if scene.focused or not self.background:
-            return scene.focused if scene.focused and "type" in scene.focused.actions else None
-        fields = [node for node in scene.nodes if "type" in node.actions]
-        return fields[0] if len(fields) == 1 else None
+    def _pointer(self, route: Route) -> Pointer:
+        if not (pointer := self._work.desktop.pointer if route == "real" else self._work.desktop.background.pointer):
+            raise NotInBackground(tr("this toolkit is not known to accept it"))
+        return pointer
 
-    def _keyboard(self) -> Window:
-        self._require_real()
-        return keyboard_surface(self._work.scene.surfaces)
+    def _keyboard(self, route: Route) -> Keyboard:
+        if not (keys := self._work.desktop.keyboard if route == "real" else self._work.desktop.background.keyboard):
+            raise NotInBackground(tr("this toolkit is not known to accept it"))
+        return keys
 
-    def _require_real(self) -> None:
-        if self.background:
-            raise NotInBackground
-        if not self._work.scene.surfaces:
-            raise ActionError("No window is the target.", "Open an application, or focus a window.")
-
-    def _reach(self, aim: Aim) -> tuple[Window, Point]:
-        self._require_real()
-        if not (point := self.point_on(aim)):
-            raise ActionError("Another window covers {node}, or it is off the screen.", node=describe(aim.node))
+    def _show(self, aim: Aim, point: Point, route: Route) -> None:
+        work = self._work
         if not aim.point:
-            self.pointer_spots += [self._work.desktop.pointer.position(), point]
-        return self._surface(aim.node), point
+            last = work.desktop.pointer.position() if route == "real" else work.pointed_at or point
+            self.pointer_spots += [last, point]
+        work.pointed_at = point
+        self._marker.close()
+        if work.settings.marker:
+            self._marker.enter_context(work.desktop.marker(point))
 
-    def _surface(self, node: Node) -> Window:
-        if not (surface := next((s for s in self._work.scene.surfaces if s.id == node.surface), None)):
-            raise ActionError("{node} is no longer on screen.", node=describe(node))
-        return surface
 
-    def point_on(self, aim: Aim) -> Point | None:
-        """A point where the pointer hits this node, clear of the nodes inside it if that can be."""
-        scene, node, surface = self._work.scene, aim.node, self._surface(aim.node)
-        inner = [
-            other.box
-            for other in scene.nodes
-            if other.surface == node.surface and other.box.area < node.box.area and other.box.clip(node.box).area
-        ]
-        above = covers(node.surface, scene.surfaces)
-        # A heading's or a wrapped link's box is wider than the thing itself.
-        box = node.ink if node.ink and node.ink.area and (node.role in STATIC or node.role == "link") else node.box
-        points = [aim.point] if aim.point else free_points(box, above + inner) or free_points(box, above)
-        return next((point for point in points if self._work.desktop.pointer.reaches(point, surface)), None)
+def _along(corners: Sequence[Point], spacing: float) -> list[Point]:
+    """Points on the straight lines from corner to corner, the corners among them."""
+    path = [corners[0]]
+    for (x1, y1), (x2, y2) in pairwise(corners):
+        steps = max(1, round(math.hypot(x2 - x1, y2 - y1) / spacing))
+        path += [(round(x1 + (x2 - x1) * n / steps), round(y1 + (y2 - y1) * n / steps)) for n in range(1, steps + 1)]
+    return path

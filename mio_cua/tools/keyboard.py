@@ -1,6 +1,5 @@
 """Typing and key chords."""
 
-import re
 import sys
 import unicodedata
 
@@ -8,13 +7,16 @@ from pydantic import Field, field_validator
 
 from mio_cua.desktop.interface import NotInBackground
 from mio_cua.formats.keys import Chord, parse_chord
-from mio_cua.guard.risk import chord_risk
+from mio_cua.formats.variables import names_in
+from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Node
 from mio_cua.scene.text import describe, quote
-from mio_cua.settings.errors import BrokeOff
+from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.definition import Aimed, Outcome, Tool
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 MAX_TYPED_CHARS = 20_000
@@ -23,6 +25,10 @@ _ARRIVAL_S = 1.0
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _LONGEST_KEYED = 200
+
+
+class _NothingArrived(BrokeOff):
+    pass
 
 
 class Type(Aimed):
@@ -42,36 +48,80 @@ class Type(Aimed):
             raise ValueError(tr("it holds a control character; use the key tool for keys"))
         return text
 
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        """What a Tab leads to is judged when it gets there."""
+        if own_folder().name in self.text.lower():
+            raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
+        if not work.scene.surfaces:
+            return None
+        into = aim.node if aim else None
+        in_terminal = "\n" in self.text and takes_commands(work.guard.trail.surface(work.scene), into or _focus(work))
+        return work.risks.of_text(self.text if in_terminal else self.text.partition("\t")[0], into)
+
+    def words(self, aim: Aim | None = None) -> str:
+        hidden = aim and aim.node.role == "password" and not names_in(self.text)
+        return Aimed.words(self.model_copy(update={"text": "${password}"}) if hidden else self, aim)
+
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        field = aim.node if aim else hands.typing_node()
+        if not work.scene.surfaces:
+            raise ActionError("No window is the target.", "Open an application, or focus a window.")
+        try:
+            return self._enter(work, hands, aim)
+        except _NothingArrived:
+            if work.settings.input != "auto" or hands.route == "real":
+                raise
+        why = tr("the application dropped keys sent in the background")
+        work.routing.give_up(work.require_window(), "background", why)
+        hands.remarks.append(why)
+        return self._enter(work, hands, aim and Aim(work.scene.by_id.get(aim.node.id, aim.node)))
+
+    def _enter(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        field = aim.node if aim else _typing_node(work, hands)
         replace = bool(aim and aim.node.role in _ONE_LINE) if self.replace is None else self.replace
-        if hands.background:
-            self._insert(work, hands, field, replace)
+        surface = surface_of(field, work.scene) if field else work.guard.trail.surface(work.scene)
+        if hands.approach.route("type", surface, field) == "accessibility" and field:
+            if field.role in _ONE_LINE and self._has_keys:
+                raise NotInBackground(tr("Enter and Tab are keys, which this toolkit doesn't take there"))
+            _note_password(work, field, self.text)
+            hands.insert_text(field, self.text, replace)
         else:
             if aim and "focused" not in aim.node.states:
-                field = _focus(work, hands, aim.node, to_end=not replace)
+                field = _give_focus(work, hands, aim.node, to_end=not replace)
+            elif aim:
+                work.guard.trail.note_click(work.scene, aim.node)
             if replace:
                 hands.press(Chord(("cmd",), "a"))
             if self.text:
-                self._send(hands, field)
+                self._send(work, hands, field)
             elif replace:
                 hands.press(Chord((), "backspace"))
         hands.settle()
+        if field and not field.ref:  # pixels tell a password field only by its dots
+            _note_password(work, work.scene.by_id.get(field.id), self.text)
         return self._read_back(work, field, replace) if field else Outcome()
 
-    def _send(self, hands: Hands, field: Node | None) -> None:
+    def _send(self, work: Workspace, hands: Hands, field: Node | None) -> None:
+        """In pieces, with a look between them, wherever a key may move the focus or press something."""
         keyed = not field and len(self.text) <= _LONGEST_KEYED
-        # A form checks its text a moment after it is typed, and drops an Enter that comes sooner.
-        submits = keyed or (field and field.role in _ONE_LINE)
-        for piece in filter(None, re.split(r"(?=\n)", self.text)) if submits else [self.text]:
-            if piece[0] == "\n":
-                hands.settle()
+        rest, plain = self.text, ""
+        if takes_commands(work.guard.trail.surface(work.scene), _focus(work)) if self._has_keys else False:
+            plain = "\n\t "
+        while rest:
+            focus = _focus(work)
+            on_a_control = (
+                "type" not in focus.actions if focus and focus.ref else work.guard.trail.of(work.scene).wandered
+            )
+            keys = [key for key in "\n\t" + " " * on_a_control if key not in plain and key in rest]
+            end = min((rest.index(key) for key in keys), default=len(rest)) or 1
+            piece, rest = rest[:end], rest[end:]
+            _note_password(work, focus, piece)
             hands.type_text(piece, _REPEAT_GAP_S if keyed else 0)
-
-    def _insert(self, work: Workspace, hands: Hands, field: Node | None, replace: bool) -> None:
-        if not field or not (ref := field.ref) or (field.role in _ONE_LINE and self._has_keys):
-            raise NotInBackground
-        hands.send("accessibility", lambda: work.desktop.tree.insert_text(ref, self.text, replace))
+            if rest:
+                # A form also checks its text a moment after it is typed, and drops an Enter that comes sooner.
+                hands.settle()
+                area = _focus(work)
+                if focus and area and piece in keys and area.id == focus.id and _gained(area, focus, piece):
+                    plain += piece
 
     @property
     def _has_keys(self) -> bool:
@@ -98,7 +148,8 @@ class Type(Aimed):
         now = _value_of(work, field) or ""
         if self._has_keys or (now != old and _letters(text) in _letters(now)):
             return Outcome(detail=tr("the application changed the text as it took it"))
-        raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
+        fault = _NothingArrived if now == old else BrokeOff
+        raise fault("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
 
     def _see_back(self, work: Workspace, field: Node, text: str, replace: bool) -> Outcome:
         """Pixels can be misread, and show only a part of a long text; so only a field left as it was is a failure."""
@@ -115,6 +166,28 @@ class Type(Aimed):
         return Outcome(confirmed=_value_of(work, field) == text)
 
 
+def _focus(work: Workspace) -> Node | None:
+    return work.guard.trail.focus(work.scene) if work.scene.surfaces else None
+
+
+def _typing_node(work: Workspace, hands: Hands) -> Node | None:
+    """Where keys would go. A window in the background may show no focus, and then its only text control will do."""
+    focus = _focus(work)
+    if focus and (focus.ref and (hands.background or "focused" in focus.states)):
+        return focus if "type" in focus.actions else None
+    fields = [node for node in work.scene.nodes if "type" in node.actions and node.ref]
+    return fields[0] if hands.background and len(fields) == 1 else None
+
+
+def _gained(now: Node, before: Node, char: str) -> bool:
+    return bool(now.ref) and (now.value or "").count(char) > (before.value or "").count(char)
+
+
+def _note_password(work: Workspace, field: Node | None, text: str) -> None:
+    if field and field.role == "password" and (password := text.strip("\n\t")) and work.mask(password) == password:
+        work.passwords.add(password)
+
+
 def _value_of(work: Workspace, field: Node) -> str | None:
     """In the latest look; None if the field has gone."""
     node = work.scene.by_id.get(field.id)
@@ -125,7 +198,7 @@ def _letters(text: str) -> str:
     return "".join(char for char in text.casefold() if char.isalnum())
 
 
-def _focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Node:
+def _give_focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Node:
     """Clicks the field and makes sure that keys will go to it, and not over another field's text."""
     hands.click(Aim(field))
     scene = hands.settle()
@@ -150,7 +223,7 @@ class Key(Tool):
         return str(parse_chord(keys))
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        return chord_risk(parse_chord(self.keys))
+        return work.risks.of_key(parse_chord(self.keys))
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         hands.press(parse_chord(self.keys))

@@ -1,38 +1,35 @@
 """Clicking, hovering and dragging."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from mio_cua.desktop.real_input import Button
-from mio_cua.guard.risk import click_risk
-from mio_cua.scene.graph import TEXT_INPUTS, Scene
+from mio_cua.desktop.gestures import Button
+from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import Query
 from mio_cua.scene.text import describe
-from mio_cua.tools.definition import Aimed, Outcome, Pointed, Spot, spot
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.settings.errors import ActionError
+from mio_cua.tools.aim import Aim, Spot
+from mio_cua.tools.definition import Aimed, Outcome, Pointed, spot
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 
 class Click(Pointed):
-    """Click a node. count 2 double-clicks."""
+    """Click a node. count 2 double-clicks; hold_s long-presses."""
 
-    tool, kind, offered, said = "click", "input", "click", ("button", "count")
+    tool, kind, offered, said = "click", "input", "click", ("button", "count", "hold_s")
 
     button: Button = "left"
     count: int = Field(1, ge=1, le=3)
+    hold_s: float = Field(0, ge=0, le=30)
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        if not aim or self.button != "left":
-            return None
-        in_dialog = any(s.id == aim.node.surface and s.kind == "dialog" for s in work.scene.surfaces)
-        # Only the tree's word for a field spares the question.
-        has_fields = any(n.surface == aim.node.surface and n.ref and n.role in TEXT_INPUTS for n in work.scene.nodes)
-        return click_risk(aim.node, in_dialog and not has_fields)
+        return work.risks.of_click(aim.node, aim.point, self.button, self.count) if aim else None
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         assert aim
-        hands.click(aim, self.button, self.count)
+        hands.click(aim, self.button, self.count, self.hold_s)
         return Outcome()
 
 
@@ -48,7 +45,7 @@ class Hover(Pointed):
 
 
 class Drag(Aimed):
-    """Drag from a node or x1,y1 to another or x2,y2."""
+    """Drag from a node or x1,y1 to another or x2,y2, through the [x,y] points in via."""
 
     tool, kind, offered, said = "drag", "input", "drag", ()
 
@@ -58,6 +55,7 @@ class Drag(Aimed):
     to_target: str | None = None
     x2: int | None = None
     y2: int | None = None
+    via: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(default_factory=list, max_length=200)
 
     @property
     def point(self) -> tuple[int | None, int | None]:
@@ -75,7 +73,12 @@ class Drag(Aimed):
 
     def aim(self, scene: Scene, shown: Scene) -> Aim | None:
         start = super().aim(scene, shown)
+        if not all(scene.surface_at((x, y)) for x, y in self.via):
+            raise ActionError("The point is outside the part of the window that takes input.")
         return start and Aim(start.node, start.point, self.end.resolve(scene, shown, "hover"))
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        return work.risks.of_drop(aim.end.node, aim.end.point) if aim and aim.end else None
 
     def words(self, aim: Aim | None = None) -> str:
         return (
@@ -84,5 +87,5 @@ class Drag(Aimed):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         assert aim and aim.end
-        hands.drag(aim, aim.end)
+        hands.drag(aim, [(x, y) for x, y in self.via])
         return Outcome()

@@ -9,9 +9,10 @@ from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node,
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import scene_text
 from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Aimed, Outcome, Tool, page
 from mio_cua.tools.evidence import fault
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 PATIENCE_S = 10.0

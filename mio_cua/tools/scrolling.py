@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pydantic import Field
 
-from mio_cua.desktop.real_input import Direction
+from mio_cua.desktop.gestures import Direction
 from mio_cua.perception.rest import differences
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Node, Scene
@@ -12,8 +12,9 @@ from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import showing
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import BrokeOff
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Pointed
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 _OPPOSITE: dict[Direction, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}

@@ -1,18 +1,24 @@
 """Opening, focusing and closing windows, and the clipboard."""
 
+from pathlib import Path
+
 from pydantic import Field
 
+from mio_cua.guard.commands import takes_commands
+from mio_cua.guard.limits import app_is_allowed
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.scene.surfaces import keyboard_surface
-from mio_cua.scene.targets import find_window
-from mio_cua.scene.text import describe_window
+from mio_cua.scene.text import describe_window, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Tool, page
-from mio_cua.tools.hands import Aim, Hands
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 _FIRST_PAINT_S = 5.0
+_BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started us doesn't count
 
 
 class LaunchApp(Tool):
@@ -23,16 +29,31 @@ class LaunchApp(Tool):
     command: str = Field(min_length=1, max_length=4000)
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        if work.desktop.launcher.resolve(self.command).runs_commands:
-            return tr("it runs a program that is not a registered application")
-        return None
+        launch = work.desktop.launcher.resolve(self.command)
+        if not app_is_allowed([launch.name, Path(launch.argv[0]).name, *launch.window_names], work.settings):
+            raise ActionError("allowed_apps or blocked_apps rules {name} out.", name=launch.name)
+        secrecy = [work.paths.secrecy(work.paths.locate(file)) for file in launch.files]
+        if launch.runs_commands or takes_commands(Window("", "", Box(0, 0, 0, 0), Path(launch.argv[0]).stem), None):
+            return tr(
+                "it runs a shell, a script or a program that is not a registered application: {line}",
+                line=quote(self.command, 4000),
+            )
+        return next(filter(None, secrecy), None)
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        launch = work.desktop.launcher.resolve(self.command)
-        hands.send(None, lambda: work.retarget(work.desktop.launcher.launch(launch), opened_by_us=True))
+        launcher = work.desktop.launcher
+        launch = launcher.resolve(self.command)
+        if asleep := launcher.put_away(launch, work.windows()):
+            FocusWindow(title=asleep.id).run(work, hands, aim)
+            return Outcome(True, tr("it was running already, so it was not started again"))
+        busy = work.settings.input == "auto" and work.guard.turn.person_acted_within(_BUSY_S)
+        behind = hands.background or (busy and any(window.active for window in work.desktop.windows()))
+        if not behind:
+            work.desktop.background.shield(())
+        hands.send(None, lambda: work.retarget(launcher.launch(launch, behind), opened_by_us=True), behind=behind)
         hands.settle()
-        work.waiter.until(lambda: work.refresh().nodes, _FIRST_PAINT_S, 0.2)
-        return Outcome(confirmed=bool(work.scene.window))
+        work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
+        return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * (behind and busy))
 
 
 class FocusWindow(Tool):
@@ -43,7 +64,9 @@ class FocusWindow(Tool):
     title: str = Field(min_length=1)
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        window = find_window(work.windows(), self.title)
+        window = work.find_window(self.title)
+        if not hands.background:
+            work.guard.turn.take()
         work.retarget(window)
         work.refresh()
         if hands.background:
@@ -62,22 +85,19 @@ class CloseWindow(Tool):
 
     def _window(self, work: Workspace) -> Window:
         if self.title:
-            return find_window(work.windows(), self.title)
+            return work.find_window(self.title)
         window = work.require_window()
         return keyboard_surface(work.scene.surfaces) if work.scene.surfaces else window
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        window = self._window(work)
-        return (
-            None if work.is_ours(window) else tr("{window} was not opened by this run", window=describe_window(window))
-        )
+        return work.risks.of_closing(self._window(work))
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = self._window(work)
         work.desktop.check_operable(window)
-        hands.send(None, lambda: work.desktop.close_window(window))
+        hands.send(None, lambda: work.desktop.close_window(window), behind=hands.background)
         hands.settle()
-        if all(other.id != window.id for other in work.windows()):
+        if all(other.id != window.id or other.hidden for other in work.windows()):
             return Outcome(confirmed=True)
         work.retarget(window)  # it may be asking whether to save
         work.refresh()

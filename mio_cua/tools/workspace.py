@@ -3,43 +3,64 @@
 from collections.abc import Sequence
 
 from mio_cua.desktop.interface import Desktop
-from mio_cua.desktop.options import DesktopOptions
+from mio_cua.guard.guard import Guard
 from mio_cua.guard.paths import Paths
+from mio_cua.guard.risk import Risks
 from mio_cua.perception.eyes import Eyes, timed
-from mio_cua.perception.glance import Glance
+from mio_cua.perception.glance import Glance, all_windows
 from mio_cua.perception.rest import Rest, differences
 from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.fusion import out_of_step
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Scene, Window
-from mio_cua.scene.masking import Mask
+from mio_cua.scene.masking import Mask, without_passwords
 from mio_cua.scene.surfaces import blocked, keyboard_surface, main_window
-from mio_cua.scene.targets import find_window
+from mio_cua.scene.targets import NotFound, find_window
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
+from mio_cua.tools.routing import Routing
 
 _TREE_LAG_S = 1.0
 _FOCUS_S = 2.0
+_FROZEN_S = 2.0
 
 
 class Workspace:
-    def __init__(
-        self, desktop: Desktop, options: DesktopOptions, settings: Settings, waiter: Waiter, mask: Mask
-    ) -> None:
-        self.desktop, self.settings, self.waiter, self.mask = desktop, settings, waiter, mask
-        self.paths = Paths(options, settings.artifact_dir)
-        self.eyes = Eyes(desktop, waiter, settings, mask)
+    def __init__(self, desktop: Desktop, guard: Guard, waiter: Waiter, mask: Mask) -> None:
+        self.desktop, self.guard, self.waiter, self.mask = desktop, guard, waiter, mask
+        self.eyes = Eyes(desktop, waiter, guard.settings, mask, guard.objection)
         self.rest = Rest(desktop, self.eyes, waiter)
+        self.routing = Routing(desktop, guard, self.is_ours)
         self.variables: dict[str, str] = {}
+        self.passwords: set[str] = set()  # typed into password fields as plain text
         self.look = Look(Scene(), Glance(), None)
         self.timings: dict[str, float] = {}
         self.answering = True
+        self.pointed_at: Point | None = None
+        self.pointer_left: Point | None = None  # where the real pointer was until it was put back
+        self._lent: str | None = None
         self._targets: list[str] = []  # when the last closes, the one before it is the target again
         self._by_chance: str | None = None  # merely active at the start, so input never falls back to it
-        self._there_before = {window.id for window in desktop.windows()}
+        self._there_before = {window.id for window in all_windows(desktop)}
         self._opened: set[str] = set()
+
+    @property
+    def settings(self) -> Settings:
+        return self.guard.settings
+
+    @property
+    def paths(self) -> Paths:
+        return self.guard.paths
+
+    @property
+    def risks(self) -> Risks:
+        return Risks(self.scene, self.guard.trail, self.settings.risky_words, self.is_ours)
+
+    def conceal(self, text: str) -> str:
+        """For what is said about an action."""
+        return without_passwords(self.mask(text), self.passwords)
 
     @property
     def scene(self) -> Scene:
@@ -51,15 +72,29 @@ class Workspace:
 
     def windows(self) -> list[Window]:
         """The windows that may be a target, lowest first."""
-        found = [window for window in self.desktop.windows() if window.kind in ("window", "dialog")]
-        return [window for window in found if not self.desktop.is_own_terminal(window)]
+        found = [window for window in all_windows(self.desktop) if window.kind in ("window", "dialog")]
+        return [window for window in found if not self.guard.objection(window)]
+
+    def find_window(self, title: str) -> Window:
+        try:
+            return find_window(self.windows(), title)
+        except NotFound as missing:
+            try:
+                self.check_allowed(find_window(self.desktop.windows(), title))
+            except NotFound:
+                raise missing from None
+            raise
+
+    def check_allowed(self, window: Window) -> None:
+        if why := self.guard.objection(window):
+            raise ActionError("That window is off limits: {why}.", why=why)
 
     def start_in(self, title: str | None) -> None:
         """Targets the window with this title, or else the one that the person was last in."""
         windows = self.windows()
         shown = sorted((window for window in windows if not window.minimized), key=lambda window: window.active)
         if title or shown:
-            self.retarget(find_window(windows, title) if title else shown[-1])
+            self.retarget(self.find_window(title) if title else shown[-1])
             self._by_chance = None if title else self.target
 
     def retarget(self, window: Window, opened_by_us: bool = False) -> None:
@@ -107,23 +142,53 @@ class Workspace:
         before = self.look.glance
         with timed(self.timings, "rest"):
             self.answering = self.rest.wait(self.target, before, touched)
+            self.eyes.trees.suspect = not self.answering
+            behind = not any(surface.active for surface in before.surfaces)
             known = {window.id for window in (*before.surfaces, *before.others)}
             windows = self.windows()
             for window in windows:
                 # Never into another application's window: it may have come up by itself.
                 same_app = before.window and window.pid == before.window.pid
-                if same_app and window.active and window.id not in known and window.kind == "window":
+                if same_app and (window.active or behind) and window.id not in known and window.kind == "window":
                     self.retarget(window, opened_by_us=True)
                     self.rest.wait(self.target, before)
         self.eyes.trees.note_input()
         self.refresh()
+
+    def check_answering(self) -> None:
+        """Input to a frozen application would wait in its queue, and take effect whenever it thaws."""
+        surfaces = self.eyes.listed(self.target).surfaces
+        if surfaces and not self.desktop.answers(keyboard_surface(surfaces), _FROZEN_S):
+            self.eyes.trees.suspect = True
+            raise ActionError("The application is not answering.")
+
+    def lend_focus(self, anew: bool = False) -> None:
+        """Has a window in the background act as if it had the focus, so that it shows where keys would go."""
+        listed = self.eyes.listed(self.target)
+        scene = Scene(listed.window, listed.surfaces, others=listed.others)
+        surface = self.guard.trail.surface(scene) if scene.surfaces else None
+        if not surface or surface.active or not self.routing.takes_focus_on_loan(scene, surface):
+            surface = None
+        self.desktop.background.lend_focus(surface)
+        if surface and (anew or surface.id != self._lent):
+            self.desktop.wait_idle(surface, _FOCUS_S)
+            self.rest.expect_fading()
+            self.eyes.trees.forget()
+        self._lent = surface.id if surface else None
+
+    def put_pointer_back(self) -> None:
+        if self.settings.input == "auto" and (left := self.guard.turn.put_back()):
+            self.pointer_left = left
+            self.rest.expect_fading()
 
     def bring_forward(self, window: Window | None = None) -> bool:
         """Raises and focuses a surface of the target, by default the one for keys. Returns whether that worked."""
         surfaces = self.scene.surfaces
         if surfaces and (not window or window.id in blocked(surfaces)):
             window = keyboard_surface(surfaces)
-        self.desktop.activate(window or self.require_window())
+        self.desktop.background.shield(())
+        with self.guard.turn.acting():
+            self.desktop.activate(window or self.require_window())
 
         def has_focus() -> bool:
             return any(surface.active for surface in self.eyes.glance(self.target).surfaces)

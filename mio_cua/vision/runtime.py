@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mio_cua.settings.config import own_folder
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import own_folder
 
 CPU = "CPUExecutionProvider"
 _ACCELERATORS = ("DmlExecutionProvider", "CUDAExecutionProvider", "CoreMLExecutionProvider")

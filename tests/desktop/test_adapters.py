@@ -22,7 +22,7 @@ def xa11y(rig, monkeypatch):
     with contextlib.closing(WorkerTree("mio_cua.desktop.xa11y_tree", rig.desktop.env, rig.bench.waiter)) as tree:
         tree.timeout_s = 20
         monkeypatch.setattr(rig.desktop, "tree", tree)
-        monkeypatch.setattr(rig.work.eyes, "trees", TreeKeeper(tree))
+        monkeypatch.setattr(rig.work.eyes, "trees", TreeKeeper(tree, rig.desktop.answers))
         yield tree
 
 
@@ -30,9 +30,18 @@ def xa11y(rig, monkeypatch):
 def pynput(rig, monkeypatch):
     """pynput binds to the display when it is imported."""
     rig.as_users_desktop(monkeypatch)
+    rig.configure(input="real")
     desktop, waiter = rig.desktop, rig.bench.waiter
-    monkeypatch.setattr(desktop, "pointer", PynputPointer(waiter, 1, desktop.pointer.reaches))
-    monkeypatch.setattr(desktop, "keyboard", PynputKeyboard(waiter, desktop.wait_idle, lambda w: rig.active() == w.id))
+    monkeypatch.setattr(
+        desktop,
+        "pointer",
+        PynputPointer(waiter, desktop.wait_idle, desktop.pointer._warden, 1, desktop.pointer.reaches),
+    )
+    monkeypatch.setattr(
+        desktop,
+        "keyboard",
+        PynputKeyboard(waiter, desktop.wait_idle, desktop.pointer._warden, lambda w: rig.active() == w.id),
+    )
     yield desktop.keyboard
     for name in [name for name in sys.modules if name.startswith("pynput")]:
         del sys.modules[name]
@@ -58,8 +67,7 @@ def test_xa11y_presses_a_button_and_reads_no_password(rig, xa11y):
         "<label>Name <input value=Ann></label><button onclick=log(1)>Go</button>"
     )
     assert (rig.node("Code", "password").value, rig.node("Name", "field").value) == (None, "Ann")
-    rig.configure(input="background")
-    assert rig.do('click "Go"').route == "accessibility"
+    xa11y.invoke(rig.node("Go").ref)
     rig.page_shows(events=[1])
 
 

@@ -21,8 +21,7 @@ def test_a_display_with_no_window_manager(rig):
 
 def test_a_minimized_target_is_restored_for_input(rig):
     rig.do('open "galculator"')
-    handle = rig.x.window(int(rig.look().window.id, 16))
-    rig.desktop._windows._tell(rig.desktop._windows._x.root, handle, "WM_CHANGE_STATE", 3)
+    rig.person_minimizes(rig.look().window)
     assert eventually(lambda: rig.look().notes) == ("the window is minimized; focus it to see it",)
     assert rig.do('click "7"').diff == ["display: 0 → 7"]
 

@@ -72,7 +72,7 @@ def test_a_spinner_and_a_caret_do_not_hold_up_a_step(rig, monkeypatch):
     monkeypatch.setattr(rest, "_LONGEST_S", 10_000)  # so that only rest can end the wait
     assert rig.do('type "Hi" into "Word"').effect == "confirmed"
     assert 'button: "Count" → 7' in rig.do('click "Count"').diff
-    assert rig.do("press shift; press shift").effect == "no_change"
+    assert rig.do("press shift; press shift").outcome == "no_change"
 
 
 PAGE = """<input id=word aria-label=Word><input id=box type=checkbox aria-label=Box><p id=sum>Sum 9</p>

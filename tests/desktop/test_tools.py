@@ -130,7 +130,7 @@ def test_a_window_that_stays_on_top_is_never_clicked_in_the_targets_place(rig):
     lid.map()
     rig.x.display.sync()
     receipt = rig.do('click "7"')
-    assert (receipt.route, receipt.diff) == ("accessibility", ["display: 0 → 7"])
+    assert (receipt.route, receipt.diff) == ("background", ["display: 0 → 7"])
     rig.configure(input="real")
     assert rig.call("click", target="7").effect == "refused"
     assert not [event for event in rig.x.events() if event.type == 4]
@@ -145,7 +145,9 @@ def test_background_input_leaves_pointer_and_focus_alone_or_refuses(rig):
     assert rig.do('focus "galculator"; click "7"').diff == ["display: 0 → 7"]
     for editor in ("mousepad", "featherpad"):
         rig.do(f'focus "{editor}"; type "你好 😀" into "textarea"; type " é" into "textarea"; expect "你好 😀 é"')
-    assert [rig.call("key", keys="ctrl+s").effect, rig.call("scroll").effect] == ["refused", "refused"]
+    assert [rig.call("click", target="File").effect, rig.call("click", target="textarea", button="right").effect] == [
+        "refused"
+    ] * 2
     assert (rig.desktop.pointer.position(), [window.id for window in rig.desktop.windows()]) == before
     assert rig.active() == other.id
 

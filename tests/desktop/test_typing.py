@@ -1,10 +1,10 @@
-"""Real key input, judged by what the applications saved."""
+"""Key input, judged by what the applications saved."""
 
 import pytest
 from support.process import eventually
 
-from mio_cua.desktop.x11.keyboard import Keyboard
 from mio_cua.desktop.x11.xkb import Xkb
+from mio_cua.desktop.x11.xtest_keyboard import XTestKeyboard
 
 MIXED = "a<b> É 你好 😀 yz@{}|~^`ß"
 CHINESE = "".join(chr(0x4E00 + 7 * n) for n in range(300))
@@ -15,15 +15,20 @@ def keyboard_state(rig):
 
 
 @pytest.mark.parametrize(
-    ("editor", "layout", "caps_lock", "group"),
+    ("editor", "layout", "caps_lock", "group", "mode"),
     [
-        ("mousepad", "us", False, 0),
-        ("mousepad", "de", True, 0),
-        ("featherpad", "de", True, 0),
-        ("mousepad", "us,ru", False, 1),
+        ("mousepad", "us", False, 0, "real"),
+        ("mousepad", "de", True, 0, "real"),
+        ("featherpad", "de", True, 0, "real"),
+        ("mousepad", "us,ru", False, 1, "real"),
+        ("mousepad", "de,ru", True, 1, "background"),
+        ("featherpad", "de,ru", True, 1, "background"),
     ],
 )
-def test_text_arrives_exactly_and_the_keymap_and_clipboard_are_as_before(rig, home, editor, layout, caps_lock, group):
+def test_text_arrives_exactly_and_the_keymap_and_clipboard_are_as_before(
+    rig, home, editor, layout, caps_lock, group, mode
+):
+    rig.configure(input=mode)
     file = home / "out.txt"
     file.touch()
     rig.run_tool("setxkbmap", layout)
@@ -50,8 +55,9 @@ def test_text_arrives_in_a_terminal(rig):
     assert log.read_text() == MIXED + CHINESE
 
 
-@pytest.mark.parametrize("layout", ["us", "de"])
-def test_text_and_chords_in_a_browser(rig, layout):
+@pytest.mark.parametrize(("layout", "mode"), [("us", "real"), ("de", "real"), ("de", "background")])
+def test_text_and_chords_in_a_browser(rig, layout, mode):
+    rig.configure(input=mode)
     rig.run_tool("setxkbmap", layout)
     rig.open_page(
         "<input id=name aria-label=Name value=old><script>onkeydown = e => {"
@@ -76,6 +82,7 @@ def test_enter_at_the_end_of_a_name_submits_the_dialog(rig, home):
 
 
 def test_a_window_that_takes_the_focus_after_the_look_gets_no_key(rig):
+    rig.configure(input="real")
     rig.do('open "mousepad"')
     shown = rig.look()
     thief, log = rig.key_logger("thief")
@@ -86,16 +93,17 @@ def test_a_window_that_takes_the_focus_after_the_look_gets_no_key(rig):
 
 
 def test_a_window_that_takes_the_focus_in_the_middle_gets_no_key(rig, monkeypatch):
+    rig.configure(input="real")
     thief, log = rig.key_logger("thief")
     rig.do('open "mousepad"')
-    tap, taps = Keyboard._tap, []
+    tap, taps = XTestKeyboard._tap, []
 
     def tap_then_lose_focus(*arguments):
         taps.append(tap(*arguments))
         if len(taps) == 3:
             rig.person_focuses(thief)
 
-    monkeypatch.setattr(Keyboard, "_tap", tap_then_lose_focus)
+    monkeypatch.setattr(XTestKeyboard, "_tap", tap_then_lose_focus)
     receipt = rig.call("type", text="private")
     assert (receipt.effect, receipt.detail) == (
         "failed",
@@ -106,6 +114,7 @@ def test_a_window_that_takes_the_focus_in_the_middle_gets_no_key(rig, monkeypatc
 
 
 def test_another_applications_open_menu_gets_no_key(rig):
+    rig.configure(input="real")
     editor = rig.start("featherpad")
     rig.do('open "mousepad"; click "File"')
     rig.work.retarget(editor)

@@ -145,9 +145,7 @@ def test_a_dry_run_shows_targets_and_risks_and_does_nothing(rig, endpoint, home)
     )
     by_steps = cli("run", 'click "7"; open "mousepad"; click "Delete"; open "nothing"', "--dry-run", **rig.env)
     assert by_steps.returncode == 0
-    assert all(
-        text in by_steps.stdout for text in ('toggle "7"', "asks first: it may delete", "No application", "PLANNED")
-    )
+    assert all(text in by_steps.stdout for text in ('toggle "7"', '"Delete" may delete', "No application", "PLANNED"))
     assert ([window.title for window in rig.desktop.windows()], rig.do('read "display" as d').output) == (
         ["galculator"],
         "0",

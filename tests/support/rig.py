@@ -1,8 +1,10 @@
 """The stage on X11, with ways to play the person at it."""
 
 import contextlib
+import itertools
 import json
 import subprocess
+import threading
 
 import psutil
 from support.process import eventually
@@ -82,5 +84,43 @@ class Rig(Stage):
         self.x.display.sync()
         assert eventually(lambda: self.window(window.id).box != window.box)
 
+    def person_points(self, point):
+        self.x.display.xtest_fake_input(X.MotionNotify, x=point[0], y=point[1])
+        self.x.display.sync()
+
+    def person_hides(self, window):
+        """As an application does that goes to the tray."""
+        self.x.window(int(window.id, 16)).unmap()
+        self.x.display.sync()
+        assert eventually(lambda: window.id not in [other.id for other in self.desktop.windows()])
+
+    def person_minimizes(self, window):
+        self.x.tell(self.x.root, self.x.window(int(window.id, 16)), "WM_CHANGE_STATE", 3)
+        self.x.display.sync()
+        assert eventually(lambda: self.window(window.id).minimized)
+
     def run_tool(self, *argv):
         return subprocess.run(argv, env=self.desktop.env, capture_output=True, text=True, check=True).stdout
+
+
+class Typist:
+    """A person who types without pause, wherever the focus is."""
+
+    def __init__(self, rig, gap_s=0.01):
+        self.typed, self._done = "", threading.Event()
+        self._thread = threading.Thread(target=self._type, args=(Connection(rig.env), gap_s))
+        self._thread.start()
+
+    def _type(self, x, gap_s):
+        with contextlib.closing(x):
+            for char in itertools.cycle("0123456789qwertz"):
+                for kind in (X.KeyPress, X.KeyRelease):
+                    x.display.xtest_fake_input(kind, x.display.keysym_to_keycode(ord(char)))
+                x.display.sync()
+                self.typed += char
+                if self._done.wait(gap_s):
+                    return
+
+    def close(self):
+        self._done.set()
+        self._thread.join()

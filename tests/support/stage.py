@@ -28,7 +28,7 @@ class Stage:
         self.bench.close()
 
     def configure(self, **settings):
-        self.work.settings = self.work.settings.model_copy(update=settings)
+        self.work.guard.follow(self.work.settings.model_copy(update=settings))
 
     def call(self, tool, shown=None, **args):
         return self.bench.executor.execute(Call(tool=tool, args=args), shown)

@@ -163,7 +163,7 @@ def test_a_tree_is_trusted_only_for_as_long_again_as_it_has_stood(monkeypatch, a
         read=lambda surfaces: reads.append(clock.now - 100) or Tree(),
         read_changed=lambda surfaces, changed: reads.append("part") or Tree(),
     )
-    keeper, still = trees.TreeKeeper(access), glance_at(picture({"0": (20, 20)}), active)
+    keeper, still = trees.TreeKeeper(access, lambda *_: True), glance_at(picture({"0": (20, 20)}), active)
     for _ in range(10):
         keeper.read(still)
         clock.now += 0.5

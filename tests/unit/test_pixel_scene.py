@@ -5,7 +5,7 @@ import re
 import pytest
 from support.scenes import caption, element, scene_of, shape
 
-from mio_cua.guard.risk import click_risk
+from mio_cua.guard.captions import is_risky
 from mio_cua.scene.diff import diff
 from mio_cua.scene.identity import Identities
 from mio_cua.scene.targets import Query, find, showing
@@ -55,7 +55,8 @@ def test_an_icons_name_can_be_clicked_but_is_no_evidence():
     assert find(scene_of(close), Query("×"), "click").box.left == 700
     assert find(scene_of(close, written), Query("close"), "click").box.left == 10
     assert not showing(scene_of(close), "close")
-    assert click_risk(scene_of(shape("icon button", 0, 0, name="delete")).nodes[0], False)
+    with_bin = scene_of(shape("icon button", 0, 0, name="delete"))
+    assert is_risky(with_bin.nodes[0], with_bin)
 
 
 def test_beside_a_tree_pixels_add_only_what_it_lacks():

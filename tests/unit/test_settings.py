@@ -160,9 +160,13 @@ def test_errors_come_in_the_users_language(monkeypatch):
 
 def test_every_message_has_its_chinese_with_the_same_fields():
     makers = {"tr", "UsageError", "DesktopError", "ModelError", "RecordError", "ActionError", "BrokeOff", "NotFound"}
-    makers |= {"Stopped", "TimedOut", "NoPicture"}
+    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "__init__"}
     nodes = [node for path in (ROOT / "mio_cua").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-    made = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in makers]
+    made = [
+        node
+        for node in nodes
+        if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in makers
+    ]
     templates = {arg.value for call in made for arg in call.args if isinstance(arg, ast.Constant)}
     parts = string.Formatter().parse
     assert {text for text in templates if any(words.strip() for words, *_ in parts(text))} == set(chinese())

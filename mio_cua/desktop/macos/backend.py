@@ -11,10 +11,13 @@ import psutil
 from mio_cua.desktop.interface import Desktop, Monitor
 from mio_cua.desktop.macos.keyboard import MacKeyboard
 from mio_cua.desktop.macos.launcher import OpenLauncher
+from mio_cua.desktop.macos.marker import marker
 from mio_cua.desktop.macos.quartz import Quartz
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.processes import is_suspended
 from mio_cua.desktop.pynput_input import PynputPointer
-from mio_cua.desktop.terminal import host_processes
+from mio_cua.desktop.question import ask
+from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.worker_tree import WINDOWS, WorkerTree
 from mio_cua.desktop.xa11y_tree import SCALE_VARIABLE
 from mio_cua.formats.keys import Chord
@@ -63,15 +66,15 @@ class MacDesktop(Desktop):
                 permissions=", ".join(missing),
             )
         self._exits = contextlib.ExitStack()
-        self.pointer = PynputPointer(waiter, self._quartz.scale, self._reaches)
-        self.keyboard = MacKeyboard(waiter, self.wait_idle, self._has_focus)
+        self._env = options.environment()
+        warden = self._exits.enter_context(contextlib.closing(Warden(self._env)))
+        self.pointer = PynputPointer(waiter, self.wait_idle, warden, self._quartz.scale, self._reaches)
+        self.keyboard = MacKeyboard(waiter, self.wait_idle, warden, self._has_focus)
         self.launcher = OpenLauncher(options.environment(), options, waiter, self.windows)
         self.tree = _Tree(
             "mio_cua.desktop.xa11y_tree", options.environment() | {SCALE_VARIABLE: str(self._quartz.scale)}, waiter
         )
         self._exits.callback(self.tree.close)
-        hosts = host_processes()
-        self._own_terminals = frozenset(window.id for window in self.windows() if window.pid in hosts)
 
     def windows(self) -> list[Window]:
         # NSWorkspace learns of a new front application only while the run loop runs.
@@ -79,10 +82,26 @@ class MacDesktop(Desktop):
         front = self._appkit.NSWorkspace.sharedWorkspace().frontmostApplication()
         return self._quartz.windows(front.processIdentifier() if front else 0)
 
-    def _reaches(self, point: Point, window: Window) -> bool:
-        """By AppKit's hit test, which knows the overlays that let clicks through. It counts up from the bottom."""
+    def _hidden_windows(self) -> list[Window]:
+        return self._quartz.hidden_windows()
+
+    def idle_s(self) -> float:
+        return self._quartz.idle_s()
+
+    def _place(self, point: Point) -> tuple[float, float]:
+        """AppKit counts in points, up from the bottom."""
         height = next(monitor.box.height for monitor in self.monitors() if monitor.primary)
-        place = point[0] / self._quartz.scale, (height - point[1]) / self._quartz.scale
+        return point[0] / self._quartz.scale, (height - point[1]) / self._quartz.scale
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        return marker(self._appkit, *self._place(point))
+
+    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
+        return ask(question, self._env, waiter, timeout_s)
+
+    def _reaches(self, point: Point, window: Window) -> bool:
+        """By AppKit's hit test, which knows the overlays that let clicks through."""
+        place = self._place(point)
         self._appkit.NSApplication.sharedApplication()
         return hex(self._appkit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(place, 0)) == window.id
 
@@ -95,14 +114,13 @@ class MacDesktop(Desktop):
     def capture(self, window: Window) -> Frame:
         return self._quartz.capture(window)
 
-    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+    def answers(self, window: Window, timeout_s: float) -> bool:
         """macOS has no ping for an application, so rest is judged by its pixels alone."""
-        with contextlib.suppress(psutil.Error):
-            return psutil.Process(window.pid).status() != psutil.STATUS_STOPPED
-        return True
+        return not is_suspended(window.pid)
 
     def activate(self, window: Window) -> None:
         if app := self._appkit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
+            app.unhide()
             app.activateWithOptions_(_IGNORING_OTHER_APPS)
         with contextlib.suppress(ActionError):  # the caller checks whether the focus came
             self.tree.window_action(window, "activate")

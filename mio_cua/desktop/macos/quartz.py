@@ -17,6 +17,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
 
 _NORMAL, _MODAL_PANEL, _DOCK, _POPUP_MENU, _HELP = 0, 8, 20, 101, 200  # window levels
+_ANY_INPUT, _MODIFIERS = 0xFFFFFFFF, 0x1E0000  # Shift, Control, Option and Command
 _MOST_DISPLAYS = 16
 _SMALLEST = 4
 _INDICATOR = 100, 50  # points; the system draws its small indicators as windows of the active application
@@ -48,10 +49,26 @@ class Quartz:
             )
         return found
 
-    def _entries(self) -> list[tuple[Any, Box]]:
-        """What is drawn, topmost first."""
+    def idle_s(self) -> float:
+        quartz, state = self._quartz, self._quartz.kCGEventSourceStateCombinedSessionState
+        if quartz.CGEventSourceFlagsState(state) & _MODIFIERS or quartz.CGEventSourceButtonState(state, 0):
+            return 0
+        return float(quartz.CGEventSourceSecondsSinceLastEventType(state, _ANY_INPUT))
+
+    def hidden_windows(self) -> list[Window]:
+        """Quartz doesn't tell a minimised window from a hidden application's, or one in another Space."""
+        by_process = {}
+        for entry, box in reversed(self._entries(on_screen=False)):
+            title, pid, app = entry.get("kCGWindowName"), entry["kCGWindowOwnerPID"], entry.get("kCGWindowOwnerName")
+            if title and entry["kCGWindowLayer"] == _NORMAL and not entry.get("kCGWindowIsOnscreen"):
+                id_ = hex(entry["kCGWindowNumber"])
+                by_process[pid] = Window(id_, str(title), box, str(app or ""), pid, minimized=True, hidden=True)
+        return list(by_process.values())
+
+    def _entries(self, on_screen: bool = True) -> list[tuple[Any, Box]]:
+        """Topmost first."""
         quartz = self._quartz
-        options = quartz.kCGWindowListOptionOnScreenOnly | quartz.kCGWindowListExcludeDesktopElements
+        options = quartz.kCGWindowListOptionOnScreenOnly * on_screen | quartz.kCGWindowListExcludeDesktopElements
         listed = quartz.CGWindowListCopyWindowInfo(options, quartz.kCGNullWindowID) or ()
         boxes = [
             self._box(*(entry["kCGWindowBounds"][side] for side in ("X", "Y", "Width", "Height"))) for entry in listed

@@ -55,6 +55,10 @@ class KBDLLHOOKSTRUCT(Structure):
     _fields_ = _fields(vkCode=DWORD, scanCode=DWORD, flags=DWORD, time=DWORD, dwExtraInfo=ULONG_PTR)
 
 
+class LASTINPUTINFO(Structure):
+    _fields_ = _fields(cbSize=UINT, dwTime=DWORD)
+
+
 class MONITORINFOEXW(Structure):
     _fields_ = _fields(cbSize=DWORD, rcMonitor=RECT, rcWork=RECT, dwFlags=DWORD, szDevice=WCHAR * 32)
 
@@ -102,6 +106,7 @@ user32 = _bind(
     CloseClipboard=(BOOL,),
     CreateWindowExW=(HANDLE, DWORD, LPCWSTR, LPCWSTR, DWORD, *[c_int] * 4, HANDLE, HANDLE, HANDLE, c_void_p),
     DestroyWindow=(BOOL, HANDLE),
+    DispatchMessageW=(LRESULT, POINTER(MSG)),
     EmptyClipboard=(BOOL,),
     EnumChildWindows=(BOOL, HANDLE, WNDENUMPROC, LPARAM),
     EnumDisplayMonitors=(BOOL, HANDLE, POINTER(RECT), MONITORENUMPROC, LPARAM),
@@ -109,13 +114,16 @@ user32 = _bind(
     EnumWindows=(BOOL, WNDENUMPROC, LPARAM),
     GetAncestor=(HANDLE, HANDLE, UINT),
     GetAsyncKeyState=(SHORT, c_int),
+    GetClassLongPtrW=(ULONG_PTR, HANDLE, c_int),
     GetClassNameW=(c_int, HANDLE, LPWSTR, c_int),
     GetClipboardData=(HANDLE, UINT),
     GetCursorPos=(BOOL, POINTER(POINT)),
+    GetDC=(HANDLE, HANDLE),
     GetDlgCtrlID=(c_int, HANDLE),
     GetForegroundWindow=(HANDLE,),
     GetGUIThreadInfo=(BOOL, DWORD, POINTER(GUITHREADINFO)),
     GetKeyboardLayout=(HANDLE, DWORD),
+    GetLastInputInfo=(BOOL, POINTER(LASTINPUTINFO)),
     GetMessageW=(c_int, POINTER(MSG), HANDLE, UINT, UINT),
     GetMonitorInfoW=(BOOL, HANDLE, POINTER(MONITORINFOEXW)),
     GetSystemMetrics=(c_int, c_int),
@@ -137,14 +145,21 @@ user32 = _bind(
     PostMessageW=(BOOL, HANDLE, UINT, WPARAM, LPARAM),
     PostThreadMessageW=(BOOL, DWORD, UINT, WPARAM, LPARAM),
     PrintWindow=(BOOL, HANDLE, HANDLE, UINT),
+    ReleaseDC=(c_int, HANDLE, HANDLE),
     SendInput=(UINT, UINT, POINTER(INPUT), c_int),
     SendMessageTimeoutW=(LRESULT, HANDLE, UINT, WPARAM, LPARAM, UINT, UINT, POINTER(ULONG_PTR)),
     SetClipboardData=(HANDLE, UINT, HANDLE),
     SetCursorPos=(BOOL, c_int, c_int),
     SetForegroundWindow=(BOOL, HANDLE),
+    SetKeyboardState=(BOOL, c_void_p),
+    SetLayeredWindowAttributes=(BOOL, HANDLE, DWORD, BYTE, DWORD),
     SetProcessDpiAwarenessContext=(BOOL, HANDLE),
     SetThreadDpiAwarenessContext=(HANDLE, HANDLE),
+    SetWindowDisplayAffinity=(BOOL, HANDLE, DWORD),
+    SetWindowPos=(BOOL, HANDLE, HANDLE, *[c_int] * 4, UINT),
+    SetWindowRgn=(c_int, HANDLE, HANDLE, BOOL),
     SetWindowsHookExW=(HANDLE, c_int, HOOKPROC, HANDLE, DWORD),
+    ShowWindow=(BOOL, HANDLE, c_int),
     ShowWindowAsync=(BOOL, HANDLE, c_int),
     UnhookWindowsHookEx=(BOOL, HANDLE),
     VkKeyScanExW=(SHORT, WCHAR, HANDLE),
@@ -155,6 +170,7 @@ kernel32 = _bind(
     CloseHandle=(BOOL, HANDLE),
     GetConsoleWindow=(HANDLE,),
     GetModuleHandleW=(HANDLE, LPCWSTR),
+    GetTickCount=(DWORD,),
     GlobalAlloc=(HANDLE, UINT, c_size_t),
     GlobalFree=(HANDLE, HANDLE),
     GlobalLock=(c_void_p, HANDLE),
@@ -164,11 +180,15 @@ kernel32 = _bind(
 )
 gdi32 = _bind(
     "gdi32",
+    CombineRgn=(c_int, HANDLE, HANDLE, HANDLE, c_int),
     CreateCompatibleDC=(HANDLE, HANDLE),
     CreateDIBSection=(HANDLE, HANDLE, POINTER(BITMAPINFOHEADER), UINT, POINTER(c_void_p), HANDLE, DWORD),
+    CreateRectRgn=(HANDLE, *[c_int] * 4),
+    CreateSolidBrush=(HANDLE, DWORD),
     DeleteDC=(BOOL, HANDLE),
     DeleteObject=(BOOL, HANDLE),
     GdiFlush=(BOOL,),
+    Rectangle=(BOOL, HANDLE, *[c_int] * 4),
     SelectObject=(HANDLE, HANDLE, HANDLE),
 )
 advapi32 = _bind(

@@ -4,20 +4,26 @@ import contextlib
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from ctypes import byref, c_int32
 from pathlib import Path
 
 from mio_cua.desktop.interface import Desktop, Monitor
+from mio_cua.desktop.marker import SIZE
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.windows import clipboard, dialogs, handles, integrity, listing
-from mio_cua.desktop.windows.api import user32
+from mio_cua.desktop.windows.api import LASTINPUTINFO, kernel32, sized, user32
+from mio_cua.desktop.windows.background import WindowsBackground
 from mio_cua.desktop.windows.capture import capture
 from mio_cua.desktop.windows.key_hook import KeyHook
 from mio_cua.desktop.windows.launcher import ShellLauncher
-from mio_cua.desktop.windows.send_input import Keyboard, Pointer, send_mouse
+from mio_cua.desktop.windows.marker import Marker
+from mio_cua.desktop.windows.send_input import SendInputKeyboard, SendInputPointer, send_mouse
 from mio_cua.desktop.windows.task_view import TaskViewDesktop
 from mio_cua.desktop.windows.trees import Trees
 from mio_cua.formats.keys import Chord
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.scene.text import describe_window
 from mio_cua.settings.errors import ActionError
@@ -25,7 +31,8 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
-_WM_NULL, _WM_SYSCOMMAND, _SC_CLOSE, _SW_RESTORE = 0x0, 0x112, 0xF060, 9
+_WM_NULL, _WM_SYSCOMMAND, _SC_CLOSE, _SW_SHOW, _SW_RESTORE = 0x0, 0x112, 0xF060, 5, 9
+_HELD = (0x1, 0x2, 0x4, 0x10, 0x11, 0x12, 0x5B, 0x5C)  # the buttons, Shift, Ctrl, Alt and the Windows keys
 _FRAME_HOST = "applicationframehost"
 _CLOSING_S = 3.0
 
@@ -34,6 +41,7 @@ class WindowsDesktop(Desktop):
     def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
         handles.see_physical_pixels()
         self._waiter = waiter
+        self._marker: Marker | None = None
         self._own_terminals = listing.own_terminals()
         with contextlib.ExitStack() as exits:
             scratch = None
@@ -47,9 +55,12 @@ class WindowsDesktop(Desktop):
                 self.notes = [tr("This task-view desktop shares your mouse and keyboard.")]
             if scratch:
                 exits.callback(self._close_what_we_opened)
-            self.pointer, self.keyboard = Pointer(waiter), Keyboard(waiter, self.wait_idle)
+            warden = exits.enter_context(contextlib.closing(Warden(options.environment())))
+            self.pointer = SendInputPointer(waiter, self.wait_idle, warden)
+            self.keyboard = SendInputKeyboard(waiter, self.wait_idle)
             self.launcher = ShellLauncher(options, waiter, self.windows, scratch)
-            self.tree = exits.enter_context(contextlib.closing(Trees(options.environment(), waiter)))
+            self.tree = trees = exits.enter_context(contextlib.closing(Trees(options.environment(), waiter)))
+            self.background = WindowsBackground(waiter, self.wait_idle, trees.classic)
             self._exits = exits.pop_all()
 
     def _close_what_we_opened(self) -> None:
@@ -70,7 +81,26 @@ class WindowsDesktop(Desktop):
         return listing.monitors()
 
     def capture(self, window: Window) -> Frame:
+        if self._marker and self._marker.is_in_captures:
+            self._marker.close()
         return capture(window)
+
+    def _hidden_windows(self) -> list[Window]:
+        return listing.hidden_windows()
+
+    def idle_s(self) -> float:
+        last = sized(LASTINPUTINFO)
+        user32.GetLastInputInfo(byref(last))
+        held = any(user32.GetAsyncKeyState(key) < 0 for key in _HELD)
+        # The count wraps, and an event's time may lie a little ahead of it.
+        return 0 if held else max(0, c_int32(kernel32.GetTickCount() - last.dwTime).value) / 1000
+
+    @contextlib.contextmanager
+    def marker(self, point: Point) -> Iterator[None]:
+        radius = round(SIZE / 2 * next((m.scale for m in self.monitors() if m.box.contains(point)), 1))
+        self._marker = Marker(Box(*point, 0, 0).grown(radius, radius))
+        with contextlib.closing(self._marker):
+            yield
 
     def check_operable(self, window: Window) -> None:
         if integrity.is_above_us(window.pid):
@@ -80,16 +110,18 @@ class WindowsDesktop(Desktop):
                 window=describe_window(window),
             )
 
-    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+    def answers(self, window: Window, timeout_s: float) -> bool:
         hwnd = handles.hwnd_of(window)
 
-        def answers() -> bool:
+        def answered() -> bool:
             return handles.send(hwnd, _WM_NULL, timeout_s=0.05) is not None or not user32.IsWindow(hwnd)
 
-        return integrity.is_above_us(window.pid) or self._waiter.until(answers, timeout_s)
+        return integrity.is_above_us(window.pid) or self._waiter.until(answered, timeout_s)
 
     def activate(self, window: Window) -> None:
         hwnd = handles.hwnd_of(window)
+        if window.hidden:
+            user32.ShowWindowAsync(hwnd, _SW_SHOW)
         if user32.IsIconic(hwnd):
             user32.ShowWindowAsync(hwnd, _SW_RESTORE)
         send_mouse(0)  # only the process that made the last input event may hand out the foreground
@@ -112,8 +144,8 @@ class WindowsDesktop(Desktop):
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self._exits.callback(KeyHook(chord, pressed).close)
 
-    def ask(self, question: str, timeout_s: float) -> bool | None:
-        return dialogs.ask(question, self._waiter, timeout_s)
+    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
+        return dialogs.ask(question, waiter, timeout_s)
 
     def notify(self, title: str, message: str) -> bool:
         return self._exits.enter_context(dialogs.notification(title, message))

@@ -7,20 +7,19 @@ import ctypes
 import re
 from collections.abc import Sequence
 
+from mio_cua.desktop.gestures import Direction
 from mio_cua.desktop.interface import LONGEST_VALUE, MOST_OBJECTS, NotInBackground, Tree, TreeAccess
-from mio_cua.desktop.real_input import Direction
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
-from mio_cua.desktop.windows.keys import EXTENDED, key_codes, scan_code
-from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, Window
-from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.errors import BrokeOff
 
 PREFIX = "hwnd:"
+KEYED = ("edit", "richedit", "listbox", "syslistview32", "systreeview32")
 _WM_NULL, _WM_GETTEXT, _WM_GETTEXTLENGTH, _WM_COMMAND = 0x0, 0xD, 0xE, 0x111
-_WM_KEYDOWN, _WM_KEYUP, _WM_HSCROLL, _WM_VSCROLL = 0x100, 0x101, 0x114, 0x115
+_WM_HSCROLL, _WM_VSCROLL = 0x114, 0x115
 _EM_SETSEL, _EM_REPLACESEL, _BM_GETCHECK, _BM_SETCHECK = 0xB1, 0xC2, 0xF0, 0xF1
 _ES_MULTILINE, _ES_PASSWORD, _ES_READONLY = 0x4, 0x20, 0x800
 _SS_TYPEMASK, _SS_NOPREFIX, _SS_TEXTS = 0x1F, 0x80, (0x0, 0x1, 0x2, 0xB, 0xC)
@@ -46,7 +45,7 @@ _ROLES = {
 }
 
 
-def _class(hwnd: int) -> str:
+def standard_class(hwnd: int) -> str:
     """The standard class behind a name such as WindowsForms10.EDIT.app.0 or RICHEDIT50W."""
     name = handles.class_of(hwnd).lower()
     name = name.split(".")[1] if name.startswith("windowsforms10.") else name
@@ -60,6 +59,8 @@ def _text(hwnd: int, limit: int) -> str:
 
 
 class ClassicTree(TreeAccess):
+    written_in: int | None = None
+
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         elements, truncated = [], False
         for surface in surfaces:
@@ -79,7 +80,7 @@ class ClassicTree(TreeAccess):
         self, hwnd: int, surface: Window, view: Box, children: dict[int, list[int]], focus: int | None
     ) -> Branch:
         box, style = handles.outer_box(hwnd).clip(view), handles.styles_of(hwnd)[0]
-        role, name, value = _ROLES.get(_class(hwnd), "") if box.area else "", "", None
+        role, name, value = _ROLES.get(standard_class(hwnd), "") if box.area else "", "", None
         states = {"focused"} if hwnd == focus else set()
         if role == "button":
             role = _BUTTON_ROLES.get(style & _BS_TYPEMASK, role)
@@ -93,11 +94,11 @@ class ClassicTree(TreeAccess):
             value = _text(hwnd, MAX_VALUE_CHARS)
         elif role in ("button", "checkbox", "radio", "text", "link"):
             name = _text(hwnd, 2000)
-            as_written = _class(hwnd) == "static" and style & _SS_NOPREFIX
+            as_written = standard_class(hwnd) == "static" and style & _SS_NOPREFIX
             name = name if as_written else re.sub(r"&(.)|</?a\b[^>]*>", r"\1", name).strip()
         if not user32.IsWindowEnabled(hwnd) and role != "text":
             states.add("disabled")
-        if role == "text" and _class(hwnd) == "button":  # a group box: only its title is text
+        if role == "text" and standard_class(hwnd) == "button":  # a group box: only its title is text
             box = Box(box.left, box.top, box.width, min(box.height, 20))
         element = Element(f"{PREFIX}{hwnd}", role, name, box, surface.id, None, value, frozenset(states - {""}))
         return Branch(element, [self._branch(child, surface, box, children, focus) for child in children.get(hwnd, ())])
@@ -120,33 +121,23 @@ class ClassicTree(TreeAccess):
         elif kind == _BS_AUTORADIOBUTTON:
             for member in _radio_group(parent, hwnd):
                 self._send(member, _BM_SETCHECK, member == hwnd)
-        self._post(parent, _WM_COMMAND, user32.GetDlgCtrlID(hwnd) & 0xFFFF, hwnd)  # BN_CLICKED is 0
+        handles.post(parent, _WM_COMMAND, user32.GetDlgCtrlID(hwnd) & 0xFFFF, hwnd)  # BN_CLICKED is 0
 
     def insert_text(self, ref: str, text: str, replace: bool) -> None:
-        hwnd = self._handle(ref, "edit", "richedit")
+        self.written_in = hwnd = self._handle(ref, "edit", "richedit")
         end = handles.send(hwnd, _WM_GETTEXTLENGTH) or 0
         self._send(hwnd, _EM_SETSEL, 0 if replace else end, end)
         self._send(hwnd, _EM_REPLACESEL, True, ctypes.create_unicode_buffer(text.replace("\n", "\r\n")))
 
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
-        hwnd = self._handle(ref, "edit", "richedit", "listbox", "syslistview32", "systreeview32")
+        hwnd = self._handle(ref, *KEYED)
         for _ in range(notches * _LINES_A_NOTCH):
-            self._post(hwnd, *_SCROLLS[direction], 0)
-
-    def press(self, ref: str, chord: Chord) -> None:
-        """A message can't hold a modifier down."""
-        hwnd = self._handle(ref, "edit", "richedit", "listbox", "syslistview32", "systreeview32")
-        *held, code = key_codes(chord, None)
-        if held or len(chord.key) == 1:
-            raise NotInBackground
-        details = 1 | scan_code(code, None) << 16 | (code in EXTENDED) << 24
-        self._post(hwnd, _WM_KEYDOWN, code, details)
-        self._post(hwnd, _WM_KEYUP, code, details | 3 << 30)
+            handles.post(hwnd, *_SCROLLS[direction], 0)
 
     @staticmethod
     def _handle(ref: str, *classes: str) -> int:
         hwnd = int(ref.removeprefix(PREFIX))
-        if _class(hwnd) not in classes:
+        if standard_class(hwnd) not in classes:
             raise NotInBackground
         return hwnd
 
@@ -154,11 +145,6 @@ class ClassicTree(TreeAccess):
     def _send(hwnd: int, message: int, wparam: int, lparam: object = 0) -> None:
         if handles.send(hwnd, message, wparam, lparam, timeout_s=2) is None:
             raise BrokeOff("The application didn't answer, so the outcome is unknown.")
-
-    @staticmethod
-    def _post(hwnd: int, message: int, wparam: int, lparam: int) -> None:
-        if not user32.PostMessageW(hwnd, message, wparam, lparam):
-            raise ActionError("Windows blocked the input.")
 
 
 def _radio_group(parent: int, hwnd: int) -> list[int]:
@@ -169,6 +155,6 @@ def _radio_group(parent: int, hwnd: int) -> list[int]:
         if user32.GetAncestor(sibling, handles.GA_PARENT) == parent:
             groups += [[]] if style & _WS_GROUP else []
             groups[-1] += (
-                [sibling] if _class(sibling) == "button" and style & _BS_TYPEMASK == _BS_AUTORADIOBUTTON else []
+                [sibling] if standard_class(sibling) == "button" and style & _BS_TYPEMASK == _BS_AUTORADIOBUTTON else []
             )
     return next((group for group in groups if hwnd in group), [hwnd])

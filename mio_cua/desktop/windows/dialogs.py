@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from ctypes import byref
 
+from mio_cua.desktop.question import TITLE
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import NOTIFYICONDATAW, shell32, sized, user32
 from mio_cua.settings.waiting import Waiter
 
-TITLE = "mio-cua"
 _MB_YESNO, _MB_ICONWARNING, _MB_DEFBUTTON2, _MB_TOPMOST = 0x4, 0x30, 0x100, 0x40000
 _IDYES, _IDNO, _WM_COMMAND = 6, 7, 0x111
 _NIM_ADD, _NIM_DELETE, _NIF_ICON, _NIF_INFO, _NIIF_INFO, _IDI_INFORMATION = 0, 2, 0x2, 0x10, 0x1, 32516
@@ -18,7 +18,7 @@ _NIM_ADD, _NIM_DELETE, _NIF_ICON, _NIF_INFO, _NIIF_INFO, _IDI_INFORMATION = 0, 2
 
 @contextlib.contextmanager
 def hidden_window() -> Iterator[int]:
-    hwnd = user32.CreateWindowExW(0, "STATIC", TITLE, 0, 0, 0, 0, 0, None, None, None, None)
+    hwnd = user32.CreateWindowExW(0, "STATIC", "", 0, 0, 0, 0, 0, None, None, None, None)
     try:
         yield hwnd
     finally:

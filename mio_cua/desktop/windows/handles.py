@@ -9,10 +9,13 @@ from typing import Any
 from mio_cua.desktop.windows.api import GUITHREADINFO, ULONG_PTR, WNDENUMPROC, dwmapi, sized, user32
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
+from mio_cua.settings.errors import ActionError
 
 GA_PARENT, GA_ROOT, GA_ROOTOWNER = 1, 2, 3
+WS_EX_TOPMOST = 0x8
 _GWL_STYLE, _GWL_EXSTYLE = -16, -20
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
+_GCL_HICON, _WM_GETICON, _ICON_BIG = -14, 0x7F, 1
 _SMTO_ABORTIFHUNG = 0x2
 _PER_MONITOR_AWARE_V2 = -4
 
@@ -65,6 +68,10 @@ def styles_of(hwnd: int) -> tuple[int, int]:
     return user32.GetWindowLongW(hwnd, _GWL_STYLE), user32.GetWindowLongW(hwnd, _GWL_EXSTYLE)
 
 
+def has_icon(hwnd: int) -> bool:
+    return bool(user32.GetClassLongPtrW(hwnd, _GCL_HICON) or send(hwnd, _WM_GETICON, _ICON_BIG, timeout_s=0.02))
+
+
 def thread_and_process(hwnd: int) -> tuple[int, int]:
     pid = DWORD()
     return user32.GetWindowThreadProcessId(hwnd, byref(pid)), pid.value
@@ -94,6 +101,11 @@ def is_cloaked(hwnd: int) -> bool:
     cloaked = DWORD()
     failed = dwmapi.DwmGetWindowAttribute(hwnd, _DWMWA_CLOAKED, byref(cloaked), ctypes.sizeof(cloaked))
     return not failed and bool(cloaked.value)
+
+
+def post(hwnd: int, message: int, wparam: int, lparam: int) -> None:
+    if not user32.PostMessageW(hwnd, message, wparam, lparam):
+        raise ActionError("Windows blocked the input.")
 
 
 def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: float = 0.5) -> int | None:

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import importlib
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -31,6 +32,9 @@ _APP_PATHS = r"Software\Microsoft\Windows\CurrentVersion\App Paths"
 _CONSOLES = ("cmd", "powershell", "pwsh", "wsl", "bash")
 _CREATE_NEW_CONSOLE = 0x10
 _INTERPRETERS = (*_CONSOLES, "conhost", "wt", "python", "pythonw", "py", "mshta")
+_RUNNING_ENTRIES = re.compile(
+    "uninstall|卸载|terminal|终端|command prompt|命令提示符|powershell|bash|wsl|python|^run$|^运行$"
+)
 _SCRIPTS = (
     *(".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".hta"),
     *(".lnk", ".url", ".msi", ".scr", ".reg", ".py", ".pyw", ".jar", ".cpl", ".msc"),
@@ -92,7 +96,7 @@ class ShellLauncher(Launcher):
             not self._options.path(name).exists() and self._packaged.get(fold(name))
         ):
             return self._through_shell(
-                name, entry, {fold(name)}, runs_commands="uninstall" in fold(name) or "卸载" in name
+                name, entry, {fold(name)}, runs_commands=bool(_RUNNING_ENTRIES.search(fold(name)))
             )
         return None
 
@@ -111,12 +115,10 @@ class ShellLauncher(Launcher):
         files = [self._options.path(word) for word in arguments]
         # Explorer takes no relative path, and runs a program that it is given.
         arguments = [str(file) if file.exists() else word for word, file in zip(arguments, files, strict=True)]
-        runs = _stem(program) in _INTERPRETERS and bool(arguments)
+        runs = _stem(program) in _INTERPRETERS
         runs |= _stem(program) == "explorer" and not all(file.is_dir() for file in files)
         argv = with_profile([program, *arguments], self._scratch, self._options.private_home)
-        return Launch(
-            Path(program).stem, argv, runs or self._may_run_a_program(arguments, False), frozenset({_stem(program)})
-        )
+        return Launch(Path(program).stem, argv, runs or self._may_run_a_program(arguments), frozenset({_stem(program)}))
 
     def _through_shell(self, name: str, target: str, names: set[str], runs_commands: bool = False) -> Launch:
         """ShellExecute has no way to set the environment, so a child that has no secrets calls it."""
@@ -144,9 +146,9 @@ class ShellLauncher(Launcher):
             raise ActionError("A batch file can't be given arguments without a shell.")
         return replace(self._direct(program, arguments), runs_commands=True)
 
-    def _start(self, argv: Sequence[str]) -> int:
+    def _start(self, argv: Sequence[str], behind: bool) -> int:
         if _stem(argv[0]) not in _CONSOLES:
-            return super()._start(argv)
+            return super()._start(argv, behind)
         return subprocess.Popen(argv, env=self._env, cwd=self._options.folder, creationflags=_CREATE_NEW_CONSOLE).pid
 
     def _names(self) -> Iterable[str]:

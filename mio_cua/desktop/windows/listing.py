@@ -1,19 +1,18 @@
 """The top-level windows and the monitors."""
 
-import contextlib
 from ctypes import byref
 from ctypes.wintypes import UINT
 from typing import Any, Literal
 
-import psutil
-
 from mio_cua.desktop.interface import Monitor
+from mio_cua.desktop.processes import program_name
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import MONITORENUMPROC, MONITORINFOEXW, kernel32, shcore, sized, user32
-from mio_cua.scene.graph import Window
+from mio_cua.scene.graph import Window, altered
 
 _WS_POPUP, _WS_CAPTION, _WS_THICKFRAME = 0x80000000, 0xC00000, 0x40000
-_WS_EX_TOPMOST, _WS_EX_TRANSPARENT, _WS_EX_TOOLWINDOW = 0x8, 0x20, 0x80
+_WS_MINIMIZEBOX, _WS_VISIBLE = 0x20000, 0x10000000
+_WS_EX_TRANSPARENT, _WS_EX_TOOLWINDOW = 0x20, 0x80
 _WS_EX_APPWINDOW, _WS_EX_LAYERED, _WS_EX_NOACTIVATE = 0x40000, 0x80000, 0x8000000
 _GW_OWNER = 4
 _MDT_EFFECTIVE_DPI, _MONITORINFOF_PRIMARY = 0, 1
@@ -21,7 +20,7 @@ _DIALOG, _FRAME_HOST, _HOSTED = "#32770", "ApplicationFrameWindow", "Windows.UI.
 _MENUS = ("#32768", "ComboLBox")
 _SHELL = ("Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd")
 _NOT_DRAWN_OVER = ("#32769", "IME", "MSCTFIME UI", "SysShadow", "PseudoConsoleWindow")
-_SMALLEST = 4
+_SMALLEST, _SMALLEST_HIDDEN = 4, 60
 
 
 def drawn() -> list[int]:
@@ -73,7 +72,7 @@ def _kind(
     if "tooltip" in name.lower():
         return "tooltip"
     bare = style & _WS_POPUP and style & _WS_CAPTION != _WS_CAPTION and not style & _WS_THICKFRAME
-    floats = extended & (_WS_EX_TOOLWINDOW | _WS_EX_NOACTIVATE) or (owner and extended & _WS_EX_TOPMOST)
+    floats = extended & (_WS_EX_TOOLWINDOW | _WS_EX_NOACTIVATE) or (owner and extended & handles.WS_EX_TOPMOST)
     # One that holds the focus takes keys, so it is a dialog whatever it looks like.
     if name in _MENUS or (bare and not active and (floats or owner) and name != _DIALOG):
         return "popup"
@@ -86,21 +85,22 @@ def _process_behind(hwnd: int, name: str) -> int:
     return handles.thread_and_process(next((c for c in children if handles.class_of(c) == _HOSTED), hwnd))[1]
 
 
-def program_name(pid: int) -> str:
-    with contextlib.suppress(psutil.Error):
-        return psutil.Process(pid).name().lower().removesuffix(".exe")
-    return ""
+def hidden_windows() -> list[Window]:
+    """Windows that could stand in the taskbar, but are not shown. The system's own helpers have no such frame."""
+    by_process = {}
+    for hwnd in reversed(handles.enumerated(user32.EnumWindows)):
+        style, extended = handles.styles_of(hwnd)
+        framed = style & _WS_MINIMIZEBOX and not extended & _WS_EX_TOOLWINDOW and not style & _WS_VISIBLE
+        window = _describe(hwnd, None) if framed and handles.has_icon(hwnd) else None
+        if window and window.kind == "window" and window.title and min(window.box[2:]) >= _SMALLEST_HIDDEN:
+            by_process[window.pid] = altered(window, minimized=True, hidden=True)
+    return list(by_process.values())
 
 
 def own_terminals() -> frozenset[str]:
-    """Our console's window, or the terminal that owns it; and the windows of the programs that we run under."""
-    if not (console := kernel32.GetConsoleWindow()):
-        return frozenset()
-    hosts = {parent.pid for parent in psutil.Process().parents() if program_name(parent.pid) != "explorer"}
-    hosted = () if user32.IsWindowVisible(console) and handles.outer_box(console).area else windows()
-    return frozenset(
-        {hex(user32.GetAncestor(console, handles.GA_ROOTOWNER) or console), *(w.id for w in hosted if w.pid in hosts)}
-    )
+    """Our console's window, or the terminal that owns it."""
+    console = kernel32.GetConsoleWindow()
+    return frozenset({hex(user32.GetAncestor(console, handles.GA_ROOTOWNER) or console)} if console else ())
 
 
 def monitors() -> list[Monitor]:

@@ -1,5 +1,6 @@
 """Real pointer and key input through SendInput."""
 
+import contextlib
 import ctypes
 import functools
 import struct
@@ -7,7 +8,9 @@ from collections.abc import Callable, Generator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
 
-from mio_cua.desktop.real_input import Button, Direction, RealKeyboard, RealPointer, chord_for
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.real_pointer import RealPointer
+from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, user32
 from mio_cua.desktop.windows.keys import EXTENDED, key_codes, scan_code
@@ -15,6 +18,7 @@ from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.waiting import Waiter
 
 OUR_MARK = 0x6D696F  # in dwExtraInfo, by which the stop key's hook knows our own keys
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
@@ -37,8 +41,24 @@ def _blocked() -> ActionError:
     return ActionError("Windows blocked the input.", "The screen may be locked, or a security prompt open.")
 
 
+def _mouse(flags: int, x: int = 0, y: int = 0, data: int = 0) -> INPUT:
+    return INPUT(_INPUT_MOUSE, INPUTUNION(mi=MOUSEINPUT(x, y, data & 0xFFFFFFFF, flags, 0, OUR_MARK)))
+
+
 def send_mouse(flags: int, x: int = 0, y: int = 0, data: int = 0) -> None:
-    _send([INPUT(_INPUT_MOUSE, INPUTUNION(mi=MOUSEINPUT(x, y, data & 0xFFFFFFFF, flags, 0, OUR_MARK)))])
+    _send([_mouse(flags, x, y, data)])
+
+
+def _send_button(button: Button, *downs: bool) -> None:
+    if button != "middle" and user32.GetSystemMetrics(_SM_SWAPBUTTON):  # SendInput names the physical buttons
+        button = "right" if button == "left" else "left"
+    _send([_mouse(_BUTTON_DOWN[button] * (1 if down else 2)) for down in downs])
+
+
+def release(button: Button, x: int, y: int) -> None:
+    handles.see_physical_pixels()
+    user32.SetCursorPos(x, y)
+    _send_button(button, False)
 
 
 def _key(code: int, scan: int, flags: int) -> INPUT:
@@ -51,13 +71,17 @@ def normalized(point: Point, screen: Box) -> Point:
     return (x * 65536 + 32768) // screen.width, (y * 65536 + 32768) // screen.height
 
 
-class Pointer(RealPointer):
+class SendInputPointer(RealPointer):
+    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, warden: Warden) -> None:
+        super().__init__(waiter, wait_idle)
+        self._warden = warden
+
     def position(self) -> Point:
         point = POINT()
         user32.GetCursorPos(byref(point))
         return point.x, point.y
 
-    def move(self, point: Point) -> None:
+    def _warp(self, point: Point) -> None:
         send_mouse(
             _MOVE | _ABSOLUTE | _VIRTUALDESK, *normalized(point, Box(*map(user32.GetSystemMetrics, _SM_VIRTUALSCREEN)))
         )
@@ -71,17 +95,18 @@ class Pointer(RealPointer):
         # A drop-down's list is a child of the desktop, so it has no root above it.
         return bool(under) and handles.hwnd_of(window) in (under, user32.GetAncestor(under, handles.GA_ROOT))
 
-    def _button(self, button: Button, down: bool) -> None:
-        if button != "middle" and user32.GetSystemMetrics(_SM_SWAPBUTTON):  # SendInput names the physical buttons
-            button = "right" if button == "left" else "left"
-        send_mouse(_BUTTON_DOWN[button] * (1 if down else 2))
+    def _button(self, button: Button, *downs: bool) -> None:
+        _send_button(button, *downs)
+
+    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+        return self._warden.if_we_die(release, button, *at)
 
     def _wheel(self, direction: Direction) -> None:
         flag, delta = _NOTCHES[direction]
         send_mouse(flag, data=delta)
 
 
-class Keyboard(RealKeyboard):
+class SendInputKeyboard(Keyboard):
     def press(self, window: Window, chord: Chord) -> None:
         if not chord.modifiers and len(chord.key) == 1:
             self._character(window, chord.key)  # an input method would start composing on the key itself

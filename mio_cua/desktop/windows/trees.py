@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from mio_cua.desktop.gestures import Direction
 from mio_cua.desktop.interface import Tree, TreeAccess
-from mio_cua.desktop.real_input import Direction
 from mio_cua.desktop.windows.classic import PREFIX, ClassicTree
 from mio_cua.desktop.windows.uia_terms import OWN_WINDOW
 from mio_cua.desktop.worker_tree import WorkerTree
-from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -16,11 +15,11 @@ from mio_cua.settings.waiting import Waiter
 
 class Trees(TreeAccess):
     def __init__(self, env: Mapping[str, str], waiter: Waiter) -> None:
-        self._automation, self._classic = WorkerTree("mio_cua.desktop.windows.uia", env, waiter), ClassicTree()
+        self._automation, self.classic = WorkerTree("mio_cua.desktop.windows.uia", env, waiter), ClassicTree()
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         tree = self._automation.read(surfaces, out_of_view)
-        if tree.elements or not (classic := self._classic.read(surfaces)).elements:
+        if tree.elements or not (classic := self.classic.read(surfaces)).elements:
             return tree
         return Tree(classic.elements, classic.truncated, tr("UI Automation gave nothing, so this is the classic tree"))
 
@@ -28,7 +27,7 @@ class Trees(TreeAccess):
         return self._automation.problem()
 
     def _holder(self, ref: str) -> TreeAccess:
-        return self._classic if ref.startswith(PREFIX) else self._automation
+        return self.classic if ref.startswith(PREFIX) else self._automation
 
     def value(self, ref: str) -> str:
         return self._holder(ref).value(ref)
@@ -38,15 +37,14 @@ class Trees(TreeAccess):
 
     def insert_text(self, ref: str, text: str, replace: bool) -> None:
         self._act(ref, lambda tree, handle: tree.insert_text(handle, text, replace))
+        if hwnd := ref.partition(OWN_WINDOW)[2]:
+            self.classic.written_in = int(hwnd)
 
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         self._act(ref, lambda tree, handle: tree.scroll(handle, direction, notches))
 
     def reveal(self, ref: str) -> None:
         self._holder(ref).reveal(ref)
-
-    def press(self, ref: str, chord: Chord) -> None:
-        self._act(ref, lambda tree, handle: tree.press(handle, chord))
 
     def _act(self, ref: str, action: Callable[[TreeAccess, str], None]) -> None:
         """A pattern first; then, only if it is certain that nothing was sent, a message to the control's own window."""
@@ -56,7 +54,7 @@ class Trees(TreeAccess):
             _, has_window, hwnd = ref.partition(OWN_WINDOW)
             if isinstance(error, BrokeOff) or not has_window:
                 raise
-            action(self._classic, PREFIX + hwnd)
+            action(self.classic, PREFIX + hwnd)
 
     def close(self) -> None:
         self._automation.close()

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
+from mio_cua.desktop.gestures import Direction
 from mio_cua.desktop.interface import LONGEST_VALUE, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import shape
 from mio_cua.desktop.x11.atspi_branches import branch_of
 from mio_cua.desktop.x11.atspi_patch import patched
+from mio_cua.desktop.x11.atspi_scroll import scroll
 from mio_cua.desktop.x11.atspi_terms import Quirks, State, quirks_of
 from mio_cua.desktop.x11.atspi_walk import Raw, Walk, read_text
 from mio_cua.desktop.x11.bus import Bus, BusLost, Ref, Unanswered, optional
@@ -153,6 +155,9 @@ class Accessibility(TreeAccess):
                 raise Unanswered
 
         self._act(insert)
+
+    def scroll(self, ref: str, direction: Direction, notches: int) -> None:
+        self._act(lambda: scroll(self._bus, Ref.parse(ref), direction, notches))
 
     def _act(self, work: Callable[[], Awaitable[T]]) -> T:
         try:

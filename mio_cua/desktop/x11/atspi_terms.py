@@ -32,7 +32,8 @@ ROOT_PANE = 46
 TAB_LIST = 38
 TEXT = 61
 VIEWPORT = 68
-SKIPPED = (48, 50, 59)  # scroll bar, separator, tear-off
+SCROLL_BAR = 48
+SKIPPED = (SCROLL_BAR, 50, 59)  # and separator, tear-off
 LABELLED_BY = 2
 
 _NUMBERS = {

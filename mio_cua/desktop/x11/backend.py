@@ -1,29 +1,41 @@
 """The Desktop interface on X11."""
 
 import contextlib
+import math
 import os
+import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from Xlib import X
 
 from mio_cua.desktop.interface import Desktop, Monitor
 from mio_cua.desktop.launch_profiles import OFFLINE_FILES
+from mio_cua.desktop.marker import SIZE
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.terminal import host_processes
+from mio_cua.desktop.question import ask
+from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.x11 import clipboard
 from mio_cua.desktop.x11.atspi import Accessibility
+from mio_cua.desktop.x11.background import X11Background
 from mio_cua.desktop.x11.capture import Capture
 from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.key_watch import KeyWatch
-from mio_cua.desktop.x11.keyboard import Keyboard
 from mio_cua.desktop.x11.launcher import XdgLauncher
-from mio_cua.desktop.x11.pointer import Pointer
+from mio_cua.desktop.x11.marker import marker
+from mio_cua.desktop.x11.pointer import XTestPointer
 from mio_cua.desktop.x11.virtual import VirtualDesktop
 from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.xtest_keyboard import XTestKeyboard
 from mio_cua.formats.keys import Chord
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
+
+_HELD = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Button1Mask | X.Button2Mask | X.Button3Mask
 
 
 def _application_env(options: DesktopOptions) -> dict[str, str]:
@@ -68,17 +80,23 @@ class X11Desktop(Desktop):
                 raise _wayland_refusal()
             if not x.display.has_extension("XTEST"):
                 raise DesktopError("This display lacks the XTEST extension.", "Use --desktop virtual.")
-            self._windows = Windows(x, waiter)
+            self._x, self._windows = x, Windows(x, waiter)
             self._capture = Capture(x, self._windows)
-            self.pointer = Pointer(x, self._windows, waiter)
-            self.keyboard = Keyboard(x, self._windows, waiter, self._sending)
+            helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
+            warden = exits.enter_context(contextlib.closing(Warden(helper_env)))
+            self.pointer = XTestPointer(x, self._windows, waiter, warden)
+            self.keyboard = XTestKeyboard(x, self._windows, waiter, warden, self._sending)
+            self.background = exits.enter_context(
+                contextlib.closing(X11Background(x, self._windows, waiter, warden, helper_env))
+            )
             self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, waiter)))
             self.launcher = XdgLauncher(self.env, options, waiter, self.windows, self._virtual)
             if self._virtual:
                 self.tree.read(())  # starts the registry, which GTK 4 needs running before it starts
             else:
-                hosts, named = host_processes(), os.environ.get("WINDOWID")
-                self._own_terminals = frozenset(w.id for w in self.windows() if w.pid in hosts or named == str(xid(w)))
+                named = os.environ.get("WINDOWID")
+                self._own_terminals = frozenset(w.id for w in self.windows() if named == str(xid(w)))
+            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
             self._exits = exits.pop_all()
 
     def windows(self) -> list[Window]:
@@ -90,10 +108,31 @@ class X11Desktop(Desktop):
     def capture(self, window: Window) -> Frame:
         return self._capture.of(window)
 
+    def _hidden_windows(self) -> list[Window]:
+        return self._windows.hidden()
+
+    def idle_s(self) -> float:
+        if self._x.root.query_pointer().mask & _HELD:
+            return 0
+        timed = self._x.display.has_extension("MIT-SCREEN-SAVER")
+        return self._x.root.screensaver_query_info().idle / 1000 if timed else math.inf
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
+
+    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
+        """On the person's own display, never on a virtual one."""
+        return ask(question, os.environ, waiter, timeout_s) if os.environ.get("DISPLAY") else None
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        return self._windows.answers(window, timeout_s)
+
     def wait_idle(self, window: Window, timeout_s: float) -> bool:
         return self._windows.wait_idle(window, timeout_s)
 
     def activate(self, window: Window) -> None:
+        if window.hidden:
+            self._x.window(xid(window)).map()
         self._windows.activate(window)
 
     def close_window(self, window: Window) -> None:

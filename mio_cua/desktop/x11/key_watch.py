@@ -1,4 +1,4 @@
-"""Hears the stop key through XInput2 raw events, which arrive whoever has the focus or a grab."""
+"""Hears the stop key."""
 
 import contextlib
 import select
@@ -31,11 +31,7 @@ class KeyWatch:
             raise DesktopError(
                 "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
             )
-        # Before version 2.2, raw events stop while a menu holds a grab.
-        opcode = x.display.display.get_extension_major(xinput.extname)
-        xinput.XIQueryVersion(display=x.display.display, opcode=opcode, major_version=2, minor_version=2)
-        x.root.xinput_select_events([(xinput.AllMasterDevices, xinput.RawKeyPressMask)])
-        x.display.sync()
+        x.hear_raw(xinput.RawKeyPressMask)
         self._thread = threading.Thread(target=self._listen, name="mio-cua stop key", daemon=True)
         self._thread.start()
 

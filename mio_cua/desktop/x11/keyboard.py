@@ -1,15 +1,18 @@
-"""Real key input through XTEST. A character that the layout lacks borrows a keycode that has no symbol."""
+"""Keys as keycodes, for either route. A character that the layout lacks borrows a keycode that has no symbol."""
 
 import contextlib
 import functools
+import os
 import time
+from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
 
-from Xlib import XK, X
+from Xlib import XK
 
-from mio_cua.desktop.real_input import CATCH_UP_S, RealKeyboard
+from mio_cua.desktop.gestures import CATCH_UP_S, Keyboard
+from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.desktop.x11.xkb import Key, Xkb
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
@@ -46,62 +49,33 @@ def keysym_of(key: str) -> int:
     return ord(key) if ord(key) < 0x100 else _UNICODE + ord(key)
 
 
-class Keyboard(RealKeyboard):
-    def __init__(self, x: Connection, windows: Windows, waiter: Waiter, sending: Callable[[int], None]) -> None:
-        """`sending` is told each keycode just before it goes down."""
+class XKeyboard(Keyboard):
+    def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden) -> None:
         super().__init__(waiter, windows.wait_idle)
-        self._x, self._windows, self._sending = x, windows, sending
+        self._x, self._windows, self._warden = x, windows, warden
         self._xkb = Xkb(x)
 
+    @abstractmethod
+    def _ready(self, window: Window, plain: bool) -> contextlib.AbstractContextManager[None]:
+        """Around a run of keys. With `plain`, locks and a second layout must not alter them."""
+
+    @abstractmethod
+    def _tap(self, window: Window, keycodes: Sequence[int]) -> None: ...
+
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        self._check_not_grabbed(window)
-        with self._plain_state(), contextlib.closing(self._strokes(window, list(map(keysym_of, text)))) as strokes:
+        keysyms = list(map(keysym_of, text))
+        with self._ready(window, True), contextlib.closing(self._strokes(window, keysyms)) as strokes:
             for keycodes in strokes:
                 yield functools.partial(self._tap, window, keycodes)
 
     def press(self, window: Window, chord: Chord) -> None:
-        self._check_not_grabbed(window)
         plain = self._strokes_in(self._xkb.keymap())
         held = [plain[keysym][0] for name in chord.modifiers if (keysym := keysym_of(name)) in plain]
         if len(held) < len(chord.modifiers):
             raise ActionError("This keyboard layout can't press {keys}.", keys=chord)
-        state = contextlib.nullcontext() if chord.key in _LOCK_KEYS else self._plain_state()
-        with state, contextlib.closing(self._strokes(window, [keysym_of(chord.key)])) as strokes:
+        ready = self._ready(window, chord.key not in _LOCK_KEYS)
+        with ready, contextlib.closing(self._strokes(window, [keysym_of(chord.key)])) as strokes:
             self._tap(window, list(dict.fromkeys(held + next(strokes))))
-
-    def _check_not_grabbed(self, window: Window) -> None:
-        """Another application's open menu gets the keys, whoever has the focus."""
-        popups = {other.pid for other in self._windows.listing() if other.kind == "popup"}
-        if popups and window.pid not in popups:
-            status = self._x.root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
-            self._x.display.ungrab_keyboard(X.CurrentTime)
-            if status != X.GrabSuccess:
-                raise ActionError("Another window has the keyboard focus.")
-
-    def _tap(self, window: Window, keycodes: Sequence[int]) -> None:
-        self._waiter.check()
-        with self._x.exclusive():
-            if xid(window) not in self._windows.focus_chain():
-                raise ActionError("Another window has the keyboard focus.")
-            for keycode in keycodes:
-                self._sending(keycode)
-                self._x.display.xtest_fake_input(X.KeyPress, keycode)
-            for keycode in reversed(keycodes):
-                self._x.display.xtest_fake_input(X.KeyRelease, keycode)
-
-    @contextlib.contextmanager
-    def _plain_state(self) -> Iterator[None]:
-        """Caps Lock off and the first layout, then back as they were."""
-        modifiers, group = self._xkb.locks()
-        if not (modifiers & X.LockMask or group):
-            yield
-            return
-        self._xkb.set_locks(modifiers & ~X.LockMask, 0)
-        try:
-            yield
-        finally:
-            self._xkb.set_locks(modifiers, group)
-            self._x.display.sync()
 
     @staticmethod
     def _strokes_in(keymap: dict[int, Key]) -> dict[int, _Stroke]:
@@ -149,15 +123,22 @@ class Keyboard(RealKeyboard):
         lent = {
             code: Key.of(symbols[code, False], symbols.get((code, True), symbols[code, False])) for code in keycodes
         }
-        self._xkb.set_keys(original | lent)
-        try:
-            self._windows.wait_idle(window, CATCH_UP_S)
-            yield
-        finally:
-            # An application looks a key up when it handles it, so the map must outlast its queue.
+        with self._warden.if_we_die(give_back, [(code, key.types.hex(), *key[1:]) for code, key in original.items()]):
+            self._xkb.set_keys(original | lent)
             try:
                 self._windows.wait_idle(window, CATCH_UP_S)
+                yield
             finally:
-                time.sleep(0.03)
-                self._xkb.set_keys(original)
-                self._x.display.sync()
+                # An application looks a key up when it handles it, so the map must outlast its queue.
+                try:
+                    self._windows.wait_idle(window, CATCH_UP_S)
+                finally:
+                    time.sleep(0.03)
+                    self._xkb.set_keys(original)
+                    self._x.display.sync()
+
+
+def give_back(keys: Sequence[tuple[int, str, int, int, Sequence[int]]]) -> None:
+    x = Connection(os.environ)
+    Xkb(x).set_keys({code: Key(bytes.fromhex(types), n, width, tuple(syms)) for code, types, n, width, syms in keys})
+    x.display.sync()

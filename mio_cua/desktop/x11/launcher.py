@@ -19,6 +19,8 @@ from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 
+_SCRIPTS = (".sh", ".py", ".pl", ".jar", ".exe", ".msi", ".bat", ".desktop", ".appimage", ".run", ".deb", ".rpm")
+
 
 class XdgLauncher(Launcher):
     def __init__(
@@ -65,15 +67,24 @@ class XdgLauncher(Launcher):
 
     def _launch_of(self, app: App, arguments: Sequence[str]) -> Launch:
         unlisted = app.entry.get("NoDisplay") == "true" and not app.entry.get("MimeType")
-        runs = unlisted or self._may_run_a_program(arguments, "TerminalEmulator" in app.listed("Categories"))
+        scripts = any(word.lower().endswith(_SCRIPTS) for word in arguments) and "TextEditor" not in app.listed(
+            "Categories"
+        )
+        runs = (
+            unlisted or scripts or "TerminalEmulator" in app.listed("Categories") or self._may_run_a_program(arguments)
+        )
         names = (app.program, app.id.removesuffix(".desktop"), app.entry.get("StartupWMClass", ""))
         return Launch(app.name, self._profiled(app.argv(arguments)), runs, frozenset(n.lower() for n in names if n))
 
     def _profiled(self, argv: Sequence[str]) -> tuple[str, ...]:
         return with_profile(argv, self._virtual.folder if self._virtual else None, self._options.private_home)
 
-    def _start(self, argv: Sequence[str]) -> int:
-        return self._virtual.start(argv, self._env, self._options.folder) if self._virtual else super()._start(argv)
+    def _start(self, argv: Sequence[str], behind: bool) -> int:
+        return (
+            self._virtual.start(argv, self._env, self._options.folder)
+            if self._virtual
+            else super()._start(argv, behind)
+        )
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         with contextlib.suppress(OSError, psutil.Error):

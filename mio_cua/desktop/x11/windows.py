@@ -7,19 +7,18 @@ from typing import Any, Literal
 import psutil
 import Xlib.error
 from Xlib import X
-from Xlib.ext import res
-from Xlib.protocol import event, request
+from Xlib.protocol import request
 
 from mio_cua.desktop.interface import Monitor
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.processes import is_suspended
+from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import Window
+from mio_cua.scene.graph import Window, altered
 from mio_cua.settings.waiting import Waiter
 
 _TYPE = "_NET_WM_WINDOW_TYPE_"
 _NOT_APPLICATIONS = ("DESKTOP", "DOCK", "SPLASH", "DND", "NOTIFICATION")
-_FROM_PAGER = 2  # window managers don't hold back a pager's requests
-_SMALLEST = 4
+_SMALLEST, _SMALLEST_HIDDEN = 4, 60
 _ALL_WORKSPACES = 0xFFFFFFFF
 
 
@@ -47,12 +46,24 @@ class Windows:
                     (popups if attributes.override_redirect else managed).append(top)
         if self._has_manager():
             managed = [x.window(id_) for id_ in x.numbers(x.root, "_NET_CLIENT_LIST_STACKING")]
-        focus = self.focus_chain()
+        focus = x.focus_chain()
         found = []
         for window in (*managed, *popups):
             with contextlib.suppress(Xlib.error.XError):
                 found.append(self._describe(window, window in popups, focus))
         return [window for window in found if window]
+
+    def hidden(self) -> list[Window]:
+        x, by_process = self._x, {}
+        for top in x.root.query_tree().children:
+            with contextlib.suppress(Xlib.error.XError):
+                # Toolkits keep windows for their own use too, but give a type only to those that they may show.
+                if x.numbers(top, "_NET_WM_WINDOW_TYPE") and not top.get_attributes().override_redirect:
+                    window = self._describe(top, False, ())
+                    put_away = window and window.minimized and window.kind == "window" and window.title
+                    if window and put_away and min(window.box[2:]) >= _SMALLEST_HIDDEN:
+                        by_process[window.pid] = altered(window, hidden=True)
+        return list(by_process.values())
 
     def _has_manager(self) -> bool:
         """A manager that has ended leaves its mark on the root, but its own window goes."""
@@ -81,7 +92,7 @@ class Windows:
             title="" if popup else x.text(window, "_NET_WM_NAME") or x.text(window, "WM_NAME"),
             box=box,
             app=x.text(window, "WM_CLASS").strip("\0").rpartition("\0")[2],
-            pid=self._pid(window),
+            pid=x.pid_of(window),
             kind=kind,
             owner=hex(owner) if owner else None,
             modal=x.atom("_NET_WM_STATE_MODAL") in states,
@@ -93,34 +104,12 @@ class Windows:
         size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
         return Box(origin.x, origin.y, size.width, size.height)
 
-    def _pid(self, window: Any) -> int:
-        if self._x.display.has_extension("X-Resource"):
-            asked = self._x.display.res_query_client_ids([{"client": window.id, "mask": res.LocalClientPIDMask}])
-            if asked.ids and asked.ids[0].value:
-                return int(asked.ids[0].value[0])
-        return next(iter(self._x.numbers(window, "_NET_WM_PID")), 0)
-
-    def focus_chain(self) -> tuple[int, ...]:
-        """The window that keys go to, and its ancestors."""
-        focus = self._x.display.get_input_focus().focus
-        if focus == X.PointerRoot:
-            focus = self._x.root.query_pointer().child
-        return () if isinstance(focus, int) else self._ancestry(focus)
-
-    def _ancestry(self, window: Any) -> tuple[int, ...]:
-        chain = []
-        with contextlib.suppress(Xlib.error.XError):
-            while window and window.id != self._x.root.id:
-                chain.append(window.id)
-                window = window.query_tree().parent
-        return tuple(chain)
-
     def reaches(self, point: Point, window: Window) -> bool:
         size = self._x.root.get_geometry()
         if not Box(0, 0, size.width, size.height).contains(point):
             return False
         top = self._x.root.translate_coords(self._x.root, *point).child
-        return bool(top) and top.id in self._ancestry(self._x.window(xid(window)))
+        return bool(top) and top.id in self._x.ancestry(self._x.window(xid(window)))
 
     def monitors(self) -> tuple[Monitor, ...]:
         x = self._x
@@ -138,8 +127,8 @@ class Windows:
         if self._has_manager():
             with contextlib.suppress(Xlib.error.XError):
                 for workspace in set(x.numbers(handle, "_NET_WM_DESKTOP")) - {_ALL_WORKSPACES}:
-                    self._tell(x.root, x.root, "_NET_CURRENT_DESKTOP", workspace)
-            self._tell(x.root, handle, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
+                    self._x.tell(x.root, x.root, "_NET_CURRENT_DESKTOP", workspace)
+            self._x.tell(x.root, handle, "_NET_ACTIVE_WINDOW", FROM_PAGER)
         else:
             handle.configure(stack_mode=X.Above)
             handle.set_input_focus(X.RevertToParent, X.CurrentTime)
@@ -148,38 +137,37 @@ class Windows:
     def close(self, window: Window) -> None:
         handle = self._x.window(xid(window))
         # Straight to the application: a window manager would kill one that doesn't take part.
-        self._tell(handle, handle, "WM_PROTOCOLS", self._x.atom("WM_DELETE_WINDOW"))
+        self._x.tell(handle, handle, "WM_PROTOCOLS", self._x.atom("WM_DELETE_WINDOW"))
         self._x.display.sync()
 
-    def _tell(self, receiver: Any, about: Any, kind: str, *data: int) -> None:
-        message = event.ClientMessage(window=about, client_type=self._x.atom(kind), data=(32, [*data, 0, 0, 0, 0][:5]))
-        to_manager = X.SubstructureRedirectMask | X.SubstructureNotifyMask
-        receiver.send_event(message, event_mask=to_manager if receiver == self._x.root else 0)
-
-    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+    def answers(self, window: Window, timeout_s: float) -> bool:
         """An application answers a ping only after the events that came before it."""
         x, handle = self._x, self._x.window(xid(window))
         ping, serial = x.atom("_NET_WM_PING"), next(self._pings)
 
-        def answers_pings() -> bool:
-            try:
-                return ping in x.numbers(handle, "WM_PROTOCOLS")
-            except Xlib.error.XError:
-                return False
-
         def answered() -> bool:
             replies = [list(e.data[1][:3]) for e in x.events() if e.type == X.ClientMessage and e.data[0] == 32]
-            return [ping, serial, handle.id] in replies or not answers_pings()
+            return [ping, serial, handle.id] in replies or not self._takes_pings(window)
 
-        if answers_pings():
-            x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
-            self._tell(handle, handle, "WM_PROTOCOLS", ping, serial, handle.id)
-            try:
-                if not self._waiter.until(answered, timeout_s, 0.003):
-                    return False
-            finally:
-                x.root.change_attributes(event_mask=0)
-        return self._falls_asleep(window.pid, timeout_s if not answers_pings() else min(timeout_s, 0.5))
+        if not self._takes_pings(window):
+            return not is_suspended(window.pid)
+        x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
+        x.tell(handle, handle, "WM_PROTOCOLS", ping, serial, handle.id)
+        try:
+            return self._waiter.until(answered, timeout_s, 0.002)
+        finally:
+            x.root.change_attributes(event_mask=0)
+
+    def _takes_pings(self, window: Window) -> bool:
+        try:
+            return self._x.atom("_NET_WM_PING") in self._x.numbers(self._x.window(xid(window)), "WM_PROTOCOLS")
+        except Xlib.error.XError:
+            return False
+
+    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+        return self.answers(window, timeout_s) and self._falls_asleep(
+            window.pid, min(timeout_s, 0.5) if self._takes_pings(window) else timeout_s
+        )
 
     def _falls_asleep(self, pid: int, timeout_s: float) -> bool:
         """Whether the process sleeps at three looks running. One that animates never does, and that is no fault."""

@@ -147,4 +147,7 @@ def _on_screen(call: Call, viewport: Viewport) -> Call:
     for x, y in _COORDINATES if call.tool in _POINTING else ():
         with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):  # validation reports a wrong one
             args[x], args[y] = viewport.to_screen(float(args[x]), float(args[y]))
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+        if call.tool in _POINTING:
+            args["via"] = [list(viewport.to_screen(float(x), float(y))) for x, y in args["via"]]
     return Call(tool=call.tool, args=args)

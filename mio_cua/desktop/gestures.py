@@ -1,4 +1,4 @@
-"""The real pointer and keyboard. Backends send single events; the pacing and the counting are here.
+"""Gestures made of single events. Backends send the events; the pacing and the counting are here.
 
 Input goes to the given window or to nobody.
 """
@@ -6,25 +6,26 @@ Input goes to the given window or to nobody.
 import contextlib
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Literal
 
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted
+from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
 Button = Literal["left", "right", "middle"]
 Direction = Literal["up", "down", "left", "right"]
 WaitIdle = Callable[[Window, float], bool]
 
-CATCH_UP_S = 5.0
+CATCH_UP_S = 2.0
+STEP_S = 0.015
 _CATCH_UP_KEYS = 40  # so that few keys are still queued in the application when a stop comes
 _PACE_S = 0.004
 _HOVER_S = 0.02  # menus and web pages act on a press only once they have seen the pointer arrive
 _BETWEEN_S = 0.03
-_DRAG_STEP_S = 0.015
 _DRAG_PAUSE_S = 0.1
 
 
@@ -35,71 +36,84 @@ def chord_for(char: str) -> Chord:
 def _broke_off(error: ActionError, count: int, total: int) -> ActionError:
     if not count:
         return error
-    return BrokeOff("{why} Only {count} of {total} were sent.", why=error, count=count, total=total)
+    kind = _InterruptedMidway if isinstance(error, Interrupted) else BrokeOff
+    return kind("{why}", why=tr("{why} Only {count} of {total} were sent.", why=error, count=count, total=total))
 
 
-class RealPointer(ABC):
-    def __init__(self, waiter: Waiter) -> None:
-        self._waiter = waiter
+class _InterruptedMidway(Interrupted, BrokeOff):
+    pass
+
+
+class Pointer(ABC):
+    def __init__(self, waiter: Waiter, wait_idle: WaitIdle) -> None:
+        self._waiter, self._wait_idle = waiter, wait_idle
 
     @abstractmethod
-    def position(self) -> Point: ...
+    def hover(self, window: Window, point: Point) -> None:
+        """Arrives at the point. The events that follow are for this window."""
 
     @abstractmethod
     def move(self, point: Point) -> None: ...
 
     @abstractmethod
-    def reaches(self, point: Point, window: Window) -> bool:
-        """Whether the pointer at this point is over this window."""
-
-    @abstractmethod
-    def _button(self, button: Button, down: bool) -> None: ...
+    def _button(self, button: Button, *downs: bool) -> None:
+        """Presses and releases, with nothing between them."""
 
     @abstractmethod
     def _wheel(self, direction: Direction) -> None: ...
 
-    def _atomically(self) -> contextlib.AbstractContextManager[None]:
-        """Where the system can, keeps the windows still between a check and the input after it."""
+    def _on(self, window: Window, point: Point) -> contextlib.AbstractContextManager[None]:
+        """Around each press. Raises ActionError if it would not reach the window."""
         return contextlib.nullcontext()
 
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
-        def once() -> None:
-            self._button(button, True)
-            self._button(button, False)
-
-        self._repeat(window, point, count, once)
+        self._repeat(window, point, count, lambda: self._button(button, True, False))
 
     def scroll(self, window: Window, point: Point, direction: Direction, notches: int) -> None:
         self._repeat(window, point, notches, lambda: self._wheel(direction))
 
+    def long_press(self, window: Window, point: Point, button: Button, hold_s: float) -> None:
+        with self._held(window, point, button):
+            self._waiter.sleep(hold_s)
+
     def drag(self, window: Window, path: Sequence[Point]) -> None:
-        self._repeat(window, path[0], 1, lambda: self._button("left", True))
-        try:
+        with self._held(window, path[0], "left"):
             self._waiter.sleep(_DRAG_PAUSE_S)
             for point in path[1:]:
                 self.move(point)
-                self._waiter.sleep(_DRAG_STEP_S)
+                self._waiter.sleep(STEP_S)
+            # A toolkit that lags reads the button's state as it is by then, and would drop at an earlier point.
+            self._wait_idle(window, CATCH_UP_S)
             self._waiter.sleep(_DRAG_PAUSE_S)
+            self.move(path[-1])
+
+    @contextlib.contextmanager
+    def _held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
+        self._repeat(window, point, 1, lambda: self._button(button, True))
+        try:
+            yield
+        except BaseException as error:
+            self.move(point)  # let go where it was picked up, so that nothing is dropped on the way
+            if isinstance(error, Interrupted):
+                raise _InterruptedMidway("{why}", why=error) from None
+            raise
         finally:
-            self._button("left", False)
+            self._button(button, False)
 
     def _repeat(self, window: Window, point: Point, count: int, send: Callable[[], None]) -> None:
-        self.move((point[0] - 1, point[1]))  # some toolkits want motion inside a control, not only an entry
-        self.move(point)
+        self.hover(window, point)
         for done in range(count):
-            self._waiter.sleep(_BETWEEN_S if done else _HOVER_S)
             try:
-                with self._atomically():
-                    if not self.reaches(point, window):
-                        raise ActionError("Another window covers the target.")
-                    if self.position() != point:
-                        self.move(point)
+                self._waiter.sleep(_BETWEEN_S if done else _HOVER_S)
+                with self._on(window, point):
                     send()
             except ActionError as error:
                 raise _broke_off(error, done, count) from None
 
 
-class RealKeyboard(ABC):
+class Keyboard(ABC):
+    gap_s = 0.0  # the least time between two keys, as the user has set it
+
     def __init__(self, waiter: Waiter, wait_idle: WaitIdle) -> None:
         self._waiter, self._wait_idle = waiter, wait_idle
 
@@ -115,7 +129,7 @@ class RealKeyboard(ABC):
 
     def type_text(self, window: Window, text: str, repeat_gap_s: float = 0) -> None:
         """`repeat_gap_s` is the least time between two presses of the same character."""
-        sent, pace_s = 0, self._pace_s(window)
+        sent, pace_s = 0, max(self.gap_s, self._pace_s(window))
         free_at: dict[str, float] = {}
         try:
             with contextlib.closing(self._keystrokes(window, text)) as keystrokes:
@@ -124,8 +138,9 @@ class RealKeyboard(ABC):
                     send()
                     sent += 1
                     # The gap counts from when the key was handled.
-                    if repeat_gap_s or sent % _CATCH_UP_KEYS == 0 or char in "\n\t":
-                        self._wait_idle(window, CATCH_UP_S)
+                    catches_up = repeat_gap_s or sent % _CATCH_UP_KEYS == 0 or char in "\n\t"
+                    if catches_up and sent < len(text) and not self._wait_idle(window, CATCH_UP_S):
+                        raise ActionError("The application is not answering.")
                     free_at[char] = time.monotonic() + repeat_gap_s
         except ActionError as error:
             raise _broke_off(error, sent, len(text)) from None

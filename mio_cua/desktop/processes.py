@@ -1,0 +1,53 @@
+"""What a window's process is, and does."""
+
+import contextlib
+import os
+import re
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+# These start programs without being their terminal or client.
+_DESKTOP_SHELLS = re.compile(
+    "explorer|finder|dock|launchd|nautilus|thunar|dolphin|nemo|caja|pcmanfm.*|plasmashell|gnome-shell|xfdesktop"
+)
+
+
+def is_suspended(pid: int) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).status() == psutil.STATUS_STOPPED
+    return False
+
+
+def program_name(pid: int) -> str:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).name().lower().removesuffix(".exe")
+    return ""
+
+
+def holds_a_terminal(pid: int) -> bool:
+    """On Linux, a terminal emulator of any name has the master side of a pseudo-terminal open."""
+    with contextlib.suppress(OSError):
+        return any(Path(os.path.realpath(link)).name == "ptmx" for link in Path(f"/proc/{pid}/fd").iterdir())
+    return False
+
+
+@cache
+def host_processes() -> frozenset[int]:
+    """Ours, and those that we run under: the terminal or client is one of them."""
+    hosts = set()
+    for pid in (os.getpid(), *_tmux_clients()):
+        with contextlib.suppress(psutil.Error):
+            hosts |= {pid, *(parent.pid for parent in psutil.Process(pid).parents())}
+    return frozenset(pid for pid in hosts if pid and not _DESKTOP_SHELLS.fullmatch(program_name(pid)))
+
+
+def _tmux_clients() -> list[int]:
+    """Under tmux the terminal is no ancestor of ours, but of the client that shows us."""
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        if os.environ.get("TMUX"):
+            listed = subprocess.run(["tmux", "list-clients", "-F", "#{client_pid}"], capture_output=True, timeout=2)
+            return [int(pid) for pid in listed.stdout.split() if pid.isdigit()]
+    return []

@@ -1,0 +1,53 @@
+"""The ring that shows where the agent acts. It takes no input."""
+
+import sys
+import threading
+from concurrent.futures import Future
+from ctypes import byref
+from ctypes.wintypes import MSG
+
+from mio_cua.desktop.marker import COLOUR, ring_runs
+from mio_cua.desktop.windows.api import gdi32, user32
+from mio_cua.scene.geometry import Box
+
+_WS_POPUP, _SW_SHOWNOACTIVATE, _WM_QUIT, _WM_PAINT = 0x80000000, 4, 0x12, 0xF
+_OVERLAY = 0x8 | 0x20 | 0x80 | 0x80000 | 0x8000000  # topmost, transparent, tool window, layered, no activation
+_LWA_ALPHA, _RGN_OR, _WDA_EXCLUDEFROMCAPTURE = 2, 2, 0x11
+_EXCLUDES_FROM_BUILD = 19041
+
+
+class Marker:
+    """It has a thread of its own, since a window that takes no messages holds up other programs' broadcasts."""
+
+    def __init__(self, box: Box) -> None:
+        shown: Future[bool] = Future()
+        self._thread = threading.Thread(target=self._show, args=(box, shown), name="mio-cua marker", daemon=True)
+        self._thread.start()
+        self.is_in_captures = not shown.result()
+
+    def _show(self, box: Box, shown: Future[bool]) -> None:
+        hwnd = user32.CreateWindowExW(_OVERLAY, "STATIC", "", _WS_POPUP, *box, None, None, None, None)
+        ring = gdi32.CreateRectRgn(0, 0, 0, 0)
+        for run in ring_runs(box.width):
+            gdi32.CombineRgn(ring, ring, part := gdi32.CreateRectRgn(*run.corner, run.right, run.bottom), _RGN_OR)
+            gdi32.DeleteObject(part)
+        user32.SetWindowRgn(hwnd, ring, False)  # the window owns the region from here on
+        user32.SetLayeredWindowAttributes(hwnd, 0, 230, _LWA_ALPHA)
+        can_exclude = sys.platform == "win32" and sys.getwindowsversion().build >= _EXCLUDES_FROM_BUILD
+        excluded = can_exclude and user32.SetWindowDisplayAffinity(hwnd, _WDA_EXCLUDEFROMCAPTURE)
+        user32.ShowWindow(hwnd, _SW_SHOWNOACTIVATE)
+        shown.set_result(bool(excluded))
+        brush, message = gdi32.CreateSolidBrush(int.from_bytes(COLOUR.to_bytes(3), "little")), MSG()
+        while user32.GetMessageW(byref(message), None, 0, 0) > 0:
+            user32.DispatchMessageW(byref(message))
+            if message.message == _WM_PAINT:
+                gdi32.SelectObject(context := user32.GetDC(hwnd), brush)
+                gdi32.Rectangle(context, -1, -1, box.width + 1, box.height + 1)
+                user32.ReleaseDC(hwnd, context)
+        user32.DestroyWindow(hwnd)
+        gdi32.DeleteObject(brush)
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            user32.PostThreadMessageW(self._thread.native_id, _WM_QUIT, 0, 0)
+            self._thread.join(1)

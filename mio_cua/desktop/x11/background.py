@@ -1,0 +1,102 @@
+"""Background work on X11."""
+
+import contextlib
+import json
+import re
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from Xlib import X
+
+from mio_cua.desktop.background import Background
+from mio_cua.desktop.children import start_helper
+from mio_cua.desktop.warden import Warden
+from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
+from mio_cua.desktop.x11.events import EventKeyboard, EventPointer, tell_focus
+from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.scene.graph import Window
+from mio_cua.settings.errors import DesktopError
+from mio_cua.settings.waiting import Waiter
+
+# By what the process has loaded. The first that fits, since several draw with GTK but take input by themselves.
+_SIGNS = {
+    "chromium": r"/resources\.pak|/v8_context_snapshot",
+    "unknown": r"/libxul\.so|/libjvm\.so|/libuno_sal\.so|/ntdll\.so",
+    "qt": r"/libQt[56]Gui\.so",
+    "gtk4": r"/libgtk-4\.so",
+    "gtk3": r"/libgtk-3\.so",
+    "tk": r"/libtk\d",
+    "xterm": r"/xterm$",
+}
+
+
+class X11Background(Background):
+    pointer: EventPointer
+
+    def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden, env: Mapping[str, str]) -> None:
+        self._x, self._env = x, env
+        self.pointer, self.keyboard = EventPointer(x, windows, waiter), EventKeyboard(x, windows, waiter, warden)
+        self._toolkits: dict[tuple[str, int], str] = {}
+        self._lent: Window | None = None
+        self._shield: subprocess.Popen[bytes] | None = None
+        self._armed: tuple[list[int], list[int], bool] = [], [], False
+        self._caught: set[str] = set()
+
+    def toolkit(self, window: Window) -> str:
+        if (key := (window.id, window.pid)) not in self._toolkits:
+            loaded = ""
+            with contextlib.suppress(OSError):
+                loaded = Path(f"/proc/{window.pid}/maps").read_text(errors="replace")
+            fits = (name for name, sign in _SIGNS.items() if re.search(sign, loaded, re.MULTILINE))
+            self._toolkits[key] = next(fits, "unknown")
+        return self._toolkits[key]
+
+    def lend_focus(self, window: Window | None) -> None:
+        focus, last = self._x.focus_chain(), self._lent
+        if last and (not window or window.id != last.id) and xid(last) not in focus:
+            tell_focus(self._x, last, False)
+        self._lent = window
+        if not window:
+            self.pointer.leave()
+            self._x.display.sync()
+        elif xid(window) not in focus:
+            tell_focus(self._x, window, True)
+
+    def shield(self, surfaces: Sequence[Window], launching: bool = False) -> None:
+        self._armed = sorted({s.pid for s in surfaces}), [xid(s) for s in surfaces if s.kind != "popup"], launching
+        if (surfaces or launching) and not self._shield:
+            self._shield = start_helper("mio_cua.desktop.x11.focus_shield", self._env)
+        self._ask_shield()
+
+    def thieves(self) -> set[str]:
+        self._ask_shield()
+        caught, self._caught = self._caught, set()
+        return caught
+
+    def _ask_shield(self) -> None:
+        if not self._shield:
+            return
+        assert self._shield.stdin and self._shield.stdout
+        try:
+            self._shield.stdin.write(json.dumps(self._armed).encode() + b"\n")
+            self._shield.stdin.flush()
+            self._caught.update(map(hex, json.loads(self._shield.stdout.readline())))
+        except (OSError, ValueError):
+            raise DesktopError("The connection to the display was lost.") from None
+
+    def holds_input(self, popup: Window) -> bool:
+        return self._x.keyboard_is_grabbed() or self._x.pointer_is_grabbed()
+
+    def put_below(self, window: Window, other: Window) -> None:
+        x = self._x
+        x.tell(x.root, x.window(xid(window)), "_NET_RESTACK_WINDOW", FROM_PAGER, xid(other), X.Below)
+        x.display.sync()
+
+    def close(self) -> None:
+        with contextlib.suppress(DesktopError):
+            self.lend_focus(None)
+        if self._shield:
+            self._shield.kill()
+            with contextlib.suppress(OSError):
+                self._shield.communicate()

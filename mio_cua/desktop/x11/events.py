@@ -1,0 +1,109 @@
+"""Pointer and key events sent straight to a window, which the real pointer and focus know nothing of."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import Any
+
+import Xlib.error
+from Xlib import X
+from Xlib.protocol import event
+
+from mio_cua.desktop.gestures import Button, Direction, Pointer
+from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.x11.keyboard import XKeyboard
+from mio_cua.desktop.x11.pointer import BUTTONS, WHEEL
+from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import Window
+from mio_cua.settings.errors import ActionError
+from mio_cua.settings.waiting import Waiter
+
+
+def _send(x: Connection, kind: Any, receiver: Any, point: Point, local: Point, **fields: int) -> None:
+    """With no event mask, an event goes to the client that made the window, whatever it has selected."""
+    place = {"root_x": point[0], "root_y": point[1], "event_x": local[0], "event_y": local[1]}
+    receiver.send_event(kind(time=x.time(), root=x.root, window=receiver, child=X.NONE, **place, **fields))
+
+
+def tell_focus(x: Connection, window: Window, has_it: bool) -> None:
+    handle = x.window(xid(window))
+    kind = event.FocusIn if has_it else event.FocusOut
+    handle.send_event(kind(window=handle, detail=X.NotifyNonlinear, mode=X.NotifyNormal))
+    x.display.sync()
+
+
+class EventPointer(Pointer):
+    def __init__(self, x: Connection, windows: Windows, waiter: Waiter) -> None:
+        super().__init__(waiter, windows.wait_idle)
+        self._x = x
+        self._under: Any = None
+        self._corner = self._point = 0, 0
+        self._state = 0
+
+    def hover(self, window: Window, point: Point) -> None:
+        under = self._x.window(xid(window))
+        try:
+            while (inside := under.translate_coords(self._x.root, *point)).child:
+                under = inside.child
+        except Xlib.error.XError:
+            raise ActionError("The window has closed.") from None
+        if self._under != under:
+            self.leave()
+        self._under, self._corner, self._point = under, (point[0] - inside.x, point[1] - inside.y), point
+        self._cross(event.EnterNotify)
+        self.move((point[0] - 1, point[1]))
+        self.move(point)
+
+    def leave(self) -> None:
+        if self._under:
+            self._cross(event.LeaveNotify)
+            self._under = None
+
+    def _cross(self, kind: Any) -> None:
+        self._event(kind, detail=X.NotifyNonlinear, mode=X.NotifyNormal, flags=2)  # on the same screen
+
+    def move(self, point: Point) -> None:
+        self._point = point
+        self._event(event.MotionNotify, detail=0, same_screen=1)
+        self._x.display.sync()
+
+    def _button(self, button: Button, *downs: bool) -> None:
+        self._press(BUTTONS[button], downs)
+
+    def _wheel(self, direction: Direction) -> None:
+        self._press(WHEEL[direction], (True, False))
+
+    def _press(self, number: int, downs: Sequence[bool]) -> None:
+        for down in downs:
+            self._event(event.ButtonPress if down else event.ButtonRelease, detail=number, same_screen=1)
+            self._state = X.Button1Mask << number - 1 if down and number <= 5 else 0
+        self._x.display.sync()
+
+    def _event(self, kind: Any, **fields: int) -> None:
+        local = self._point[0] - self._corner[0], self._point[1] - self._corner[1]
+        _send(self._x, kind, self._under, self._point, local, state=self._state, **fields)
+
+
+class EventKeyboard(XKeyboard):
+    """Each event carries its own modifiers, so those that the person holds or has locked don't count."""
+
+    def _ready(self, window: Window, plain: bool) -> contextlib.AbstractContextManager[None]:
+        self._masks = {
+            code: 1 << bit for bit, codes in enumerate(self._x.display.get_modifier_mapping()) for code in codes if code
+        }
+        return contextlib.nullcontext()
+
+    def _tap(self, window: Window, keycodes: Sequence[int]) -> None:
+        self._waiter.check()
+        handle, state = self._x.window(xid(window)), 0
+        try:
+            shown = handle.get_attributes().map_state == X.IsViewable
+        except Xlib.error.XError:
+            shown = False
+        if not shown:
+            raise ActionError("The window has closed.")
+        for kind, codes in ((event.KeyPress, keycodes), (event.KeyRelease, keycodes[::-1])):
+            for code in codes:
+                _send(self._x, kind, handle, window.box.corner, (0, 0), detail=code, state=state, same_screen=1)
+                state ^= self._masks.get(code, 0)
+        self._x.display.sync()

@@ -1,0 +1,78 @@
+"""The guard's parts, and the settings that they follow."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from mio_cua.desktop.interface import Desktop
+from mio_cua.desktop.options import DesktopOptions
+from mio_cua.guard.confirmation import Confirm, Confirmation
+from mio_cua.guard.limits import Pace, app_is_allowed, names_of
+from mio_cua.guard.paths import Paths
+from mio_cua.guard.trail import Trail
+from mio_cua.guard.turn import Turn
+from mio_cua.scene.graph import Window
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import ActionError, UsageError
+from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
+
+
+class Guard:
+    def __init__(
+        self,
+        desktop: Desktop,
+        options: DesktopOptions,
+        settings: Settings,
+        waiter: Waiter,
+        confirm: Confirm | None,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._desktop, self._options, self._tell = desktop, options, tell
+        self.confirmation, self.turn = Confirmation(desktop, waiter, confirm), Turn(desktop, waiter)
+        self.pace, self.trail = Pace(waiter), Trail()
+        self.follow(settings)
+        self._file_seen = self._file_state()
+
+    def follow(self, settings: Settings) -> None:
+        self.settings, self.paths = settings, Paths(self._options, settings)
+        self._desktop.pointer.glide_s = settings.pointer_glide_s
+        for keyboard in filter(None, (self._desktop.keyboard, self._desktop.background.keyboard)):
+            keyboard.gap_s = settings.key_gap_s
+
+    def _file_state(self) -> bytes | None:
+        with contextlib.suppress(OSError):
+            return self.settings.file.read_bytes() if self.settings.file else None
+        return None
+
+    def follow_edits(self) -> None:
+        """While the file is wrong nothing is done, since the edit may have been meant to forbid it."""
+        if (state := self._file_state()) != self._file_seen:
+            try:
+                self.follow(self.settings.read_again())
+            except UsageError as error:
+                raise ActionError("{why}", why=error) from None
+            self._file_seen = state
+
+    @contextlib.contextmanager
+    def distrusting_edits(self) -> Iterator[None]:
+        """Around our own input, which could have saved the settings file in an editor."""
+        before = self._file_state()
+        try:
+            yield
+        finally:
+            if (after := self._file_state()) != before:
+                self._file_seen = after
+                self._tell(tr("The settings file changed during an action, so the change is not followed."))
+
+    def objection(self, window: Window) -> str | None:
+        """Why the agent may neither see nor touch this window."""
+        settings = self.settings
+        if self._desktop.is_off_limits(window):
+            return tr("it runs mio-cua, or asks the person on its behalf")
+        if (settings.allowed_apps or settings.blocked_apps) and not app_is_allowed(names_of(window), settings):
+            return tr("allowed_apps or blocked_apps rules its application out")
+        return None
+
+    def close(self) -> None:
+        self.confirmation.withdraw_offer()
+        self.turn.close()

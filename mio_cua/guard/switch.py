@@ -1,0 +1,56 @@
+"""The stop switch that `mio-cua stop` and `mio-cua unlock` throw, for all of a user's agents.
+
+Each is a file whose time is the last throw. An agent heeds only the throws since it began, so it starts clean.
+"""
+
+import contextlib
+import threading
+import time
+from typing import Literal
+
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import own_folder
+from mio_cua.settings.waiting import Waiter
+
+Throw = Literal["stop", "unlock"]
+_POLL_S = 0.01
+
+
+def throw(which: Throw) -> None:
+    file = own_folder() / which
+    try:
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        file.write_text(time.ctime())
+    except OSError as error:
+        raise UsageError("Can't write {path}: {why}.", path=file, why=error.strerror) from None
+
+
+class Switch:
+    def __init__(self, waiter: Waiter, unlocks: bool) -> None:
+        """`unlocks` is for what outlasts a stop, as a session or a server does."""
+        self._waiter, self._unlocks, self._folder = waiter, unlocks, own_folder()
+        self._seen = self._times()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="mio-cua stop switch", daemon=True)
+        self._thread.start()
+
+    def _times(self) -> tuple[int, int]:
+        return self._time_of("stop"), self._time_of("unlock")
+
+    def _time_of(self, which: Throw) -> int:
+        with contextlib.suppress(OSError):
+            return (self._folder / which).stat().st_mtime_ns
+        return 0
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_POLL_S):
+            (stop, unlock), (last_stop, last_unlock) = (now := self._times()), self._seen
+            self._seen = now
+            if stop not in (0, last_stop):
+                self._waiter.stop("mio-cua stop")
+            elif unlock not in (0, last_unlock) and self._unlocks:
+                self._waiter.stopped_by = ""
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()

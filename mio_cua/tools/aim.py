@@ -1,0 +1,104 @@
+"""What a call points at, and where on it the pointer lands."""
+
+from dataclasses import dataclass
+
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import STATIC, Node, Scene, Window
+from mio_cua.scene.surfaces import blocked, covers, free_points
+from mio_cua.scene.targets import Query, find, in_another_row, suggestions
+from mio_cua.scene.text import describe
+from mio_cua.settings.errors import ActionError
+
+
+@dataclass(frozen=True)
+class Aim:
+    node: Node
+    point: Point | None = None  # only where the call gave coordinates
+    end: "Aim | None" = None  # of a drag
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One way of pointing: an id, a text, or coordinates."""
+
+    element_id: int | None = None
+    query: Query | None = None
+    point: Point | None = None
+
+    @property
+    def ways(self) -> int:
+        return sum(way is not None for way in (self.element_id, self.query, self.point))
+
+    def __str__(self) -> str:
+        return f"[{self.element_id}]" if self.element_id is not None else str(self.query or self.point or "")
+
+    def resolve(self, scene: Scene, shown: Scene, action: str | None) -> Aim | None:
+        if self.element_id is not None:
+            return Aim(_same_node(self.element_id, scene, shown, action))
+        if self.query:
+            return Aim(find(scene, self.query, action))
+        return _at_point(self.point, scene, shown) if self.point else None
+
+
+def _same_node(id_: int, scene: Scene, shown: Scene, action: str | None) -> Node:
+    meant, node = shown.by_id.get(id_), scene.by_id.get(id_)
+    if not meant:
+        raise ActionError("There is no node {id}.", "Nearest: {nodes}", id=id_, nodes=suggestions(scene, "", action))
+    if not node or (action and (node.text != meant.text or in_another_row(meant, shown, scene))):
+        near = suggestions(scene, meant.name, action)
+        raise ActionError("{node} is no longer on screen.", "Nearest: {nodes}", node=describe(meant), nodes=near)
+    if action and action not in node.actions:
+        why = ", ".join(node.actions or node.states & {"disabled", "blocked"})
+        raise ActionError(
+            "{node} doesn't offer {action} ({why}).",
+            "Nearest: {nodes}",
+            node=describe(node),
+            action=action,
+            why=why,
+            nodes=suggestions(scene, meant.name, action),
+        )
+    return node
+
+
+def _at_point(point: Point, scene: Scene, shown: Scene) -> Aim:
+    surface, node = scene.surface_at(point), scene.node_at(point)
+    if not surface or surface.id in blocked(scene.surfaces):
+        raise ActionError("The point is outside the part of the window that takes input.")
+    was, meant = shown.surface_at(point), shown.node_at(point)
+    if not was or (was.id, was.box) != (surface.id, surface.box) or (meant and meant.id) != (node and node.id):
+        raise ActionError("What lies at that point has changed since the last look.")
+    if node and not node.actions:
+        raise ActionError("{node} is disabled.", node=describe(node))
+    return Aim(node or Node("canvas", "", surface.box, surface.id), point)
+
+
+def aimed_again(aim: Aim, scene: Scene, before: Scene) -> Aim:
+    """The same target in a later look. Raises ActionError if it is no longer what it was."""
+    spot = Spot(point=aim.point) if aim.point else Spot(aim.node.id or None)
+    seen = scene.by_id.get(aim.node.id)
+    # A cursor beside it can add a letter to what is read from pixels.
+    reread = seen and not seen.ref and (seen.text.startswith(aim.node.text) or aim.node.text.startswith(seen.text))
+    now = spot.resolve(scene, before, None if reread else "hover") or aim
+    return Aim(now.node, now.point, aim.end and aimed_again(aim.end, scene, before))
+
+
+def surface_of(node: Node, scene: Scene) -> Window:
+    if not (surface := next((surface for surface in scene.surfaces if surface.id == node.surface), None)):
+        raise ActionError("{node} is no longer on screen.", node=describe(node))
+    return surface
+
+
+def points_on(aim: Aim, scene: Scene) -> list[Point]:
+    """Points that hit this node, clear of the nodes inside it if that can be."""
+    node = aim.node
+    if aim.point:
+        return [aim.point]
+    inner = [
+        other.box
+        for other in scene.nodes
+        if other.surface == node.surface and other.box.area < node.box.area and other.box.clip(node.box).area
+    ]
+    above = covers(node.surface, scene.surfaces)
+    # A heading's or a wrapped link's box is wider than the thing itself.
+    box = node.ink if node.ink and node.ink.area and (node.role in STATIC or node.role == "link") else node.box
+    return free_points(box, above + inner) or free_points(box, above)

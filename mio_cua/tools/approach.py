@@ -1,0 +1,138 @@
+"""What comes before any input: the route, the person's yes, the person's pause, and a last look at the target."""
+
+import contextlib
+from collections.abc import Callable
+
+from mio_cua.desktop.interface import NotInBackground
+from mio_cua.desktop.routes import Gesture
+from mio_cua.formats.actions import Route
+from mio_cua.guard.limits import check_regions
+from mio_cua.scene.diff import diff
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import Node, Scene, Window
+from mio_cua.scene.text import describe, quote
+from mio_cua.settings.errors import ActionError
+from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim, aimed_again, points_on, surface_of
+from mio_cua.tools.workspace import Workspace
+
+_MOST_ROUNDS = 6
+
+
+class Approach:
+    """Each wait, question or raise lets the screen change, so it is followed by a look and the checks over again."""
+
+    def __init__(self, work: Workspace, words: Callable[[], str], remarks: list[str]) -> None:
+        self._work, self._words, self._remarks = work, words, remarks
+        self._allowed: set[str] = set()
+        self._raised = False
+        self.prefers_real = False
+
+    def require(self, risk: str | None, in_window: bool = True) -> bool:
+        """Asks the person, once for each risk. Returns whether it did."""
+        work = self._work
+        if not risk or risk in self._allowed or work.settings.confirm_off:
+            return False
+        action = self._words()
+        if in_window and work.scene.window:
+            action = tr("{action} in {window}", action=action, window=quote(work.scene.window.title))
+        work.desktop.background.shield(())
+        work.guard.confirmation.require(work.conceal(action), work.conceal(risk), work.settings.confirm_timeout_s)
+        self._allowed.add(risk)
+        self._raised = False
+        return True
+
+    def route(self, gesture: Gesture, surface: Window, node: Node | None) -> Route:
+        work, mode = self._work, self._work.settings.input
+        if mode == "real" or (mode == "auto" and self.prefers_real):
+            return "real"
+        try:
+            return work.routing.choose(gesture, work.scene, surface, node, only_sure=mode == "auto")
+        except NotInBackground:
+            if mode == "background":
+                raise
+        return "real"
+
+    def to_node(
+        self,
+        gesture: Gesture,
+        aim: Aim,
+        risk: Callable[[Aim, Point | None], str | None] = lambda aim, at: None,
+        by_tree: bool = True,
+    ) -> tuple[Route, Aim, Point]:
+        work = self._work
+        for _ in range(_MOST_ROUNDS):
+            scene, surface = work.scene, surface_of(aim.node, work.scene)
+            node = aim.node if by_tree and (not aim.point or gesture == "scroll") else None
+            route = self.route(gesture, surface, node)
+            if not (self.require(risk(aim, aim.point)) or (route == "real" and self.take_front(surface, aim))):
+                if route == "real" and gesture == "click" and not self._reachable(aim, route):
+                    route = self._round_the_cover(surface, node)
+                point = aim.node.box.center if route == "accessibility" else self.point_for(aim, route)
+                check_regions([aim.node.box if route == "accessibility" else Box(*point, 1, 1)], work.settings)
+                if not self.require(risk(aim, None if route == "accessibility" else point)):
+                    return route, aim, point
+            aim = aimed_again(aim, self._look_again(scene), scene)
+        raise ActionError("The screen changed since the last look: {changes}.", changes=tr("the focus moved"))
+
+    def to_keys(self, gesture: Gesture, risk: Callable[[], str | None]) -> tuple[Route, Window]:
+        work, trail = self._work, self._work.guard.trail
+        for _ in range(_MOST_ROUNDS):
+            if not (scene := work.scene).surfaces:
+                raise ActionError("No window is the target.", "Open an application, or focus a window.")
+            surface, focus = trail.surface(scene), trail.focus(scene)
+            route = self.route(gesture, surface, None)
+            if not ((route == "real" and self.take_front(surface)) or self.require(risk())):
+                check_regions([focus.box if focus and focus.role != "document" else surface.box], work.settings)
+                return route, surface
+            now = trail.focus(self._look_again(scene))
+            if focus and now and focus.id != now.id and "focused" in focus.states:
+                break
+        raise ActionError("The screen changed since the last look: {changes}.", changes=tr("the focus moved"))
+
+    def take_front(self, surface: Window | None = None, aim: Aim | None = None) -> bool:
+        """Gets the real input, and raises the target if it needs that. Returns whether it had to wait or raise."""
+        work = self._work
+        waited = work.guard.turn.take()
+        surfaces = work.scene.surfaces
+        has_focus = any(other.active and (aim or other == surface) for other in surfaces)
+        in_menu = aim and surface and surface.kind == "popup"  # raising a window would close its open menu
+        if waited:
+            self._raised = False
+            self._remark(tr("it waited for the person to pause"))
+        elif not (in_menu or self._raised or (has_focus and (not aim or self._reachable(aim, "real")))):
+            self._raised = True
+            work.bring_forward(surface)
+            self._remark(tr("the window was brought to the front first"))
+            return True
+        return waited
+
+    def point_for(self, aim: Aim, route: Route) -> Point:
+        if not (point := self._reachable(aim, route)):
+            raise ActionError("Another window covers {node}, or it is off the screen.", node=describe(aim.node))
+        return point
+
+    def _reachable(self, aim: Aim, route: Route) -> Point | None:
+        scene, reaches = self._work.scene, self._work.desktop.pointer.reaches
+        surface = surface_of(aim.node, scene)
+        return next((at for at in points_on(aim, scene) if route != "real" or reaches(at, surface)), None)
+
+    def _round_the_cover(self, surface: Window, node: Node | None) -> Route:
+        with contextlib.suppress(NotInBackground):
+            if self._work.settings.input == "auto":
+                route = self._work.routing.choose("click", self._work.scene, surface, node, only_sure=False)
+                self._remark(tr("the pointer can't reach it, so it was clicked in the background"))
+                return route
+        return "real"
+
+    def _look_again(self, before: Scene) -> Scene:
+        self._work.lend_focus()
+        now = self._work.look_anew()
+        if now.layout != before.layout:
+            raise ActionError(
+                "The screen changed since the last look: {changes}.", changes="; ".join(diff(before, now))
+            )
+        return now
+
+    def _remark(self, text: str) -> None:
+        self._remarks += [text] * (text not in self._remarks)

@@ -1,0 +1,63 @@
+"""Checks that background input left the person's pointer, focus and stacking order alone, and mends what it didn't."""
+
+import time
+from collections.abc import Sequence
+
+from mio_cua.formats.actions import Route
+from mio_cua.scene.graph import Window
+from mio_cua.settings.messages import tr
+from mio_cua.tools.workspace import Workspace
+
+_GIVE_BACK_S = 1.0
+
+
+class Posture:
+    """The desktop as it stood before the input."""
+
+    def __init__(self, work: Workspace) -> None:
+        self._work, self._desktop, self._at = work, work.desktop, time.monotonic()
+        self._pointer, self._stack = work.desktop.pointer.position(), self._windows()
+        self._own = {surface.id for surface in work.scene.surfaces}
+        self._desktop.background.thieves()
+
+    def _windows(self) -> list[Window]:
+        return [w for w in self._desktop.windows() if w.kind in ("window", "dialog") and not w.minimized]
+
+    def restore(self, route: Route | None) -> list[str]:
+        """Returns what there is to report. A route by which the application disturbed the person is given up."""
+        work, desktop, now = self._work, self._desktop, self._windows()
+        known, surfaces = {window.id for window in self._stack}, {surface.id for surface in work.scene.surfaces}
+        own = [window for window in now if window.id in surfaces or (window.id in self._own and route)]
+        caught, at = desktop.background.thieves(), desktop.pointer.position()
+        person_acted = work.guard.turn.person_acted_within(time.monotonic() - self._at)
+        if person_acted and at != self._pointer and any(desktop.pointer.reaches(at, window) for window in own):
+            return []  # they have come over to it themselves
+        persons = next((w for w in self._stack if w.active and w.id not in self._own), None)
+        persons = next((w for w in now if persons and w.id == persons.id and w not in own), None)
+        took = [window for window in own if persons and (window.active or window.id in caught)]
+        lid = self._lid(now, own)
+        rose = [window for window in own if lid and now.index(window) > now.index(lid)]
+        warped = at != self._pointer and not person_acted
+        if warped:
+            desktop.pointer.move(self._pointer)
+        if persons and any(window.active for window in took):
+            desktop.activate(persons)
+            work.waiter.until(lambda: any(w.active and w.id == persons.id for w in self._windows()), _GIVE_BACK_S)
+        for window in rose if lid else ():
+            desktop.background.put_below(window, lid or window)
+        if not (took or rose or warped):
+            return []
+        # Any window manager raises and focuses a new dialog, whichever route opened it.
+        if not warped and (not route or any(window.id not in known for window in own)):
+            return [tr("a new window came up, and was put behind the person's")] * bool(route)
+        why = tr("the application moved the pointer") if warped else tr("the application raised itself")
+        if route and own:
+            work.routing.give_up(own[0], route, why)
+        return [tr("{why}; that was undone, and this route is not used for it again", why=why)]
+
+    def _lid(self, now: Sequence[Window], own: Sequence[Window]) -> Window | None:
+        """The lowest of the other windows that lay above the target; for a new target, the person's own."""
+        ids, own_ids = [window.id for window in self._stack], {window.id for window in own}
+        places = [place for place, id_ in enumerate(ids) if id_ in own_ids]
+        above = ids[places[-1] + 1 :] if places else [window.id for window in self._stack if window.active]
+        return next((window for id_ in above for window in now if window.id == id_ and id_ not in own_ids), None)
