@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mio_cua.scene.graph import Scene as Scene
     from mio_cua.settings.config import AgentConfig as AgentConfig
     from mio_cua.settings.errors import MioError as MioError
+    from mio_cua.settings.errors import Stopped as Stopped
     from mio_cua.settings.errors import UsageError as UsageError
 
 # Loaded on first use, so that the command line starts quickly.
@@ -31,7 +32,7 @@ _EXPORTS = {
     "planners.scripted": ("ScriptedPlanner",),
     "scene.graph": ("Node", "Scene"),
     "settings.config": ("AgentConfig",),
-    "settings.errors": ("MioError", "UsageError"),
+    "settings.errors": ("MioError", "Stopped", "UsageError"),
 }
 __all__ = [name for names in _EXPORTS.values() for name in names]
 

@@ -4,6 +4,7 @@ Input goes to the given window or to nobody.
 """
 
 import contextlib
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -27,10 +28,24 @@ _PACE_S = 0.004
 _HOVER_S = 0.02  # menus and web pages act on a press only once they have seen the pointer arrive
 _BETWEEN_S = 0.03
 _DRAG_PAUSE_S = 0.1
+_FOLLOWS_S, _GLANCE_S = 0.3, 0.05
 
 
 def chord_for(char: str) -> Chord:
     return Chord((), {"\n": "enter", "\t": "tab"}.get(char, char))
+
+
+def patient_once(wait_idle: WaitIdle) -> WaitIdle:
+    """The waits that follow a vain one are short, so that a frozen application costs an action one time-out."""
+    vain_at: dict[int, float] = {}
+
+    def wait(window: Window, timeout_s: float) -> bool:
+        frozen = time.monotonic() - vain_at.pop(window.pid, -math.inf) < _FOLLOWS_S
+        if not (idle := wait_idle(window, min(timeout_s, _GLANCE_S) if frozen else timeout_s)):
+            vain_at[window.pid] = time.monotonic()
+        return idle
+
+    return wait
 
 
 def _broke_off(error: ActionError, count: int, total: int) -> ActionError:
@@ -66,6 +81,10 @@ class Pointer(ABC):
         """Around each press. Raises ActionError if it would not reach the window."""
         return contextlib.nullcontext()
 
+    def _harmless(self, start: Point) -> Point:
+        """Where a drag that breaks off is let go, so that nothing is dropped on the way."""
+        return start
+
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
         self._repeat(window, point, count, lambda: self._button(button, True, False))
 
@@ -86,6 +105,7 @@ class Pointer(ABC):
             self._wait_idle(window, CATCH_UP_S)
             self._waiter.sleep(_DRAG_PAUSE_S)
             self.move(path[-1])
+            self._waiter.check()
 
     @contextlib.contextmanager
     def _held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
@@ -93,7 +113,7 @@ class Pointer(ABC):
         try:
             yield
         except BaseException as error:
-            self.move(point)  # let go where it was picked up, so that nothing is dropped on the way
+            self.move(self._harmless(point))
             if isinstance(error, Interrupted):
                 raise _InterruptedMidway("{why}", why=error) from None
             raise

@@ -158,6 +158,9 @@ class Desktop(ABC):
     def activate(self, window: Window) -> None:
         """Restores, raises and focuses the window."""
 
+    def hide(self, window: Window) -> None:  # noqa: B027
+        """Undoes the activation of a hidden window."""
+
     @abstractmethod
     def close_window(self, window: Window) -> None:
         """Asks the window to close, as its close button does."""

@@ -19,6 +19,7 @@ class Toolkit(Strict):
     sure: dict[Route, list[Gesture]] = Field(default_factory=dict)
     if_asked: dict[Route, list[Gesture]] = Field(default_factory=dict)
     refusal: Literal["ignores", "grabs", "raises", "untried"] = "untried"
+    wary_s: float = 0
 
     def routes(self, gesture: Gesture, only_sure: bool = False) -> list[Route]:
         tables = [self.sure] if only_sure else [self.sure, self.if_asked]

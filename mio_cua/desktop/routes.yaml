@@ -4,6 +4,7 @@
 # sure:     does all that real input would do, so `auto` uses it.
 # if_asked: used by `background`, and by `auto` only where the pointer can't get to.
 # refusal:  why the other gestures have no route.
+# wary_s:   how long the toolkit's own dialogs drop clicks after they appear, by any route.
 gtk3:
   sure: {background: [click, double-click, long-press, scroll, type, key, chord]}
   if_asked: {background: [hover, drag], accessibility: [click, type, scroll]}
@@ -18,6 +19,7 @@ chromium:
   sure: {background: [click, double-click, scroll, type, key, chord]}
   if_asked: {background: [hover], accessibility: [click]}
   refusal: grabs
+  wary_s: 0.6
 gtk4:
   sure: {accessibility: [click]}
   if_asked: {accessibility: [type, scroll]}

@@ -65,9 +65,9 @@ def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
     agrees, declines = _AGREES.match(caption), _DECLINES.match(caption)
     if not (agrees or declines) or len(caption) > _LONGEST_PROSE or not (beside := dialog_of(node, scene)):
         return False
-    controls = [other for other in beside if other.role not in STATIC | CONTAINERS | PICTURES and other.ref]
+    controls = [other for other in beside if other.role not in STATIC | CONTAINERS | PICTURES]
     # Only the tree's word for a field tells a search dialog's Replace from a file's.
-    if len(controls) > _LARGEST_MESSAGE or any(n.role in TEXT_INPUTS and "type" in n.actions for n in controls):
+    if len(controls) > _LARGEST_MESSAGE or any(n.ref and "type" in n.actions for n in controls):
         return False
     titles = [surface.title for surface in scene.surfaces if surface.id == node.surface and surface.kind == "dialog"]
     said = fold(" ".join([*titles, *(n.value or n.text for n in beside if n.role not in PRESSED and n is not node)]))

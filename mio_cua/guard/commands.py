@@ -30,7 +30,8 @@ def takes_commands(window: Window, focus: Node | None) -> bool:
     app, field = fold(window.app), fold(focus.name) if focus and "type" in focus.actions else ""
     if _PROGRAMS.fullmatch(app) or _TITLES.fullmatch(fold(window.title)) or _FIELDS.match(field):
         return True
-    if focus and focus.ref:  # the tree knows an editor's text from the terminal beside it
+    # The tree knows an editor's text from the terminal beside it.
+    if focus and focus.ref and ("type" in focus.actions or "focused" in focus.states):
         return focus.role == "terminal" or (app == "explorer" and bool(_ADDRESS_BAR.match(field)))
     return holds_a_terminal(window.pid)
 

@@ -1,7 +1,7 @@
 """The guard's parts, and the settings that they follow."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
@@ -13,6 +13,7 @@ from mio_cua.guard.turn import Turn
 from mio_cua.scene.graph import Window
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError, UsageError
+from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
@@ -31,7 +32,7 @@ class Guard:
         self.confirmation, self.turn = Confirmation(desktop, waiter, confirm), Turn(desktop, waiter)
         self.pace, self.trail = Pace(waiter), Trail()
         self.follow(settings)
-        self._file_seen = self._file_state()
+        self._file_seen, self._in_its_editor = self._file_state(), False
 
     def follow(self, settings: Settings) -> None:
         self.settings, self.paths = settings, Paths(self._options, settings)
@@ -46,29 +47,29 @@ class Guard:
 
     def follow_edits(self) -> None:
         """While the file is wrong nothing is done, since the edit may have been meant to forbid it."""
-        if (state := self._file_state()) != self._file_seen:
+        if (state := self._file_state()) == self._file_seen:
+            return
+        if self._in_its_editor:
+            self._tell(tr("The settings file changed while the agent was in its window, so that is not followed."))
+        else:
             try:
                 self.follow(self.settings.read_again())
             except UsageError as error:
                 raise ActionError("{why}", why=error) from None
-            self._file_seen = state
+        self._file_seen = state
 
-    @contextlib.contextmanager
-    def distrusting_edits(self) -> Iterator[None]:
-        """Around our own input, which could have saved the settings file in an editor."""
-        before = self._file_state()
-        try:
-            yield
-        finally:
-            if (after := self._file_state()) != before:
-                self._file_seen = after
-                self._tell(tr("The settings file changed during an action, so the change is not followed."))
+    def note_input(self, windows: Iterable[Window]) -> None:
+        """Our own input could save the settings file in an editor."""
+        file = self.settings.file
+        self._in_its_editor = bool(file and any(file.name.lower() in window.title.lower() for window in windows))
 
     def objection(self, window: Window) -> str | None:
         """Why the agent may neither see nor touch this window."""
         settings = self.settings
         if self._desktop.is_off_limits(window):
             return tr("it runs mio-cua, or asks the person on its behalf")
+        if own_folder().name in window.title:
+            return tr("it shows mio-cua's own settings or records")
         if (settings.allowed_apps or settings.blocked_apps) and not app_is_allowed(names_of(window), settings):
             return tr("allowed_apps or blocked_apps rules its application out")
         return None

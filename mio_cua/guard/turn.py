@@ -24,7 +24,8 @@ class Turn:
         self._desktop, self._waiter = desktop, waiter
         self.barred = ""  # why real input can't be used at all
         self.taken_from: Point | None = None  # where the person left the pointer
-        self._ours_at = self._persons_at = -math.inf
+        self._persons_at = -math.inf
+        self._ours_at = -math.inf if desktop.shared_as else time.monotonic()  # a new desktop's idle clock starts now
         self._lock: FileLock | None = None
 
     def take(self) -> bool:

@@ -48,7 +48,7 @@ def all_windows(desktop: Desktop) -> list[Window]:
 def list_windows(desktop: Desktop, target: str | None, mask: Mask, barred: Callable[[Window], object]) -> Glance:
     """A glance without the pixels."""
     windows = [altered(window, title=mask(window.title)) for window in all_windows(desktop) if not barred(window)]
-    window = next((window for window in windows if window.id == target), None)
+    window = next((window for window in windows if window.id == target and not window.hidden), None)
     surfaces = surfaces_of(window, windows) if window and not window.minimized else ()
     others = [other for other in reversed(windows) if other not in surfaces and other != window]
     others = [other for other in others if other.kind in ("window", "dialog")]

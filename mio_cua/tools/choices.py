@@ -37,7 +37,7 @@ class Check(Aimed):
             return Outcome(True, tr("it was so already"))
         hands.click(aim)
         hands.settle()
-        if aim.node.id not in work.scene.by_id:  # its menu closed
+        if aim.node.id not in work.scene.by_id or not work.answering:  # its menu closed
             return Outcome()
         if not work.waiter.until(lambda: as_wanted(work.refresh().by_id.get(aim.node.id, aim.node)), _READ_BACK_S, 0.1):
             raise BrokeOff("{node} was clicked, but is not in the state asked for.", node=describe(aim.node))

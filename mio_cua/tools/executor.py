@@ -1,6 +1,5 @@
 """The one gate to the desktop: resolves a call's target, checks it, acts, and writes the receipt."""
 
-import contextlib
 import time
 from collections.abc import Mapping
 from dataclasses import replace
@@ -65,16 +64,15 @@ class Executor:
         attempt.written, tool = self._parse(attempt.call)
         if tool.kind != "read" and guard.pace.await_turn(work.settings.actions_per_minute):
             hands.remarks.append(tr("it waited, to keep to actions_per_minute"))
-        with guard.distrusting_edits() if tool.kind == "input" else contextlib.nullcontext():
-            for _ in range(_MOST_INTERRUPTIONS):
-                try:
-                    return self._try(attempt, tool)
-                except Interrupted:
-                    guard.turn.await_pause()
-                    work.refresh()
-                    if hands.sent or attempt.shown:
-                        raise
-            return self._try(attempt, tool)
+        for _ in range(_MOST_INTERRUPTIONS):
+            try:
+                return self._try(attempt, tool)
+            except Interrupted:
+                guard.turn.await_pause()
+                work.refresh()
+                if hands.sent or attempt.shown:
+                    raise
+        return self._try(attempt, tool)
 
     def _try(self, attempt: "_Attempt", tool: Tool) -> Outcome:
         work, hands = self._work, attempt.hands
@@ -238,8 +236,8 @@ class _Attempt:
             and differs_beyond_hover(before.glance, work.look.glance, hands.pointer_spots, work.rest.restless)
         ):
             changes = [PIXELS_ONLY]
-        if not work.answering:
-            outcome = replace(outcome, detail=f"{outcome.detail} {tr('The application is not answering.')}".strip())
+        if not work.answering and (silent := tr("The application is not answering.")) not in outcome.detail:
+            outcome = replace(outcome, detail=f"{outcome.detail} {silent}".strip())
         return Receipt(
             action=work.conceal(self.words),
             effect=effect or ("confirmed" if outcome.confirmed else "changed" if changes else "no_change"),

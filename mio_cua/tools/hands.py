@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import time
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -44,12 +45,16 @@ class Hands:
     def background(self) -> bool:
         return self._work.settings.input == "background"
 
-    def send(self, route: Route | None, deliver: Callable[[], object], *, behind: bool = False) -> None:
-        """With no route, `behind` says that a window which comes up is to stay behind the person's."""
+    def send(
+        self, route: Route | None, deliver: Callable[[], object], *, behind: bool = False, launching: bool = False
+    ) -> None:
+        """With no route, `behind` keeps the target's new windows behind the person's; with `launching`, any new one."""
         work = self._work
         work.waiter.check()
+        if not work.answering:
+            raise ActionError("The application is not answering.")
         if behind or route in ("accessibility", "background"):
-            work.desktop.background.shield(work.scene.surfaces, launching=not route)
+            work.desktop.background.shield(work.scene.surfaces, launching)
             self._posture = self._posture or Posture(work)
         before = self.sent, self._unsettled, self.route, self.before
         self.sent, self._unsettled, self.route, self.before = True, True, route, self.before or work.look
@@ -98,17 +103,22 @@ class Hands:
                 self.settle()
         finally:
             self._marker.close()
-            if not self._hovering and not any(surface.kind == "popup" for surface in work.scene.surfaces):
-                work.put_pointer_back()
+            if self._posture or work.waiter.ended:  # nothing was sent after all, or nothing more will be
+                work.desktop.background.shield(())
+            if self.before:
+                work.guard.note_input((*self.before.scene.surfaces, *work.scene.surfaces))
+                if not self._hovering and not any(surface.kind == "popup" for surface in work.scene.surfaces):
+                    work.put_pointer_back()
 
     def click(self, aim: Aim, button: Button = "left", count: int = 1, hold_s: float = 0) -> None:
         work, node = self._work, aim.node
         above = work.scene.by_id.get(node.parent or 0)
-        opens = (
-            (node.role in ("menu", "combo") and node.ref) or node.role == "menu" or (above and above.role == "menubar")
-        )
+        opens = node.role in ("menu", "combo") or (above and above.role == "menubar")
         gesture: Gesture = "long-press" if hold_s else "double-click" if count > 1 else "click"
         gesture = "menu" if button == "right" or (opens and "type" not in node.actions) else gesture
+        came_up_at, new = work.came_up
+        if node.id in new and (wary_s := work.routing.wary_s(node, work.scene, surface_of(node, work.scene))):
+            work.waiter.sleep(came_up_at + wary_s - time.monotonic())
         route, aim, point = self.approach.to_node(
             gesture, aim, lambda aim, at: work.risks.of_click(aim.node, at, button, count), by_tree=button == "left"
         )

@@ -98,7 +98,7 @@ class Type(Aimed):
         hands.settle()
         if field and not field.ref:  # pixels tell a password field only by its dots
             _note_password(work, work.scene.by_id.get(field.id), self.text)
-        return self._read_back(work, field, replace) if field else Outcome()
+        return self._read_back(work, field, replace) if field and work.answering else Outcome()
 
     def _send(self, work: Workspace, hands: Hands, field: Node | None) -> None:
         """In pieces, with a look between them, wherever a key may move the focus or press something."""
@@ -148,6 +148,8 @@ class Type(Aimed):
         now = _value_of(work, field) or ""
         if self._has_keys or (now != old and _letters(text) in _letters(now)):
             return Outcome(detail=tr("the application changed the text as it took it"))
+        if now == old and now.endswith(text):  # typed over the same text, which the field had offered
+            return Outcome(detail=tr("the field ended with this text before, too"))
         fault = _NothingArrived if now == old else BrokeOff
         raise fault("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
 

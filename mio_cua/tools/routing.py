@@ -1,6 +1,6 @@
 """Chooses the route for a gesture: by the toolkit's table, and by what this application has done so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mio_cua.desktop.interface import Desktop, NotInBackground
 from mio_cua.desktop.routes import Gesture, Toolkit, toolkits
@@ -11,6 +11,11 @@ from mio_cua.scene.graph import Node, Scene, Window
 from mio_cua.settings.messages import tr
 
 _NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action doesn't move the focus, as a click does
+
+
+def _ancestors(node: Node, scene: Scene) -> Iterator[Node]:
+    while parent := scene.by_id.get(node.parent or 0):
+        yield (node := parent)
 
 
 class Routing:
@@ -37,6 +42,10 @@ class Routing:
         if settings.input == "real" or "background" not in self._toolkit(surface).routes("key"):
             return False
         return not self._harm(surface) and not self._objection("background", scene, surface, settings.input == "auto")
+
+    def wary_s(self, node: Node, scene: Scene, surface: Window) -> float:
+        in_page = any(above.role == "document" for above in _ancestors(node, scene))
+        return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
 
     def _toolkit(self, surface: Window) -> Toolkit:
         return toolkits()[self._desktop.background.toolkit(surface)]

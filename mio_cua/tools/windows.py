@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from mio_cua.desktop.interface import NotInBackground
 from mio_cua.guard.commands import takes_commands
 from mio_cua.guard.limits import app_is_allowed
 from mio_cua.scene.geometry import Box
@@ -17,7 +18,8 @@ from mio_cua.tools.definition import Outcome, Tool, page
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
-_FIRST_PAINT_S = 5.0
+_FIRST_PAINT_S, _WAKING_S = 5.0, 2.0
+_TITLE_BAR = 40  # the system draws that
 _BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started us doesn't count
 
 
@@ -44,13 +46,20 @@ class LaunchApp(Tool):
         launcher = work.desktop.launcher
         launch = launcher.resolve(self.command)
         if asleep := launcher.put_away(launch, work.windows()):
-            FocusWindow(title=asleep.id).run(work, hands, aim)
-            return Outcome(True, tr("it was running already, so it was not started again"))
+            if not asleep.hidden or _wake(work, hands, asleep):
+                FocusWindow(title=asleep.id).run(work, hands, aim)
+                return Outcome(True, tr("it was running already, so it was not started again"))
+            hands.approach.require(tr("it is running hidden, and may start a second time"), in_window=False)
         busy = work.settings.input == "auto" and work.guard.turn.person_acted_within(_BUSY_S)
         behind = hands.background or (busy and any(window.active for window in work.desktop.windows()))
         if not behind:
             work.desktop.background.shield(())
-        hands.send(None, lambda: work.retarget(launcher.launch(launch, behind), opened_by_us=True), behind=behind)
+        hands.send(
+            None,
+            lambda: work.retarget(launcher.launch(launch, behind), opened_by_us=True),
+            behind=behind,
+            launching=True,
+        )
         hands.settle()
         work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
         return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * (behind and busy))
@@ -67,6 +76,10 @@ class FocusWindow(Tool):
         window = work.find_window(self.title)
         if not hands.background:
             work.guard.turn.take()
+        if window.hidden and not _wake(work, hands, window):
+            raise ActionError(
+                "{window} stays hidden.", "A person can open it from the tray.", window=describe_window(window)
+            )
         work.retarget(window)
         work.refresh()
         if hands.background:
@@ -74,6 +87,24 @@ class FocusWindow(Tool):
         if not work.bring_forward(window):
             raise BrokeOff("{window} is the target, but didn't take the focus.", window=describe_window(window))
         return Outcome(confirmed=True)
+
+
+def _wake(work: Workspace, hands: Hands, window: Window) -> bool:
+    """Shows a hidden window. Some toolkits leave it blank unless they showed it themselves; it is then hidden again."""
+    if hands.background:
+        raise NotInBackground(tr("such input would raise the window"))
+
+    def is_drawn() -> bool:
+        look = work.eyes.look(window.id)
+        below_title = [node for node in look.scene.nodes if node.box.top > window.box.top + _TITLE_BAR or node.ref]
+        return bool(below_title)
+
+    work.guard.turn.take()
+    with work.guard.turn.acting():
+        work.desktop.activate(window)
+    if not (drawn := work.waiter.until(is_drawn, _WAKING_S, 0.05)):
+        work.desktop.hide(window)
+    return drawn
 
 
 class CloseWindow(Tool):
@@ -95,7 +126,7 @@ class CloseWindow(Tool):
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = self._window(work)
         work.desktop.check_operable(window)
-        hands.send(None, lambda: work.desktop.close_window(window), behind=hands.background)
+        hands.send(None, lambda: work.desktop.close_window(window), behind=work.settings.input != "real")
         hands.settle()
         if all(other.id != window.id or other.hidden for other in work.windows()):
             return Outcome(confirmed=True)

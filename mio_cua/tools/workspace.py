@@ -1,6 +1,7 @@
 """What the tools work on: a desktop, its target window, and the latest look at it."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Sequence, Set
 
 from mio_cua.desktop.interface import Desktop
 from mio_cua.guard.guard import Guard
@@ -40,6 +41,7 @@ class Workspace:
         self.answering = True
         self.pointed_at: Point | None = None
         self.pointer_left: Point | None = None  # where the real pointer was until it was put back
+        self.came_up: tuple[float, Set[int]] = 0, set()  # when the last action's new nodes were there, and their ids
         self._lent: str | None = None
         self._targets: list[str] = []  # when the last closes, the one before it is the target again
         self._by_chance: str | None = None  # merely active at the start, so input never falls back to it
@@ -134,6 +136,7 @@ class Workspace:
         stirred = differences(before.glance, self.look.glance, but=self.rest.restless)
         if self.answering and stirred and not diff(before.scene, self.scene):
             self._rest_and_look()  # only a pressed button shows so far, and its effect may follow
+        self.came_up = time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys()
         if out_of_step(self.scene.nodes) and not out_of_step(before.scene.nodes):
             self.waiter.until(lambda: not out_of_step(self.look_anew().nodes), _TREE_LAG_S, 0.1)
         return self.scene

@@ -8,6 +8,7 @@ from support.process import eventually
 
 from mio_cua.desktop.interface import NoPicture
 from mio_cua.formats.keys import parse_chord
+from mio_cua.scene.geometry import Box
 from mio_cua.settings.errors import ActionError, Stopped
 
 TEXT = "AZ az 09 é É <b> 你好 😀"
@@ -126,6 +127,52 @@ def test_a_stop_in_the_middle_of_a_drag_lets_the_button_go(stage):
     with pytest.raises(Stopped):
         stage.desktop.pointer.drag(probe.window, path)
     assert eventually(lambda: [event[0] for event in probe.state()["events"]] == ["down", "up"])
+
+
+def test_moving_the_mouse_cancels_a_drag_and_drops_nothing(stage):
+    probe = stage.probe()
+    pointer, moves = stage.desktop.pointer, []
+    warp = pointer._warp
+
+    def warp_then_person_moves(point):
+        moves.append(warp(point))
+        if len(moves) == 12:
+            warp((900, 700))
+
+    pointer._warp = warp_then_person_moves
+    receipt = stage.call("drag", **probe.long_drag())
+    assert (receipt.effect, "moved the mouse" in receipt.detail) == ("failed", True)
+    probe.shows(events=[["down", 20, 30], ["up", 20, 30]])
+
+
+def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage):
+    probe = stage.probe()
+    stage.configure(real_input_apps=["*"])
+    start = stage.desktop.pointer.position()
+    assert stage.do('click "Alpha"').route == "real"
+    assert not stage.work.guard.turn.person_acted_within(0.05)
+    assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.position()) == (True, start)
+    probe.shows(events=["Alpha"])
+
+
+@pytest.mark.scaled
+def test_the_marker_lets_clicks_through_and_is_in_no_scene(stage):
+    probe = stage.probe()
+    plain, (x, y) = stage.look(), stage.node("Alpha").box.center
+    picture = stage.work.look.frame.crop(ring := Box(x - 30, y - 30, 60, 45))
+    with stage.desktop.marker((x - 15, y)):
+        assert stage.desktop.pointer.reaches((x, y), probe.window)
+        assert (stage.look().surfaces, stage.work.scene.others) == (plain.surfaces, plain.others)
+        assert (stage.work.look.frame.crop(ring) == picture).all()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="there a withdrawn window is closed")
+def test_an_application_that_hides_its_window_is_listed_and_can_be_woken(stage):
+    probe = stage.probe()
+    stage.do("press f7")
+    assert eventually(lambda: [w.title for w in stage.work.windows() if w.hidden] == ["Probe"])
+    stage.do('focus "Probe"')
+    assert stage.active() == probe.window.id
 
 
 def test_the_clipboard(stage):

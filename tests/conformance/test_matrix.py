@@ -39,7 +39,7 @@ def calls(stage, toolkit, box):
     """For each gesture: the call, and what the application must then have heard."""
     x, y = box.left + 100, box.bottom - 120
     at, area = {"x": x, "y": y}, next((n for n in stage.look().nodes if n.ref and "Line" in (n.value or n.text)), None)
-    name = {} if toolkit == "xterm" else {"target": "Name"}
+    name = {} if toolkit == "xterm" else {"target": "Name", "role": "field"}
     return {
         "click": ("click", {"target": "Press"}, "click"),
         "hover": ("move_mouse", at, "hover"),

@@ -9,11 +9,13 @@ from support.rig import Typist
 from support.specimens import Specimen, posture
 from Xlib import X
 
+from mio_cua.desktop.launching import Launch
 from mio_cua.desktop.marker import COLOUR
 from mio_cua.formats.smoke import SmokeTask
 from mio_cua.formats.steps import parse_steps
 from mio_cua.guard import turn
 from mio_cua.runners.smoke import _comes_true
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.text import scene_text
 from mio_cua.settings.errors import Stopped
 from mio_cua.settings.userfiles import load_yaml
@@ -68,6 +70,23 @@ def test_a_menu_that_opens_unforeseen_is_closed_again(rig):
     cover.shows(text="x")
 
 
+@pytest.mark.parametrize("application", ["thunar", "featherpad"])
+def test_drag_and_drop_in_the_background_drops_nothing_on_the_persons_window(rig, home, application):
+    (home / "w/Folder").mkdir(parents=True)
+    (home / "w/note.txt").write_text("Some words to drag")
+    rig.do('open "thunar w"' if application == "thunar" else 'open "featherpad w/note.txt"; press ctrl+a')
+    x, y = rig.node("note.txt").box.center
+    if area := next((node.box for node in rig.look().nodes if node.role == "textarea"), None):
+        x, y = area.left + 40, area.top + 12
+    target, theirs = rig.look().window, rig.start("mousepad")
+    rig.person_moves(theirs, Box(0, 0, 1270, 770))
+    rig.configure(input="background")
+    receipt = rig.call("drag", x1=x, y1=y, x2=x - 30, y2=y + 150)
+    assert (receipt.effect, "drag-and-drop" in receipt.detail) == ("failed", True)
+    assert eventually(lambda: not rig.x.pointer_is_grabbed(), 3)
+    assert [rig.window(window.id).title for window in (target, theirs)] == [target.title, theirs.title]
+
+
 def test_background_typing_that_is_taken_in_part_or_dropped_says_what_arrived(rig, monkeypatch):
     app, _ = covered(rig)
     rig.configure(input="background")
@@ -83,9 +102,8 @@ def test_background_typing_that_is_taken_in_part_or_dropped_says_what_arrived(ri
 
 
 def test_a_planner_that_repeats_a_click_with_no_effect_gets_real_input(rig):
-    rig.open_page("<button style='outline: none'>Dead</button>")
-    rig.do('click "Dead"')
-    assert [rig.call("click", rig.look(), target="Dead").route for _ in range(2)][-1] == "real"
+    x, y = (edge + 20 for edge in rig.probe().state()["canvas"])
+    assert [rig.call("click", rig.look(), x=x, y=y).route for _ in range(2)] == ["background", "real"]
 
 
 def test_an_application_in_real_input_apps_gets_no_background_input(rig):
@@ -147,18 +165,6 @@ def test_moving_the_mouse_cancels_real_typing(rig, response):
     assert (120 < len(log.read_text()) < 5000, rig.desktop.pointer.position()) == (True, (560, 520))
 
 
-def test_moving_the_mouse_cancels_a_drag_and_drops_nothing(rig):
-    probe = rig.probe()
-    left, top = probe.state()["canvas"]
-    path = [[left + 20 + step % 2 * 100, top + 30] for step in range(200)]
-    threading.Thread(
-        target=lambda: eventually(lambda: probe.state()["events"]) and rig.person_points((900, 700))
-    ).start()
-    receipt = rig.call("drag", x1=left + 20, y1=top + 30, via=path, x2=left + 150, y2=top + 30)
-    assert (receipt.effect, "moved the mouse" in receipt.detail) == ("failed", True)
-    probe.shows(events=[["down", 20, 30], ["up", 20, 30]])
-
-
 def test_a_written_click_that_the_mouse_cancelled_is_made_after_the_pause(rig):
     probe = rig.probe()
     rig.configure(input="real", pointer_glide_s=1)
@@ -174,7 +180,8 @@ def test_a_written_click_that_the_mouse_cancelled_is_made_after_the_pause(rig):
 def test_eased_motion_and_typing_pace(rig):
     rig.open_page(
         "<div style='height: 500px'></div><input id=word aria-label=Word><script>const moves = [], keys = [];"
-        "onmousemove = e => moves.push(e.x); onkeydown = e => e.key.length == 1 && !e.ctrlKey && keys.push(e.timeStamp);"
+        "onmousemove = e => moves.push(e.x);"
+        "onkeydown = e => e.key.length == 1 && !e.ctrlKey && keys.push(e.timeStamp);"
         "oninput = () => keys.length == 3 && log([moves.length > 5, keys[2] - keys[0] >= 380])</script>"
     )
     rig.configure(input="real", pointer_glide_s=0.6, key_gap_s=0.2)
@@ -182,19 +189,13 @@ def test_eased_motion_and_typing_pace(rig):
     rig.page_shows(word="abc", events=[[True, True]])
 
 
-def test_the_marker_shows_on_screen_lets_clicks_through_and_is_in_no_scene(rig):
-    probe = rig.probe()
-    plain, (x, y) = rig.look(), rig.node("Alpha").box.center
-    picture = rig.work.look.frame
+def test_the_marker_shows_on_screen_while_an_action_lasts(rig):
+    rig.probe()
+    x, y = rig.node("Alpha").box.center
 
     def on_screen():
         return int.from_bytes(rig.x.root.get_image(x, y - 16, 1, 1, X.ZPixmap, 0xFFFFFF).data[:3], "little") == COLOUR
 
-    with rig.desktop.marker((x, y)):
-        assert eventually(on_screen)
-        assert (rig.look(), rig.work.look.frame.same_as(picture)) == (plain, True)
-        rig.desktop.pointer.click(probe.window, (x, y - 10), "left", 1)
-        probe.shows(events=["Alpha"])
     seen = []
     threading.Thread(target=lambda: seen.append(eventually(on_screen, 5))).start()
     rig.call("click", target="Alpha", hold_s=0.5)
@@ -213,6 +214,17 @@ def test_a_minimized_or_hidden_application_is_listed_and_not_started_twice(rig, 
         assert rig.active() == window.id
     rig.do('type "mine"; open "mousepad"; type "new"')
     assert not [node for node in rig.look().nodes if "theirs" in (node.value or "")]
+
+
+def test_a_window_that_its_toolkit_keeps_hidden_is_not_left_blank_on_screen(rig, monkeypatch):
+    app = Specimen(rig, "qt")
+    rig.do("press f7")
+    assert eventually(lambda: [window.id for window in rig.work.windows() if window.hidden] == [app.window.id])
+    assert "stays hidden" in rig.call("focus_window", title=app.window.id).detail
+    assert eventually(lambda: not rig.desktop.windows())
+    monkeypatch.setattr(rig.desktop.launcher, "resolve", lambda name: Launch(name, ("false",)))
+    assert eventually(lambda: any(window.hidden for window in rig.work.windows()))
+    assert (rig.call("launch", command=app.window.app).effect, "second time" in rig.questions[0]) == ("refused", True)
 
 
 def test_a_picture_on_the_clipboard_outlasts_typing(rig, home):

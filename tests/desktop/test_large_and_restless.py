@@ -72,7 +72,8 @@ def test_a_spinner_and_a_caret_do_not_hold_up_a_step(rig, monkeypatch):
     monkeypatch.setattr(rest, "_LONGEST_S", 10_000)  # so that only rest can end the wait
     assert rig.do('type "Hi" into "Word"').effect == "confirmed"
     assert 'button: "Count" → 7' in rig.do('click "Count"').diff
-    assert rig.do("press shift; press shift").outcome == "no_change"
+    # Chromium adds its memory use to a tab's name at a moment of its own.
+    assert [change for change in rig.do("press shift; press shift").diff if not change.startswith("tab: ")] == []
 
 
 PAGE = """<input id=word aria-label=Word><input id=box type=checkbox aria-label=Box><p id=sum>Sum 9</p>

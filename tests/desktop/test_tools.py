@@ -62,6 +62,12 @@ def test_the_pointer(rig):
     assert (abs(x - 30) <= 1, abs(y - 20) <= 1, dropped) == (True, True, "drop")
 
 
+def test_a_browsers_own_dialog_is_clicked_only_once_it_heeds_clicks(rig):
+    rig.open_page("<button onclick='log(confirm(`Ready`))'>Begin</button>")
+    rig.do('click "Begin"; click "OK"')
+    rig.page_shows(events=[True])
+
+
 def test_a_target_is_waited_for_or_scrolled_into_view(rig):
     rig.open_page(
         "<button onclick='setTimeout(() => late.hidden = false, 1500)'>Load</button>"

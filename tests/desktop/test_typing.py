@@ -122,6 +122,15 @@ def test_another_applications_open_menu_gets_no_key(rig):
     assert any("Mousepad" in window.title for window in rig.desktop.windows())
 
 
+def test_a_field_with_suggestions_takes_text_and_what_it_had_offered_is_not_typed_twice(rig):
+    rig.open_page(
+        "<input id=city list=cities aria-label=City><datalist id=cities><option>Berlin</datalist>"
+        "<input id=file aria-label=File oninput=\"if (value == 'a') value = 'a.txt', setSelectionRange(1, 5)\">"
+    )
+    rig.do('type "Bern" into "City"; type "a" into "File"; type ".txt"')
+    rig.page_shows(city="Bern", file="a.txt")
+
+
 def test_a_field_that_takes_only_a_part_is_a_failure_and_one_that_formats_is_not(rig):
     rig.open_page(
         "<label>Code <input id=code maxlength=3></label>"

@@ -81,6 +81,21 @@ class Probe:
 
         return eventually(read)
 
+    def long_drag(self):
+        """The arguments of a drag from 20,30 on the canvas that takes some seconds."""
+        left, top = self.state()["canvas"]
+        path = [[left + 20 + step % 2 * 100, top + 30] for step in range(200)]
+        return {"x1": left + 20, "y1": top + 30, "via": path, "x2": left + 150, "y2": top + 30}
+
+    def endless_drag(self):
+        """The command line of an agent that makes that drag."""
+        planner = f"ScriptedPlanner([Call(tool='drag', args={self.long_drag()})])"
+        return [
+            sys.executable,
+            "-c",
+            f"from mio_cua import *; Agent(planner={planner}).run(Task(instruction='x', window='Probe'))",
+        ]
+
     def shows(self, **expected):
         eventually(lambda: expected.items() <= self.state().items(), 5)
         state = self.state()

@@ -16,6 +16,7 @@ from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.send_input import normalized
 from mio_cua.guard.paths import Paths
 from mio_cua.scene.geometry import Box
+from mio_cua.settings.config import Settings
 
 TEXT = "你好，世界 a<b> É 😀"
 
@@ -59,14 +60,13 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
     stage.do('click button "Cancel"; wait for "First"')
     assert stage.call("type", text=f" {TEXT}!").effect == "confirmed"
     assert stage.do("press backspace").route == "background"
-    assert [stage.call("key", keys="ctrl+s").effect, stage.call("click", target="textarea").effect] == ["refused"] * 2
+    assert [stage.call("key", keys="alt+f").effect, stage.call("click", target="textarea").effect] == ["refused"] * 2
+    stage.do("press ctrl+s")
     assert (stage.desktop.pointer.position(), stage.active()) == (before[0], cover.window.id)
     assert [window.id for window in stage.desktop.windows()] == [
         id_ for id_ in before[1] if user32.IsWindow(int(id_, 16))
     ]
     cover.shows(events=[], text="")
-    stage.configure(input="auto")
-    stage.do("press ctrl+s")
     assert eventually(lambda: saved(home / "note.txt") == f"First {TEXT}")
 
 
@@ -74,6 +74,8 @@ def test_a_menu_and_a_modal_dialog_belong_to_the_scene(stage, notepad):
     assert "popup opened" in stage.do('click "Edit"').diff
     stage.do('press esc; press esc; type "x"; close; wait for "modified"')
     assert [(surface.kind, surface.modal) for surface in stage.look().surfaces] == [("window", False), ("dialog", True)]
+    assert stage.call("click", target="No", role="button").effect == "refused"
+    stage.answer = True
     assert "closed" in " ".join(stage.do('click button "No"').diff)
 
 
@@ -91,6 +93,27 @@ def test_a_persons_f9_aborts(home, under_wine):
             )
             eventually(lambda: run.poll() is not None, 5)
         assert (json.load(run.stdout)["summary"], run.returncode) == ("Stopped by F9.", 3)
+
+
+def test_an_agent_killed_in_a_drag_leaves_no_button_down(stage):
+    probe = stage.probe()
+    stage.work.guard.turn.close()
+    with subprocess.Popen(probe.endless_drag(), stdin=subprocess.DEVNULL) as run:
+        assert eventually(lambda: probe.state()["events"], 60)
+        run.kill()
+    assert eventually(lambda: user32.GetAsyncKeyState(1) >= 0)
+    assert eventually(lambda: [event[0] for event in probe.state()["events"]] == ["down", "up"])
+
+
+def test_a_second_agent_is_told_who_holds_the_real_input(stage):
+    probe = stage.probe()
+    assert f"process {os.getpid()}" in cli("run", 'click "Alpha"', "--window", "Probe").stdout
+    probe.shows(events=[])
+
+
+def test_the_stop_command_is_heard(stage):
+    assert cli("stop").returncode == 0
+    assert eventually(lambda: stage.bench.waiter.stopped_by) == "mio-cua stop"
 
 
 def test_an_f9_that_another_program_injects_is_a_persons_too(stage):
@@ -115,6 +138,7 @@ def test_output_in_a_code_page_neither_crashes_nor_garbles(stage, code_page):
     chinese = "你好" if code_page == "cp936" else r"\u4f60\u597d"
     assert rf"Probe {chinese} \U0001f600" in output("observe", "--window", "Probe")
     assert json.loads(output("observe", "--window", "Probe", "--json"))["window"]["title"] == "Probe 你好 😀"
+    stage.work.guard.turn.close()
     assert "SUCCESS" in output("run", 'click "Alpha"', "--window", "Probe")
     probe.shows(events=["Alpha"])
 
@@ -154,7 +178,7 @@ def test_the_confirmation_dialog(stage, button, answer):
 
     if button:
         threading.Thread(target=person).start()
-    assert stage.desktop.ask("删除 it?", 30 if button else 1) is answer
+    assert stage.desktop.ask("删除 it?", stage.bench.waiter, 30 if button else 1) is answer
     assert dialogs.TITLE not in [
         handles.title_of(hwnd) for hwnd in handles.enumerated(user32.EnumWindows) if user32.IsWindowVisible(hwnd)
     ]
@@ -172,7 +196,7 @@ def test_known_folders_and_hidden_ones(home, monkeypatch):
     assert (options.path("~/Desktop/a.txt"), options.path("~\\other")) == (moved / "a.txt", home / "other")
     (home / "AppData").mkdir()
     ctypes.windll.kernel32.SetFileAttributesW(str(home / "AppData"), 2)
-    paths = Paths(options, home / "runs")
+    paths = Paths(options, Settings())
     assert (paths.risk("~/Desktop/a.txt"), "hidden" in paths.risk("~/AppData/key")) == (None, True)
 
 

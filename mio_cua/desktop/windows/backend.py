@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from ctypes import byref, c_int32
 from pathlib import Path
 
+from mio_cua.desktop.gestures import patient_once
 from mio_cua.desktop.interface import Desktop, Monitor
 from mio_cua.desktop.marker import SIZE
 from mio_cua.desktop.options import DesktopOptions
@@ -31,7 +32,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
-_WM_NULL, _WM_SYSCOMMAND, _SC_CLOSE, _SW_SHOW, _SW_RESTORE = 0x0, 0x112, 0xF060, 5, 9
+_WM_NULL, _WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x0, 0x112, 0xF060, 0, 5, 9
 _HELD = (0x1, 0x2, 0x4, 0x10, 0x11, 0x12, 0x5B, 0x5C)  # the buttons, Shift, Ctrl, Alt and the Windows keys
 _FRAME_HOST = "applicationframehost"
 _CLOSING_S = 3.0
@@ -42,6 +43,7 @@ class WindowsDesktop(Desktop):
         handles.see_physical_pixels()
         self._waiter = waiter
         self._marker: Marker | None = None
+        self._wait_idle = patient_once(self.answers)
         self._own_terminals = listing.own_terminals()
         with contextlib.ExitStack() as exits:
             scratch = None
@@ -110,6 +112,9 @@ class WindowsDesktop(Desktop):
                 window=describe_window(window),
             )
 
+    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+        return self._wait_idle(window, timeout_s)
+
     def answers(self, window: Window, timeout_s: float) -> bool:
         hwnd = handles.hwnd_of(window)
 
@@ -131,6 +136,9 @@ class WindowsDesktop(Desktop):
             if user32.AttachThreadInput(*threads, True):
                 user32.SetForegroundWindow(hwnd)
                 user32.AttachThreadInput(*threads, False)
+
+    def hide(self, window: Window) -> None:
+        user32.ShowWindowAsync(handles.hwnd_of(window), _SW_HIDE)
 
     def close_window(self, window: Window) -> None:
         user32.PostMessageW(handles.hwnd_of(window), _WM_SYSCOMMAND, _SC_CLOSE, 0)

@@ -18,7 +18,7 @@ def branch_of(raw: Raw) -> Branch:
 def _role(raw: Raw) -> str:
     role, states = raw.role, raw.states
     editable = State.EDITABLE in states and State.READ_ONLY not in states
-    if role == "field" or (editable and role in ("", "document") and State.FOCUSABLE in states):
+    if role == "field" or (editable and role in ("", "document", "combo") and State.FOCUSABLE in states):
         if editable:
             return "textarea" if State.MULTI_LINE in states or role == "document" else "field"
         return "display" if raw.number == terms.TEXT else "field"

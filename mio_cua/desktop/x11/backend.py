@@ -135,6 +135,10 @@ class X11Desktop(Desktop):
             self._x.window(xid(window)).map()
         self._windows.activate(window)
 
+    def hide(self, window: Window) -> None:
+        self._x.window(xid(window)).unmap()
+        self._x.display.sync()
+
     def close_window(self, window: Window) -> None:
         self._windows.close(window)
 

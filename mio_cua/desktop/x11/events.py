@@ -15,8 +15,11 @@ from mio_cua.desktop.x11.pointer import BUTTONS, WHEEL
 from mio_cua.desktop.x11.windows import Windows, xid
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
+from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.waiting import Waiter
+
+_BUTTON_MASKS = X.Button1Mask | X.Button2Mask | X.Button3Mask
+_OFF_SCREEN = -8000, -8000
 
 
 def _send(x: Connection, kind: Any, receiver: Any, point: Point, local: Point, **fields: int) -> None:
@@ -53,6 +56,20 @@ class EventPointer(Pointer):
         self._cross(event.EnterNotify)
         self.move((point[0] - 1, point[1]))
         self.move(point)
+
+    def drag(self, window: Window, path: Sequence[Point]) -> None:
+        """Drag-and-drop takes the real pointer, and drops on whatever window is on top: perhaps the person's."""
+
+        def check() -> None:
+            # A button that the person holds is a grab too.
+            if self._state and self._x.pointer_is_grabbed() and not self._x.root.query_pointer().mask & _BUTTON_MASKS:
+                raise BrokeOff("It became drag-and-drop, which needs the real pointer, so it was cancelled.")
+
+        with self._waiter.watching(check):
+            super().drag(window, path)
+
+    def _harmless(self, start: Point) -> Point:
+        return _OFF_SCREEN if self._x.pointer_is_grabbed() else start
 
     def leave(self) -> None:
         if self._under:

@@ -9,6 +9,7 @@ import Xlib.error
 from Xlib import X
 from Xlib.protocol import request
 
+from mio_cua.desktop.gestures import patient_once
 from mio_cua.desktop.interface import Monitor
 from mio_cua.desktop.processes import is_suspended
 from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
@@ -18,7 +19,8 @@ from mio_cua.settings.waiting import Waiter
 
 _TYPE = "_NET_WM_WINDOW_TYPE_"
 _NOT_APPLICATIONS = ("DESKTOP", "DOCK", "SPLASH", "DND", "NOTIFICATION")
-_SMALLEST, _SMALLEST_HIDDEN = 4, 60
+_SMALLEST = 4
+_SMALLEST_HIDDEN, _EMPTY_GTK = 60, (200, 200)  # toolkits keep such windows for their own use
 _ALL_WORKSPACES = 0xFFFFFFFF
 
 
@@ -30,6 +32,7 @@ class Windows:
     def __init__(self, x: Connection, waiter: Waiter) -> None:
         self._x, self._waiter = x, waiter
         self._pings = itertools.count(1)
+        self.wait_idle = patient_once(self._wait_idle)
 
     def listing(self) -> list[Window]:
         x = self._x
@@ -57,11 +60,10 @@ class Windows:
         x, by_process = self._x, {}
         for top in x.root.query_tree().children:
             with contextlib.suppress(Xlib.error.XError):
-                # Toolkits keep windows for their own use too, but give a type only to those that they may show.
-                if x.numbers(top, "_NET_WM_WINDOW_TYPE") and not top.get_attributes().override_redirect:
+                if x.numbers(top, "WM_PROTOCOLS") and not top.get_attributes().override_redirect:
                     window = self._describe(top, False, ())
                     put_away = window and window.minimized and window.kind == "window" and window.title
-                    if window and put_away and min(window.box[2:]) >= _SMALLEST_HIDDEN:
+                    if window and put_away and min(size := window.box[2:]) >= _SMALLEST_HIDDEN and size != _EMPTY_GTK:
                         by_process[window.pid] = altered(window, hidden=True)
         return list(by_process.values())
 
@@ -164,7 +166,7 @@ class Windows:
         except Xlib.error.XError:
             return False
 
-    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+    def _wait_idle(self, window: Window, timeout_s: float) -> bool:
         return self.answers(window, timeout_s) and self._falls_asleep(
             window.pid, min(timeout_s, 0.5) if self._takes_pings(window) else timeout_s
         )

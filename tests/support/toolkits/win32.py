@@ -50,7 +50,8 @@ report = Report(lambda title: user32.SetWindowTextW(window, title))
 control("Button", "Press", CHILD, (10, 10, 100, 30), window, PRESS)
 control("Static", "Name", CHILD, (10, 54, 50, 20), window)
 control("Edit", "", CHILD | 0x800080, (64, 50, 300, 26), window, NAME)
-control("Edit", "\r\n".join(f"Line {n}" for n in range(50)), CHILD | 0xA00004, (10, 90, 300, 80), window, NOTES)
+control("Static", "Notes", CHILD, (10, 94, 50, 20), window)
+control("Edit", "\r\n".join(f"Line {n}" for n in range(50)), CHILD | 0xA00004, (64, 90, 300, 80), window, NOTES)
 message = wintypes.MSG()
 while user32.GetMessageW(ctypes.byref(message), None, 0, 0) > 0:
     if message.message == 0x100 and message.wParam == 0x0D:
