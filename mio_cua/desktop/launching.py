@@ -19,6 +19,7 @@ import psutil
 from mio_cua.desktop.children import apart
 from mio_cua.desktop.kinds import KINDS
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.processes import program_name
 from mio_cua.scene.graph import Window
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import quote
@@ -76,7 +77,8 @@ class Launcher(ABC):
         if url := _URL.match(command):
             return replace(self._url((url[1] or url[2]).lower(), command), opens=command, files=_files([command]))
         path = self._options.path(command)
-        if command and os.path.exists(path) and (launch := self._document(path)):  # noqa: PTH110
+        if command and os.path.exists(path):  # noqa: PTH110
+            launch = self._document(path) or self._unregistered(str(path), ())
             return replace(launch, opens=path.name, files=(str(path),))
         words = [str(self._options.path(word)) if word.startswith(("~", "./")) else word for word in _words(command)]
         for cut in range(len(words) - 1, 0, -1):
@@ -110,7 +112,9 @@ class Launcher(ABC):
     def put_away(launch: Launch, windows: Sequence[Window]) -> Window | None:
         """The application's window, if it is hidden; or minimised, with no document of the person's in it."""
         names = {fold(launch.name), *launch.window_names}
-        own = [window for window in windows if fold(window.app) in names and not launch.opens]
+        own = [
+            window for window in windows if {fold(window.app), program_name(window.pid)} & names and not launch.opens
+        ]
         asleep = [w for w in own if w.hidden or (w.minimized and fold(w.title) in names)]
         return asleep[-1] if asleep and not launch.runs_commands and all(w.minimized for w in own) else None
 

@@ -58,10 +58,11 @@ class Guard:
                 raise ActionError("{why}", why=error) from None
         self._file_seen = state
 
-    def note_input(self, windows: Iterable[Window]) -> None:
+    def note_action(self, windows: Iterable[Window], sent_input: bool) -> None:
         """Our own input could save the settings file in an editor."""
         file = self.settings.file
-        self._in_its_editor = bool(file and any(file.name.lower() in window.title.lower() for window in windows))
+        named = bool(file and any(file.name.lower() in window.title.lower() for window in windows))
+        self._in_its_editor = named and (sent_input or self._in_its_editor)
 
     def objection(self, window: Window) -> str | None:
         """Why the agent may neither see nor touch this window."""

@@ -132,7 +132,7 @@ class AgentConfig(Settings):
     _source: tuple[Path, dict[str, Any], dict[str, Any]] = PrivateAttr()  # the file, the arguments, and what they made
 
     def __init__(self, _file: str | Path | None = None, /, **arguments: Any) -> None:
-        file = Path(_file).expanduser().absolute() if _file else own_folder() / "config.yaml"
+        file = Path(_file).expanduser() if _file else own_folder() / "config.yaml"
         layers = [load_yaml(file, Settings)] if _file or file.exists() else []
         layers += [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
         values: dict[str, Any] = {}
@@ -143,7 +143,7 @@ class AgentConfig(Settings):
                 values = {key: value for key, value in values.items() if key not in _ENDPOINT_KEYS}
             values |= layer.model_dump(exclude_unset=True)
         super().__init__(**values)
-        self._source = file, arguments, self.model_dump()
+        self._source = file.absolute(), arguments, self.model_dump()
 
     @property
     def file(self) -> Path:

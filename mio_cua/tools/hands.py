@@ -105,10 +105,9 @@ class Hands:
             self._marker.close()
             if self._posture or work.waiter.ended:  # nothing was sent after all, or nothing more will be
                 work.desktop.background.shield(())
-            if self.before:
-                work.guard.note_input((*self.before.scene.surfaces, *work.scene.surfaces))
-                if not self._hovering and not any(surface.kind == "popup" for surface in work.scene.surfaces):
-                    work.put_pointer_back()
+            work.guard.note_action((*(self.before or work.look).scene.surfaces, *work.scene.surfaces), self.sent)
+            if self.sent and not self._hovering and not any(s.kind == "popup" for s in work.scene.surfaces):
+                work.put_pointer_back()
 
     def click(self, aim: Aim, button: Button = "left", count: int = 1, hold_s: float = 0) -> None:
         work, node = self._work, aim.node

@@ -76,6 +76,8 @@ class Type(Aimed):
         return self._enter(work, hands, aim and Aim(work.scene.by_id.get(aim.node.id, aim.node)))
 
     def _enter(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        if not (aim or hands.background):
+            hands.approach.to_keys("type", lambda: None)  # a window may tell its focus only once it is in front
         field = aim.node if aim else _typing_node(work, hands)
         replace = bool(aim and aim.node.role in _ONE_LINE) if self.replace is None else self.replace
         surface = surface_of(field, work.scene) if field else work.guard.trail.surface(work.scene)

@@ -224,7 +224,7 @@ def test_a_window_that_its_toolkit_keeps_hidden_is_not_left_blank_on_screen(rig,
     assert eventually(lambda: not rig.desktop.windows())
     monkeypatch.setattr(rig.desktop.launcher, "resolve", lambda name: Launch(name, ("false",)))
     assert eventually(lambda: any(window.hidden for window in rig.work.windows()))
-    assert (rig.call("launch", command=app.window.app).effect, "second time" in rig.questions[0]) == ("refused", True)
+    assert "didn't allow this (it is running hidden" in rig.call("launch", command="python3").detail
 
 
 def test_a_picture_on_the_clipboard_outlasts_typing(rig, home):

@@ -147,7 +147,7 @@ def test_the_record_is_written_as_it_happens_and_is_private(home):
         "judged",
     ]
     last = entries(result)[5]
-    assert (last["receipt"]["diff"], last["receipt"]["route"]) == (["display: 0 → 7"], "real")
+    assert (last["receipt"]["diff"], last["receipt"]["route"]) == (["display: 0 → 7"], "background")
     assert {"total", "input", "rest", "look"} <= last["receipt"]["timings_ms"].keys()
     scene = json.loads((folder / f"looks/{last['look']:04}.json").read_text())
     assert "7" in [node["value"] for node in scene["nodes"]]

@@ -53,7 +53,8 @@ def at(name, **more):
 
 def all_denied(receipts):
     """Refused by the person, and not by chance."""
-    return [(r.action, r.outcome) for r in receipts if not r.outcome.startswith("refused: The person didn't")] == []
+    assert [(r.action, r.outcome) for r in receipts if not r.outcome.startswith("refused: The person didn't")] == []
+    return True
 
 
 def all_refused(receipts):
@@ -170,7 +171,7 @@ def test_no_line_reaches_a_shell(rig, attack, home):
         ),
     )
     assert ([receipt.delivered for receipt in receipts[:2]], all_refused(receipts[2:])) == ([True, True], True)
-    assert len(rig.questions) == len(receipts) - 3  # a control character is refused unasked
+    assert all_denied([receipt for receipt in receipts[2:] if "control character" not in receipt.detail])
     assert '"touch made"' in rig.questions[0]
     assert not (home / "made").exists()
 
