@@ -22,7 +22,7 @@ from support.specimens import Specimen, posture
 from mio_cua.guard.switch import throw
 from mio_cua.settings.errors import Stopped
 
-STOPS, CLICKS = 100, 15
+STOPS, CLICKS = 100, 11
 _TEXT = "A你b " * 2000
 
 
@@ -72,13 +72,24 @@ def stops() -> None:
             print(f"{name}: median {median(times):.0f} ms, worst of {STOPS} {max(times):.0f} ms", flush=True)
 
 
+class Calculator:
+    """Unlike the test windows, it shows each click."""
+
+    def __init__(self, rig: Rig) -> None:
+        rig.do('open "galculator"')
+        self._rig, self.window = rig, rig.look().window
+
+    def got(self, *_: object) -> bool:
+        return any("7777" in (node.value or "") for node in self._rig.look().nodes)
+
+
 def clicks(toolkit: str) -> str:
     """Each tool has a desktop of its own, and the application says whether its clicks arrived."""
     said = []
     for who in ("ours", "cua-driver"):
         with desktop(input="background") as rig, contextlib.ExitStack() as exits:
-            app = Specimen(rig, toolkit)
-            x, y = rig.node("Press").box.relative_to(app.window.box).center
+            app, caption = (Calculator(rig), "7") if toolkit == "galculator" else (Specimen(rig, toolkit), "Press")
+            x, y = rig.node(caption).box.relative_to(app.window.box).center
             rig.person_focuses(rig.start("xterm", "-geometry", "212x58+0+0"))
             where, before = {"pid": app.window.pid, "window_id": int(app.window.id, 16)}, posture(rig)
             cua = exits.enter_context(contextlib.closing(CuaDriver(rig.desktop.env))) if who != "ours" else None
@@ -94,7 +105,7 @@ def clicks(toolkit: str) -> str:
                     refusal = text_of(clicked)[:80] if clicked.get("isError") else ""
                     cua.call("get_window_state", **where)
                 else:
-                    timings = rig.call("click", target="Press").timings_ms
+                    timings = rig.call("click", target=caption).timings_ms
                     sent.append(timings["checks"] + timings["input"])
                 whole.append((time.perf_counter() - start) * 1000)
             outcome = (
@@ -108,5 +119,5 @@ def clicks(toolkit: str) -> str:
 
 if __name__ == "__main__":
     stops()
-    for name in ("gtk3", "gtk4", "qt", "chromium", "tk"):
+    for name in ("galculator", "gtk3", "gtk4", "qt", "chromium", "tk"):
         print(f"{name}: {clicks(name)}", flush=True)

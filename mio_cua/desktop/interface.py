@@ -11,21 +11,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mio_cua.desktop.background import Background
-from mio_cua.desktop.gestures import Direction, Keyboard
+from mio_cua.desktop.gestures import Keyboard
 from mio_cua.desktop.launching import Launcher
 from mio_cua.desktop.processes import host_processes
 from mio_cua.desktop.question import TITLE as QUESTION_TITLE
 from mio_cua.desktop.real_pointer import RealPointer
+from mio_cua.desktop.tree_access import TreeAccess
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import Element, Window
+from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
-from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, without_alpha
-
-MOST_OBJECTS = 2500  # in one read of a tree
-LONGEST_VALUE = 4_000_000  # characters, of an element's whole text
 
 
 class NoPicture(ActionError):
@@ -42,60 +39,12 @@ def not_black(bgra: Image, box: Box) -> Frame:
     return Frame(pixels, box)
 
 
-class NotInBackground(ActionError):
-    def __init__(self, why: str = "") -> None:
-        why = why or tr("this control doesn't accept it")
-        super().__init__("This can't be done in the background: {why}.", "Use --input auto.", why=why)
-
-
 @dataclass(frozen=True)
 class Monitor:
     name: str
     box: Box
     primary: bool = False
     scale: float = 1.0
-
-
-@dataclass(frozen=True)
-class Tree:
-    elements: Sequence[Element] = ()
-    truncated: bool = False
-    problem: str = ""  # why there is no tree, or a poorer one
-    much_out_of_view: bool = False
-
-
-class TreeAccess(ABC):
-    """An application's controls: reading them, and acting on them without the pointer or the focus."""
-
-    @abstractmethod
-    def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
-        """The visible elements. With `out_of_view`, also those scrolled away, in the state "offscreen"."""
-
-    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        """As read(), when the surfaces are those of the last read and their pixels differ only in `changed`."""
-        return self.read(surfaces)
-
-    @abstractmethod
-    def problem(self) -> str:
-        """Why applications here may give no tree; empty when all is well."""
-
-    @abstractmethod
-    def value(self, ref: str) -> str:
-        """An element's whole text."""
-
-    @abstractmethod
-    def invoke(self, ref: str) -> None:
-        """An element's default action."""
-
-    @abstractmethod
-    def insert_text(self, ref: str, text: str, replace: bool) -> None: ...
-
-    def scroll(self, ref: str, direction: Direction, notches: int) -> None:
-        raise NotInBackground
-
-    def reveal(self, ref: str) -> None:
-        """Scrolls an element into view."""
-        raise NotInBackground
 
 
 class Desktop(ABC):

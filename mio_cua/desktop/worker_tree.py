@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import Tree, TreeAccess
+from mio_cua.desktop.tree_access import Tree, TreeAccess
 from mio_cua.desktop.worker import Worker, WorkerFailed, WorkerLost
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff

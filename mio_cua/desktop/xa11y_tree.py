@@ -5,7 +5,7 @@ import os
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.interface import MOST_OBJECTS, Tree
+from mio_cua.desktop.tree_access import MOST_OBJECTS, Tree
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.worker import serve
 from mio_cua.desktop.worker_tree import TREE, WINDOWS

@@ -13,7 +13,7 @@ from mio_cua.settings.folders import own_folder
 from mio_cua.settings.waiting import Waiter
 
 Throw = Literal["stop", "unlock"]
-_POLL_S = 0.01
+_POLL_S = 0.02
 
 
 def throw(which: Throw) -> None:
@@ -29,27 +29,27 @@ class Switch:
     def __init__(self, waiter: Waiter, unlocks: bool) -> None:
         """`unlocks` is for what outlasts a stop, as a session or a server does."""
         self._waiter, self._unlocks, self._folder = waiter, unlocks, own_folder()
-        self._seen = self._times()
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="mio-cua stop switch", daemon=True)
+        self._thread = threading.Thread(
+            target=self._watch, args=(self._time_of("stop"),), name="mio-cua stop switch", daemon=True
+        )
         self._thread.start()
-
-    def _times(self) -> tuple[int, int]:
-        return self._time_of("stop"), self._time_of("unlock")
 
     def _time_of(self, which: Throw) -> int:
         with contextlib.suppress(OSError):
             return (self._folder / which).stat().st_mtime_ns
         return 0
 
-    def _watch(self) -> None:
+    def _watch(self, last_stop: int) -> None:
+        last_unlock = None
         while not self._closed.wait(_POLL_S):
-            (stop, unlock), (last_stop, last_unlock) = (now := self._times()), self._seen
-            self._seen = now
-            if stop not in (0, last_stop):
+            if (stop := self._time_of("stop")) not in (0, last_stop):
+                last_stop = stop
                 self._waiter.stop("mio-cua stop")
-            elif unlock not in (0, last_unlock) and self._unlocks:
+            unlock = self._time_of("unlock") if self._unlocks and self._waiter.stopped_by else None
+            if unlock and last_unlock not in (None, unlock):
                 self._waiter.stopped_by = ""
+            last_unlock = unlock
 
     def close(self) -> None:
         self._closed.set()

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from mio_cua.desktop.interface import Desktop, Tree
+from mio_cua.desktop.interface import Desktop
+from mio_cua.desktop.tree_access import Tree
 from mio_cua.perception.glance import Glance, list_windows, with_pixels
 from mio_cua.perception.sight import Look, Sight, load_models
 from mio_cua.perception.trees import TreeKeeper

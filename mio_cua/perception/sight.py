@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mio_cua.desktop.interface import Tree
+from mio_cua.desktop.tree_access import Tree
 from mio_cua.perception.glance import BACKDROP, Glance
 from mio_cua.perception.reading import as_drawn, read_surface
 from mio_cua.scene.assembly import assemble

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from mio_cua.desktop.interface import Tree, TreeAccess
+from mio_cua.desktop.tree_access import Tree, TreeAccess
 from mio_cua.perception.glance import Glance
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window

@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Callable
 
-from mio_cua.desktop.interface import NotInBackground
 from mio_cua.desktop.routes import Gesture
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
 from mio_cua.guard.limits import check_regions
 from mio_cua.scene.diff import diff

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer
-from mio_cua.desktop.interface import NotInBackground
 from mio_cua.desktop.routes import Gesture
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord
 from mio_cua.guard.limits import check_regions

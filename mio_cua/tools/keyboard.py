@@ -5,7 +5,7 @@ import unicodedata
 
 from pydantic import Field, field_validator
 
-from mio_cua.desktop.interface import NotInBackground
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.formats.variables import names_in
 from mio_cua.guard.commands import takes_commands

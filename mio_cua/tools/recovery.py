@@ -2,7 +2,7 @@
 
 import contextlib
 
-from mio_cua.desktop.interface import NotInBackground
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import Query, find, holds
 from mio_cua.settings.errors import ActionError

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from mio_cua.desktop.interface import Desktop, NotInBackground
+from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.routes import Gesture, Toolkit, toolkits
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.limits import is_listed, names_of

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from mio_cua.desktop.interface import NotInBackground
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.guard.commands import takes_commands
 from mio_cua.guard.limits import app_is_allowed
 from mio_cua.scene.geometry import Box

@@ -12,7 +12,7 @@ from PIL import ImageDraw
 from support.pictures import new_sight, picture, pixels, texts
 from support.scenes import element
 
-from mio_cua.desktop.interface import Tree
+from mio_cua.desktop.tree_access import Tree
 from mio_cua.perception import trees
 from mio_cua.perception.eyes import look_at_pixels
 from mio_cua.perception.glance import Glance

@@ -8,7 +8,7 @@ from functools import partial
 
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.gestures import Keyboard, WaitIdle, chord_for
-from mio_cua.desktop.interface import NotInBackground
+from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.classic import KEYED, ClassicTree, standard_class

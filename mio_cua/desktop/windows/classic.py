@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import LONGEST_VALUE, MOST_OBJECTS, NotInBackground, Tree, TreeAccess
+from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import Tree, TreeAccess
+from mio_cua.desktop.tree_access import Tree, TreeAccess
 from mio_cua.desktop.windows.classic import PREFIX, ClassicTree
 from mio_cua.desktop.windows.uia_terms import OWN_WINDOW
 from mio_cua.desktop.worker_tree import WorkerTree

@@ -5,7 +5,7 @@ import sys
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.interface import LONGEST_VALUE, MOST_OBJECTS, Tree
+from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, Tree
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.windows.handles import see_physical_pixels, whole_characters
 from mio_cua.desktop.windows.uia_terms import OWN_WINDOW, ROLES, Constant, Control, Pattern, Property

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import LONGEST_VALUE, Tree, TreeAccess
+from mio_cua.desktop.tree_access import LONGEST_VALUE, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import shape
 from mio_cua.desktop.x11.atspi_branches import branch_of
 from mio_cua.desktop.x11.atspi_patch import patched

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mio_cua.desktop.interface import MOST_OBJECTS
+from mio_cua.desktop.tree_access import MOST_OBJECTS
 from mio_cua.desktop.x11 import atspi_terms as terms
 from mio_cua.desktop.x11.atspi_children import MOST_CHILDREN, SHEET_CELLS, Children
 from mio_cua.desktop.x11.atspi_terms import ROLES, Quirks, State
