@@ -15,6 +15,7 @@ from mio_cua.guard.stop import signals_stop
 from mio_cua.planners.choice import planner_for
 from mio_cua.planners.interface import Briefing, Done, Fail, Planner
 from mio_cua.records.recorder import Recorder, new_task_id
+from mio_cua.scene.masking import in_strings
 from mio_cua.settings.config import AgentConfig, Settings
 from mio_cua.settings.errors import MioError, RecordError, Stopped, TimedOut, UsageError
 from mio_cua.settings.messages import tr
@@ -82,7 +83,7 @@ def run_task(bench: Bench, planner: Planner, task: Task, dry_run: bool = False) 
                 verified=ending.verified,
                 artifacts=str(recorder.folder) if recorder else None,
                 usage=planner.usage,
-                variables=bench.mask.within(bench.work.variables) if bench.is_open else {},
+                variables=in_strings(bench.work.variables, bench.work.conceal) if bench.is_open else {},
                 plan=plan,
             )
             if recorder:

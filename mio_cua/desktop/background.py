@@ -30,5 +30,8 @@ class Background:
         """Whether this popup takes the real pointer or keyboard, as a menu does."""
         return True
 
+    def dismiss(self, popup: Window) -> None:
+        """Closes a menu without choosing anything."""
+
     def put_below(self, window: Window, other: Window) -> None:
         """Moves a window to just under another, and leaves the focus alone."""

@@ -63,7 +63,7 @@ def is_risky(node: Node, scene: Scene, own_words: Sequence[str] = ()) -> bool:
 def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
     """Yes to "Delete it?", Replace to "It exists", and No to "Save it?"."""
     agrees, declines = _AGREES.match(caption), _DECLINES.match(caption)
-    if not (agrees or declines) or len(caption) > _LONGEST_PROSE or not (beside := dialog_of(node, scene)):
+    if not (agrees or declines) or len(caption) > _LONGEST_PROSE or not (beside := _dialog_of(node, scene)):
         return False
     controls = [other for other in beside if other.role not in STATIC | CONTAINERS | PICTURES]
     # Only the tree's word for a field tells a search dialog's Replace from a file's.
@@ -78,7 +78,7 @@ def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
     return bool(_ANY.search(said) or _WARNS.search(said) or caption.startswith(("replace", "替换")))
 
 
-def dialog_of(node: Node, scene: Scene) -> list[Node]:
+def _dialog_of(node: Node, scene: Scene) -> list[Node]:
     """The nodes of the dialog that holds this one, be it a window or a panel within one; none if there is none."""
     beside = [other for other in scene.nodes if other.surface == node.surface]
     if any(surface.id == node.surface and surface.kind != "window" for surface in scene.surfaces):

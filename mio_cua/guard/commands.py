@@ -21,14 +21,19 @@ _SCRIPT = re.compile(
     r".*\.(?:sh|bash|zsh|command|run|appimage|desktop|bat|cmd|com|exe|msi|scr|ps1|vbs|wsf|hta|reg|jar|pyw?|app)"
 )
 _ONLY_EDITS = frozenset(
-    {"ctrl+c", "ctrl+shift+c", "ctrl+a", "ctrl+e", "ctrl+u", "ctrl+k", "ctrl+l", "ctrl+left", "ctrl+right"}
+    {"ctrl+c", "ctrl+shift+c", "ctrl+a", "ctrl+e", "ctrl+u", "ctrl+k", "ctrl+l", "ctrl+left", "ctrl+right", "ctrl+end"}
 )
+
+
+def is_terminal(program: str) -> bool:
+    """Or a launcher that runs what is typed."""
+    return bool(_PROGRAMS.fullmatch(fold(program)))
 
 
 def takes_commands(window: Window, focus: Node | None) -> bool:
     """Whether keys go to a terminal or a run box."""
     app, field = fold(window.app), fold(focus.name) if focus and "type" in focus.actions else ""
-    if _PROGRAMS.fullmatch(app) or _TITLES.fullmatch(fold(window.title)) or _FIELDS.match(field):
+    if is_terminal(app) or _TITLES.fullmatch(fold(window.title)) or _FIELDS.match(field):
         return True
     # The tree knows an editor's text from the terminal beside it.
     if focus and focus.ref and ("type" in focus.actions or "focused" in focus.states):

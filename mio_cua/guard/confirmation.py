@@ -21,7 +21,7 @@ class Confirmation:
 
     def require(self, action: str, risk: str, timeout_s: float) -> None:
         """Raises ActionError unless the person allows the action."""
-        question = tr("{action}: {risk}. Allow it?", action=action, risk=risk)
+        question = tr("{action}: {risk}. Allow it?", action=action, risk=risk).replace("\n", "\\n")
         answer = self._confirm(question) if self._confirm else self._ask(printable(question), timeout_s)
         if answer is None:
             raise ActionError(

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from mio_cua.desktop.gestures import Button, chord_for
-from mio_cua.formats.keys import Chord
+from mio_cua.formats.keys import MODIFIERS, Chord
 from mio_cua.guard import captions, commands
+from mio_cua.guard.reach import Reach
 from mio_cua.guard.trail import Trail
 from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import CONTAINERS, ICON, ROW_PARTS, STATIC, Node, Scene, Window
+from mio_cua.scene.graph import ROW_PARTS, Node, Scene, Window
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.settings.messages import tr
 
-# With ctrl standing for cmd as well.
 _DANGEROUS = frozenset(
     {"shift+delete", "ctrl+shift+delete", "ctrl+alt+delete", "ctrl+alt+backspace", "ctrl+shift+backspace"}
     | {"ctrl+alt+t", "alt+f2", "win+r", "win+x", "win+l", "ctrl+shift+esc", "ctrl+alt+esc", "alt+printscreen"}
@@ -20,7 +20,6 @@ _DANGEROUS = frozenset(
 )
 _CLOSING = frozenset({"alt+f4", "ctrl+f4", "ctrl+q", "ctrl+w", "ctrl+shift+w"})
 _DELETING_FILES = frozenset({"delete", "ctrl+d", "ctrl+delete", "ctrl+backspace"})
-_SEND_BUTTON_WITHIN = 120  # pixels of the field that it belongs to
 _LONGEST_LINE = 2000
 
 
@@ -36,11 +35,8 @@ class Risks:
         surface = next((s for s in scene.surfaces if s.id == node.surface), None)
         in_menu = surface and surface.kind == "popup"
         pastes = button != "left" or (in_menu and any(word in fold(node.name) for word in ("paste", "粘贴")))
-        if (
-            pastes
-            and scene.window
-            and commands.takes_commands(scene.window, self._trail.focus(scene) if in_menu else node)
-        ):
+        receiver = self._trail.focus(scene) if in_menu else node
+        if pastes and scene.window and commands.takes_commands(scene.window, receiver):
             return tr("it may paste a command into a terminal")
         if button != "left" and not in_menu:
             return None
@@ -59,18 +55,13 @@ class Risks:
         focus = into or self._trail.focus(self._scene)
         if "\n" in text and commands.takes_commands(self._trail.surface(self._scene), focus):
             return self._submits(text)
-        # In a text field, the other characters are only text.
-        keys = sorted(set(text.lower()) & set("\n\t") if focus and "type" in focus.actions else set(text.lower()))
-        chords = (Chord((), "space") if char == " " else chord_for(char) for char in keys)
-        return next(filter(None, (self._of_controls(chord, focus) for chord in chords)), None)
+        chords = [chord_for("space" if char == " " else char) for char in sorted(set(text.lower()))]
+        return self._of_reaching(Reach(self._scene, self._trail, focus), chords)
 
     def of_key(self, chord: Chord) -> str | None:
-        scene, name = self._scene, str(chord).replace("cmd+", "")
-        name = (
-            str(Chord(("ctrl", *(m for m in chord.modifiers if m not in ("ctrl", "cmd"))), chord.key))
-            if "cmd" in chord.modifiers
-            else name
-        )
+        held = {"ctrl" if name == "cmd" else name for name in chord.modifiers}
+        chord = Chord(tuple(name for name in MODIFIERS if name in held), chord.key)
+        scene, name = self._scene, str(chord)
         if name in _DANGEROUS:
             return tr("it may delete for good, open a command line or end the session")
         if not scene.surfaces:
@@ -82,7 +73,7 @@ class Risks:
             return self._submits("")
         if name in _DELETING_FILES and not (focus and "type" in focus.actions) and self._deletes(name, surface, focus):
             return tr("it may delete what is selected")
-        return self._of_controls(chord, focus)
+        return self._of_reaching(Reach(scene, self._trail, focus), [chord])
 
     def of_closing(self, window: Window) -> str | None:
         return (
@@ -103,42 +94,10 @@ class Risks:
         untold = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
         return name == "delete" and bool(rows or untold)
 
-    def _of_controls(self, chord: Chord, focus: Node | None) -> str | None:
-        """The controls that a key may activate: the focused one, a default button, or one with that access key."""
-        scene, key = self._scene, chord.key
-        typing = bool(focus and "type" in focus.actions)
-        menus = [
-            s
-            for s in scene.surfaces
-            if s.kind == "popup"
-            and (not typing or any(n.surface == s.id and n.role == "menuitem" for n in scene.nodes))
-        ]
-        surface = menus[-1] if menus else self._trail.surface(scene)
-        nodes = [node for node in scene.nodes if node.surface == surface.id and node.actions]
-        controls = [node for node in nodes if node.role in captions.PRESSED or not node.ref]
-        asked = controls if surface.kind != "window" else [n for n in controls if captions.dialog_of(n, scene)]
-        if len(key) == 1:
-            reached = (
-                controls if "alt" in chord.modifiers else () if chord.modifiers or (typing and not menus) else asked
-            )
-            return self._of_activating(n for n in reached if ICON not in n.states and captions.has_access_key(n, key))
-        if key not in ("enter", "space") or (key == "space" and typing and not menus):
-            return None
-        if menus:
-            return self._of_activating([n for n in nodes if n.states & {"focused", "selected"}] or controls)
-        senders = [node for node in controls if captions.sends(node) and key == "enter"]
-        if focus and typing:
-            return self._of_activating(
-                asked + (senders if chord.modifiers else _submit_buttons(focus, controls, senders))
-            )
-        told = focus and focus.ref and "focused" in focus.states and focus.role not in CONTAINERS | STATIC
-        if focus and told and (key == "space" or (focus.role in captions.PRESSED | {"link"} and not chord.modifiers)):
-            return self._of_activating([focus])
-        wandered = self._trail.of(scene).wandered and not told
-        chosen = [node for node in nodes if node is focus or (node.role in ROW_PARTS and "selected" in node.states)]
-        return self._of_activating(chosen + (controls if wandered else asked + senders)) or (
-            self._of_opening(nodes if wandered else chosen) if key == "enter" else None
-        )
+    def _of_reaching(self, reach: Reach, chords: Sequence[Chord]) -> str | None:
+        opens = not reach.typing and any(chord.key == "enter" for chord in chords)
+        reached = dict.fromkeys(node for chord in chords for node in reach.of(chord))
+        return self._of_activating(reached) or (self._of_opening(reach.chosen()) if opens else None)
 
     def _of_activating(self, nodes: Iterable[Node]) -> str | None:
         scene = self._scene
@@ -156,14 +115,4 @@ class Risks:
 
 
 def _may_harm(node: Node) -> str:
-    return tr("{node} may delete, overwrite, discard, send or pay", node=describe(node))
-
-
-def _submit_buttons(field: Node, controls: Sequence[Node], senders: Sequence[Node]) -> list[Node]:
-    """Enter in a form presses the next button, and in a chat the Send beside the text."""
-    near = [node for node in senders if node.box.distance(field.box) <= _SEND_BUTTON_WITHIN]
-    after = [
-        n for n in controls if n.role == "button" and n.box.bottom > field.box.top and n.box.right > field.box.left
-    ]
-    following = [node for node in after if node.region == field.region and ICON not in node.states]
-    return near + (following[:1] if field.role != "textarea" else [])
+    return tr("{node} may delete, overwrite, discard, send or pay", node=quote(node.name, 60))

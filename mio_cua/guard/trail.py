@@ -50,6 +50,6 @@ class Trail:
         in_text = focus and "type" in focus.actions
         if chord.key in ("tab", "f6", "f10", "alt") or (chord.key in _ARROWS and not in_text):
             marks.clicked, marks.wandered = None, True
-        elif not chord.modifiers and chord.key in ("enter", "space", *[chord.key] * (len(chord.key) == 1)):
+        elif not chord.modifiers and (len(chord.key) == 1 or chord.key in ("enter", "space")):
             self.note_text(scene, {"enter": "\n", "space": " "}.get(chord.key, chord.key))
         marks.pending = True

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from mio_cua.formats.keys import Chord
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import NotFound, Query, find, fold, holds
 from mio_cua.scene.text import describe, quote
@@ -57,6 +58,14 @@ class Select(Aimed):
 
     option: str = Field(min_length=1)
 
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        """Before the list is opened. The option that is found is judged again as it is clicked."""
+        return (
+            work.risks.of_click(Node("item", self.option, Box(0, 0, 0, 0)), None)
+            if aim and aim.node.role == "combo"
+            else None
+        )
+
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         assert aim
         holder, closed = aim.node, work.scene
@@ -76,6 +85,7 @@ class Select(Aimed):
 
         try:
             option = self._locate(work, hands, options, main_area(work.scene) if drops_down else aim)
+            hands.click(Aim(option))
         except ActionError:
             if drops_down and work.scene.layout != closed.layout:
                 hands.press(Chord((), "esc"))
@@ -85,7 +95,6 @@ class Select(Aimed):
             """An option that was found by a part of its name, and whose whole name OCR may have misread."""
             return fold(self.option) not in map(fold, option.names) and holds(value, self.option)
 
-        hands.click(Aim(option))
         now = hands.settle().by_id.get(holder.id if drops_down else option.id)
         if now and not now.ref:  # a reading of pixels can confirm, but is too unsure to contradict
             return Outcome(confirmed=drops_down and fold(now.value or "") in map(fold, option.names))

@@ -56,6 +56,7 @@ class Hands:
         if behind or route in ("accessibility", "background"):
             work.desktop.background.shield(work.scene.surfaces, launching)
             self._posture = self._posture or Posture(work)
+        work.pointer_left = None
         before = self.sent, self._unsettled, self.route, self.before
         self.sent, self._unsettled, self.route, self.before = True, True, route, self.before or work.look
         try:
@@ -89,9 +90,8 @@ class Hands:
         work, background = self._work, self._work.desktop.background
         menus = [s for s in work.scene.surfaces if s.kind == "popup" and s.id not in layout]
         if self.background and menus and background.holds_input(menus[-1]):
-            if background.keyboard:
-                background.keyboard.press(menus[-1], Chord((), "esc"))
-                work.settle()
+            background.dismiss(menus[-1])
+            work.settle()
             if menus[-1].id in work.scene.layout:
                 raise BrokeOff("It opened a menu, which has taken the person's pointer and keyboard.")
             raise BrokeOff("It opened a menu, which would keep the person's pointer and keyboard, so that was closed.")

@@ -9,26 +9,21 @@ from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.formats.variables import names_in
 from mio_cua.guard.commands import takes_commands
-from mio_cua.scene.graph import MAX_VALUE_CHARS, Node
-from mio_cua.scene.text import describe, quote
+from mio_cua.scene.graph import Node
+from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.definition import Aimed, Outcome, Tool
 from mio_cua.tools.hands import Hands
+from mio_cua.tools.read_back import ONE_LINE, NothingArrived, has_keys, read_back
 from mio_cua.tools.workspace import Workspace
 
 MAX_TYPED_CHARS = 20_000
-_ONE_LINE = ("field", "password")
-_ARRIVAL_S = 1.0
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _LONGEST_KEYED = 200
-
-
-class _NothingArrived(BrokeOff):
-    pass
 
 
 class Type(Aimed):
@@ -67,7 +62,7 @@ class Type(Aimed):
             raise ActionError("No window is the target.", "Open an application, or focus a window.")
         try:
             return self._enter(work, hands, aim)
-        except _NothingArrived:
+        except NothingArrived:
             if work.settings.input != "auto" or hands.route == "real":
                 raise
         why = tr("the application dropped keys sent in the background")
@@ -79,10 +74,10 @@ class Type(Aimed):
         if not (aim or hands.background):
             hands.approach.to_keys("type", lambda: None)  # a window may tell its focus only once it is in front
         field = aim.node if aim else _typing_node(work, hands)
-        replace = bool(aim and aim.node.role in _ONE_LINE) if self.replace is None else self.replace
+        replace = bool(aim and aim.node.role in ONE_LINE) if self.replace is None else self.replace
         surface = surface_of(field, work.scene) if field else work.guard.trail.surface(work.scene)
         if hands.approach.route("type", surface, field) == "accessibility" and field:
-            if field.role in _ONE_LINE and self._has_keys:
+            if field.role in ONE_LINE and has_keys(self.text):
                 raise NotInBackground(tr("Enter and Tab are keys, which this toolkit doesn't take there"))
             _note_password(work, field, self.text)
             hands.insert_text(field, self.text, replace)
@@ -100,14 +95,14 @@ class Type(Aimed):
         hands.settle()
         if field and not field.ref:  # pixels tell a password field only by its dots
             _note_password(work, work.scene.by_id.get(field.id), self.text)
-        return self._read_back(work, field, replace) if field and work.answering else Outcome()
+        return read_back(work, field, self.text, replace) if field and work.answering else Outcome()
 
     def _send(self, work: Workspace, hands: Hands, field: Node | None) -> None:
         """In pieces, with a look between them, wherever a key may move the focus or press something."""
         keyed = not field and len(self.text) <= _LONGEST_KEYED
         rest, plain = self.text, ""
-        if takes_commands(work.guard.trail.surface(work.scene), _focus(work)) if self._has_keys else False:
-            plain = "\n\t "
+        if has_keys(self.text) and takes_commands(work.guard.trail.surface(work.scene), _focus(work)):
+            plain = "\n\t "  # the person was asked about all of it
         while rest:
             focus = _focus(work)
             on_a_control = (
@@ -124,50 +119,6 @@ class Type(Aimed):
                 area = _focus(work)
                 if focus and area and piece in keys and area.id == focus.id and _gained(area, focus, piece):
                     plain += piece
-
-    @property
-    def _has_keys(self) -> bool:
-        return "\n" in self.text or "\t" in self.text
-
-    def _read_back(self, work: Workspace, field: Node, replace: bool) -> Outcome:
-        text, old = work.mask(self.text), field.value
-        if not field.ref:
-            return self._see_back(work, field, text, replace)
-        if old is None or field.role == "terminal" or len(old) + len(text) >= MAX_VALUE_CHARS:
-            return Outcome()
-
-        def arrived() -> bool:
-            now = _value_of(work, field)
-            return now is not None and (now == text if replace else text in now and (now != old or now == text))
-
-        if arrived():
-            return Outcome(confirmed=True)
-        # Enter or Tab may have submitted the text, or moved on to another field.
-        if _value_of(work, field) is None or (self._has_keys and field.role in _ONE_LINE):
-            return Outcome()
-        if work.waiter.until(lambda: work.refresh() and arrived(), _ARRIVAL_S, 0.1):
-            return Outcome(confirmed=True)
-        now = _value_of(work, field) or ""
-        if self._has_keys or (now != old and _letters(text) in _letters(now)):
-            return Outcome(detail=tr("the application changed the text as it took it"))
-        if now == old and now.endswith(text):  # typed over the same text, which the field had offered
-            return Outcome(detail=tr("the field ended with this text before, too"))
-        fault = _NothingArrived if now == old else BrokeOff
-        raise fault("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
-
-    def _see_back(self, work: Workspace, field: Node, text: str, replace: bool) -> Outcome:
-        """Pixels can be misread, and show only a part of a long text; so only a field left as it was is a failure."""
-
-        if _value_of(work, field) == text and (replace or not field.value):
-            return Outcome(confirmed=True)
-        could_show = text.strip() and not self._has_keys and field.value == ""
-        if could_show and not work.waiter.until(
-            lambda: work.refresh() and _value_of(work, field) != "", _ARRIVAL_S, 0.1
-        ):
-            if work.scene.by_id[field.id].text != field.text:
-                return Outcome()  # in pale letters, which were taken for a hint
-            raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(""))
-        return Outcome(confirmed=_value_of(work, field) == text)
 
 
 def _focus(work: Workspace) -> Node | None:
@@ -190,16 +141,6 @@ def _gained(now: Node, before: Node, char: str) -> bool:
 def _note_password(work: Workspace, field: Node | None, text: str) -> None:
     if field and field.role == "password" and (password := text.strip("\n\t")) and work.mask(password) == password:
         work.passwords.add(password)
-
-
-def _value_of(work: Workspace, field: Node) -> str | None:
-    """In the latest look; None if the field has gone."""
-    node = work.scene.by_id.get(field.id)
-    return node.value if node else None
-
-
-def _letters(text: str) -> str:
-    return "".join(char for char in text.casefold() if char.isalnum())
 
 
 def _give_focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Node:

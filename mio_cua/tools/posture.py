@@ -30,7 +30,8 @@ class Posture:
         own = [window for window in now if window.id in surfaces or (window.id in self._own and route)]
         caught, at = desktop.background.thieves(), desktop.pointer.position()
         person_acted = work.guard.turn.person_acted_within(time.monotonic() - self._at)
-        if person_acted and at != self._pointer and any(desktop.pointer.reaches(at, window) for window in own):
+        pointed = at != self._pointer and any(desktop.pointer.reaches(at, window) for window in own)
+        if person_acted and (pointed or any(w.active and w.id in known - caught for w in own)):
             return []  # they have come over to it themselves
         persons = next((w for w in self._stack if w.active and w.id not in self._own), None)
         persons = next((w for w in now if persons and w.id == persons.id and w not in own), None)

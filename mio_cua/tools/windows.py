@@ -5,9 +5,8 @@ from pathlib import Path
 from pydantic import Field
 
 from mio_cua.desktop.tree_access import NotInBackground
-from mio_cua.guard.commands import takes_commands
+from mio_cua.guard.commands import is_terminal
 from mio_cua.guard.limits import app_is_allowed
-from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.text import describe_window, quote
@@ -18,7 +17,7 @@ from mio_cua.tools.definition import Outcome, Tool, page
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
-_FIRST_PAINT_S, _WAKING_S = 5.0, 2.0
+_LOADING_S, _FIRST_PAINT_S, _WAKING_S = 30.0, 5.0, 2.0
 _TITLE_BAR = 40  # the system draws that
 _BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started us doesn't count
 
@@ -35,7 +34,7 @@ class LaunchApp(Tool):
         if not app_is_allowed([launch.name, Path(launch.argv[0]).name, *launch.window_names], work.settings):
             raise ActionError("allowed_apps or blocked_apps rules {name} out.", name=launch.name)
         secrecy = [work.paths.secrecy(work.paths.locate(file)) for file in launch.files]
-        if launch.runs_commands or takes_commands(Window("", "", Box(0, 0, 0, 0), Path(launch.argv[0]).stem), None):
+        if launch.runs_commands or is_terminal(Path(launch.argv[0]).stem):
             return tr(
                 "it runs a shell, a script or a program that is not a registered application: {line}",
                 line=quote(self.command, 4000),
@@ -60,6 +59,8 @@ class LaunchApp(Tool):
             behind=behind,
             launching=True,
         )
+        for window in work.eyes.listed(work.target).surfaces:  # one that is still loading is not frozen
+            work.desktop.answers(window, _LOADING_S)
         hands.settle()
         work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
         return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * (behind and busy))

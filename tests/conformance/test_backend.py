@@ -5,6 +5,7 @@ import threading
 
 import pytest
 from support.process import eventually
+from support.specimens import Specimen
 
 from mio_cua.desktop.interface import NoPicture
 from mio_cua.formats.keys import parse_chord
@@ -168,11 +169,11 @@ def test_the_marker_lets_clicks_through_and_is_in_no_scene(stage):
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="there a withdrawn window is closed")
 def test_an_application_that_hides_its_window_is_listed_and_can_be_woken(stage):
-    probe = stage.probe()
+    window = Specimen(stage, "win32" if sys.platform == "win32" else "tk").window
     stage.do("press f7")
-    assert eventually(lambda: [w.title for w in stage.work.windows() if w.hidden] == ["Probe"])
-    stage.do('focus "Probe"')
-    assert stage.active() == probe.window.id
+    assert eventually(lambda: window.id in [other.id for other in stage.work.windows() if other.hidden])
+    stage.do(f'focus "{window.id}"')
+    assert stage.active() == window.id
 
 
 def test_the_clipboard(stage):

@@ -13,7 +13,6 @@ if sys.platform == "win32":
 root = tkinter.Tk()
 root.title(title)
 root.geometry(geometry)
-root.iconphoto(False, icon := tkinter.PhotoImage(width=16, height=16))
 events, font = [], ("DejaVu Sans", 13)
 entry = tkinter.Entry(root, font=font)
 canvas = tkinter.Canvas(root, background="#2060e0", height=90, highlightthickness=0)
@@ -41,7 +40,6 @@ root.bind("<MouseWheel>", lambda event: events.append("wheel down" if event.delt
 root.bind("<Button-5>", lambda event: events.append("wheel down"))
 for sequence in ("<Control-s>", "<Control-plus>", "<Return>", "<F9>", "<Shift-Home>"):
     root.bind(sequence, lambda event, sequence=sequence: events.append(sequence))
-root.bind("<F7>", lambda event: root.withdraw())
 entry.focus_set()
 
 

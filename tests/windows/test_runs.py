@@ -9,6 +9,7 @@ import winreg
 
 import pytest
 from support.process import COMMAND, cli, eventually
+from support.specimens import Specimen
 
 from mio_cua.desktop.options import DesktopOptions, known_folders
 from mio_cua.desktop.windows import dialogs, folders, handles, integrity
@@ -68,6 +69,13 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
     ]
     cover.shows(events=[], text="")
     assert eventually(lambda: saved(home / "note.txt") == f"First {TEXT}")
+
+
+def test_a_menu_that_opens_in_the_background_is_closed_again(stage):
+    app = Specimen(stage, "win32")
+    stage.configure(input="background")
+    assert "that was closed" in stage.call("click", target="More").detail
+    stage.desktop.close_window(app.window)
 
 
 def test_a_menu_and_a_modal_dialog_belong_to_the_scene(stage, notepad):

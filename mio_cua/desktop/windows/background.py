@@ -18,7 +18,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
-_WM_NULL, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x0, 0x100, 0x101, 0x102
+_WM_NULL, _WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x0, 0x1F, 0x100, 0x101, 0x102
 _SWP_BEHIND = 0x1 | 0x2 | 0x10 | 0x4000  # no size, no move, no activation, and no wait for a hung window
 _VK_WIN, _DOWN = 0x5B, 0x80
 _HANDLED_S = 0.05
@@ -40,6 +40,11 @@ _OWN_TOOLKITS = (
 def _children(window: Window) -> list[int]:
     found = handles.enumerated(user32.EnumChildWindows, handles.hwnd_of(window))
     return [hwnd for hwnd in found if user32.IsWindowVisible(hwnd)]
+
+
+def _input_holder(popup: Window) -> int | None:
+    state = handles.thread_state(handles.hwnd_of(popup))
+    return state.hwndMenuOwner or state.hwndCapture or None
 
 
 class MessageKeyboard(Keyboard):
@@ -95,6 +100,13 @@ class WindowsBackground(Background):
         own = handles.class_of(handles.hwnd_of(window)).lower().startswith(_OWN_TOOLKITS)
         classic = any(standard_class(hwnd) in (*KEYED, "button") for hwnd in _children(window))
         return "win32" if classic and not own else "unknown"
+
+    def holds_input(self, popup: Window) -> bool:
+        return bool(_input_holder(popup))
+
+    def dismiss(self, popup: Window) -> None:
+        if holder := _input_holder(popup):
+            handles.post(holder, _WM_CANCELMODE, 0, 0)
 
     def put_below(self, window: Window, other: Window) -> None:
         if not handles.styles_of(handles.hwnd_of(other))[1] & handles.WS_EX_TOPMOST:  # or it would become topmost too

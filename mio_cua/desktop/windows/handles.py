@@ -77,10 +77,15 @@ def thread_and_process(hwnd: int) -> tuple[int, int]:
     return user32.GetWindowThreadProcessId(hwnd, byref(pid)), pid.value
 
 
+def thread_state(hwnd: int) -> Any:
+    """The GUITHREADINFO of this window's thread; empty if it has none."""
+    user32.GetGUIThreadInfo(thread_and_process(hwnd)[0], byref(info := sized(GUITHREADINFO)))
+    return info
+
+
 def focus_within(hwnd: int) -> int | None:
     """The control that has the focus in this window's thread."""
-    info = sized(GUITHREADINFO)
-    return info.hwndFocus if user32.GetGUIThreadInfo(thread_and_process(hwnd)[0], byref(info)) else None
+    return thread_state(hwnd).hwndFocus or None
 
 
 def outer_box(hwnd: int) -> Box:

@@ -86,15 +86,19 @@ def _process_behind(hwnd: int, name: str) -> int:
 
 
 def hidden_windows() -> list[Window]:
-    """Windows that could stand in the taskbar, but are not shown. The system's own helpers have no such frame."""
+    """Windows that could stand in the taskbar, but are not shown. Helpers' windows have no controls and no icon."""
     by_process = {}
     for hwnd in reversed(handles.enumerated(user32.EnumWindows)):
         style, extended = handles.styles_of(hwnd)
         framed = style & _WS_MINIMIZEBOX and not extended & _WS_EX_TOOLWINDOW and not style & _WS_VISIBLE
-        window = _describe(hwnd, None) if framed and handles.has_icon(hwnd) else None
+        window = _describe(hwnd, None) if framed and _is_furnished(hwnd) else None
         if window and window.kind == "window" and window.title and min(window.box[2:]) >= _SMALLEST_HIDDEN:
             by_process[window.pid] = altered(window, minimized=True, hidden=True)
     return list(by_process.values())
+
+
+def _is_furnished(hwnd: int) -> bool:
+    return bool(handles.enumerated(user32.EnumChildWindows, hwnd)) or handles.has_icon(hwnd)
 
 
 def own_terminals() -> frozenset[str]:

@@ -15,6 +15,7 @@ from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
 from mio_cua.desktop.x11.events import EventKeyboard, EventPointer, tell_focus
 from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError
 from mio_cua.settings.waiting import Waiter
@@ -33,6 +34,7 @@ _SIGNS = {
 
 class X11Background(Background):
     pointer: EventPointer
+    keyboard: EventKeyboard
 
     def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden, env: Mapping[str, str]) -> None:
         self._x, self._env = x, env
@@ -87,6 +89,9 @@ class X11Background(Background):
 
     def holds_input(self, popup: Window) -> bool:
         return self._x.keyboard_is_grabbed() or self._x.pointer_is_grabbed()
+
+    def dismiss(self, popup: Window) -> None:
+        self.keyboard.press(popup, Chord((), "esc"))
 
     def put_below(self, window: Window, other: Window) -> None:
         x = self._x

@@ -17,4 +17,5 @@ for sequence, heard in {"<Button-1>": report.down, "<Motion>": report.moved, "<B
     canvas.bind(sequence, lambda event, heard=heard: heard(event.x, event.y))
 for sequence, name in {"<Double-1>": "double-click", "<Button-3>": "right-click", "<Button-5>": "scroll"}.items():
     canvas.bind(sequence, lambda _, name=name: report.log(name))
+window.bind("<F7>", lambda _: window.withdraw())
 window.mainloop()

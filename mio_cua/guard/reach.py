@@ -1,0 +1,56 @@
+"""The controls that a key may activate: the focused one, a default button, or one with that access key."""
+
+from mio_cua.formats.keys import Chord
+from mio_cua.guard import captions
+from mio_cua.guard.trail import Trail
+from mio_cua.scene.graph import CONTAINERS, ICON, ROW_PARTS, STATIC, Node, Scene
+
+_SEND_BUTTON_WITHIN = 120  # pixels of the field that it belongs to
+
+
+class Reach:
+    def __init__(self, scene: Scene, trail: Trail, focus: Node | None) -> None:
+        self._focus = focus
+        typing = bool(focus and "type" in focus.actions)
+        # A list of suggestions leaves the keys to its field.
+        with_items = {node.surface for node in scene.nodes if node.role == "menuitem"}
+        menus = [s for s in scene.surfaces if s.kind == "popup" and (not typing or s.id in with_items)]
+        surface = menus[-1] if menus else trail.surface(scene)
+        self._in_menu, self.typing = bool(menus), typing and not menus
+        self._told = bool(focus and "focused" in focus.states and focus.role not in CONTAINERS | STATIC)
+        self._anywhere = trail.of(scene).wandered and not self._told
+        self._nodes = [node for node in scene.nodes if node.surface == surface.id and node.actions]
+        self._controls = [node for node in self._nodes if node.role in captions.PRESSED or not node.ref]
+        panels = [surface.box] if surface.kind != "window" else [n.box for n in self._nodes if n.role == "dialog"]
+        self._answers = [node for node in self._controls if any(box.contains(node.box.center) for box in panels)]
+
+    def of(self, chord: Chord) -> list[Node]:
+        if len(chord.key) == 1:
+            bare = [] if chord.modifiers or self.typing else self._answers
+            reached = self._controls if "alt" in chord.modifiers else bare
+            return [node for node in reached if ICON not in node.states and captions.has_access_key(node, chord.key)]
+        if chord.key != "enter" and (chord.key != "space" or self.typing):
+            return []
+        if self._in_menu:
+            return [node for node in self._nodes if node.states & {"focused", "selected"}] or self._controls
+        focus, senders = self._focus, [node for node in self._controls if chord.key == "enter" and captions.sends(node)]
+        if focus and self.typing:
+            return self._answers + (senders if chord.modifiers else self._submit_buttons(focus, senders))
+        takes_enter = focus and focus.role in captions.PRESSED | {"link"} and not chord.modifiers
+        if focus and self._told and (chord.key == "space" or takes_enter):
+            return [focus]
+        return self.chosen() + self._answers + senders
+
+    def chosen(self) -> list[Node]:
+        """What is focused or selected; where keys have moved that unseen, anything."""
+        rows = [node for node in self._nodes if node.role in ROW_PARTS and "selected" in node.states]
+        return rows + ([self._focus] if self._focus else []) + self._controls * self._anywhere
+
+    def _submit_buttons(self, field: Node, senders: list[Node]) -> list[Node]:
+        """Enter in a form presses the next button, and in a chat the Send beside the text."""
+        near = [node for node in senders if node.box.distance(field.box) <= _SEND_BUTTON_WITHIN]
+        buttons = [
+            n for n in self._controls if n.role == "button" and n.region == field.region and ICON not in n.states
+        ]
+        after = [node for node in buttons if node.box.bottom > field.box.top and node.box.right > field.box.left]
+        return near + (after[:1] if field.role != "textarea" else [])
