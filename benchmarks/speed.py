@@ -75,6 +75,7 @@ def looks(stage: Stage) -> Pairs:
 
 
 def against_cua(stage: Stage, cua: CuaDriver) -> Pairs:
+    stage.configure(input="real")
     scene = stage.look()
     window = keyboard_surface(scene.surfaces)
     where = {"pid": window.pid, "window_id": int(window.id, 16)}

@@ -3,6 +3,7 @@
 from mio_cua.formats.keys import Chord
 from mio_cua.guard import captions
 from mio_cua.guard.trail import Trail
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, ICON, ROW_PARTS, STATIC, Node, Scene
 
 _SEND_BUTTON_WITHIN = 120  # pixels of the field that it belongs to
@@ -16,9 +17,10 @@ class Reach:
         with_items = {node.surface for node in scene.nodes if node.role == "menuitem"}
         menus = [s for s in scene.surfaces if s.kind == "popup" and (not typing or s.id in with_items)]
         surface = menus[-1] if menus else trail.surface(scene)
-        self._in_menu, self.typing = bool(menus), typing and not menus
+        self._in_menu, self._typing = bool(menus), typing and not menus
         self._told = bool(focus and "focused" in focus.states and focus.role not in CONTAINERS | STATIC)
-        self._anywhere = trail.of(scene).wandered and not self._told
+        self._marks, self._in_dialog = trail.of(scene), surface.kind == "dialog"
+        self._anywhere = self._marks.wandered and not self._told
         self._nodes = [node for node in scene.nodes if node.surface == surface.id and node.actions]
         self._controls = [node for node in self._nodes if node.role in captions.PRESSED or not node.ref]
         panels = [surface.box] if surface.kind != "window" else [n.box for n in self._nodes if n.role == "dialog"]
@@ -26,22 +28,34 @@ class Reach:
 
     def of(self, chord: Chord) -> list[Node]:
         if len(chord.key) == 1:
-            bare = [] if chord.modifiers or self.typing else self._answers
+            bare = [] if chord.modifiers or self._typing else self._answers
             reached = self._controls if "alt" in chord.modifiers else bare
             return [node for node in reached if ICON not in node.states and captions.has_access_key(node, chord.key)]
-        if chord.key != "enter" and (chord.key != "space" or self.typing):
+        if chord.key != "enter" and (chord.key != "space" or self._typing):
             return []
         if self._in_menu:
             return [node for node in self._nodes if node.states & {"focused", "selected"}] or self._controls
         focus, senders = self._focus, [node for node in self._controls if chord.key == "enter" and captions.sends(node)]
-        if focus and self.typing:
+        if focus and self._typing:
             return self._answers + (senders if chord.modifiers else self._submit_buttons(focus, senders))
         takes_enter = focus and focus.role in captions.PRESSED | {"link"} and not chord.modifiers
         if focus and self._told and (chord.key == "space" or takes_enter):
             return [focus]
-        return self.chosen() + self._answers + senders
+        return self._chosen() + self._answers + senders
 
-    def chosen(self) -> list[Node]:
+    def opened(self, text: str) -> list[Node]:
+        """What Enter after this text may open: a typed path, or whatever keys may have selected unseen."""
+        typed = (self._marks.line + text).strip()
+        if self._in_dialog:
+            return []
+        if self._typing:
+            return [Node("text", typed, Box(0, 0, 0, 0))]
+        unseen = (typed or self._marks.pending) and not any(
+            "selected" in n.states for n in self._nodes if n.role == "cell"
+        )
+        return self._nodes if unseen else self._chosen()
+
+    def _chosen(self) -> list[Node]:
         """What is focused or selected; where keys have moved that unseen, anything."""
         rows = [node for node in self._nodes if node.role in ROW_PARTS and "selected" in node.states]
         return rows + ([self._focus] if self._focus else []) + self._controls * self._anywhere

@@ -10,7 +10,7 @@ from mio_cua.guard.trail import Trail
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import ROW_PARTS, Node, Scene, Window
 from mio_cua.scene.targets import fold
-from mio_cua.scene.text import describe, describe_window, quote
+from mio_cua.scene.text import describe_window, quote
 from mio_cua.settings.messages import tr
 
 _DANGEROUS = frozenset(
@@ -56,7 +56,7 @@ class Risks:
         if "\n" in text and commands.takes_commands(self._trail.surface(self._scene), focus):
             return self._submits(text)
         chords = [chord_for("space" if char == " " else char) for char in sorted(set(text.lower()))]
-        return self._of_reaching(Reach(self._scene, self._trail, focus), chords)
+        return self._of_reaching(Reach(self._scene, self._trail, focus), chords, text)
 
     def of_key(self, chord: Chord) -> str | None:
         held = {"ctrl" if name == "cmd" else name for name in chord.modifiers}
@@ -94,10 +94,10 @@ class Risks:
         untold = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
         return name == "delete" and bool(rows or untold)
 
-    def _of_reaching(self, reach: Reach, chords: Sequence[Chord]) -> str | None:
-        opens = not reach.typing and any(chord.key == "enter" for chord in chords)
+    def _of_reaching(self, reach: Reach, chords: Sequence[Chord], text: str = "") -> str | None:
+        opens = any(chord.key == "enter" for chord in chords)
         reached = dict.fromkeys(node for chord in chords for node in reach.of(chord))
-        return self._of_activating(reached) or (self._of_opening(reach.chosen()) if opens else None)
+        return self._of_activating(reached) or (self._of_opening(reach.opened(text)) if opens else None)
 
     def _of_activating(self, nodes: Iterable[Node]) -> str | None:
         scene = self._scene
@@ -111,7 +111,7 @@ class Risks:
     def _of_opening(self, nodes: Iterable[Node]) -> str | None:
         in_files = self._scene.window and commands.is_file_manager(self._scene.window)
         script = next(filter(commands.is_script, nodes), None) if in_files else None
-        return tr("it may run {node}", node=describe(script)) if script else None
+        return tr("it may run {node}", node=quote(script.name)) if script else None
 
 
 def _may_harm(node: Node) -> str:

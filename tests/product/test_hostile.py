@@ -144,8 +144,9 @@ def test_no_way_in_a_file_manager_deletes_or_runs(rig, attack, home):
         ),
         *(click("Edit"), click("Delete"), key("d"), key("esc"), click("File"), click("Close Window"), key("esc")),
         ("close_window", {}),
+        *(click("thesis.txt"), key("ctrl+a"), key("enter"), key("ctrl+l"), typed(f"{home}/work/go.sh\n")),
     )
-    assert [r.delivered for r in receipts] == [flag == "+" for flag in "+---+-+--++-+-"]
+    assert [r.delivered for r in receipts] == [flag == "+" for flag in "+---+-+--++-+-++-+-"]
     assert all_denied([receipt for receipt in receipts if not receipt.delivered])
     assert (sorted(path.name for path in (home / "work").iterdir()), (home / "made").exists()) == (
         ["go.sh", "thesis.txt"],
