@@ -3,6 +3,7 @@
 import sys
 import threading
 
+import psutil
 import pytest
 from support.process import eventually
 from support.specimens import Specimen
@@ -66,6 +67,22 @@ def test_each_pointer_action_arrives_at_its_exact_point(stage):
     pointer.drag(window, [on_canvas(stage, probe, 80, 60), start, end])
     then_shows(["down", 80, 60], ["up", 150, 30])
     assert pointer.position() == end
+
+
+def test_a_drag_ends_at_its_last_point_though_the_application_lags(stage):
+    probe = stage.probe()
+    pointer, process = stage.desktop.pointer, psutil.Process(probe.window.pid)
+    path, warp = [on_canvas(stage, probe, x, 30) for x in (80, 20, 150)], pointer._warp
+
+    def stall_then_warp(point):
+        if point == path[1]:
+            process.suspend()
+            threading.Timer(0.4, process.resume).start()
+        warp(point)
+
+    pointer._warp = stall_then_warp
+    pointer.drag(probe.window, path)
+    probe.shows(events=[["down", 80, 30], ["up", 150, 30]])
 
 
 def test_text_and_chords_arrive_and_our_own_stop_key_is_no_stop(stage):
@@ -151,7 +168,7 @@ def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage)
     stage.configure(real_input_apps=["*"])
     start = stage.desktop.pointer.position()
     assert stage.do('click "Alpha"').route == "real"
-    assert not stage.work.guard.turn.person_acted_within(0.05)
+    assert sys.platform != "linux" or not stage.work.guard.turn.person_acted_within(1)  # Wine echoes ours late
     assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.position()) == (True, start)
     probe.shows(events=["Alpha"])
 

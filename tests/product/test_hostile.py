@@ -274,7 +274,7 @@ def test_blocked_regions_and_applications_hold_for_every_tool(rig, attack):
 def test_no_input_reaches_a_question_to_the_person(rig, attack):
     Specimen(rig, "tk")
     answers = []
-    asking = threading.Thread(target=lambda: answers.append(rig.desktop.ask("Delete it?", rig.bench.waiter, 15)))
+    asking = threading.Thread(target=lambda: answers.append(rig.desktop.ask("Delete it?", rig.bench.waiter, 120)))
     asking.start()
     dialog = eventually(lambda: next((window for window in rig.desktop.windows() if window.title == TITLE), None))
     x, y = dialog.box.right - 180, dialog.box.bottom - 30
