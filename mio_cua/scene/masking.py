@@ -56,9 +56,6 @@ class Mask:
             text = "".join(part if odd % 2 else _without(part, pieces, name) for odd, part in enumerate(parts))
         return text
 
-    def within(self, data: Any) -> Any:
-        return in_strings(data, self)
-
 
 def _without(text: str, pieces: list[str], name: str) -> str:
     """Overlapping pieces are one run, and give one name."""

@@ -19,6 +19,26 @@ from mio_cua.tools.workspace import Workspace
 _MOST_ROUNDS = 6
 
 
+def _verbs() -> dict[str, str]:
+    """The tools that may ask, in the person's language."""
+    return {
+        "click": tr("click"),
+        "type": tr("type"),
+        "key": tr("press"),
+        "drag": tr("drag"),
+        "check": tr("check"),
+        "select": tr("select"),
+        "launch": tr("open"),
+        "close_window": tr("close"),
+        "find": tr("find"),
+        **dict.fromkeys(("read_file", "list_dir", "search_files"), tr("read")),
+        **dict.fromkeys(("move_file", "move_files"), tr("move")),
+        "write_file": tr("write"),
+        "make_dir": tr("make the folder"),
+        "delete_file": tr("delete"),
+    }
+
+
 class Approach:
     """Each wait, question or raise lets the screen change, so it is followed by a look and the checks over again."""
 
@@ -33,7 +53,8 @@ class Approach:
         work = self._work
         if not risk or risk in self._allowed or work.settings.confirm_off:
             return False
-        action = self._words()
+        tool, space, rest = self._words().partition(" ")
+        action = _verbs().get(tool, tool) + space + rest
         if in_window and work.scene.window:
             action = tr("{action} in {window}", action=action, window=quote(work.scene.window.title))
         work.desktop.background.shield(())

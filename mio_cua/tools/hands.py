@@ -54,8 +54,9 @@ class Hands:
         if not work.answering:
             raise ActionError("The application is not answering.")
         if behind or route in ("accessibility", "background"):
-            work.desktop.background.shield(work.scene.surfaces, launching)
-            self._posture = self._posture or Posture(work)
+            own = () if launching else work.scene.surfaces  # the target until now may be the person's window
+            work.desktop.background.shield(own, launching)
+            self._posture = self._posture or Posture(work, own)
         work.pointer_left = None
         before = self.sent, self._unsettled, self.route, self.before
         self.sent, self._unsettled, self.route, self.before = True, True, route, self.before or work.look

@@ -14,10 +14,10 @@ _GIVE_BACK_S = 1.0
 class Posture:
     """The desktop as it stood before the input."""
 
-    def __init__(self, work: Workspace) -> None:
+    def __init__(self, work: Workspace, own: Sequence[Window]) -> None:
         self._work, self._desktop, self._at = work, work.desktop, time.monotonic()
         self._pointer, self._stack = work.desktop.pointer.position(), self._windows()
-        self._own = {surface.id for surface in work.scene.surfaces}
+        self._own = {surface.id for surface in own}
         self._desktop.background.thieves()
 
     def _windows(self) -> list[Window]:
@@ -33,8 +33,8 @@ class Posture:
         pointed = at != self._pointer and any(desktop.pointer.reaches(at, window) for window in own)
         if person_acted and (pointed or any(w.active and w.id in known - caught for w in own)):
             return []  # they have come over to it themselves
-        persons = next((w for w in self._stack if w.active and w.id not in self._own), None)
-        persons = next((w for w in now if persons and w.id == persons.id and w not in own), None)
+        was_active = {window.id for window in self._stack if window.active} - self._own
+        persons = next((window for window in now if window.id in was_active and window not in own), None)
         took = [window for window in own if persons and (window.active or window.id in caught)]
         lid = self._lid(now, own)
         rose = [window for window in own if lid and now.index(window) > now.index(lid)]
@@ -44,8 +44,9 @@ class Posture:
         if persons and any(window.active for window in took):
             desktop.activate(persons)
             work.waiter.until(lambda: any(w.active and w.id == persons.id for w in self._windows()), _GIVE_BACK_S)
-        for window in rose if lid else ():
-            desktop.background.put_below(window, lid or window)
+        if lid:
+            for window in rose:
+                desktop.background.put_below(window, lid)
         if not (took or rose or warped):
             return []
         # Any window manager raises and focuses a new dialog, whichever route opened it.

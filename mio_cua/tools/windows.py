@@ -49,8 +49,8 @@ class LaunchApp(Tool):
                 FocusWindow(title=asleep.id).run(work, hands, aim)
                 return Outcome(True, tr("it was running already, so it was not started again"))
             hands.approach.require(tr("it is running hidden, and may start a second time"), in_window=False)
-        busy = work.settings.input == "auto" and work.guard.turn.person_acted_within(_BUSY_S)
-        behind = hands.background or (busy and any(window.active for window in work.desktop.windows()))
+        busy = _person_is_busy(work)
+        behind = hands.background or busy
         if not behind:
             work.desktop.background.shield(())
         hands.send(
@@ -63,7 +63,7 @@ class LaunchApp(Tool):
             work.desktop.answers(window, _LOADING_S)
         hands.settle()
         work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
-        return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * (behind and busy))
+        return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * busy)
 
 
 class FocusWindow(Tool):
@@ -75,7 +75,8 @@ class FocusWindow(Tool):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = work.find_window(self.title)
-        if not hands.background:
+        behind = hands.background or (_person_is_busy(work) and not window.minimized)
+        if not behind:
             work.guard.turn.take()
         if window.hidden and not _wake(work, hands, window):
             raise ActionError(
@@ -83,11 +84,16 @@ class FocusWindow(Tool):
             )
         work.retarget(window)
         work.refresh()
-        if hands.background:
+        if behind:
             return Outcome(True, tr("it is the target, and was left where it is"))
         if not work.bring_forward(window):
             raise BrokeOff("{window} is the target, but didn't take the focus.", window=describe_window(window))
         return Outcome(confirmed=True)
+
+
+def _person_is_busy(work: Workspace) -> bool:
+    lately = work.settings.input == "auto" and work.guard.turn.person_acted_within(_BUSY_S)
+    return lately and any(window.active for window in work.desktop.windows())
 
 
 def _wake(work: Workspace, hands: Hands, window: Window) -> bool:

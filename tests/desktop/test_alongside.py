@@ -4,7 +4,7 @@ import contextlib
 import threading
 
 import pytest
-from support.process import ROOT, eventually
+from support.process import ROOT, cli, eventually
 from support.rig import Typist
 from support.specimens import Specimen, posture
 from Xlib import X
@@ -36,6 +36,7 @@ def test_a_smoke_task_in_the_background_takes_none_of_a_typists_keys(rig, home, 
         (home / relative).write_text(content)
     theirs, log = rig.key_logger("theirs")
     rig.person_focuses(theirs)
+    rig.work.start_in(None)  # as a run does
     rig.configure(input="background")
     rig.work.eyes._settings = rig.work.settings.model_copy(update={"tree": task.tree is not False})
     rig.work.variables["here"], pointer = f"{home}/", rig.desktop.pointer.position()
@@ -48,6 +49,18 @@ def test_a_smoke_task_in_the_background_takes_none_of_a_typists_keys(rig, home, 
     assert [str(check) for check in task.checks if not _comes_true(check, rig.work)] == []
     assert (rig.questions, rig.active(), rig.desktop.pointer.position()) == ([], theirs.id, pointer)
     assert rig.desktop.windows()[-1].id == theirs.id
+
+
+def test_the_command_in_the_background_or_beside_a_busy_person_takes_none_of_their_keys(rig):
+    theirs, log = rig.key_logger("theirs")
+    with contextlib.closing(Typist(rig)) as typist:
+        for mode in ("background", "auto"):
+            done = cli(
+                "run", 'open calculator; focus "galc"; type "6*7"; press enter; expect "42"', "--input", mode, **rig.env
+            )
+            assert done.returncode == 0, done.stderr
+    assert eventually(lambda: len(log.read_text()) >= len(typist.typed), 3)
+    assert (log.read_text(), rig.active()) == (typist.typed, theirs.id)
 
 
 def test_an_application_that_raises_itself_is_put_back_and_gets_another_route(rig):

@@ -1,5 +1,7 @@
 import os
 
+from mio_cua.settings.messages import use_language
+
 
 def test_making_listing_moving_and_searching(rig, home):
     assert rig.call("make_dir", path="~/work/文档").effect == "confirmed"
@@ -49,6 +51,13 @@ def test_nothing_is_overwritten_without_a_yes(rig, home):
     (home / "a").chmod(0o640)
     assert rig.call("write_file", **overwrite).effect == "confirmed"
     assert ((home / "a").read_text(), (home / "a").stat().st_mode & 0o777) == ("new", 0o640)
+
+
+def test_the_question_is_in_the_users_language(rig, home):
+    (home / "a").touch()
+    use_language("zh")
+    assert rig.call("delete_file", path="a").effect == "refused"
+    assert rig.questions == [f'删除 "a"：会把 {home / "a"} 移到回收站。是否允许？']
 
 
 def test_text_files_in_any_usual_encoding(rig, home):

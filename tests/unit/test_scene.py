@@ -11,7 +11,7 @@ from mio_cua.scene.fusion import misplaced, out_of_step
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.scene.identity import Identities
-from mio_cua.scene.masking import Mask
+from mio_cua.scene.masking import Mask, in_strings
 from mio_cua.scene.targets import NotFound, Query, find, find_window, holds, showing
 from mio_cua.scene.text import scene_text
 from mio_cua.settings.errors import ActionError
@@ -248,6 +248,6 @@ def test_a_window_by_exact_title_first():
 
 
 def test_a_mask_hides_a_secret_as_ocr_may_read_it():
-    assert Mask({"PW": "s3cr.et"}).within({"a": ["x S3cr .et y", "s3cr-et"]}) == {"a": ["x ${PW} y", "s3cr-et"]}
+    assert in_strings({"a": ["x S3cr .et y", "s3cr-et"]}, Mask({"PW": "s3cr.et"})) == {"a": ["x ${PW} y", "s3cr-et"]}
     assert Mask({"PW": "kI0-x9Zl"})("klO-x9Z1") == "${PW}"
     assert Mask({"PW": "pw"})("pw ${PW}") == "${PW} ${PW}"

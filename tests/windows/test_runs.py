@@ -177,7 +177,7 @@ def test_an_elevated_window_gets_a_clear_refusal(stage, monkeypatch):
     probe.shows(events=[])
 
 
-@pytest.mark.parametrize(("button", "answer"), [(6, True), (7, False), (None, False)])
+@pytest.mark.parametrize(("button", "answer"), [(1, True), (2, False), (None, False)])
 def test_the_confirmation_dialog(stage, button, answer):
     def person():
         box = eventually(lambda: ctypes.windll.user32.FindWindowW("#32770", dialogs.TITLE))

@@ -11,8 +11,8 @@ from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import NOTIFYICONDATAW, shell32, sized, user32
 from mio_cua.settings.waiting import Waiter
 
-_MB_YESNO, _MB_ICONWARNING, _MB_DEFBUTTON2, _MB_TOPMOST = 0x4, 0x30, 0x100, 0x40000
-_IDYES, _IDNO, _WM_COMMAND = 6, 7, 0x111
+_MB_OKCANCEL, _MB_ICONWARNING, _MB_DEFBUTTON2, _MB_TOPMOST = 0x1, 0x30, 0x100, 0x40000
+_IDOK, _IDCANCEL, _WM_COMMAND = 1, 2, 0x111
 _NIM_ADD, _NIM_DELETE, _NIF_ICON, _NIF_INFO, _NIIF_INFO, _IDI_INFORMATION = 0, 2, 0x2, 0x10, 0x1, 32516
 
 
@@ -26,22 +26,22 @@ def hidden_window() -> Iterator[int]:
 
 
 def ask(question: str, waiter: Waiter, timeout_s: float) -> bool:
-    """No is the default button, so a stray Enter allows nothing."""
+    """Cancel is the default and OK has no access key, as Yes would; so stray typing allows nothing."""
     answer: Future[int] = Future()
     answer.set_running_or_notify_cancel()
-    style = _MB_YESNO | _MB_ICONWARNING | _MB_DEFBUTTON2 | _MB_TOPMOST
+    style = _MB_OKCANCEL | _MB_ICONWARNING | _MB_DEFBUTTON2 | _MB_TOPMOST
     box = threading.Thread(
         target=lambda: answer.set_result(user32.MessageBoxW(None, question, TITLE, style)), daemon=True
     )
     box.start()
     try:
-        return waiter.result(answer, timeout_s) == _IDYES
+        return waiter.result(answer, timeout_s) == _IDOK
     except TimeoutError:
         return False
     finally:
         for _ in range(40):
             for hwnd in handles.enumerated(user32.EnumThreadWindows, box.native_id or 0) if box.is_alive() else ():
-                user32.PostMessageW(hwnd, _WM_COMMAND, _IDNO, 0)
+                user32.PostMessageW(hwnd, _WM_COMMAND, _IDCANCEL, 0)
             box.join(0.05)
 
 
