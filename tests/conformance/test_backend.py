@@ -168,8 +168,9 @@ def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage)
     stage.configure(real_input_apps=["*"])
     start = stage.desktop.pointer.position()
     assert stage.do('click "Alpha"').route == "real"
-    assert sys.platform != "linux" or not stage.work.guard.turn.person_acted_within(1)  # Wine echoes ours late
-    assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.position()) == (True, start)
+    assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.left_at) == (True, start)
+    if sys.platform == "linux":  # Wine echoes our moves late, and out of order
+        assert (stage.work.guard.turn.person_acted_within(1), stage.desktop.pointer.position()) == (False, start)
     probe.shows(events=["Alpha"])
 
 

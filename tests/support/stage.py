@@ -66,7 +66,10 @@ class Stage:
         probe = Probe(
             self.start(sys.executable, str(ROOT / "tests/support/probe.py"), title, str(report), geometry), report
         )
+        mode = self.work.settings.input
+        self.configure(input="real")  # under Wine a new window counts as input, and `auto` would leave it behind
         self.do(f'focus "{title}"')
+        self.configure(input=mode)
         return probe
 
 
