@@ -22,7 +22,8 @@ class Click(Pointed):
 
     button: Button = "left"
     count: int = Field(1, ge=1, le=3)
-    hold_s: float = Field(0, ge=0, le=30)
+    # A model is asked for whole seconds, since local servers hold only whole numbers to their bounds.
+    hold_s: float = Field(0, ge=0, le=10, json_schema_extra={"type": "integer"})
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
         return work.risks.of_click(aim.node, aim.point, self.button, self.count) if aim else None
