@@ -10,10 +10,15 @@ import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 from environment import PINS, ROOT, run, tool
+from Xlib import X
+from Xlib.ext import shape
 
+from mio_cua import MioError
+from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.virtual import SIZE, VirtualDesktop
 from mio_cua.settings.waiting import Waiter
 
@@ -135,11 +140,26 @@ def pytest(desktop: VirtualDesktop, dpi: int, arguments: list[str]) -> int:
     return in_chroot(desktop, "\n".join(script))
 
 
+def silence_echoes(x: Connection) -> None:
+    """Makes the windows in Wine's desktop transparent to the X pointer. Wine finds the window for a click by itself.
+
+    Else the pointer enters one at each move, and Wine takes that, a little later, for a person's move to where it was.
+    """
+    x.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+    with contextlib.suppress(MioError):
+        while event := x.display.next_event():
+            if event.type == X.CreateNotify and event.parent == x.root:
+                event.window.change_attributes(event_mask=X.SubstructureNotifyMask)
+            elif event.type == X.CreateNotify:
+                event.window.shape_rectangles(shape.SO.Set, shape.SK.Input, 0, 0, 0, [])
+
+
 def main(arguments: list[str]) -> int:
     if os.geteuid() != 0 or not shutil.which("micromamba"):
         sys.exit("--windows needs root on Debian, for the chroot, and micromamba, for Windows Python.")
     install()
     with contextlib.closing(VirtualDesktop(os.environ, Waiter())) as desktop:
+        threading.Thread(target=silence_echoes, args=(Connection(desktop.env),), daemon=True).start()
         if arguments:
             return pytest(desktop, int(os.environ.get("EXPECTED_DPI", "96")), arguments)
         return pytest(desktop, 96, list(SUITES)) or pytest(

@@ -169,8 +169,9 @@ def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage)
     start = stage.desktop.pointer.position()
     assert stage.do('click "Alpha"').route == "real"
     assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.left_at) == (True, start)
-    if sys.platform == "linux":  # Wine echoes our moves late, and out of order
-        assert (stage.work.guard.turn.person_acted_within(1), stage.desktop.pointer.position()) == (False, start)
+    assert stage.desktop.pointer.position() == start
+    if sys.platform == "linux":  # Wine counts the probe's new window as input
+        assert not stage.work.guard.turn.person_acted_within(1)
     probe.shows(events=["Alpha"])
 
 
