@@ -4,27 +4,32 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from mio_cua.agent.task import Acted, Listener, Notice
 from mio_cua.desktop.backends import has_display, open_desktop
+from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.formats.actions import Call, Receipt
-from mio_cua.formats.run import Finished, Started
+from mio_cua.formats.run import Finished, Origin, Ready, Sent, Started, TargetWindow
 from mio_cua.guard.confirmation import Confirm
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.secrets import read_secrets
 from mio_cua.guard.stop import stop_key
 from mio_cua.guard.switch import Switch
+from mio_cua.perception.sight import Look
 from mio_cua.planners.model.profiles import key_variables
-from mio_cua.records.recorder import Recorder
+from mio_cua.records.recorder import Recorder, new_run
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import Mask
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import DesktopError, Stopped
 from mio_cua.settings.messages import tr, use_language
 from mio_cua.settings.waiting import Waiter
+from mio_cua.tools.aim import Aim
 from mio_cua.tools.catalogue import catalogue
-from mio_cua.tools.executor import Executor
+from mio_cua.tools.executor import Executor, Progress
+from mio_cua.tools.recall import Recall
 from mio_cua.tools.workspace import Workspace
 
 _SHORTEST_KEY = 8  # a local server's "key" is often a plain word, which must not vanish from the screen
@@ -75,7 +80,7 @@ class Bench:
         self._exits.callback(Switch(self.waiter, self._lasting).close)
         if self.options.virtual and self.settings.desktop is None:
             self.tell(tr("There is no display, so a virtual desktop is used."))
-        desktop = self._exits.enter_context(contextlib.closing(open_desktop(self.options, self.waiter)))
+        desktop = self._exits.enter_context(contextlib.closing(self._open_desktop()))
         for note in desktop.notes:
             self.tell(note)
         guard = Guard(desktop, self.options, self.settings, self.waiter, self._confirm, self.tell)
@@ -85,10 +90,34 @@ class Bench:
         except DesktopError as error:
             self.tell(str(error))
             guard.turn.barred = str(error) if desktop.shared_as else ""
-        self.work = Workspace(desktop, guard, self.waiter, self.mask)
-        self.executor = Executor(self.work, self.tools, self.secrets)
+        self._equip(desktop, guard)
         self.is_open = True
         self.work.start_in(window)
+
+    def _open_desktop(self) -> Desktop:
+        return open_desktop(self.options, self.waiter)
+
+    def _equip(self, desktop: Desktop, guard: Guard) -> None:
+        self.work = Workspace(desktop, guard, self.waiter, self.mask)
+        self.executor = Executor(self.work, self.tools, self.secrets)
+
+    def origin(self, planner: str) -> Origin:
+        options, file = self.options, self.settings.file
+        return Origin(
+            planner=planner,
+            folder=str(options.folder),
+            home=str(options.home),
+            virtual=options.virtual,
+            given=sorted(self.settings.model_fields_set),
+            config=str(file) if file and file.exists() else None,
+        )
+
+    def recorder(self, task: dict[str, Any], planner: str) -> Recorder:
+        return Recorder(new_run(task, self.settings, self.origin(planner)), self.settings, self.mask)
+
+    def unfinished(self) -> str | None:
+        """Why the task can't be over, whatever the planner says."""
+        return None
 
     def check_unlocked(self) -> None:
         confirmation = self.work.guard.confirmation
@@ -100,21 +129,45 @@ class Bench:
                 "Stopped by {by}.", "A person can lift that with `mio-cua unlock`.", by=self.waiter.stopped_by
             )
 
-    def act(self, call: Call, recorder: Recorder, shown: Scene | None = None, refusal: str | None = None) -> Receipt:
+    def act(
+        self,
+        call: Call,
+        recorder: Recorder,
+        shown: Scene | None = None,
+        refusal: str | None = None,
+        recall: Recall | None = None,
+    ) -> Receipt:
         """One recorded step. With `refusal`, the call is only written down as refused."""
         self.check_unlocked()
         self.steps += 1
         recorder.add(Started(step=self.steps, look=recorder.look(self.work.look), call=call))
+        variables = dict(self.work.variables)
         if refusal:
             receipt = Receipt(action=self.executor.words(call), effect="refused", detail=refusal)
         else:
             try:
-                receipt = self.executor.execute(call, shown)
+                receipt = self.executor.execute(call, shown, recall, self._progress(recorder))
             finally:
                 recorder.withhold(self.work.passwords)
-        recorder.add(Finished(step=self.steps, look=recorder.look(self.work.look), receipt=receipt))
-        self.emit(Acted(self.steps, call, receipt))
+        self.record_end(call, receipt, recorder, dict(self.work.variables.items() - variables.items()))
         return receipt
+
+    def record_end(self, call: Call, receipt: Receipt, recorder: Recorder, saved: dict[str, str]) -> None:
+        look, window = recorder.look(self.work.look), self.work.scene.window
+        target = window and TargetWindow(id=window.id, pid=window.pid, title=window.title)
+        recorder.add(Finished(step=self.steps, look=look, receipt=receipt, saved=saved, window=target))
+        self.emit(Acted(self.steps, call, receipt))
+
+    def _progress(self, recorder: Recorder) -> Progress:
+        def ready(look: Look, aim: Aim | None) -> None:
+            event = Ready(step=self.steps, look=recorder.look(look))
+            if aim:
+                event.node_id, event.point = aim.node.id or None, aim.point
+            if aim and aim.end:
+                event.end_node_id, event.end_point = aim.end.node.id or None, aim.end.point
+            recorder.add(event)
+
+        return Progress(ready, lambda: recorder.add(Sent(step=self.steps)))
 
     def close(self) -> None:
         with self._exits, contextlib.suppress(DesktopError):

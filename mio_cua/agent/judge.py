@@ -13,7 +13,7 @@ from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import count_on_screen, fault
-from mio_cua.tools.reading import Expect, ReadText, WaitFor
+from mio_cua.tools.reading import Expect, ReadText, ReadValue, WaitFor
 from mio_cua.tools.workspace import Workspace
 
 _REMEMBERED = 12
@@ -22,10 +22,10 @@ _FILE_CLOCK_SLACK_S = 0.02  # file times come from a coarser clock
 
 
 class Judge:
-    def __init__(self, work: Workspace, expected: Sequence[str]) -> None:
+    def __init__(self, work: Workspace, expected: Sequence[str], started: float | None = None) -> None:
         self._work = work
         self._expected = [Evidence(text=text) for text in expected]
-        self._started = time.time() - _FILE_CLOCK_SLACK_S
+        self._started = (started or time.time()) - _FILE_CLOCK_SLACK_S
         self._first = work.scene
         self._before_inputs: deque[Scene] = deque(maxlen=_REMEMBERED)
         self._outputs: deque[str] = deque(maxlen=_REMEMBERED)
@@ -44,7 +44,7 @@ class Judge:
             self._before_inputs.append(before)
         if receipt.output:
             self._outputs.append(receipt.output)
-            self._off_screen += [receipt.output] if tool is not ReadText else []
+            self._off_screen += [receipt.output] if tool not in (ReadText, ReadValue) else []
         self._expect_passed |= tool is Expect and receipt.delivered
         self._ends_waiting = tool is WaitFor and receipt.delivered
 

@@ -9,15 +9,17 @@ from pydantic import ValidationError
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.cycles import Cycles
 from mio_cua.agent.judge import Judge
+from mio_cua.agent.resuming import Resumption
 from mio_cua.agent.task import Observed, Task
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Decided, Judged, Status
-from mio_cua.planners.interface import Done, Fail, Planner
+from mio_cua.planners.interface import Decision, Done, Fail, Planner
 from mio_cua.records.recorder import Recorder
 from mio_cua.scene.graph import Scene
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools.reading import Expect
+from mio_cua.tools.recall import Recall
 
 _MOST_CLAIMS = 3
 
@@ -30,10 +32,14 @@ class Ending(Exception):
 
 
 class Loop:
-    def __init__(self, bench: Bench, planner: Planner, task: Task, recorder: Recorder) -> None:
+    def __init__(
+        self, bench: Bench, planner: Planner, task: Task, recorder: Recorder, earlier: Resumption | None
+    ) -> None:
         self._bench, self._work, self._planner, self._recorder = bench, bench.work, planner, recorder
         self._work.refresh()
-        self._judge = Judge(self._work, task.expected)
+        self._judge = earlier.judge(bench, task) if earlier else Judge(self._work, task.expected)
+        self._mending: Judge | None = None  # of a model that stands in for one written step
+        self._earlier, self._first_step = earlier, bench.steps
         self._cycles = Cycles()
         self._claims = 0
 
@@ -47,18 +53,21 @@ class Loop:
         except Ending as ending:
             return ending
 
-    def _decide(self, receipts: Sequence[Receipt]) -> Sequence[Call]:
+    def _decide(self, receipts: Sequence[Receipt]) -> Decision:
         look, start = self._recorder.look(self._work.look), time.perf_counter()
         decision = self._planner.decide(self._work.look, receipts)
         duration_ms = round((time.perf_counter() - start) * 1000, 1)
-        self._recorder.add(Decided.model_validate({"look": look, "duration_ms": duration_ms, **vars(decision)}))
-        return decision.calls
+        facts = {"look": look, "duration_ms": duration_ms, "improvised": self._planner.improvises}
+        self._recorder.add(Decided.model_validate(facts | vars(decision)))
+        mends = self._planner.improvises and decision.place is not None
+        self._mending = (self._mending or Judge(self._work, ())) if mends else None
+        return decision
 
-    def _carry_out(self, calls: Sequence[Call], shown: Scene) -> list[Receipt]:
+    def _carry_out(self, decision: Decision, shown: Scene) -> list[Receipt]:
         """A receipt for each call. After the first surprise, the rest are not done."""
         receipts: list[Receipt] = []
         surprise, before = None, shown
-        for count, call in enumerate(calls):
+        for count, call in enumerate(decision.calls):
             surprise = surprise or self._surprise(call, count, receipts, before)
             before = self._work.scene
             if surprise:
@@ -66,14 +75,14 @@ class Loop:
             elif call.tool in (Done.tool, Fail.tool):
                 receipts.append(self._conclude(call))
             else:
-                receipts.append(self._act(call, shown))
+                receipts.append(self._act(call, shown, decision.recall))
         return receipts
 
     def _surprise(self, call: Call, count: int, receipts: Sequence[Receipt], before: Scene) -> str | None:
         """Why this call of a batch should wait until the planner has seen the screen again."""
         if not receipts:
             return None
-        if not receipts[-1].delivered:
+        if not receipts[-1].delivered or receipts[-1].action == Done.tool:
             return "the call before it didn't go through"
         if not (tool := self._bench.tools.get(call.tool)):
             return None
@@ -84,14 +93,16 @@ class Loop:
             return "a window, dialog or menu opened or closed; look first"
         return None
 
-    def _act(self, call: Call, shown: Scene) -> Receipt:
+    def _act(self, call: Call, shown: Scene, recall: Recall | None) -> Receipt:
         bench, before = self._bench, self._work.scene
-        if bench.steps >= self._work.settings.max_steps:
+        if (taken := bench.steps - self._first_step) >= self._work.settings.max_steps:
             raise Ending(
-                "ABORTED", tr("The limit of {limit} steps was reached. Raise it with --max-steps.", limit=bench.steps)
+                "ABORTED", tr("The limit of {limit} steps was reached. Raise it with --max-steps.", limit=taken)
             )
         if not self._planner.improvises:
-            receipt = bench.act(call, self._recorder)
+            receipt = bench.act(call, self._recorder, recall=recall)
+        elif self._earlier and (doubt := self._earlier.doubt_about(call, shown)):
+            receipt = bench.act(call, self._recorder, refusal=doubt)
         elif call.tool == Expect.tool:  # it reads any file, since only the user's own steps may use it
             receipt = bench.act(
                 call, self._recorder, refusal=tr("Cite evidence: text on screen, a node's state, or a file.")
@@ -104,27 +115,31 @@ class Loop:
         else:
             receipt = bench.act(call, self._recorder, shown)
             self._cycles.add(move, receipt)
-        if tool := bench.tools.get(call.tool):
-            self._judge.witness(tool, before, receipt)
+        for judge in filter(None, (self._judge, self._mending)) if call.tool in bench.tools else ():
+            judge.witness(bench.tools[call.tool], before, receipt)
         return receipt
 
     def _conclude(self, call: Call) -> Receipt:
         """Ends the run, or hands the claim back."""
-        improvises = self._planner.improvises
+        improvises, judge = self._planner.improvises, self._mending or self._judge
         if call.tool == Fail.tool:
-            if improvises and self._judge.overrules_failure():
+            if improvises and judge.overrules_failure():
                 raise Ending("SUCCESS", tr("The planner gave up, but what was expected is on screen."), verified=True)
             raise Ending("FAIL", str(call.args.get("reason") or tr("The planner gave up.")))
         try:
             claim = Done.model_validate({"summary": "", "evidence": []} | call.args)
-            objection = self._judge.objection(claim.evidence) if improvises else self._judge.unmet_expectation()
+            objection = judge.objection(claim.evidence) if improvises else judge.unmet_expectation()
         except ValidationError as error:
             objection = tr("Wrong arguments: {why}.", why=first_fault(error)[1])
         self._recorder.add(
             Judged(look=self._recorder.look(self._work.look), accepted=not objection, detail=objection or "")
         )
+        if not objection and self._planner.goes_on():
+            return Receipt(action=call.tool, effect="confirmed")
         if not objection:
-            raise Ending("SUCCESS", claim.summary, verified=improvises or self._judge.verified)
+            if short := self._bench.unfinished():
+                raise Ending("FAIL", short)
+            raise Ending("SUCCESS", claim.summary, verified=improvises or judge.verified)
         self._claims += 1
         if not improvises or self._claims >= _MOST_CLAIMS:
             raise Ending("FAIL", tr("Success could not be confirmed. {why}", why=objection))

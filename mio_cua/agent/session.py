@@ -1,7 +1,6 @@
 """Drives the desktop directly from Python, through the same checks, guard and record as a run."""
 
 import json
-import time
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, Self
@@ -12,7 +11,6 @@ from mio_cua.agent.task import Listener, Observed
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Result
 from mio_cua.guard.confirmation import Confirm
-from mio_cua.records.recorder import Recorder
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.settings.config import AgentConfig, Settings
 from mio_cua.settings.errors import ActionError
@@ -43,8 +41,7 @@ class Session:
 
     def __enter__(self) -> Self:
         bench = self._bench
-        self._start = time.monotonic()
-        self._recorder = Recorder({"window": self._window}, bench.settings, bench.mask)
+        self._recorder = bench.recorder({"window": self._window}, "session")
         self.artifacts = self._recorder.folder
         try:
             bench.open(self._window)
@@ -62,7 +59,7 @@ class Session:
                 summary=self._bench.mask(str(error or "")),
                 task_id=self._recorder.task_id,
                 steps=self._bench.steps,
-                duration=round(time.monotonic() - self._start, 2),
+                duration=self._recorder.elapsed,
                 artifacts=str(self.artifacts),
             )
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import ConfigDict, Field
 
@@ -13,7 +14,8 @@ from mio_cua.settings.userfiles import Strict
 class Task(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    instruction: str
+    instruction: str = ""
+    routine: Path | None = None  # a file, in place of an instruction
     variables: dict[str, str] = Field(default_factory=dict)
     secrets: list[str] = Field(default_factory=list)  # names of environment variables
     expect: list[str] | str = Field(default_factory=list)

@@ -7,15 +7,30 @@ from typing import Annotated
 
 import typer
 
+from mio_cua.cli.generate import gen_routine, gen_scenario
 from mio_cua.cli.observe import observe
-from mio_cua.cli.run import run
+from mio_cua.cli.records import history, replay
+from mio_cua.cli.run import resume, run
 from mio_cua.cli.setup import doctor, providers
 from mio_cua.cli.smoke import smoke
 from mio_cua.cli.switch import stop, unlock
 
 _PLAIN_SIGNS = {"→": "->", "…": "...", "✓": "(set)"}
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, observe, stop, unlock, smoke, doctor, providers):
+for command in (
+    run,
+    observe,
+    history,
+    replay,
+    resume,
+    gen_scenario,
+    gen_routine,
+    stop,
+    unlock,
+    smoke,
+    doctor,
+    providers,
+):
     app.command()(command)
 
 

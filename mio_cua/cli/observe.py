@@ -29,22 +29,23 @@ def observe(
         from mio_cua.perception.eyes import look_at_image
         from mio_cua.scene.geometry import Viewport
         from mio_cua.scene.text import scene_text
+        from mio_cua.settings.userfiles import write_file
         from mio_cua.vision.images import to_png
         from mio_cua.vision.overlay import draw_overlay
 
         if window and image:
             raise UsageError("Give --window or --image, not both.")
         settings = options.settings_from(config, no_tree=no_tree, desktop="current")
-        look = look_at_image(image, settings) if image else _look_at_window(settings, window)
+        look = look_at_image(image, settings) if image else look_at_window(settings, window)
         if overlay and look.frame:
-            output.write_file(overlay, to_png(draw_overlay(look.frame, look.scene)))
+            write_file(overlay, to_png(draw_overlay(look.frame, look.scene)))
     if as_json:
         output.print_json(look.scene.to_json())
     else:
         output.say(scene_text(look.scene, budget=None, viewport=Viewport()))
 
 
-def _look_at_window(settings: "Settings", title: str | None) -> "Look":
+def look_at_window(settings: "Settings", title: str | None) -> "Look":
     from mio_cua.agent.bench import Bench
     from mio_cua.desktop.backends import has_display
 

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
+
+from mio_cua.settings.errors import UsageError
 
 if TYPE_CHECKING:
     from mio_cua.settings.config import AgentConfig
@@ -21,6 +23,19 @@ InputKind = Annotated[
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
 NoTree = Annotated[bool, Option("--no-tree", help="Use pixels alone, without the accessibility tree.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Yes = Annotated[bool, Option("--yes", help="Allow risky actions without asking.")]
+Variables = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A value for ${NAME}.")]
+Secrets = Annotated[
+    list[str] | None, Option(metavar="NAME", help="An environment variable that ${NAME} types, unseen by the model.")
+]
+RunId = Annotated[str, Argument(metavar="ID", help="A run's id or a part of it, `last`, or its folder.")]
+
+
+def variables_from(pairs: list[str] | None) -> dict[str, str]:
+    parts = [pair.partition("=") for pair in pairs or ()]
+    if not all(equals and name.isidentifier() for name, equals, _ in parts):
+        raise UsageError("--var takes NAME=VALUE.")
+    return {name: value for name, _, value in parts}
 
 
 def settings_from(file: Path | None, *, no_tree: bool = False, **flags: Any) -> "AgentConfig":

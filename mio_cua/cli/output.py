@@ -4,27 +4,37 @@ import contextlib
 import json
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from mio_cua.scene.text import printable
-from mio_cua.settings.errors import MioError, UsageError
+from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr
 
 if TYPE_CHECKING:
     from mio_cua.agent.task import Event
+    from mio_cua.formats.actions import Receipt
     from mio_cua.formats.run import Result
 
 GOOD, BAD, MIDDLING = "green", "red", "yellow"
-_COLOURS = {"confirmed": GOOD, "refused": BAD, "failed": BAD, "no_change": MIDDLING, "SUCCESS": GOOD, "PLANNED": GOOD}
+_COLOURS = {
+    **dict.fromkeys(("confirmed", "SUCCESS", "PLANNED"), GOOD),
+    **dict.fromkeys(("no_change", "unknown", "ABORTED", "TIMEOUT", "KILLED"), MIDDLING),
+    **dict.fromkeys(("refused", "failed", "FAIL", "UNREADABLE"), BAD),
+}
 _LINE_CHARS = 300
 
 
 def say(text: str, mark: str = "", colour: str | None = None, *, err: bool = False) -> None:
     """Prints a line, after a coloured word if there is one."""
     typer.echo(f"{typer.style(mark, fg=colour, bold=True)} {printable(text)}" if mark else printable(text), err=err)
+
+
+def say_parts(before: str, word: str, after: str, *, err: bool = False) -> None:
+    """Prints a line with an effect or a status in it, in its colour."""
+    coloured = typer.style(word, fg=_COLOURS.get(word.strip()))
+    typer.echo(f"{printable(before)}{coloured}{printable(after)}", err=err)
 
 
 def print_json(data: Any) -> None:
@@ -54,16 +64,16 @@ def show_event(event: "Event") -> None:
     if isinstance(event, Notice):
         say(event.text, tr("Note:"), MIDDLING, err=True)
     elif isinstance(event, Acted):
-        receipt = event.receipt
-        told = receipt.outcome.removeprefix(receipt.effect)
-        if receipt.output is not None:
-            told += f" = {json.dumps(receipt.output[:80], ensure_ascii=False)}"
-        told = told[:_LINE_CHARS] + "…" * (len(told) > _LINE_CHARS)
-        seconds = receipt.timings_ms.get("total", 0) / 1000
-        effect = typer.style(receipt.effect, fg=_COLOURS.get(receipt.effect))
-        typer.echo(
-            f"{event.step:3}  {printable(receipt.action)}  {effect}{printable(told)}  ({seconds:.1f} s)", err=True
-        )
+        show_receipt(event.step, event.receipt, err=True)
+
+
+def show_receipt(step: int, receipt: "Receipt", *, whole: bool = False, err: bool = False) -> None:
+    told = receipt.outcome.removeprefix(receipt.effect).replace("\n", "\\n")
+    if receipt.output is not None:
+        told += f" = {json.dumps(receipt.output[: None if whole else 80], ensure_ascii=False)}"
+    told = told if whole else told[:_LINE_CHARS] + "…" * (len(told) > _LINE_CHARS)
+    seconds = receipt.timings_ms.get("total", 0) / 1000
+    say_parts(f"{step:3}  {receipt.action}  ", receipt.effect, f"{told}  ({seconds:.1f} s)", err=err)
 
 
 def show_result(result: "Result") -> None:
@@ -76,6 +86,8 @@ def show_result(result: "Result") -> None:
     say(result.summary, result.status, _COLOURS.get(result.status, BAD))
     checked = [tr("verified") if result.verified else tr("not verified")] if result.status == "SUCCESS" else []
     say(", ".join([*checked, figures(result)]))
+    if result.mended:
+        say(tr("The mended routine is {path}, with a diff beside it.", path=result.mended))
     if result.artifacts:
         say(tr("Run {id}, recorded in {path}", id=result.task_id, path=result.artifacts))
 
@@ -89,11 +101,3 @@ def figures(result: "Result") -> str:
         input=result.usage.input_tokens,
         output=result.usage.output_tokens,
     )
-
-
-def write_file(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=path, why=error.strerror) from None

@@ -1,15 +1,19 @@
-"""mio-cua run"""
+"""mio-cua run and resume"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.errors import UsageError
 
+if TYPE_CHECKING:
+    from mio_cua.formats.run import Result
+
 
 def run(
-    task: Annotated[list[str], Argument(help="What you want done, in your own words or as plain steps.")],
+    task: Annotated[list[str] | None, Argument(help="What you want done, in your own words or as plain steps.")] = None,
     provider: options.Provider = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -22,22 +26,27 @@ def run(
     expect: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Text that the screen must show at the end.")
     ] = None,
-    var: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A value for ${NAME}.")] = None,
-    secret: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="An environment variable that ${NAME} types, unseen by the model."),
-    ] = None,
+    var: options.Variables = None,
+    secret: options.Secrets = None,
     no_tree: options.NoTree = False,
-    yes: Annotated[bool, Option("--yes", help="Allow risky actions without asking.")] = False,
+    yes: options.Yes = False,
     as_json: options.Json = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the plan, and do nothing.")] = False,
+    routine: Annotated[Path | None, Option(metavar="FILE", help="Do this routine, in place of a task.")] = None,
+    simulate_scenario: Annotated[
+        Path | None, Option(metavar="FILE", help="Work on this scenario, in place of a desktop.")
+    ] = None,
+    perceive: Annotated[bool, Option("--perceive", help="Read the scenario's images anew.")] = False,
 ) -> None:
     """Do a task on the desktop. F9 or Ctrl+C stops it."""
     with output.reported(as_json):
         from mio_cua.agent.agent import Agent
         from mio_cua.agent.task import Task
-        from mio_cua.formats.run import EXIT_STATUS
 
+        if task and routine:
+            raise UsageError("Give a task or --routine, not both.")
+        if perceive and not simulate_scenario:
+            raise UsageError("--perceive goes with --simulate-scenario.")
         settings = options.settings_from(
             config,
             provider=provider,
@@ -51,22 +60,64 @@ def run(
             confirm_off=yes or None,
         )
         wanted = Task(
-            instruction=" ".join(task),
-            variables=_variables(var or []),
+            instruction=" ".join(task or ()),
+            routine=routine,
+            variables=options.variables_from(var),
             secrets=secret or [],
             expect=expect or [],
             window=window,
         )
-        result = Agent(settings, on_event=output.show_event).run(wanted, dry_run=dry_run)
+        agent = Agent(settings, on_event=output.show_event)
+        result = agent.run(wanted, dry_run=dry_run, scenario=simulate_scenario, perceive=perceive)
+    _end(result, as_json)
+
+
+def resume(
+    run_id: options.RunId,
+    skip: Annotated[bool, Option("--skip", help="The step that was broken off was done.")] = False,
+    redo: Annotated[bool, Option("--redo", help="The step that was broken off was not done.")] = False,
+    max_steps: options.MaxSteps = None,
+    timeout: options.Timeout = None,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    input_: options.InputKind = None,
+    var: options.Variables = None,
+    secret: options.Secrets = None,
+    config: options.Config = None,
+    yes: options.Yes = False,
+    as_json: options.Json = False,
+) -> None:
+    """Go on with a run that was stopped, reached a limit, failed or crashed."""
+    with output.reported(as_json):
+        from mio_cua.agent.agent import Agent
+
+        if skip and redo:
+            raise UsageError("Give --skip or --redo, not both.")
+        settings = options.settings_from(
+            config,
+            max_steps=max_steps,
+            task_timeout_s=timeout,
+            input=input_,
+            confirm_off=yes or None,
+            provider=provider,
+            model=model,
+            base_url=base_url,
+        )
+        result = Agent(settings, on_event=output.show_event).resume(
+            run_id,
+            unfinished="skip" if skip else "redo" if redo else None,
+            variables=options.variables_from(var),
+            secrets=secret or (),
+        )
+    _end(result, as_json)
+
+
+def _end(result: "Result", as_json: bool) -> NoReturn:
+    from mio_cua.formats.run import EXIT_STATUS
+
     if as_json:
         output.print_json(result.model_dump(mode="json"))
     else:
         output.show_result(result)
     raise Exit(EXIT_STATUS[result.status])
-
-
-def _variables(pairs: list[str]) -> dict[str, str]:
-    parts = [pair.partition("=") for pair in pairs]
-    if not all(equals and name.isidentifier() for name, equals, _ in parts):
-        raise UsageError("--var takes NAME=VALUE.")
-    return {name: value for name, _, value in parts}

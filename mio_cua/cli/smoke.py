@@ -28,6 +28,7 @@ def smoke(
     """Run tasks on real applications in a virtual desktop, and judge them by their checks."""
     with output.reported():
         from mio_cua.runners import smoke as runner
+        from mio_cua.settings.userfiles import write_file
 
         settings = options.settings_from(
             config,
@@ -53,7 +54,7 @@ def smoke(
             if verdict.stopped:
                 break
         if junit:
-            output.write_file(junit, runner.junit(verdicts))
+            write_file(junit, runner.junit(verdicts))
     failed = sum(bool(verdict.failed) for verdict in verdicts)
     output.say(tr("{passed} passed, {failed} failed", passed=len(verdicts) - failed, failed=failed))
     raise Exit(3 if verdicts[-1].stopped else int(failed > 0))

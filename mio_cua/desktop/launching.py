@@ -41,6 +41,13 @@ class Launch:
     files: tuple[str, ...] = ()  # what it is given that may be a path
     opens: str = ""  # the name of the file or URL that it is given
 
+    @property
+    def names(self) -> set[str]:
+        return {fold(self.name), *self.window_names}
+
+    def could_show(self, window: Window) -> bool:
+        return bool({fold(window.app), program_name(window.pid)} & self.names)
+
 
 class Launcher(ABC):
     _after_exit_s = 5.0  # a launcher may end before the window that it asked another process for
@@ -111,11 +118,8 @@ class Launcher(ABC):
     @staticmethod
     def put_away(launch: Launch, windows: Sequence[Window]) -> Window | None:
         """The application's window, if it is hidden; or minimised, with no document of the person's in it."""
-        names = {fold(launch.name), *launch.window_names}
-        own = [
-            window for window in windows if {fold(window.app), program_name(window.pid)} & names and not launch.opens
-        ]
-        asleep = [w for w in own if w.hidden or (w.minimized and fold(w.title) in names)]
+        own = [window for window in windows if launch.could_show(window) and not launch.opens]
+        asleep = [w for w in own if w.hidden or (w.minimized and fold(w.title) in launch.names)]
         return asleep[-1] if asleep and not launch.runs_commands and all(w.minimized for w in own) else None
 
     def launch(self, launch: Launch, behind: bool = False) -> Window:

@@ -8,7 +8,7 @@ from mio_cua.formats.actions import Call, PlannedAction, Receipt
 
 FORMAT = "mio-cua-run"
 VERSION = 1
-HEADER_FILE = "run.json"
+HEADER_FILE, EVENTS_FILE, LOCK_FILE, LIVE_FILE, LOOKS = "run.json", "steps.jsonl", "run.lock", "live.gif", "looks"
 Status = Literal["SUCCESS", "FAIL", "ABORTED", "TIMEOUT", "PLANNED"]
 EXIT_STATUS: dict[Status, int] = {"SUCCESS": 0, "PLANNED": 0, "FAIL": 1, "ABORTED": 3, "TIMEOUT": 4}
 
@@ -17,6 +17,12 @@ class Usage(BaseModel):
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count - getattr(other, name) for name, count in self})
 
 
 class Result(BaseModel):
@@ -30,6 +36,24 @@ class Result(BaseModel):
     usage: Usage = Field(default_factory=Usage)
     variables: dict[str, str] = Field(default_factory=dict)
     plan: list[PlannedAction] = Field(default_factory=list)
+    mended: str | None = None  # the file of a routine that a model mended
+
+
+class Origin(BaseModel):
+    """What it takes to go on with a run, or to play it again."""
+
+    planner: str
+    folder: str
+    home: str
+    virtual: bool = False
+    given: list[str] = Field(default_factory=list)  # the settings that were not left to their defaults
+    config: str | None = None
+    scenario: str | None = None
+
+    @property
+    def here(self) -> str:
+        """The working folder, with a final separator."""
+        return self.folder.rstrip("/\\") + ("\\" if "\\" in self.folder else "/")
 
 
 class RunHeader(BaseModel):
@@ -41,10 +65,15 @@ class RunHeader(BaseModel):
     started: str
     task: dict[str, Any]
     settings: dict[str, Any]
+    origin: Origin | None = None
     result: Result | None = None
 
 
-class Decided(BaseModel):
+class Event(BaseModel):
+    at: float = 0  # seconds since the run started
+
+
+class Decided(Event):
     """A planner's turn."""
 
     event: Literal["decided"] = "decided"
@@ -55,25 +84,52 @@ class Decided(BaseModel):
     notes: list[str] = Field(default_factory=list)
     usage: Usage = Field(default_factory=Usage)
     duration_ms: float = 0
+    place: int | None = None  # among written steps, from 0
+    improvised: bool = False
 
 
-class Started(BaseModel):
-    """Written before any input is sent, so a step with no `Finished` has an unknown outcome."""
-
+class Started(Event):
     event: Literal["started"] = "started"
     step: int
     look: int
     call: Call
 
 
-class Finished(BaseModel):
+class Ready(Event):
+    """Written once the target is found and before the step's own input, so a step without it has done nothing."""
+
+    event: Literal["ready"] = "ready"
+    step: int
+    look: int
+    node_id: int | None = None
+    point: tuple[int, int] | None = None
+    end_node_id: int | None = None
+    end_point: tuple[int, int] | None = None
+
+
+class Sent(Event):
+    """All of the step's input has gone out."""
+
+    event: Literal["sent"] = "sent"
+    step: int
+
+
+class TargetWindow(BaseModel):
+    id: str
+    pid: int
+    title: str
+
+
+class Finished(Event):
     event: Literal["finished"] = "finished"
     step: int
     look: int
     receipt: Receipt
+    saved: dict[str, str] = Field(default_factory=dict)  # the variables that it set
+    window: TargetWindow | None = None  # here too, since a crash may lose the look
 
 
-class Judged(BaseModel):
+class Judged(Event):
     """The runner's check of a claim that the task is done."""
 
     event: Literal["judged"] = "judged"
@@ -82,4 +138,10 @@ class Judged(BaseModel):
     detail: str
 
 
-Entry = Decided | Started | Finished | Judged
+class Resumed(Event):
+    event: Literal["resumed"] = "resumed"
+    after: Status | None  # none after a crash
+    summary: str = ""
+
+
+Entry = Decided | Started | Ready | Sent | Finished | Judged | Resumed

@@ -6,6 +6,7 @@ from typing import Any
 
 from mio_cua.formats.actions import Call
 from mio_cua.formats.keys import parse_chord
+from mio_cua.formats.patterns import is_pattern
 from mio_cua.formats.variables import names_in, unescape_unknown
 from mio_cua.scene.graph import ROLES
 from mio_cua.scene.text import quote
@@ -75,6 +76,14 @@ def _scroll(fields: Fields) -> Call:
     return Call(tool="scroll", args={"direction": _DIRECTIONS.get(way, way)} | amount | fields)
 
 
+def _read(fields: Fields) -> Call:
+    if not is_pattern(fields["target"]):
+        return Call(tool="read_text", args=fields)
+    return Call(tool="read_value", args={"pattern": fields["target"], "save_as": fields["save_as"]})
+
+
+_AS = r"(?:as\s|为|作为|存为) (?P<save_as>(?:(?!然后|接着)\w)+)"
+_FROM = "(?:<pattern> (?:from|in|自|于) )?"
 _IN = "(?:in|into|from|在|到|于)"
 _PLACE = "(?:中|里)?"
 _AMOUNT = r"(?P<amount>\d{1,3})(?: (?:times|次|格|行))?"
@@ -104,7 +113,9 @@ _FORMS = [
         (f"(?:scroll|滚动) 向? <way:WAY>(?: {_AMOUNT})?(?: {_IN} TARGET {_PLACE})?", _scroll),
         (f"向? <way:WAY> 滚动(?: {_AMOUNT})?", _scroll),
         ("(?:drag|拖动) TARGET (?:to|onto|到|至) <to_target>", _plain("drag")),
-        (r"(?:read|读取) TARGET (?:as\s|为|作为|存为) (?P<save_as>(?:(?!然后|接着)\w)+)", _plain("read_text")),
+        (f"(?:read|读取) TARGET {_AS}", _read),
+        (f"(?:read|读取) {_FROM}(?:file|文件) <path> {_AS}", _plain("read_value")),
+        (f"(?:read|读取) {_FROM}(?:the )?(?:clipboard|剪贴板) {_AS}", _plain("read_value", clipboard=True)),
         (f"(?:wait for|等待) <text>{_UP_TO}", _plain("wait_for")),
         (f"(?:wait for|等待) {_NO} <text>{_UP_TO}", _plain("wait_for", absent=True)),
         ("(?:expect|确认) <text>", _plain("expect")),

@@ -46,6 +46,7 @@ class Eyes:
         self._barred = barred
         self._desktop, self._waiter, self._settings, self._mask = desktop, waiter, settings, mask
         self._sight = Sight(settings, mask, waiter.check)
+        self.identities = self._sight.identities
         self.trees = TreeKeeper(desktop.tree, desktop.answers)
         self._last: Look | None = None
 

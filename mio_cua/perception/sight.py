@@ -54,7 +54,7 @@ class Sight:
     def __init__(self, settings: Settings, mask: Mask, check: Callable[[], None]) -> None:
         self._detector, self._mask, self._check = settings.detector, mask, check
         self._reader = Reader(settings.ocr_model, check)
-        self._identities = Identities()
+        self.identities = Identities()
         self._spotters: dict[str, Spotter] = {}
         self._last: tuple[tuple[Window, ...], list[list[Spot]], Tree, _Seen] | None = None
 
@@ -92,7 +92,7 @@ class Sight:
                 found = read_surface(frame, spotted, own, self._reader)
             elements += [self._masked_element(element, secrets) for element in as_drawn(frame, own, found)]
             drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
-        return _Seen(assemble(glance.surfaces, elements, drawn, self._identities), secrets, astray)
+        return _Seen(assemble(glance.surfaces, elements, drawn, self.identities), secrets, astray)
 
     def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
         plain = _UNWRITTEN.sub("", element.name).strip()

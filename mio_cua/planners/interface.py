@@ -10,10 +10,12 @@ from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.evidence import Evidence
 from mio_cua.formats.run import Usage
 from mio_cua.perception.sight import Look
+from mio_cua.scene.graph import Scene, Window
 from mio_cua.scene.masking import Mask
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Tool
+from mio_cua.tools.recall import Recall
 
 
 class Done(Tool):
@@ -54,11 +56,24 @@ class Decision:
     scene_text: str = ""  # the scene as the planner was given it
     notes: Sequence[str] = ()
     usage: Usage = field(default_factory=Usage)
+    place: int | None = None  # of the written step that the calls are for
+    recall: Recall | None = None
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a run that is resumed has done."""
+
+    place: int  # of the written step to go on with
+    receipts: Sequence[Receipt]
+    notes: Sequence[str]
+    warning: str = ""  # about an action whose outcome wasn't recorded
 
 
 class Planner(ABC):
     # One that improvises chooses from the scene, must cite evidence, and is watched for cycles.
     improvises = True
+    kind = "custom"
     usage: Usage
 
     def start(self, briefing: Briefing) -> None:
@@ -68,6 +83,21 @@ class Planner(ABC):
     @abstractmethod
     def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
         """The next calls, given a receipt for each of the last ones. `done` or `fail` ends the run."""
+
+    def first_window(self, windows: Sequence[Window]) -> Window | None:
+        """The window to start in, if the planner knows better than the active one."""
+        return None
+
+    def take_up(self, past: Past) -> None:  # noqa: B027
+        """Called after start(), when a run is resumed."""
+
+    def shows_done(self, place: int, scene: Scene) -> bool:
+        """Whether the scene shows what should follow the written step."""
+        return False
+
+    def goes_on(self) -> bool:
+        """Called when a claim has been accepted. True if that was for a part of the task only."""
+        return False
 
     def close(self) -> None:  # noqa: B027
         pass

@@ -14,6 +14,8 @@ Turn = Call | Sequence[Call] | Callable[[Scene], Call | Sequence[Call]]
 class ScriptedPlanner(Planner):
     """Plays the given turns, under the same rules as a model. `receipts` holds all that it was told."""
 
+    kind = "scripted"
+
     def __init__(self, turns: Iterable[Turn]) -> None:
         self._turns = list(turns)
         self.receipts: list[Receipt] = []

@@ -1,1 +1,1 @@
-"""The run folder."""
+"""Stored runs: writing and reading them, and what is made from them."""

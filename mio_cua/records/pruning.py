@@ -1,33 +1,45 @@
 """Keeps the artifact folder under its size limit, by removing whole old runs of ours and nothing else."""
 
 import contextlib
+import re
 import shutil
-import time
 from pathlib import Path
 
-from mio_cua.formats.run import FORMAT, HEADER_FILE, VERSION, RunHeader
+from mio_cua.formats.run import EVENTS_FILE, HEADER_FILE, LIVE_FILE, LOCK_FILE, LOOKS
+from mio_cua.records.history import TASK_ID
+from mio_cua.records.stored import Run, is_going
+from mio_cua.settings.errors import UsageError
 
-_ABANDONED_S = 24 * 3600  # an unfinished run younger than this may still be going
+_OUR_FILES = re.compile(
+    rf"(?:{HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
+)
+_PRUNED = ".pruned"
 
 
 def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
     runs = []
     for header in artifact_dir.glob(f"*/{HEADER_FILE}"):
         with contextlib.suppress(OSError):
-            size = sum(file.lstat().st_size for file in header.parent.rglob("*"))
-            runs.append((header.stat().st_mtime, header.parent, size))
+            # A folder that the user renamed, linked or put a file in is one that they mean to keep.
+            if TASK_ID.fullmatch(header.parent.name) and (size := _size_if_all_ours(header.parent)):
+                runs.append((header.stat().st_mtime, header.parent, size))
     total = sum(size for _, _, size in runs)
-    for written, folder, size in sorted(runs):
-        if total > max_bytes and folder != keep and _may_remove(folder, written):
+    for _, folder, size in sorted(runs):
+        with contextlib.suppress(OSError, UsageError):
+            if (
+                total > max_bytes
+                and folder != keep
+                and Run(folder).header.task_id == folder.name
+                and not is_going(folder)
+            ):
+                folder.rename(folder.with_name(f".{folder.name}{_PRUNED}"))  # so that a crash leaves no half of a run
+                total -= size
+    for folder in artifact_dir.glob(f".*{_PRUNED}"):
+        if TASK_ID.fullmatch(folder.stem[1:]):
             shutil.rmtree(folder, ignore_errors=True)
-            total -= size
 
 
-def _may_remove(folder: Path, written: float) -> bool:
-    try:
-        header = RunHeader.model_validate_json((folder / HEADER_FILE).read_bytes())
-    except (OSError, ValueError):
-        return False
-    # A folder that the user renamed or linked is one that they mean to keep.
-    ours = (header.format, header.version, header.task_id) == (FORMAT, VERSION, folder.name) and not folder.is_symlink()
-    return ours and (header.result is not None or time.time() - written > _ABANDONED_S)
+def _size_if_all_ours(folder: Path) -> int:
+    inside = list(folder.rglob("*"))
+    ours = not folder.is_symlink() and all(_OUR_FILES.fullmatch(path.relative_to(folder).as_posix()) for path in inside)
+    return sum(path.lstat().st_size for path in inside) if ours else 0

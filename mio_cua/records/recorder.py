@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import secrets
+import shutil
+import time
 from collections import deque
 from collections.abc import Iterator, Set
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,18 +13,21 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import Timeout
 from pydantic import BaseModel
 
-from mio_cua.formats.run import HEADER_FILE, Entry, Result, RunHeader
+from mio_cua.formats.run import EVENTS_FILE, HEADER_FILE, LOOKS, Entry, Origin, Result, Resumed, RunHeader
 from mio_cua.perception.sight import Look
 from mio_cua.records.pruning import prune
+from mio_cua.records.stored import Run, lock_of, look_file
 from mio_cua.scene.masking import Mask, in_strings, without_passwords
 from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import RecordError
+from mio_cua.settings.errors import RecordError, UsageError
 from mio_cua.vision.images import to_png
 
 _PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
-_FREE_TEXT = ("task", "settings", "calls", "call", "said", "notes", "detail")
+_FREE_TEXT = ("task", "settings", "calls", "call", "said", "notes", "detail", "saved", "summary")
+_LOCK_S = 0.5  # `history` holds the lock for a moment, to see whether it is free
 _MOST_WAITING = 4  # looks, each of which holds a screenshot in memory
 
 
@@ -30,27 +35,61 @@ def new_task_id() -> str:
     return f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
 
 
+def new_run(task: dict[str, Any], settings: Settings, origin: Origin) -> RunHeader:
+    started = datetime.now().astimezone().isoformat(timespec="milliseconds")
+    return RunHeader(task_id=new_task_id(), started=started, task=task, settings=settings.shareable(), origin=origin)
+
+
 class Recorder:
-    def __init__(self, task: dict[str, Any], settings: Settings, mask: Mask) -> None:
+    def __init__(self, run: RunHeader | Run, settings: Settings, mask: Mask) -> None:
+        """Starts the folder of a new run, or goes on in that of a stored one."""
         self._settings, self._mask = settings, mask
-        self._header = RunHeader(
-            task_id=new_task_id(),
-            started=datetime.now().astimezone().isoformat(timespec="milliseconds"),
-            task=task,
-            settings=settings.shareable(),
-        )
+        self._header = run.header if isinstance(run, Run) else run
         self.task_id = self._header.task_id
-        self.folder = settings.artifact_dir / self.task_id
+        self.folder = run.folder if isinstance(run, Run) else settings.artifact_dir / self.task_id
         self._passwords: frozenset[str] = frozenset()
-        self._looks = 0
+        self._looks, self._started = 0, time.monotonic()
         self._last: Look | None = None
         self._writer = ThreadPoolExecutor(1, "record")
         self._waiting: deque[Future[None]] = deque()
         with self._writing():
-            settings.artifact_dir.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
-            self.folder.mkdir(_PRIVATE_FOLDER)
-            (self.folder / "looks").mkdir(_PRIVATE_FOLDER)
-            self._write_header()
+            if not isinstance(run, Run):
+                self._make_folder()
+            self._lock = lock_of(self.folder)
+            try:
+                self._lock.acquire(timeout=_LOCK_S)
+            except Timeout:
+                raise UsageError("Run {id} is still going.", "`mio-cua stop` stops it.", id=self.task_id) from None
+            if isinstance(run, Run):
+                self._take_up(run)
+
+    @property
+    def elapsed(self) -> float:
+        """The seconds that the run has been going, in all."""
+        return round(time.monotonic() - self._started, 2)
+
+    def _make_folder(self) -> None:
+        """Under another name at first, so that no crash leaves a run without its header."""
+        self.folder.parent.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
+        draft = self.folder.with_name(f".{self.task_id}")
+        draft.mkdir(_PRIVATE_FOLDER)
+        try:
+            (draft / LOOKS).mkdir(_PRIVATE_FOLDER)
+            _write(draft / HEADER_FILE, self._masked(self._header, indent=2), "wb")
+            draft.rename(self.folder)
+        except OSError:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise
+
+    def _take_up(self, run: Run) -> None:
+        result, events = run.header.result, self.folder / EVENTS_FILE
+        stored = [int(file.stem) for file in (self.folder / LOOKS).glob("*") if file.stem.isdecimal()]
+        self._looks, self._started = max([run.last_look, *stored]), self._started - run.duration
+        (self.folder / LOOKS).mkdir(_PRIVATE_FOLDER, exist_ok=True)
+        _write_whole(events, b"".join(self._masked(event) + b"\n" for event in run.events))  # without a cut last line
+        self.add(Resumed(after=result and result.status, summary=result.summary if result else ""))
+        self._header = self._header.model_copy(update={"result": None})
+        self._write_header()
 
     def look(self, look: Look) -> int:
         """Stores the scene and its screenshot, unless they are the last ones stored, and returns their number.
@@ -68,26 +107,30 @@ class Recorder:
         return self._looks
 
     def _write_look(self, look: Look, number: int) -> None:
-        stem = self.folder / "looks" / f"{number:04}"
         scene = look.scene.to_json() | {"image_bbox": look.frame and list(look.frame.box)}
         with self._writing():
             if look.frame:
-                _write_whole(stem.with_suffix(".png"), to_png(look.frame.image))
-            _write_whole(stem.with_suffix(".json"), _json(scene))
+                _write_whole(look_file(self.folder, number, ".png"), to_png(look.frame.image))
+            _write_whole(look_file(self.folder, number, ".json"), _json(scene))
 
     def _catch_up(self, most_left: int) -> None:
         while self._waiting and (len(self._waiting) > most_left or self._waiting[0].done()):
             self._waiting.popleft().result()
 
     def add(self, entry: Entry) -> None:
+        entry.at = self.elapsed
         with self._writing():
-            _write(self.folder / "steps.jsonl", self._masked(entry) + b"\n", "ab")
+            _write(self.folder / EVENTS_FILE, self._masked(entry) + b"\n", "ab")
+
+    def add_file(self, name: str, data: bytes) -> None:
+        with self._writing():
+            _write_whole(self.folder / name, data)
 
     def withhold(self, passwords: Set[str]) -> None:
         """A text is known for a password only once it is typed, so it is taken out of what was written before."""
         if passwords <= self._passwords:
             return
-        self._passwords, steps = frozenset(passwords), self.folder / "steps.jsonl"
+        self._passwords, steps = frozenset(passwords), self.folder / EVENTS_FILE
         with self._writing():
             lines = [_json(self._concealed(json.loads(line))) + b"\n" for line in steps.read_bytes().splitlines()]
             _write_whole(steps, b"".join(lines))
@@ -96,10 +139,13 @@ class Recorder:
     def finish(self, result: Result) -> None:
         self._header.result = result
         self._writer.shutdown()
-        with self._writing():
-            self._write_header()
-        self._catch_up(0)
-        prune(self._settings.artifact_dir, self._settings.artifact_max_bytes, keep=self.folder)
+        try:
+            prune(self._settings.artifact_dir, self._settings.artifact_max_bytes, keep=self.folder)
+            with self._writing():
+                self._write_header()
+            self._catch_up(0)
+        finally:
+            self._lock.release()
 
     def _write_header(self) -> None:
         _write_whole(self.folder / HEADER_FILE, self._masked(self._header, indent=2))
@@ -123,7 +169,7 @@ class Recorder:
             raise RecordError(
                 "Can't write the record in {path}: {why}.",
                 "Free some space there, or set artifact_dir.",
-                path=self._settings.artifact_dir,
+                path=self.folder.parent,
                 why=error.strerror,
             ) from None
 

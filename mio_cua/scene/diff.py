@@ -1,8 +1,9 @@
 """What changed between two scenes, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
-from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, altered
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 
@@ -26,6 +27,20 @@ def diff(before: Scene, after: Scene) -> list[str]:
     if not changes and _scrolled(before, after):
         changes.append("content moved")
     return changes
+
+
+def diff_by_content(before: Scene, after: Scene) -> list[str]:
+    """For scenes of different processes, whose ids have nothing to do with each other."""
+    old: dict[Hashable, int] = {
+        (node.role, node.box.relative_to(before.window.box)): node.id for node in before.nodes if before.window
+    }
+    old |= {(node.role, node.text): node.id for node in before.nodes if node.text}
+
+    def renumbered(node: Node) -> Node:
+        keys = (node.role, node.box.relative_to(after.window.box) if after.window else node.box), (node.role, node.text)
+        return altered(node, id=next((old[key] for key in keys if key in old), node.id))
+
+    return diff(before, replace(after, nodes=tuple(map(renumbered, after.nodes))))
 
 
 def _window_changes(before: Scene, after: Scene) -> list[str]:

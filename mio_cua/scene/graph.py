@@ -131,6 +131,12 @@ class Node:
             "surface": self.surface,
         }
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Node":
+        fields = _own_fields(cls, data)
+        fields.update(states=frozenset(data["states"]), actions=tuple(data["actions"]))
+        return cls(**fields, ref=None if data["source"] == "vision" else str(data["id"]))
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -184,7 +190,25 @@ class Scene:
             "timings_ms": self.timings_ms,
         }
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Scene":
+        def windows(listed: list[dict[str, Any] | None]) -> tuple[Window, ...]:
+            return tuple(Window(**_own_fields(Window, window)) for window in listed if window)
+
+        return cls(
+            next(iter(windows([data["window"]])), None),
+            windows(data["surfaces"]),
+            tuple(map(Node.from_json, data["nodes"])),
+            windows(data.get("others", [])),
+            data["truncated"],
+            tuple(data["notes"]),
+        )
+
+
+def _own_fields(kind: type[Node | Window], data: dict[str, Any]) -> dict[str, Any]:
+    return {name: data[name] for name in kind.__dataclass_fields__ if name in data} | {"box": Box(*data["bbox"])}
+
 
 def _window_json(window: Window) -> dict[str, Any]:
-    plain = ("id", "title", "app", "pid", "kind", "modal")
+    plain = ("id", "title", "app", "pid", "kind", "modal", "active")
     return {name: getattr(window, name) for name in plain} | {"bbox": list(window.box)}

@@ -18,6 +18,9 @@ class Identities:
         self._by_ref: OrderedDict[Hashable, int] = OrderedDict()
         self._last_seen: OrderedDict[str, tuple[str, list[Node]]] = OrderedDict()  # title; nodes, placed in the surface
 
+    def number_from(self, first: int) -> None:
+        self._next = itertools.count(first)
+
     def assign(self, surface: Window, nodes: Sequence[Node]) -> list[Node]:
         """The nodes of one surface, with ids."""
         local = [altered(node, box=node.box.relative_to(surface.box)) for node in nodes]

@@ -47,6 +47,10 @@ class Mask:
         self._pieces = [(name, pieces) for value, name in known if (pieces := _pieces(value))]
         self._pattern = re.compile("|".join(either), re.IGNORECASE) if known else None
 
+    @property
+    def hides_anything(self) -> bool:
+        return bool(self._pattern)
+
     def __call__(self, text: str) -> str:
         if not self._pattern:
             return text

@@ -52,14 +52,14 @@ def holds(whole: str, part: str, exact: bool = False) -> bool:
     return bool(pattern.search(whole) or pattern.search(ungrouped))
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """A caption without its trailing colon, ellipsis or access key, as in "保存(S)..."."""
     return _ACCESS_KEY.sub("", fold(text).rstrip(":. ")).rstrip() or fold(text)
 
 
 _MATCHES: tuple[Callable[[str, str], bool], ...] = (
     lambda name, text: name.strip() == text.strip(),
-    lambda name, text: _bare(name) == _bare(text),
+    lambda name, text: bare(name) == bare(text),
     holds,
 )
 

@@ -41,6 +41,18 @@ def describe_window(window: Window) -> str:
     return window.kind if window.kind in ("popup", "tooltip") else f"{window.kind} {quote(window.title)}"
 
 
+def plain_text(scene: Scene) -> str:
+    """What the screen says: a line for each row, with a tab between its nodes."""
+
+    def parts(node: Node) -> tuple[str, ...]:
+        if node.value is None:
+            return () if node.states & {ICON, HIDDEN} or node.role in CONTAINERS else (node.text,)
+        return node.text if node.ref and not node.labelled_by else "", node.value
+
+    lines = ("\t".join(part for node in row for part in parts(node) if part) for _, row in groupby(scene.nodes, _row))
+    return "\n".join(filter(None, lines))
+
+
 def scene_text(scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: Viewport | None = None) -> str:
     """Over the budget, long texts give way first, so that every node keeps its place if that can be."""
     ending = [f"({note})" for note in scene.notes]

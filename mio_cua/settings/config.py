@@ -16,7 +16,7 @@ from mio_cua.settings.userfiles import Strict, first_fault, load_yaml
 
 PREFIX = "MIO_CUA_"
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-_ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
+ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
 
 
 def _listed(given: Any) -> Any:
@@ -77,6 +77,7 @@ class Settings(Strict):
     detector: Path | None = None
     artifact_dir: Path = Field(default_factory=lambda: own_folder() / "artifacts")
     artifact_max_bytes: int = Field(200 << 20, ge=0)
+    live_frames_s: float = Field(0, ge=0, le=60)
     language: Literal["auto", "en", "zh"] = "auto"
 
     @field_validator("provider", "desktop", "input", "language", "on_mouse_move", mode="before")
@@ -118,8 +119,21 @@ class Settings(Strict):
         """The settings file, whether it exists yet or not."""
         return None
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What was given in the call or as flags."""
+        return self.model_dump(exclude_unset=True)
+
     def read_again(self) -> Self:
         return self
+
+    def with_room_for(self, steps: int) -> Self:
+        """The default limit is for a model that loses its way, so steps that are known beforehand come on top."""
+        return (
+            self
+            if "max_steps" in self.model_fields_set
+            else self.model_copy(update={"max_steps": self.max_steps + steps})
+        )
 
     def shareable(self) -> dict[str, Any]:
         """The settings as JSON, without what a URL can carry of a password or a token."""
@@ -140,7 +154,7 @@ class AgentConfig(Settings):
             meant_for = values.get("provider") or ("openai" if values.get("base_url") else None)
             if layer.provider and meant_for not in (None, layer.provider):
                 # One provider's address, model and key must not follow to another.
-                values = {key: value for key, value in values.items() if key not in _ENDPOINT_KEYS}
+                values = {key: value for key, value in values.items() if key not in ENDPOINT_KEYS}
             values |= layer.model_dump(exclude_unset=True)
         super().__init__(**values)
         self._source = file.absolute(), arguments, self.model_dump()
@@ -148,6 +162,11 @@ class AgentConfig(Settings):
     @property
     def file(self) -> Path:
         return self._source[0]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        _, arguments, first = self._source
+        return {name: value for name, value in self if arguments.get(name) is not None or value != first[name]}
 
     def read_again(self) -> Self:
         """With the file as it is now. What a program has set since it was first read stays."""

@@ -1,20 +1,21 @@
-"""Reading the text and YAML files that users write."""
+"""The text and YAML files that users write and edit."""
 
+import contextlib
+import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, BinaryIO, ClassVar, TypeVar
 
 import yaml
 from charset_normalizer import CharsetMatch, from_bytes
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.messages import tr
 
-MAX_YAML_BYTES = 1 << 20
-MAX_YAML_VALUES = 100_000
+_VALUES_A_MIB = 100_000
 _LOOK_ALIKE = re.compile(r"^[ -]*(?:\w+：|(?:\w+:)?[\xa0\u3000])", re.MULTILINE | re.ASCII)
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -58,7 +59,7 @@ class Strict(BaseModel):
         for key in values:
             if key not in known:
                 near = nearest(str(key), known)
-                raise _UnknownKey(key, tr('unknown key; the nearest is "{near}"', near=near))
+                raise FaultAt(tr('unknown key; the nearest is "{near}"', near=near), key)
         # Files and models both write an empty value for one that they don't give.
         optional = {field.alias or name for name, field in cls.model_fields.items() if field.default is None}
         return {
@@ -66,29 +67,56 @@ class Strict(BaseModel):
         }
 
 
-class _UnknownKey(ValueError):
-    def __init__(self, key: str, message: str) -> None:
+class Versioned(Strict):
+    """A file whose `version` is looked at first, since a newer one may hold keys that are unknown here."""
+
+    version: int = Field(1, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_newer(cls, values: Any) -> Any:
+        given, ours = (
+            str(values.get("version")) if isinstance(values, dict) else "",
+            cls.model_fields["version"].default,
+        )
+        if re.fullmatch(r"\d{1,9}", given) and int(given) > ours:
+            raise FaultAt(newer_version(given, ours), "version")
+        return values
+
+
+def newer_version(given: object, ours: int) -> str:
+    return tr(
+        "format version {given} is newer than version {ours}, which this mio-cua reads; upgrade it",
+        given=given,
+        ours=ours,
+    )
+
+
+class FaultAt(ValueError):
+    """For a validator to raise, with the place below its model that is wrong."""
+
+    def __init__(self, message: str, *place: str | int) -> None:
         super().__init__(message)
-        self.key = key
+        self.place = place
 
 
 def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
     """Where the first fault is, and a line that names the field and the fault."""
     fault = error.errors()[0]
     cause = fault.get("ctx", {}).get("error")
-    place = (*fault["loc"], cause.key) if isinstance(cause, _UnknownKey) else fault["loc"]
+    place = (*fault["loc"], *cause.place) if isinstance(cause, FaultAt) else fault["loc"]
     field = ".".join(map(str, place))
     return place, f"{field}: {cause or fault['msg']}" if field else str(cause or fault["msg"])
 
 
-def load_yaml(path: Path, model: type[Model]) -> Model:
+def load_yaml(path: Path, model: type[Model], max_mib: int = 1) -> Model:
     """The file as a `model`. A fault is reported with its line and field."""
-    text = str(read_text(path, MAX_YAML_BYTES))
+    text = str(read_text(path, max_mib << 20))
     try:
         loader = _TextLoader(text)
         root = loader.get_single_node()
         if root:
-            _check_shape(root, path)
+            _check_shape(root, path, max_mib * _VALUES_A_MIB)
         return model.model_validate((root and loader.construct_document(root)) or {})
     except yaml.MarkedYAMLError as error:
         line, why = error.problem_mark.line + 1 if error.problem_mark else 1, str(error.problem)
@@ -109,9 +137,17 @@ def load_yaml(path: Path, model: type[Model]) -> Model:
     raise UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
 
 
-def _check_shape(root: yaml.Node, path: Path) -> None:
+def fault_in_file(path: Path, fault: FaultAt, max_mib: int = 1) -> UsageError:
+    """For a fault that shows only once the file is in use."""
+    line = _line_of(_TextLoader(str(read_text(path, max_mib << 20))).get_single_node(), fault.place)
+    return UsageError(
+        "{path}, line {line}: {why}", path=path, line=line, why=f"{'.'.join(map(str, fault.place))}: {fault}"
+    )
+
+
+def _check_shape(root: yaml.Node, path: Path, most: int) -> None:
     pending = [root]
-    for _ in range(MAX_YAML_VALUES):
+    for _ in range(most):
         if not pending:
             return
         node = pending.pop()
@@ -125,9 +161,9 @@ def _check_shape(root: yaml.Node, path: Path) -> None:
                     raise yaml.MarkedYAMLError(problem=why, problem_mark=key.start_mark)
                 keys.add(str(key.value))
                 pending.append(value)
-        if len(pending) > MAX_YAML_VALUES:
+        if len(pending) > most:
             break
-    raise UsageError("{path} holds more than {limit} values.", path=path, limit=MAX_YAML_VALUES)
+    raise UsageError("{path} holds more than {limit} values.", path=path, limit=most)
 
 
 def _line_of(node: yaml.Node | None, place: Sequence[str | int]) -> int:
@@ -141,3 +177,42 @@ def _line_of(node: yaml.Node | None, place: Sequence[str | int]) -> int:
             children = dict(enumerate(node.value))
         node = children.get(part, node)
     return int(node.start_mark.line) + 1
+
+
+class OneLine(dict[str, Any]):
+    """A mapping that dump_yaml writes in braces."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def text(self, text: str) -> yaml.Node:
+        # Between single quotes a line break would be folded, and other breaks lost.
+        style = '"' if not text.replace("\n", "").isprintable() else "|" if "\n" in text else None
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.text)
+_Dumper.add_representer(OneLine, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True))
+_Dumper.add_representer(tuple, lambda dumper, data: dumper.represent_sequence("tag:yaml.org,2002:seq", data, True))
+
+
+def dump_yaml(data: Mapping[str, Any]) -> str:
+    return str(yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=math.inf))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with writing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """A file that the user asked for."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise UsageError("Can't write {path}: {why}.", path=path, why=error.strerror) from None

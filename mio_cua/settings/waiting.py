@@ -18,7 +18,12 @@ class Waiter:
     def __init__(self) -> None:
         self.stopped_by = ""
         self._watch: Callable[[], None] | None = None
+        self.meanwhile: Callable[[], None] = lambda: None  # called again and again during sleeps
         self.limit(math.inf)
+
+    def now(self) -> float:
+        """The clock of waits."""
+        return time.monotonic()
 
     def limit(self, limit_s: float) -> None:
         """Sets the time limit, counted from now."""
@@ -56,15 +61,17 @@ class Waiter:
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         self.check()
+        self.meanwhile()
         while (left := end - time.monotonic()) > 0:
             time.sleep(min(left, _SLICE_S))
             self.check()
+            self.meanwhile()
 
     def until(self, probe: Callable[[], T], timeout_s: float, interval_s: float = _SLICE_S) -> T:
         """The probe's first true result, or its last result when the time is up."""
-        end = time.monotonic() + timeout_s
+        end = self.now() + timeout_s
         self.check()
-        while not (found := probe()) and time.monotonic() < end:
+        while not (found := probe()) and self.now() < end:
             self.sleep(interval_s)
         return found
 

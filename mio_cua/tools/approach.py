@@ -31,7 +31,7 @@ def _verbs() -> dict[str, str]:
         "launch": tr("open"),
         "close_window": tr("close"),
         "find": tr("find"),
-        **dict.fromkeys(("read_file", "list_dir", "search_files"), tr("read")),
+        **dict.fromkeys(("read_file", "read_value", "list_dir", "search_files"), tr("read")),
         **dict.fromkeys(("move_file", "move_files"), tr("move")),
         "write_file": tr("write"),
         "make_dir": tr("make the folder"),

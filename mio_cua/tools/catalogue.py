@@ -5,11 +5,14 @@ import typing
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import Field, ValidationError, create_model
 from pydantic_core import to_json
 
-from mio_cua.settings.errors import BrokeOff, UsageError
+from mio_cua.formats.actions import Call
+from mio_cua.formats.variables import names_in
+from mio_cua.settings.errors import BrokeOff, UsageError, nearest
 from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools import choices, files, finding, keyboard, pointer, reading, scrolling, windows
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Tool
@@ -19,7 +22,15 @@ from mio_cua.tools.workspace import Workspace
 Catalogue = Mapping[str, type[Tool]]
 BUILT_IN: tuple[type[Tool], ...] = (
     *(pointer.Click, keyboard.Type, keyboard.Key, scrolling.Scroll, pointer.Drag, pointer.Hover),
-    *(choices.Select, choices.Check, reading.ReadText, reading.WaitFor, reading.Expect, finding.Find),
+    *(
+        choices.Select,
+        choices.Check,
+        reading.ReadText,
+        reading.ReadValue,
+        reading.WaitFor,
+        reading.Expect,
+        finding.Find,
+    ),
     *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, windows.ClipboardGet, windows.ClipboardSet),
     *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
     *(files.DeleteFile, files.SearchFiles),
@@ -35,6 +46,19 @@ def catalogue(functions: Iterable[Callable[..., object]] = ()) -> Catalogue:
             raise UsageError("There is a tool called {name} already.", name=function.__name__)
         tools[function.__name__] = _from_function(function)
     return tools
+
+
+def fault_of(call: Call, tools: Catalogue) -> str | None:
+    """What is wrong with a call that is written in a file. An argument that holds a variable is judged later."""
+    if call.tool not in tools:
+        near = tr('The nearest is "{near}".', near=nearest(call.tool, tools))
+        return f"""{tr('There is no tool "{name}".', name=call.tool)} {near}"""
+    try:
+        tools[call.tool].model_validate(call.args)
+    except ValidationError as error:
+        place, why = first_fault(error)
+        return None if place and names_in(str(call.args.get(str(place[0])))) else why
+    return None
 
 
 def _from_function(function: Callable[..., object]) -> type[Tool]:

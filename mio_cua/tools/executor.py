@@ -1,8 +1,8 @@
 """The one gate to the desktop: resolves a call's target, checks it, acts, and writes the receipt."""
 
-import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -25,6 +25,7 @@ from mio_cua.tools.definition import Aimed, Outcome, Tool
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
 from mio_cua.tools.reading import PATIENCE_S
+from mio_cua.tools.recall import Recall
 from mio_cua.tools.recovery import hover_again, scroll_into_view
 from mio_cua.tools.workspace import Workspace
 
@@ -34,22 +35,36 @@ _POLL_S = 0.15
 _MOST_INTERRUPTIONS = 3
 
 
+class Progress(NamedTuple):
+    """Told how far a call has got, so that a crash leaves as little doubt as can be."""
+
+    ready: Callable[[Look, Aim | None], None]
+    sent: Callable[[], None]
+
+
+_UNHEARD = Progress(lambda look, aim: None, lambda: None)
+
+
 class Executor:
     def __init__(self, work: Workspace, tools: Catalogue, secrets: Mapping[str, str]) -> None:
         self._work, self.tools, self._secrets = work, tools, secrets
         self._unanswered: Call | None = None
 
-    def execute(self, call: Call, shown: Scene | None = None) -> Receipt:
+    def execute(
+        self, call: Call, shown: Scene | None = None, recall: Recall | None = None, progress: Progress = _UNHEARD
+    ) -> Receipt:
         """`shown` is the scene that the call was chosen from. Without one, the call is a written step:
-        it waits for its target, and goes to whatever dialog has come up."""
+        it waits for its target, and goes to whatever dialog has come up, unless a routine's `recall` knows better."""
         work = self._work
         work.timings, work.answering = {}, True
-        attempt = _Attempt(work, call, shown)
+        attempt = _Attempt(work, call, shown, recall, progress)
         # A planner that tries again what showed no effect in the background gets real input for it.
         attempt.hands.approach.prefers_real = bool(shown) and call == self._unanswered
         try:
             with timed(work.timings, "total"):
                 outcome = self._perform(attempt)
+                if recall:
+                    recall.await_effect(work, attempt.before.scene)
             receipt = attempt.receipt(None, outcome)
         except ActionError as error:
             sent = attempt.hands.sent or isinstance(error, BrokeOff)
@@ -61,7 +76,7 @@ class Executor:
         work, hands, guard = self._work, attempt.hands, self._work.guard
         work.waiter.check()
         guard.follow_edits()
-        attempt.written, tool = self._parse(attempt.call)
+        attempt.written, tool = self.parse(attempt.call)
         if tool.kind != "read" and guard.pace.await_turn(work.settings.actions_per_minute):
             hands.remarks.append(tr("it waited, to keep to actions_per_minute"))
         for _ in range(_MOST_INTERRUPTIONS):
@@ -81,7 +96,11 @@ class Executor:
                 if hands.approach.require(attempt.locate(tool), in_window=tool.kind == "input"):
                     attempt.locate_again(tool)
             attempt.before = work.look
-            return tool.run(work, hands, attempt.aim)
+            attempt.progress.ready(work.look, attempt.aim)
+            outcome = self._run(tool, attempt.written or tool, hands, attempt.aim)
+            if tool.kind != "read":
+                attempt.progress.sent()
+            return outcome
         except Interrupted:
             work.guard.turn.note_interruption()
             if work.settings.on_mouse_move == "stop":
@@ -90,7 +109,10 @@ class Executor:
         finally:
             hands.finish()
 
-    def _parse(self, call: Call) -> tuple[Tool, Tool]:
+    def _run(self, tool: Tool, written: Tool, hands: Hands, aim: Aim | None) -> Outcome:
+        return tool.run(self._work, hands, aim)
+
+    def parse(self, call: Call) -> tuple[Tool, Tool]:
         """The call as it was written, for people to read, and with its variables filled in."""
         if not (kind := self.tools.get(call.tool)):
             raise ActionError(
@@ -125,7 +147,7 @@ class Executor:
         planned = PlannedAction(call=call, action=call.tool)
         scene = self._work.scene
         try:
-            tool, _ = self._parse(call)
+            tool, _ = self.parse(call)
             planned.action = tool.words()
             try:
                 aim = tool.aim(scene, scene) if on_this_screen else None
@@ -143,8 +165,10 @@ class Executor:
 class _Attempt:
     """One call on its way through the executor."""
 
-    def __init__(self, work: Workspace, call: Call, shown: Scene | None) -> None:
-        self._work, self.call, self.shown = work, call, shown
+    def __init__(
+        self, work: Workspace, call: Call, shown: Scene | None, recall: Recall | None, progress: Progress
+    ) -> None:
+        self._work, self.call, self.shown, self._recall, self.progress = work, call, shown, recall, progress
         self._expected = work.scene
         self.hands = Hands(work, lambda: self.words)
         self.before: Look = work.look
@@ -157,25 +181,23 @@ class _Attempt:
 
     def locate(self, tool: Tool) -> str | None:
         """Finds the target in a fresh look, waiting or scrolling for it if need be. Returns the action's risk."""
-        work = self._work
-        patience = _SHORT_PATIENCE_S if self.shown else PATIENCE_S
-        start, scrolled = time.monotonic(), False
+        work, recall = self._work, self._recall
+        patience = recall.wait_s if recall else _SHORT_PATIENCE_S if self.shown else PATIENCE_S
+        start, scrolled = work.waiter.now(), False
         while True:
             try:
                 self._resolve(tool)
                 return tool.risk(work, self.aim)
             except NotFound:
+                waited = work.waiter.now() - start
                 query = tool.spot.query if isinstance(tool, Aimed) and not scrolled else None
+                if recall and recall.search(work, self.hands, tool, waited):
+                    continue
                 if query and isinstance(tool, Aimed) and scroll_into_view(work, self.hands, query, tool.offered):
                     scrolled = True
-                elif (
-                    query
-                    and not self.shown
-                    and time.monotonic() - start > _SHORT_PATIENCE_S / 2
-                    and hover_again(work, self.hands)
-                ):
+                elif query and not self.shown and waited > _SHORT_PATIENCE_S / 2 and hover_again(work, self.hands):
                     continue
-                elif time.monotonic() - start > patience:
+                elif waited > patience:
                     raise
                 work.waiter.sleep(_POLL_S)
 
@@ -207,11 +229,12 @@ class _Attempt:
                 work.guard.turn.take()
                 work.bring_forward()
                 self._expected = scene = work.scene
-        self.aim = tool.aim(scene, self.shown or self._expected)
+        self.aim = self._recall.aim(work, tool) if self._recall else tool.aim(scene, self.shown or self._expected)
         if tool.kind == "input":
             if work.look.glance.unseen and not scene.nodes:
                 raise ActionError("{why}", why=work.look.glance.unseen)
-            self._check_not_stale(scene)
+            if not (self._recall and self._recall.step.place):
+                self._check_not_stale(scene)
 
     def _check_not_stale(self, scene: Scene) -> None:
         expected = self._expected

@@ -2,16 +2,19 @@
 
 import re
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from mio_cua.formats.evidence import Evidence
+from mio_cua.formats.patterns import is_pattern, picked
 from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
 from mio_cua.scene.targets import fold
-from mio_cua.scene.text import scene_text
-from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.scene.text import plain_text, quote, scene_text
+from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
+from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import read_text
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Aimed, Outcome, Tool, page
-from mio_cua.tools.evidence import fault
+from mio_cua.tools.evidence import MAX_FILE_BYTES, fault
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
@@ -68,6 +71,46 @@ def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
         if after and (after[0].value is not None or after[0].role in STATIC | {"cell"} or not after[0].ref):
             return after[0].text if after[0].value is None else after[0].value
     return text
+
+
+class ReadValue(Tool):
+    """The value at the {} of a pattern, on the screen, in a file or on the clipboard."""
+
+    tool, kind, for_models = "read_value", "read", False
+
+    pattern: str = "{}"
+    path: str | None = None
+    clipboard: bool = False
+    save_as: str = Field(pattern=r"^\w+$")
+
+    @field_validator("pattern")
+    @classmethod
+    def _has_a_place(cls, pattern: str) -> str:
+        if not is_pattern(pattern):
+            raise ValueError(tr("write {place} where the value stands", place="{}"))
+        return pattern
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        return work.paths.risk(self.path) if self.path else None
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        values = work.waiter.until(lambda: picked(self.pattern, self._text(work)), PATIENCE_S, _POLL_S)
+        if not values:
+            raise ActionError("No line fits {pattern}.", pattern=quote(self.pattern))
+        if len(values) > 1:
+            raise ActionError("More than one line has that label.")
+        work.variables[self.save_as] = values[0]
+        return page(values[0])
+
+    def _text(self, work: Workspace) -> str:
+        if self.clipboard:
+            return work.mask(work.desktop.clipboard_get())
+        if not self.path:
+            return plain_text(work.refresh())
+        try:
+            return work.mask(str(read_text(work.paths.locate(self.path), MAX_FILE_BYTES)))
+        except UsageError as error:
+            raise ActionError("{why}", why=error) from None
 
 
 def _await(evidence: Evidence, work: Workspace, timeout_s: float) -> Outcome:

@@ -40,11 +40,11 @@ def scroll_into_view(work: Workspace, hands: Hands, query: Query, action: str | 
             return None
 
     above = bool(in_line) and box.top < area.node.box.top
-    try:
-        if seek(work, hands, area, found, "up" if above else "down"):
-            hands.remarks.append(tr("it was scrolled into view first"))
-    except NotInBackground:
+    with contextlib.suppress(NotInBackground):
+        seek(work, hands, area, found, "up" if above else "down")
+    if not found(work.scene):
         with contextlib.suppress(ActionError):
             hands.send("accessibility", lambda: work.desktop.tree.reveal(away[0].ref))
-        hands.settle()
+    if found(hands.settle()):
+        hands.remarks.append(tr("it was scrolled into view first"))
     return True

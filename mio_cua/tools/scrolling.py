@@ -21,6 +21,7 @@ _OPPOSITE: dict[Direction, Direction] = {"down": "up", "up": "down", "left": "ri
 _PIXELS_A_NOTCH = 150  # more than any toolkit scrolls, so that no row is passed unseen
 _MOST_PAGES = 200
 _MOST_BLANK_PAGES = 10
+_STILL_PAGES = 2  # one may only have been painted late
 
 
 def main_area(scene: Scene) -> Aim:
@@ -36,7 +37,7 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
     """Scrolls a page at a time to one end, then to the other, until `found` holds."""
     notches = max(1, area.node.box.height // _PIXELS_A_NOTCH)
     for direction in (first, _OPPOSITE[first]):
-        blank = 0
+        blank = still = 0
         for _ in range(_MOST_PAGES):
             if found(work.scene):
                 return True
@@ -45,8 +46,9 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
             hands.settle()
             moved = differences(before.glance, work.look.glance, but=work.rest.restless)
             blank = 0 if diff(before.scene, work.scene) else blank + 1
+            still = still + 1 if blank and not moved else 0
             # Over an empty stretch only the scroll bar moves; but so may an animation at the very end.
-            if blank and (blank > _MOST_BLANK_PAGES or not moved):
+            if blank > _MOST_BLANK_PAGES or still >= _STILL_PAGES:
                 break
     return bool(found(work.scene))
 

@@ -99,6 +99,9 @@ class Workspace:
             self.retarget(self.find_window(title) if title else shown[-1])
             self._by_chance = None if title else self.target
 
+    def start_nowhere(self) -> None:
+        self._targets, self._by_chance = [], None
+
     def retarget(self, window: Window, opened_by_us: bool = False) -> None:
         id_ = main_window(window, self.desktop.windows()).id
         self._targets = [*(other for other in self._targets if other not in (id_, self._by_chance)), id_]
@@ -106,8 +109,11 @@ class Workspace:
         if opened_by_us and id_ not in self._there_before:
             self._opened.add(id_)
 
+    def is_new(self, window: Window) -> bool:
+        return window.id not in self._there_before
+
     def is_ours(self, window: Window) -> bool:
-        return window.id in self._opened or (window.kind == "dialog" and window.id not in self._there_before)
+        return window.id in self._opened or (window.kind == "dialog" and self.is_new(window))
 
     def refresh(self) -> Scene:
         with timed(self.timings, "look"):

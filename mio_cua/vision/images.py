@@ -50,5 +50,9 @@ def load_image(path: Path) -> Image:
     return np.ascontiguousarray(np.asarray(on_white)[:, :, 2::-1])
 
 
+def from_png(data: bytes) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+
+
 def to_png(image: Image) -> bytes:
     return cv2.imencode(".png", image, [cv2.IMWRITE_PNG_COMPRESSION, 3])[1].tobytes()

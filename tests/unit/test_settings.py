@@ -159,7 +159,17 @@ def test_errors_come_in_the_users_language(monkeypatch):
 
 
 def test_every_message_has_its_chinese_with_the_same_fields():
-    makers = {"tr", "UsageError", "DesktopError", "ModelError", "RecordError", "ActionError", "BrokeOff", "NotFound"}
+    makers = {
+        "tr",
+        "UsageError",
+        "DesktopError",
+        "ModelError",
+        "RecordError",
+        "ActionError",
+        "BrokeOff",
+        "NotFound",
+        "MioError",
+    }
     makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "__init__"}
     nodes = [node for path in (ROOT / "mio_cua").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     made = [

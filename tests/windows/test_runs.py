@@ -12,7 +12,7 @@ from support.process import COMMAND, cli, eventually
 from support.specimens import Specimen
 
 from mio_cua.desktop.options import DesktopOptions, known_folders
-from mio_cua.desktop.windows import dialogs, folders, handles, integrity
+from mio_cua.desktop.windows import dialogs, folders, handles, integrity, listing
 from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.send_input import normalized
 from mio_cua.guard.paths import Paths
@@ -69,6 +69,14 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
     ]
     cover.shows(events=[], text="")
     assert eventually(lambda: saved(home / "note.txt") == f"First {TEXT}")
+
+
+def test_the_marker_takes_no_clicks_where_it_is_shown(stage, monkeypatch):
+    monkeypatch.setattr("mio_cua.desktop.windows.marker._keep_from_captures", lambda hwnd: True)
+    probe = stage.probe()
+    (x, y), before = stage.node("Alpha").box.center, set(listing.drawn())
+    with stage.desktop.marker((x - 15, y)):
+        assert (len(set(listing.drawn()) - before), stage.desktop.pointer.reaches((x, y), probe.window)) == (1, True)
 
 
 def test_a_menu_that_opens_in_the_background_is_closed_again(stage):

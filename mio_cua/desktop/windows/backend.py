@@ -42,7 +42,6 @@ class WindowsDesktop(Desktop):
     def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
         handles.see_physical_pixels()
         self._waiter = waiter
-        self._marker: Marker | None = None
         self._wait_idle = patient_once(self.answers)
         self._own_terminals = listing.own_terminals()
         with contextlib.ExitStack() as exits:
@@ -83,8 +82,6 @@ class WindowsDesktop(Desktop):
         return listing.monitors()
 
     def capture(self, window: Window) -> Frame:
-        if self._marker and self._marker.is_in_captures:
-            self._marker.close()
         return capture(window)
 
     def _hidden_windows(self) -> list[Window]:
@@ -100,8 +97,7 @@ class WindowsDesktop(Desktop):
     @contextlib.contextmanager
     def marker(self, point: Point) -> Iterator[None]:
         radius = round(SIZE / 2 * next((m.scale for m in self.monitors() if m.box.contains(point)), 1))
-        self._marker = Marker(Box(*point, 0, 0).grown(radius, radius))
-        with contextlib.closing(self._marker):
+        with contextlib.closing(Marker(Box(*point, 0, 0).grown(radius, radius))):
             yield
 
     def check_operable(self, window: Window) -> None:

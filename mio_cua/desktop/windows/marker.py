@@ -2,7 +2,6 @@
 
 import sys
 import threading
-from concurrent.futures import Future
 from ctypes import byref
 from ctypes.wintypes import MSG
 
@@ -16,16 +15,21 @@ _LWA_ALPHA, _RGN_OR, _WDA_EXCLUDEFROMCAPTURE = 2, 2, 0x11
 _EXCLUDES_FROM_BUILD = 19041
 
 
+def _keep_from_captures(hwnd: int) -> bool:
+    can_exclude = sys.platform == "win32" and sys.getwindowsversion().build >= _EXCLUDES_FROM_BUILD
+    return can_exclude and bool(user32.SetWindowDisplayAffinity(hwnd, _WDA_EXCLUDEFROMCAPTURE))
+
+
 class Marker:
     """It has a thread of its own, since a window that takes no messages holds up other programs' broadcasts."""
 
     def __init__(self, box: Box) -> None:
-        shown: Future[bool] = Future()
-        self._thread = threading.Thread(target=self._show, args=(box, shown), name="mio-cua marker", daemon=True)
+        ready = threading.Event()
+        self._thread = threading.Thread(target=self._show, args=(box, ready), name="mio-cua marker", daemon=True)
         self._thread.start()
-        self.is_in_captures = not shown.result()
+        ready.wait(1)
 
-    def _show(self, box: Box, shown: Future[bool]) -> None:
+    def _show(self, box: Box, ready: threading.Event) -> None:
         hwnd = user32.CreateWindowExW(_OVERLAY, "STATIC", "", _WS_POPUP, *box, None, None, None, None)
         ring = gdi32.CreateRectRgn(0, 0, 0, 0)
         for run in ring_runs(box.width):
@@ -33,10 +37,9 @@ class Marker:
             gdi32.DeleteObject(part)
         user32.SetWindowRgn(hwnd, ring, False)  # the window owns the region from here on
         user32.SetLayeredWindowAttributes(hwnd, 0, 230, _LWA_ALPHA)
-        can_exclude = sys.platform == "win32" and sys.getwindowsversion().build >= _EXCLUDES_FROM_BUILD
-        excluded = can_exclude and user32.SetWindowDisplayAffinity(hwnd, _WDA_EXCLUDEFROMCAPTURE)
-        user32.ShowWindow(hwnd, _SW_SHOWNOACTIVATE)
-        shown.set_result(bool(excluded))
+        if _keep_from_captures(hwnd):  # else even its going would leave a hole in the next one
+            user32.ShowWindow(hwnd, _SW_SHOWNOACTIVATE)
+        ready.set()
         brush, message = gdi32.CreateSolidBrush(int.from_bytes(COLOUR.to_bytes(3), "little")), MSG()
         while user32.GetMessageW(byref(message), None, 0, 0) > 0:
             user32.DispatchMessageW(byref(message))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mio_cua.formats.actions import Call, Receipt
-from mio_cua.formats.run import Usage
 from mio_cua.perception.sight import Look
-from mio_cua.planners.interface import Briefing, Decision, Done, Fail, Planner
+from mio_cua.planners.interface import Briefing, Decision, Done, Fail, Past, Planner
 from mio_cua.planners.model.client import Adjusted, Client
 from mio_cua.planners.model.dialect import Dialect
 from mio_cua.planners.model.profiles import Endpoint
@@ -40,6 +39,8 @@ class Note(Tool):
 
 
 class ModelPlanner(Planner):
+    kind = "model"
+
     def __init__(self, endpoint: Endpoint, request_timeout_s: float) -> None:
         self._endpoint, self._timeout_s = endpoint, request_timeout_s
         self._client: Client | None = None
@@ -54,6 +55,9 @@ class ModelPlanner(Planner):
         self._client = Client(self._endpoint, self._timeout_s, briefing.waiter, briefing.tell)
         self._pending: tuple[Reply, list[str | None]] | None = None
         self._has_called = False
+
+    def take_up(self, past: Past) -> None:
+        self._conversation.take_up(past)
 
     def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
         before = self.usage.model_copy()
@@ -72,8 +76,7 @@ class ModelPlanner(Planner):
             self._has_called = True
             self._pending = reply, [self._noted(call) for call in reply.calls]
             if calls := [_on_screen(call, viewport) for call in reply.calls if call.tool != Note.tool]:
-                spent = Usage(**{name: count - getattr(before, name) for name, count in self.usage})
-                return Decision(calls, reply.said, screen, tuple(self._conversation.notes), spent)
+                return Decision(calls, reply.said, screen, tuple(self._conversation.notes), self.usage - before)
             self._close_turn(())
             complaint = "A note alone does nothing. Call an action, done or fail."
         raise ModelError(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mio_cua.formats.actions import Receipt
-from mio_cua.planners.interface import Briefing
+from mio_cua.planners.interface import Briefing, Past
 from mio_cua.planners.model.replies import Reply
 from mio_cua.scene.text import quote
 
@@ -45,6 +45,7 @@ DRY_RUN = (
     "This is a dry run: nothing will be done and you get no second turn. Reply with all the calls that you would "
     "make for the whole task, however many, using `target` for nodes that are not on screen yet."
 )
+RESUMED = "This run was broken off, and goes on now. The screen may have changed, and its ids are new. Last results:"
 
 MAX_NOTE_CHARS = 1500
 _KEPT_TURNS = 6
@@ -77,6 +78,8 @@ class Conversation:
         self._turns: list[_Turn] = []
         self._log: deque[str] = deque(maxlen=_LOG_LINES)
         self._folded = 0
+        self._before_break = ""
+        self._last_before_break: Sequence[Receipt] = ()
         self.notes: list[str] = []
 
     def note(self, text: str) -> str:
@@ -87,13 +90,25 @@ class Conversation:
             dropped = True
         return f"noted; notes hold {MAX_NOTE_CHARS} characters, so some were dropped" if dropped else "noted"
 
+    def take_up(self, past: Past) -> None:
+        """The replies of the earlier turns are not kept, so their results are told in words."""
+        self._fold(past.receipts[:-_KEPT_TURNS])
+        self._last_before_break = past.receipts[-_KEPT_TURNS:]
+        latest = [f"{receipt.action}: {result_text(receipt)}" for receipt in self._last_before_break]
+        self._before_break = "\n".join(filter(None, (RESUMED, *latest, past.warning)))
+        self.notes = list(past.notes)
+
     def add(self, reply: Reply, results: Sequence[str], receipts: Sequence[Receipt]) -> None:
         self._turns.append(_Turn(reply, results, receipts))
         if len(self._turns) > _KEPT_TURNS:
             old, self._turns = self._turns[:_FOLDED_AT_ONCE], self._turns[_FOLDED_AT_ONCE:]
-            lines = [f"{r.action}: {r.outcome}" for turn in old for r in turn.receipts]
-            self._log += [line[:_LOG_LINE_CHARS] + "…" * (len(line) > _LOG_LINE_CHARS) for line in lines]
-            self._folded += len(lines)
+            self._fold([*self._last_before_break, *(receipt for turn in old for receipt in turn.receipts)])
+            self._before_break, self._last_before_break = "", ()
+
+    def _fold(self, receipts: Sequence[Receipt]) -> None:
+        lines = [f"{receipt.action}: {receipt.outcome}" for receipt in receipts]
+        self._log += [line[:_LOG_LINE_CHARS] + "…" * (len(line) > _LOG_LINE_CHARS) for line in lines]
+        self._folded += len(lines)
 
     def messages(self, screen: str, png: bytes | None, json_tools: str | None, complaint: str) -> list[Message]:
         """`json_tools` describes the tools for a model that answers in JSON."""
@@ -103,6 +118,8 @@ class Conversation:
         _user(messages, self._task)
         if self._log:
             _user(messages, "\n".join([f"EARLIER ({self._folded} actions; the last of them):", *self._log]))
+        if self._before_break:
+            _user(messages, self._before_break)
         for turn in self._turns:
             messages.append(turn.reply.message)
             for call_id, result in zip(turn.reply.call_ids, turn.results, strict=False):

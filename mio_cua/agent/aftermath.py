@@ -1,0 +1,112 @@
+"""Finds out, from a fresh look, what became of an action whose outcome wasn't recorded."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+from mio_cua.formats.actions import Call
+from mio_cua.formats.variables import names_in
+from mio_cua.scene.graph import Node, Scene, Window
+from mio_cua.settings.errors import MioError
+from mio_cua.settings.userfiles import read_text
+from mio_cua.tools import choices, files, pointer, scrolling, windows
+from mio_cua.tools.definition import Tool
+from mio_cua.tools.evidence import MAX_FILE_BYTES
+from mio_cua.tools.keyboard import Type
+from mio_cua.tools.read_back import ONE_LINE, has_keys
+from mio_cua.tools.workspace import Workspace
+
+# Each looks at the state first, or leaves the same one however often it is done.
+_REPEATABLE = (choices.Check, choices.Select, pointer.Hover, windows.FocusWindow, windows.ClipboardSet, files.MakeDir)
+
+
+@dataclass(frozen=True)
+class Finding:
+    state: Literal["done", "undone", "unknown"]
+    rest: Call | None = None  # what finishes it, if only a part arrived
+    window: Window | None = None  # that it opened
+
+
+DONE, UNDONE, UNKNOWN = Finding("done"), Finding("undone"), Finding("unknown")
+
+
+def aftermath(tool: Tool, work: Workspace, before: Scene | None, node: Node | None) -> Finding:
+    """`before` is the scene in which it was aimed at `node`."""
+    if tool.kind == "read" or isinstance(tool, _REPEATABLE) or (isinstance(tool, scrolling.Scroll) and tool.until):
+        return UNDONE
+    if tool.kind == "write":
+        try:
+            return _on_disk(tool, work)
+        except (MioError, OSError):
+            return UNKNOWN
+    if not before:
+        return UNKNOWN
+    if isinstance(tool, windows.LaunchApp):
+        return _launched(tool, work, before)
+    if isinstance(tool, windows.CloseWindow) and not tool.title and before.surfaces:
+        return UNKNOWN if before.surfaces[-1].id in {window.id for window in work.windows()} else DONE
+    return _typed(tool, work.scene, node or before.focused, bool(node)) if isinstance(tool, Type) else UNKNOWN
+
+
+def follow(call: Call, finding: Finding, work: Workspace, before: Scene | None) -> None:
+    """Makes the target what the action would have made it, so that no key goes to the window before."""
+    known = {window.id for window in (*before.surfaces, *before.others)} if before else set()
+    pid = before and before.window and before.window.pid
+    opened = [w for w in work.windows() if w.pid == pid and w.kind == "window" and w.id not in known]
+    if call.tool in (windows.LaunchApp.tool, windows.FocusWindow.tool):
+        work.start_nowhere()
+        opened = []
+    if window := finding.window or next(reversed(opened), None):
+        work.retarget(window)
+    work.refresh()
+
+
+def _launched(tool: windows.LaunchApp, work: Workspace, before: Scene) -> Finding:
+    known = {window.id for window in (*before.surfaces, *before.others)}
+    new = [window for window in work.windows() if window.id not in known and window.kind == "window"]
+    try:
+        launch = work.desktop.launcher.resolve(tool.command)
+    except MioError:
+        return UNDONE
+    own = [window for window in new if launch.could_show(window)]
+    if len(own) == 1:
+        return Finding("done", window=own[0])
+    # An application that was running may have answered in a window that it had.
+    return UNKNOWN if launch.runs_commands or any(map(launch.could_show, work.windows())) else UNDONE
+
+
+def _typed(tool: Type, now: Scene, field: Node | None, aimed: bool) -> Finding:
+    if not field or not field.ref or field.value is None or field.role == "terminal":
+        return UNKNOWN
+    same = [node for node in now.nodes if node.ref and (node.role, node.name) == (field.role, field.name)]
+    if len(same) != 1 or same[0].value is None:
+        return UNKNOWN
+    old, value, text = field.value, same[0].value, tool.text
+    replaces = aimed and field.role in ONE_LINE if tool.replace is None else tool.replace
+    if "\t" in text or (has_keys(text) and field.role in ONE_LINE):  # it may have been submitted, and cleared
+        return UNKNOWN
+    if replaces or value == old:
+        return UNDONE
+    if value.count(text) == old.count(text) + 1:
+        return DONE
+    arrived = value.removeprefix(old)
+    if value.startswith(old) and text.startswith(arrived) and not names_in(text):
+        rest = {"element_id": same[0].id, "text": text.removeprefix(arrived), "replace": False}
+        return Finding("done", rest=Call(tool=tool.tool, args=rest))
+    return UNKNOWN
+
+
+def _on_disk(tool: Tool, work: Workspace) -> Finding:
+    if isinstance(tool, files.MoveFile | files.MoveFiles):
+        sources = [os.path.lexists(source) for source, _ in tool.moves(work)]
+        arrived = not any(sources) and os.path.lexists(work.paths.locate(tool.dest))
+        return UNDONE if all(sources) else DONE if arrived else UNKNOWN
+    if isinstance(tool, files.DeleteFile):
+        return UNDONE if os.path.lexists(work.paths.locate(tool.path)) else DONE
+    if isinstance(tool, files.WriteFile):
+        path = work.paths.locate(tool.path)
+        content = str(read_text(path, MAX_FILE_BYTES)) if path.exists() else None
+        if content is None or not content.endswith(tool.content):
+            return UNDONE
+        return UNKNOWN if tool.mode == "append" else DONE if content == tool.content else UNDONE
+    return UNKNOWN

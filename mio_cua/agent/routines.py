@@ -1,0 +1,62 @@
+"""Running a routine: its task, its planner, and the mended copy."""
+
+import difflib
+import functools
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from mio_cua.agent.task import Task
+from mio_cua.formats.routine import Routine
+from mio_cua.planners.choice import planner_for
+from mio_cua.planners.interface import Planner
+from mio_cua.planners.model.profiles import STEPS, endpoint_of, provider_name
+from mio_cua.planners.routine import RoutinePlanner
+from mio_cua.records.routines.making import mended, save_routine
+from mio_cua.records.stored import Run
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import UsageError, nearest
+from mio_cua.settings.userfiles import load_yaml, read_text, write_file
+
+
+class RoutineRun:
+    def __init__(self, task: Task, settings: Settings, mender: Planner | None) -> None:
+        assert task.routine
+        self._file = task.routine.expanduser().absolute()
+        self._routine = routine = load_yaml(self._file, Routine)
+        self.task = self._task(task)
+        self.planner = RoutinePlanner(routine, self._file, (lambda: mender) if mender else _model(settings))
+        self.settings = settings.with_room_for(len(routine.steps))
+
+    def _task(self, task: Task) -> Task:
+        routine = self._routine
+        known = [*routine.variables, *routine.secrets]
+        for name in task.variables.keys() - known:
+            raise UsageError(
+                'The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=nearest(name, known)
+            )
+        secrets = [name for name in dict.fromkeys((*routine.secrets, *task.secrets)) if name not in task.variables]
+        variables = {name: value for name, value in (routine.variables | task.variables).items() if name not in secrets}
+        for name in (name for name, value in variables.items() if value is None):
+            raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=name)
+        fields = {"instruction": routine.task or self._file.name, "variables": variables, "secrets": secrets}
+        return task.model_copy(update=fields | {"routine": self._file})
+
+    def save_mended(self, run: Run) -> Path | None:
+        """Beside the old one, with a diff; None if no step was mended."""
+        if not any(step.decided and step.decided.improvised for step in run.steps):
+            return None
+        old = self._file
+        names = (f"{old.stem}.mended{number if number > 1 else ''}" for number in itertools.count(1))
+        new = next(path for name in names if not (path := old.with_name(name + old.suffix)).exists())
+        save_routine(mended(self._routine, run), new)
+        before, after = (str(read_text(path, 1 << 20)).replace("\r\n", "\n").splitlines(True) for path in (old, new))
+        write_file(new.with_suffix(".diff"), "".join(difflib.unified_diff(before, after, old.name, new.name)).encode())
+        return new
+
+
+def _model(settings: Settings) -> Callable[[], Planner] | None:
+    if provider_name(settings) == STEPS:
+        return None
+    endpoint_of(settings)  # a missing key is told now, not when a step breaks
+    return functools.partial(planner_for, settings)

@@ -1,0 +1,89 @@
+"""A bench whose desktop is a scenario."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from mio_cua.agent.bench import Bench
+from mio_cua.agent.task import Task
+from mio_cua.desktop.interface import Desktop
+from mio_cua.desktop.simulated.backend import SimulatedDesktop
+from mio_cua.desktop.simulated.files import SimulatedOptions
+from mio_cua.formats.actions import Receipt
+from mio_cua.formats.run import Origin
+from mio_cua.formats.scenario import MAX_MIB, Scenario
+from mio_cua.guard.guard import Guard
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import MioError
+from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import FaultAt, fault_in_file
+from mio_cua.tools.catalogue import fault_of
+from mio_cua.tools.simulated import SimulatedExecutor, SimulatedWorkspace
+
+_FILE_CLOCK_S = 0.03
+_NO_LIMIT = 10**6
+
+
+def in_scenario(task: Task, settings: Settings, scenario: Scenario) -> tuple[Task, Settings]:
+    """The scenario's own task and values stand in for those that are not given, and it may take all its steps."""
+    if not task.routine:
+        values = {name: value for name, value in scenario.variables.items() if name not in task.secrets}
+        own = {"instruction": task.instruction or scenario.task, "variables": values | task.variables}
+        task = task.model_copy(update=own)
+    return task, settings.with_room_for(2 * len(scenario.screens))
+
+
+class SimulatedBench(Bench):
+    executor: SimulatedExecutor
+
+    def __init__(self, settings: Settings, scenario: Scenario, file: Path, perceives: bool, **others: Any) -> None:
+        offline = {"desktop": "current", "actions_per_minute": _NO_LIMIT, "live_frames_s": 0}
+        super().__init__(settings.model_copy(update=offline), **others)
+        self._scenario, self._file, self._perceives = scenario, file, perceives or not settings.tree
+        self._check_scenario()
+
+    def _check_scenario(self) -> None:
+        for place, screen in self._scenario.placed_screens():
+            faults: list[FaultAt] = []
+            if screen.image and not (image := self._file.parent / screen.image).is_file():
+                faults.append(FaultAt(tr("there is no file at {path}", path=image), *place, "image"))
+            for number, action in enumerate(screen.actions):
+                if why := fault_of(action.do, self.tools):
+                    faults.append(FaultAt(why, *place, "actions", number, "do"))
+            if faults:
+                raise fault_in_file(self._file, faults[0], MAX_MIB)
+
+    def _open_desktop(self) -> Desktop:
+        scenario = self._scenario
+        root = self._exits.enter_context(tempfile.TemporaryDirectory(prefix="scenario-", ignore_cleanup_errors=True))
+        self.options = options = SimulatedOptions(
+            private_home=True,
+            root=Path(root).resolve(),
+            named_folder=scenario.folder,
+            named_home=scenario.home or scenario.folder,
+        )
+        options.put({"~/": "", "./": ""} | scenario.files)
+        time.sleep(_FILE_CLOCK_S if scenario.files else 0)  # or the judge would take them for the run's work
+        self._desktop = SimulatedDesktop(scenario, self._file, options, self.waiter)
+        return self._desktop
+
+    def _equip(self, desktop: Desktop, guard: Guard) -> None:
+        self.work = work = SimulatedWorkspace(self._desktop, guard, self.waiter, self.mask, self._perceives)
+        self.executor = SimulatedExecutor(work, self.tools, self.secrets)
+
+    def origin(self, planner: str) -> Origin:
+        folder, home = self._scenario.folder, self._scenario.home or self._scenario.folder
+        return super().origin(planner).model_copy(update={"folder": folder, "home": home, "scenario": str(self._file)})
+
+    def act(self, *arguments: Any, **named: Any) -> Receipt:
+        receipt = super().act(*arguments, **named)
+        if self.executor.left_the_path:  # the planner isn't told, since that would give the answer away
+            raise MioError("{why}", why=self.executor.left_the_path)
+        return receipt
+
+    def unfinished(self) -> str | None:
+        at, end = self._desktop.at, self._scenario.end
+        if end is None or end in self._desktop.by_itself(at):
+            return None
+        return tr("The run ended on screen {screen}, but the scenario ends on screen {end}.", screen=at, end=end)

@@ -1,0 +1,64 @@
+"""mio-cua gen-scenario and gen-routine"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from mio_cua.cli import options, output
+from mio_cua.cli.observe import look_at_window
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.messages import tr
+
+Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The YAML file to write.")]
+
+
+def gen_scenario(
+    file: Output,
+    image: Annotated[Path | None, Option(metavar="FILE", help="One screen, from a picture.")] = None,
+    capture: Annotated[bool, Option("--capture", help="One screen, from the live window.")] = False,
+    run: Annotated[str | None, Option(metavar="ID", help="All the screens and actions of a run.")] = None,
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="By default, the file's.")] = None,
+    window: Annotated[str | None, Option(metavar="TITLE", help="For --capture; else the active one.")] = None,
+    no_tree: options.NoTree = False,
+    no_images: Annotated[bool, Option("--no-images", help="Leave the screenshots out.")] = False,
+    config: options.Config = None,
+) -> None:
+    """Write a scenario for `run --simulate-scenario`."""
+    with output.reported():
+        from mio_cua.perception.eyes import look_at_image
+        from mio_cua.records.history import find_run
+        from mio_cua.records.scenarios.making import write_run, write_screen
+
+        if sum(map(bool, (image, capture, run))) != 1:
+            raise UsageError("Give one of --image, --capture and --run.")
+        settings, screens = options.settings_from(config, no_tree=no_tree, desktop="current"), 1
+        if run:
+            screens = write_run(find_run(settings.artifact_dir, run), name or file.stem, file, not no_images)
+        else:
+            look = look_at_image(image, settings) if image else look_at_window(settings, window)
+            write_screen(look, name or file.stem, image.name if image else "capture", file, not no_images)
+    output.say(tr("Wrote {path}; screens: {count}", path=file, count=screens))
+
+
+def gen_routine(
+    run_id: options.RunId,
+    file: Output,
+    var: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Make this value of the run a variable.")
+    ] = None,
+    config: options.Config = None,
+) -> None:
+    """Write a routine that repeats a successful run with no model, for `run --routine`."""
+    with output.reported():
+        from mio_cua.records.history import find_run
+        from mio_cua.records.routines.making import routine_of, save_routine
+
+        made = routine_of(find_run(options.settings_from(config).artifact_dir, run_id), options.variables_from(var))
+        save_routine(made, file)
+    for note in made.notes:
+        output.say(note, tr("Note:"), output.MIDDLING, err=True)
+    names = ", ".join(made.routine.variables) or tr("none")
+    output.say(
+        tr("Wrote {path}; steps: {count}; variables: {names}", path=file, count=len(made.routine.steps), names=names)
+    )

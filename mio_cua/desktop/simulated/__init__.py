@@ -1,0 +1,1 @@
+"""A desktop that shows a scenario's screens, and touches nothing real."""

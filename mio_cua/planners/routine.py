@@ -1,0 +1,119 @@
+"""Does a routine's steps. One whose target or effect is missing goes to a model, if there is one."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mio_cua.formats.actions import Call, Receipt
+from mio_cua.formats.routine import Routine
+from mio_cua.formats.step_text import in_words
+from mio_cua.formats.variables import expand
+from mio_cua.perception.sight import Look
+from mio_cua.planners.interface import Briefing, Decision, Planner
+from mio_cua.planners.steps import StepsPlanner
+from mio_cua.scene.graph import Scene, Window
+from mio_cua.scene.targets import NotFound, fold
+from mio_cua.scene.text import quote
+from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import FaultAt, fault_in_file
+from mio_cua.tools.catalogue import fault_of
+from mio_cua.tools.recall import Recall
+
+MENDING = """\
+Stand in for one step of a recorded routine that broke. The routine's whole task, for context only: {task}
+Done already: {done}
+The broken step: {step}
+What went wrong: {why}
+The routine goes on by itself afterwards, with: {rest}
+Do only what the broken step was meant to do, as the application now allows, and then call done. \
+If what it was meant for is gone, call fail: never act on a look-alike in its place."""
+SENT = " Its input was sent, so look before you repeat it."
+_CONTEXT_STEPS = 4
+
+
+class RoutinePlanner(StepsPlanner):
+    kind = "routine"
+
+    def __init__(self, routine: Routine, file: Path, new_mender: Callable[[], Planner] | None) -> None:
+        self._routine, self._file, self._new_mender = routine, file, new_mender
+        self._mender: Planner | None = None
+        self._recall: Recall | None = None
+
+    def _written(self, briefing: Briefing) -> list[Call]:
+        self._briefing = briefing
+        for number, step in enumerate(self._routine.steps):
+            if why := fault_of(step.do, briefing.tools):
+                raise fault_in_file(self._file, FaultAt(why, "steps", number, "do"))
+        return [step.do for step in self._routine.steps]
+
+    def first_window(self, windows: Sequence[Window]) -> Window | None:
+        first = self._routine.steps[0]
+        if not first.place:
+            return None
+        title = expand(first.place.window, self._briefing.variables)
+        own = [window for window in windows if not first.place.app or fold(window.app) == fold(first.place.app)]
+        titled = [window for window in own if window.title == title]
+        titled = titled or [window for window in own if _without_counts(window.title) == _without_counts(title)]
+        # A fingerprint tells another document from the right one, but keys would go into any.
+        if len(found := titled or own * bool(first.target)) == 1 or (found and first.target):
+            return max(reversed(found), key=lambda window: window.active)
+        raise NotFound(
+            "The routine starts in the window {title}.", "Open it, or name another with --window.", title=quote(title)
+        )
+
+    def _recall_for(self, place: int) -> Recall:
+        routine, given = self._routine, self._briefing.variables
+        same = all(given.get(name) == value for name, value in routine.variables.items())
+        has_read = any("save_as" in step.do.args for step in routine.steps[:place])
+        step = routine.steps[place]
+        return Recall(step, self._file.parent, step.wait_s or routine.wait_s, same and not has_read)
+
+    def shows_done(self, place: int, scene: Scene) -> bool:
+        known = place < len(self._steps) and self._recall_for(place).shows_effect(scene, self._briefing.variables)
+        return known or super().shows_done(place, scene)
+
+    def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
+        broke = receipts and not receipts[0].delivered and self._recall and self._recall.lost
+        if not self._mender and broke and self._new_mender:
+            self._start_mending(self._new_mender(), receipts[0])
+            receipts = ()
+        if self._mender:
+            spent = self._mender.usage.model_copy()
+            try:
+                decision = self._mender.decide(look, receipts)
+            finally:
+                self.usage += self._mender.usage - spent
+            return replace(decision, place=self._given - 1)
+        decision = super().decide(look, receipts if self._recall else ())
+        self._recall = None if decision.place is None else self._recall_for(decision.place)
+        return replace(decision, recall=self._recall)
+
+    def _start_mending(self, mender: Planner, receipt: Receipt) -> None:
+        assert self._recall
+        place, steps = self._given - 1, list(map(in_words, self._steps))
+        self._briefing.tell(tr("{why} The model takes this step.", why=self._failure(receipt)))
+        instruction = MENDING.format(
+            task=quote(self._routine.task, 2000),
+            done="; ".join(steps[:place][-_CONTEXT_STEPS:]) or "nothing",
+            step=self._routine.steps[place].model_dump_json(exclude_defaults=True, by_alias=True),
+            why=receipt.detail + SENT * self._recall.was_sent,
+            rest="; ".join(steps[place + 1 :][:_CONTEXT_STEPS]) or "nothing",
+        )
+        mender.start(replace(self._briefing, instruction=instruction, variables=self._recall.variables))
+        self._mender, self.improvises = mender, True
+
+    def goes_on(self) -> bool:
+        mending = bool(self._mender)
+        self.close()
+        return mending
+
+    def close(self) -> None:
+        if self._mender:
+            self._mender.close()
+        self._mender, self._recall, self.improvises = None, None, False
+
+
+def _without_counts(title: str) -> str:
+    """As "Inbox (3)" and "*notes.txt" differ from one day to the next."""
+    return re.sub(r"\(\d+\)|[*•●\s]", "", title)

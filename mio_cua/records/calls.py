@@ -1,0 +1,74 @@
+"""Recorded calls, freed of the ids that meant something only in their run."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from mio_cua.formats.actions import Call
+from mio_cua.formats.run import Decided, Judged
+from mio_cua.records.stored import Run, Step
+from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
+from mio_cua.scene.targets import fold
+from mio_cua.tools.catalogue import catalogue
+
+TOOLS = catalogue()
+_START = ("element_id", "target", "role", "near", "x", "y", "x1", "y1")
+_END = ("to_element_id", "to_target", "x2", "y2")
+
+
+def kind_of(call: Call) -> str:
+    return TOOLS[call.tool].kind if call.tool in TOOLS else "write"  # as a user's own tools are
+
+
+def is_on_screen(call: Call) -> bool:
+    return kind_of(call) in ("input", "window")
+
+
+def without_defaults(call: Call) -> Call:
+    try:
+        args = TOOLS[call.tool].model_validate(call.args).model_dump(exclude_defaults=True, mode="json")
+    except (KeyError, ValidationError):
+        return call
+    always = {"direction": "down"} if call.tool == "scroll" and "until" not in args else {}
+    whole = {name: int(value) for name, value in args.items() if isinstance(value, float) and value.is_integer()}
+    return Call(tool=call.tool, args=always | args | whole)
+
+
+def name_of(node: Node) -> str:
+    """A field's hint goes when it is filled, and some drop-downs are named after their value; a label stays."""
+    passing = node.value is not None and (not node.ref or fold(node.text) == fold(node.value))
+    return node.label if passing and node.label else node.name
+
+
+def is_surface(node: Node | None) -> bool:
+    """Whether it matters where on the node a point is."""
+    return not node or node.role in PICTURES | CONTAINERS | {"textarea", "slider", "scrollbar", "terminal"}
+
+
+def by_name(call: Call, step: Step, scene: Scene | None) -> tuple[Call, Node | None, Node | None]:
+    """The call with its targets named, and their nodes. A point stays one where its place matters."""
+    args, nodes = dict(without_defaults(call).args), scene.by_id if scene else {}
+    ready = step.ready
+    node = nodes.get(step.node_id or 0)
+    end = nodes.get((ready.end_node_id if ready else args.get("to_element_id")) or 0)
+    if node and not (is_surface(node) and args.keys() & {"x", "x1"} and not args.keys() & {"element_id", "target"}):
+        role = {"role": node.role} if node.ref and name_of(node) else {}
+        args = {n: v for n, v in args.items() if n not in _START} | {"target": name_of(node) or node.role} | role
+    if end and not (is_surface(end) and "x2" in args):
+        args = {n: v for n, v in args.items() if n not in _END} | {"to_target": name_of(end) or end.role}
+    titles = {window.id: window.title for window in (*scene.surfaces, *scene.others)} if scene else {}
+    if args.get("title") in titles:
+        args["title"] = titles[args["title"]]
+    return Call(tool=call.tool, args=args), node, end
+
+
+def accepted_evidence(run: Run) -> list[dict[str, Any]]:
+    """What a model cited for the claim that ended the run."""
+    last = {type(event): event for event in run.events}
+    decided, judged = last.get(Decided), last.get(Judged)
+    if not (
+        run.status == "SUCCESS" and isinstance(decided, Decided) and isinstance(judged, Judged) and judged.accepted
+    ):
+        return []
+    cited = [call.args.get("evidence") or [] for call in decided.calls if call.tool == "done"]
+    return [] if run.header.task.get("expect") else [item for items in cited[:1] for item in items]

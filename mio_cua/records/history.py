@@ -1,0 +1,51 @@
+"""Finds runs in the artifact folder."""
+
+import contextlib
+import re
+from datetime import datetime
+from pathlib import Path
+
+from mio_cua.formats.run import HEADER_FILE
+from mio_cua.records.stored import Run
+from mio_cua.scene.text import quote
+from mio_cua.settings.errors import UsageError
+
+TASK_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
+LAST = "last"
+
+
+def run_folders(artifact_dir: Path) -> list[Path]:
+    """The newest first. A folder that the user renamed is among them."""
+
+    def started(folder: Path) -> float:
+        with contextlib.suppress(UsageError, ValueError):
+            return datetime.fromisoformat(Run(folder).header.started).timestamp()
+        with contextlib.suppress(OSError):
+            return (folder / HEADER_FILE).stat().st_mtime if TASK_ID.fullmatch(folder.name) else 0
+        return 0
+
+    folders = [header.parent for header in artifact_dir.glob(f"[!.]*/{HEADER_FILE}")]
+    return [folder for time, folder in sorted(((started(folder), folder) for folder in folders), reverse=True) if time]
+
+
+def find_run(artifact_dir: Path, name: str | Path) -> Run:
+    """By its id, a part of that, `last`, or the path of its folder."""
+    name = str(name).strip()
+    for folder in (artifact_dir / name, Path(name).expanduser()) if name not in (LAST, "") else ():
+        with contextlib.suppress(OSError):
+            if (folder / HEADER_FILE).is_file():
+                return Run(folder.absolute())
+    folders = run_folders(artifact_dir)
+    found = folders[:1] if name == LAST else [folder for folder in folders if name and name in folder.name]
+    if len(found) > 1:
+        raise UsageError(
+            "{count} runs have {name} in their id.", "Give more of it.", count=len(found), name=quote(name)
+        )
+    if not found:
+        raise UsageError(
+            "There is no run {name} in {path}.",
+            "`mio-cua history` lists the runs.",
+            name=quote(name),
+            path=artifact_dir,
+        )
+    return Run(found[0])

@@ -1,0 +1,1 @@
+"""Makes a routine from a run."""

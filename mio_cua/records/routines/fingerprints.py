@@ -1,0 +1,144 @@
+"""Takes the fingerprint of a step: its place, its target and its effect."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+
+from mio_cua.formats.routine import Effect, Fingerprint, Place
+from mio_cua.records.calls import name_of
+from mio_cua.scene import context
+from mio_cua.scene.diff import diff
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, Node, Scene
+from mio_cua.scene.surfaces import keyboard_surface
+from mio_cua.scene.targets import bare, sightings
+
+_MOST_IN_ROW, _MOST_NEIGHBOURS, _MOST_SHOWN = 4, 4, 3
+_LONGEST_TEXT = 60
+_OF_THE_MOMENT = re.compile(
+    r"\d:\d\d|\bago\b|just now|today|yesterday|[秒钟时天周月年]前|刚刚|今天|昨天", re.IGNORECASE
+)
+_ROW_NUMBER = re.compile(r"#?\d{1,3}\.?")
+
+
+def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> Place | None:
+    if not (scene.window and scene.surfaces):
+        return None
+    surface = next((s for s in scene.surfaces if node and s.id == node.surface), None) or keyboard_surface(
+        scene.surfaces
+    )
+    in_box = surface.kind == "dialog" or not node or node.region == "dialog"
+    focus = scene.focused if takes_keys and not node else None
+    return Place(
+        app=scene.window.app,
+        window=scene.window.title,
+        dialog=surface.title if surface.kind == "dialog" and surface.id != scene.window.id else None,
+        menu=surface.kind == "popup",
+        says=context.message_of(surface.id, scene) if in_box else "",
+        focus=name_of(focus) if focus and focus.ref and focus.role in ("field", "password") else "",
+    )
+
+
+def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str | None = None) -> Fingerprint:
+    """`changing` are the nodes whose text changed in the run. A written `near` says what its row is known by."""
+    name, alike = name_of(node), context.look_alikes(node, scene)
+    other_name = next((other for other in node.names if bare(other) != bare(name) and other != node.value), "")
+    mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
+    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_TEXT]
+    steady = [other for other in names if other.id not in changing and _is_steady(other)]
+    mark.neighbours = tuple(name_of(other) for other in steady[:_MOST_NEIGHBOURS])
+    row = context.in_row(node, scene) or context.in_row(node, scene, widely=bool(alike or near))
+    for texts in _rows(node, row, alike, changing, near, scene):
+        if not any(context.spelled_by(texts, context.in_row(other, scene, True), not node.ref) for other in alike):
+            mark.row = texts
+            break
+    side_by_side = any(other.box.same_row(node.box) for other in alike)
+    if alike and (not mark.row or side_by_side):
+        under = tuple(other.text for other in context.above(node, scene))
+        if under and not any(context.spelled_by(under, context.above(other, scene), not node.ref) for other in alike):
+            mark.under = under
+        else:
+            order = [other.id for other in scene.nodes if other.id == node.id or other in alike]
+            mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
+            mark.neighbours = tuple(name_of(other) for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
+    return mark
+
+
+def _is_steady(node: Node) -> bool:
+    return not (node.role in ROW_PARTS or ICON in node.states or _OF_THE_MOMENT.search(node.name))
+
+
+def _rows(
+    node: Node, row: Sequence[Node], alike: Sequence[Node], changing: Container[int], near: str | None, scene: Scene
+) -> list[tuple[str, ...]]:
+    """The texts that could stand for its row, the best choice first."""
+    if named := [other.text for other in row if near and bare(other.text) == bare(near)]:
+        return [tuple(named[:1]), tuple(other.text for other in row)]
+    if not alike and node.role in context.WORDS:  # its own text may be the row's subject
+        row = [other for other in row if other.box.left < node.box.left and node.role not in ROW_PARTS]
+    elif not alike and (node.label or node.value is not None or node.role in ("checkbox", "radio")) and node.name:
+        row = []  # a labelled control is its own subject
+    rows = [{bare(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
+    telling = [other for other in row if not (rows and all(bare(other.text) in texts for texts in rows))]
+    lasting = [
+        other for other in telling if not _OF_THE_MOMENT.search(other.text) and (alike or other.id not in changing)
+    ]
+    lasting = lasting[1:] if len(lasting) > 1 and _ROW_NUMBER.fullmatch(lasting[0].text) else lasting
+    # A text that the run itself changed is a status, and the row is known without it.
+    steady = [other for other in lasting if other.id not in changing]
+    return [
+        tuple(other.text for other in nodes)
+        for nodes in (steady[:_MOST_IN_ROW], lasting, telling)
+        if nodes or not alike
+    ]
+
+
+def effect_of(before: Scene, at_once: Scene, after: Scene, is_constant: Callable[[str], bool]) -> Effect | None:
+    """`after` is the scene at rest, and `at_once` the one just after the action."""
+    if not (before.window and after.window and before.window.id == after.window.id):
+        return None
+    was, now = _dialogs(before), _dialogs(after)
+    effect = Effect(
+        opens=next((title for title in now if title not in was), None),
+        closes=next((title for title in was if title not in now), None),
+    )
+    if effect.opens or effect.closes:
+        return effect
+    tips = {surface.id for surface in after.surfaces if surface.kind == "tooltip"}
+    said = [node for node in after.nodes if node.surface not in tips and not node.states & {ICON, HIDDEN}]
+    texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
+    titles = [after.window.title] * (after.window.title != before.window.title)
+    new = [
+        text
+        for text in dict.fromkeys(texts + titles)
+        if _is_news(text, before) and (after.window.title == text or text.strip())
+    ]
+    effect.shows = tuple(text for text in new if is_constant(text) and len(text) <= _LONGEST_TEXT and "\n" not in text)[
+        :_MOST_SHOWN
+    ]
+    lasting = bool(new) or _has_lost_text(before, after)
+    effect.changes = not effect.shows and lasting and bool(diff(before, at_once) or diff(before, after))
+    return effect if effect.shows or effect.changes else None
+
+
+def _is_news(text: str, before: Scene) -> bool:
+    """Pixels give stray letters, and read the same text otherwise from one look to the next."""
+    same = any(context.outline(text) in map(context.outline, (*node.names, node.value or "")) for node in before.nodes)
+    return (
+        (len(text) > 1 or text.isdecimal())
+        and not same
+        and not sightings(before, text)
+        and not _OF_THE_MOMENT.search(text)
+    )
+
+
+def _has_lost_text(before: Scene, after: Scene) -> bool:
+    own = {surface.id for surface in before.surfaces if surface.kind != "tooltip"}
+    return any(node.ref and node.text and node.surface in own and node.id not in after.by_id for node in before.nodes)
+
+
+def _dialogs(scene: Scene) -> list[str]:
+    return [surface.title for surface in scene.surfaces if surface.kind == "dialog" and surface != scene.window]
+
+
+def changing_nodes(scenes: Sequence[Scene]) -> set[int]:
+    texts: dict[int, str] = {}
+    return {node.id for scene in scenes for node in scene.nodes if texts.setdefault(node.id, node.text) != node.text}

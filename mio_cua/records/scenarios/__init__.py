@@ -1,0 +1,1 @@
+"""Makes a scenario from a look or a run."""

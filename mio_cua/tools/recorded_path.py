@@ -1,0 +1,110 @@
+"""Whether a call is the action that a scenario holds. One that must have the same effect counts as the same."""
+
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from mio_cua.desktop.kinds import kind_of
+from mio_cua.desktop.simulated.backend import SimulatedDesktop
+from mio_cua.formats.scenario import Action
+from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
+from mio_cua.scene.surfaces import keyboard_surface
+from mio_cua.scene.targets import find_window, fold
+from mio_cua.settings.errors import ActionError
+from mio_cua.tools.aim import Aim, points_on
+from mio_cua.tools.choices import Check
+from mio_cua.tools.definition import Aimed, Tool
+from mio_cua.tools.keyboard import Key, Type
+from mio_cua.tools.pointer import Click, Drag
+from mio_cua.tools.read_back import ONE_LINE
+from mio_cua.tools.windows import CloseWindow, FocusWindow, LaunchApp
+
+_POINTING = {*Aimed.model_fields, "x", "y", "x1", "y1", "x2", "y2", "to_element_id", "to_target"}
+_SAME_SPOT = 12  # pixels, on a canvas
+
+
+class RecordedPath:
+    def __init__(self, desktop: SimulatedDesktop, tools: Mapping[str, type[Tool]]) -> None:
+        self._desktop, self._tools = desktop, tools
+
+    def follow(self, tool: Tool, aim: Aim | None, scene: Scene) -> list[Action]:
+        """The actions that the call comes to, from the screen that is shown. None if it leaves the path."""
+        if action := self._action(self._desktop.at, tool, aim, scene):
+            return [action]
+        if isinstance(tool, Type) and tool.text.endswith("\n"):
+            typed = self._action(self._desktop.at, tool.model_copy(update={"text": tool.text[:-1]}), aim, scene)
+            if typed and (entered := self._action(typed.to, Key(keys="enter"), None, scene)):
+                return [typed, entered]
+        return []
+
+    def _action(self, start: str, tool: Tool, aim: Aim | None, scene: Scene) -> Action | None:
+        for shown in map(self._desktop.screen, self._desktop.by_itself(start)):
+            for action in shown.screen.actions:
+                try:
+                    if self._is(action, shown.scene if shown.screen.elements else scene, tool, aim, scene):
+                        return action
+                except ActionError:  # its target, or its window, is not on that screen
+                    continue
+        return None
+
+    def _is(self, action: Action, then: Scene, tool: Tool, aim: Aim | None, scene: Scene) -> bool:
+        recorded = self._tools[action.do.tool].model_validate(action.do.args)
+        if isinstance(tool, LaunchApp) and isinstance(recorded, LaunchApp):
+            app = fold(self._desktop.screen(action.to).screen.app)
+            same = _opens(tool, self._desktop.options.path) == _opens(recorded, self._desktop.options.path)
+            return same or (fold(tool.command) == app and bool(kind_of(recorded.command)))
+        if isinstance(tool, FocusWindow | CloseWindow) and isinstance(recorded, type(tool)):
+            return self._window(tool.title, scene) == self._window(recorded.title, scene)
+        meant = _recorded_aim(action, recorded, then)
+        if _gesture(tool, aim) != _gesture(recorded, meant):
+            return False
+        if isinstance(tool, Type) and (aim or meant):  # into a field, or at its caret
+            aim, meant = aim or _at_focus(scene), meant or _at_focus(then)
+        return _hits(aim, scene, meant, then) and _hits(aim and aim.end, scene, meant and meant.end, then)
+
+    def _window(self, title: str | None, scene: Scene) -> str:
+        return (find_window(self._desktop.windows(), title) if title else keyboard_surface(scene.surfaces)).id
+
+
+def _at_focus(scene: Scene) -> Aim | None:
+    return Aim(scene.focused) if scene.focused else None
+
+
+def _opens(tool: LaunchApp, path: Callable[[str], Path]) -> str:
+    return kind_of(tool.command) or fold(str(path(tool.command)))
+
+
+def _recorded_aim(action: Action, tool: Tool, then: Scene) -> Aim | None:
+    if not action.element or not isinstance(tool, Aimed) or tool.spot.point:
+        return tool.aim(then, then)
+    ids = {"element_id": action.element} | ({"to_element_id": action.to_element} if isinstance(tool, Drag) else {})
+    return tool.model_copy(update=ids).aim(then, then)
+
+
+def _gesture(tool: Tool, aim: Aim | None) -> tuple[str, dict[str, Any]]:
+    """What it does, wherever that is."""
+    if isinstance(tool, Check):
+        return _gesture(Click(element_id=1), aim)
+    if isinstance(tool, Key):
+        return tool.tool, {"keys": set(tool.keys.replace("cmd+", "ctrl+").split("+"))}
+    if isinstance(tool, Type):
+        replaces = bool(aim and aim.node.role in ONE_LINE) if tool.replace is None else tool.replace
+        return tool.tool, {"text": tool.text, "replace": replaces and not (aim and not aim.node.value)}
+    return tool.tool, tool.model_dump(exclude=_POINTING)
+
+
+def _hits(aim: Aim | None, scene: Scene, meant: Aim | None, then: Scene) -> bool:
+    """By where the pointer would land, since a scene that is perceived anew has other ids."""
+    if not (aim and meant):
+        return not (aim or meant)
+    point, target = next(iter(points_on(aim, scene)), aim.node.box.center), meant.node
+    if meant.point and (target.role in PICTURES | CONTAINERS or target.role == "textarea"):
+        return math.dist(point, meant.point) <= _SAME_SPOT
+    if _outline(aim.node) == _outline(target):
+        return True
+    return target.box.contains(point) and (target.role not in CONTAINERS or then.node_at(point) == target)
+
+
+def _outline(node: Node) -> tuple[object, ...]:
+    return node.role, node.text, node.box
