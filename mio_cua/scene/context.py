@@ -1,6 +1,8 @@
 """What stands around a node, and so tells it from its look-alikes."""
 
+import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, Node, Scene
@@ -8,6 +10,7 @@ from mio_cua.scene.targets import bare, fold
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
 _MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")
+_LIKENESS = 0.75
 _MOST_ABOVE = 3
 _LARGEST_MESSAGE_BOX = 14  # nodes
 
@@ -24,6 +27,14 @@ def says(node: Node, text: str, guessed: bool) -> bool:
     return any(outline(name) == outline(text) for name in node.names)
 
 
+def may_be_misread(text: str, read: str) -> bool:
+    """Whether pixels could give `read` for the text. A digit is never let differ."""
+    ours, theirs = outline(text), outline(read)
+    close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= _LIKENESS
+    cut_short = theirs in ours and len(theirs) >= _LIKENESS * len(ours) - 1 > 1
+    return (close or cut_short) and re.findall(r"\d", text) == re.findall(r"\d", read)
+
+
 def peers(node: Node, scene: Scene) -> list[Node]:
     return [
         other
@@ -38,7 +49,7 @@ def look_alikes(node: Node, scene: Scene) -> list[Node]:
         same_role = other.role == node.role
         if not node.name:
             return same_role and not other.name
-        return (same_role or not (node.ref and other.ref)) and says(other, node.name, not node.ref)
+        return (not node.ref or (same_role and bool(other.ref))) and says(other, node.name, not node.ref)
 
     return [other for other in peers(node, scene) if other.id != node.labelled_by and alike(other)]
 

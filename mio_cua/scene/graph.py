@@ -126,6 +126,7 @@ class Node:
         return {name: getattr(self, name) for name in plain} | {
             "states": sorted(self.states),
             "bbox": list(self.box),
+            "ink": self.ink and list(self.ink),
             "actions": list(self.actions),
             "confidence": round(self.confidence, 3),
             "surface": self.surface,
@@ -135,6 +136,7 @@ class Node:
     def from_json(cls, data: dict[str, Any]) -> "Node":
         fields = _own_fields(cls, data)
         fields.update(states=frozenset(data["states"]), actions=tuple(data["actions"]))
+        fields["ink"] = data.get("ink") and Box(*data["ink"])
         return cls(**fields, ref=None if data["source"] == "vision" else str(data["id"]))
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from mio_cua.formats.routine import Effect, Fingerprint, Place, RoutineStep
 from mio_cua.formats.variables import expand
-from mio_cua.scene.context import outline, says, spelled_by
+from mio_cua.scene.context import may_be_misread, outline, says, spelled_by
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import in_strings
@@ -162,11 +162,14 @@ def _missing(effect: Effect | None, scene: Scene) -> str | None:
         return tr("the dialog {title} opens", title=quote(effect.opens))
     if effect.closes and outline(effect.closes) in titles:
         return tr("the dialog {title} closes", title=quote(effect.closes))
-    if effect.shows and not any(
-        sightings(scene, text) or spelled_by([text], scene.nodes, True) for text in effect.shows
-    ):
+    if effect.shows and not any(_is_shown(text, scene) for text in effect.shows):
         return tr("{text} shows", text=" / ".join(map(quote, effect.shows)))
     return None
+
+
+def _is_shown(text: str, scene: Scene) -> bool:
+    misread = (may_be_misread(text, node.value or node.text) for node in scene.nodes if not node.ref)
+    return bool(sightings(scene, text)) or spelled_by([text], scene.nodes, True) or any(misread)
 
 
 def _picture(folder: Path, name: str) -> Image | None:

@@ -1,7 +1,5 @@
 """Finds what a fingerprint was taken of: by structure first and pixels second, and nothing rather than a look-alike."""
 
-import difflib
-import re
 from collections.abc import Callable, Sequence
 
 from mio_cua.formats.routine import Fingerprint, Place
@@ -19,7 +17,6 @@ from mio_cua.vision.images import Image
 from mio_cua.vision.template import find_picture
 
 _LIKENESS = 0.88
-_MISREAD_LIKENESS = 0.75
 _NEARBY = 10  # names
 _SIZE_SLACK = 3  # pixels
 
@@ -94,9 +91,11 @@ class Search:
 
     def _named(self) -> list[Node]:
         mark = self._mark
+        sure = not mark.guessed and any(node.ref for node in self._pool)
 
         def fits(node: Node) -> bool:
-            sure = node.ref and not mark.guessed
+            if sure and not node.ref:
+                return False
             if (sure or not mark.name or node.role in CONTAINERS) and node.role != mark.role:
                 return False
             if self._action and node.actions and self._action not in node.actions:
@@ -158,10 +157,7 @@ class Search:
             return False
         if not node.name or ICON in node.states or not mark.name:
             return node.role not in CONTAINERS and (ICON in node.states or not node.name)
-        ours, theirs = outline(mark.name), outline(node.name)
-        same_digits = re.findall(r"\d", mark.name) == re.findall(r"\d", node.name)
-        likeness = difflib.SequenceMatcher(None, ours, theirs).ratio()
-        return same_digits and abs(len(ours) - len(theirs)) <= 1 and likeness >= _MISREAD_LIKENESS
+        return context.may_be_misread(mark.name, node.name)
 
     def _at_point(self, picture: Image | None, check: Callable[[], None]) -> Aim:
         """A spot on a canvas is known by its picture, or if it is blank by its place in a canvas of the same size."""

@@ -60,7 +60,8 @@ class Browser:
     def _until(self, wanted):
         while True:
             while b"\0" not in self._buffer:
-                assert (more := os.read(self._in, 1 << 20)), "Chromium has ended"
+                more = os.read(self._in, 1 << 20)
+                assert more, "Chromium has ended"
                 self._buffer += more
             text, _, self._buffer = self._buffer.partition(b"\0")
             message = json.loads(text)

@@ -44,7 +44,8 @@ def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str
     mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
     names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_TEXT]
     steady = [other for other in names if other.id not in changing and _is_steady(other)]
-    mark.neighbours = tuple(name_of(other) for other in steady[:_MOST_NEIGHBOURS])
+    words_first = sorted(steady[: 2 * _MOST_NEIGHBOURS], key=lambda other: bool(re.search(r"\d", other.name)))
+    mark.neighbours = tuple(name_of(other) for other in words_first[:_MOST_NEIGHBOURS])
     row = context.in_row(node, scene) or context.in_row(node, scene, widely=bool(alike or near))
     for texts in _rows(node, row, alike, changing, near, scene):
         if not any(context.spelled_by(texts, context.in_row(other, scene, True), not node.ref) for other in alike):
@@ -72,8 +73,10 @@ def _rows(
     """The texts that could stand for its row, the best choice first."""
     if named := [other.text for other in row if near and bare(other.text) == bare(near)]:
         return [tuple(named[:1]), tuple(other.text for other in row)]
-    if not alike and node.role in context.WORDS:  # its own text may be the row's subject
-        row = [other for other in row if other.box.left < node.box.left and node.role not in ROW_PARTS]
+    if not alike and (node.role in ROW_PARTS or context.message_of(node.surface, scene)):
+        row = []
+    elif not alike and node.role in context.WORDS:  # its own text may be the row's subject
+        row = [other for other in row if other.box.left < node.box.left and not other.role == node.role == "link"]
     elif not alike and (node.label or node.value is not None or node.role in ("checkbox", "radio")) and node.name:
         row = []  # a labelled control is its own subject
     rows = [{bare(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
@@ -102,8 +105,11 @@ def effect_of(before: Scene, at_once: Scene, after: Scene, is_constant: Callable
     )
     if effect.opens or effect.closes:
         return effect
-    tips = {surface.id for surface in after.surfaces if surface.kind == "tooltip"}
-    said = [node for node in after.nodes if node.surface not in tips and not node.states & {ICON, HIDDEN}]
+    if any(surface.kind == "popup" and surface.id not in before.layout for surface in after.surfaces):
+        return None  # the next step waits for its menu
+    lids = [surface.box for surface in before.surfaces if surface.id not in after.layout]
+    said = [node for node in after.nodes if node.surface in after.layout and not node.states & {ICON, HIDDEN}]
+    said = [node for node in said if node.id in before.by_id or not any(map(node.box.touches, lids))]
     texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
     titles = [after.window.title] * (after.window.title != before.window.title)
     new = [
@@ -131,7 +137,7 @@ def _is_news(text: str, before: Scene) -> bool:
 
 
 def _has_lost_text(before: Scene, after: Scene) -> bool:
-    own = {surface.id for surface in before.surfaces if surface.kind != "tooltip"}
+    own = before.layout & after.layout
     return any(node.ref and node.text and node.surface in own and node.id not in after.by_id for node in before.nodes)
 
 

@@ -201,7 +201,7 @@ class _Maker:
             setattr(mark, part, tuple(text for text in texts if names_in(text)) or texts if part == "row" else texts)
         mark.neighbours = tuple(map(templated, mark.neighbours))
         if not names_in(mark.name) and node.value is None:
-            self._take_picture(mark, recorded, node.box if node.box.width <= _PICTURE[0] else node.ink or node.box)
+            self._take_picture(mark, recorded, node.ink.grown(2, 2) if node.ink and node.text else node.box)
         return mark
 
     def _spot(self, point: Point, draft: Draft, recorded: Step) -> Fingerprint:
