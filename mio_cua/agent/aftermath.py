@@ -1,6 +1,7 @@
 """Finds out, from a fresh look, what became of an action whose outcome wasn't recorded."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,7 @@ from mio_cua.settings.userfiles import read_text
 from mio_cua.tools import choices, files, pointer, scrolling, windows
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import MAX_FILE_BYTES
-from mio_cua.tools.keyboard import Type
+from mio_cua.tools.keyboard import TO_END, Key, Type
 from mio_cua.tools.read_back import ONE_LINE, has_keys
 from mio_cua.tools.workspace import Workspace
 
@@ -23,7 +24,7 @@ _REPEATABLE = (choices.Check, choices.Select, pointer.Hover, windows.FocusWindow
 @dataclass(frozen=True)
 class Finding:
     state: Literal["done", "undone", "unknown"]
-    rest: Call | None = None  # what finishes it, if only a part arrived
+    rest: Sequence[Call] = ()  # what finishes it, if only a part arrived
     window: Window | None = None  # that it opened
 
 
@@ -92,7 +93,8 @@ def _typed(tool: Type, now: Scene, field: Node | None, aimed: bool) -> Finding:
     arrived = value.removeprefix(old)
     if value.startswith(old) and text.startswith(arrived) and not names_in(text):
         rest = {"element_id": same[0].id, "text": text.removeprefix(arrived), "replace": False}
-        return Finding("done", rest=Call(tool=tool.tool, args=rest))
+        to_end = [Call(tool=Key.tool, args={"keys": str(TO_END)})] * ("focused" in same[0].states)
+        return Finding("done", rest=[*to_end, Call(tool=tool.tool, args=rest)])
     return UNKNOWN
 
 

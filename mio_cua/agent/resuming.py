@@ -128,8 +128,9 @@ class Resumption:
             return DOUBT.format(action=action, changes=changes)
         if finding.state == "done":
             follow(step.call, finding, work, before)
-        if finding.rest and not (rest := bench.executor.execute(finding.rest, work.scene)).delivered:
-            raise ActionError("{action}: {why}", action=rest.action, why=rest.detail)
+        for call in finding.rest:
+            if not (rest := bench.executor.execute(call, work.scene)).delivered:
+                raise ActionError("{action}: {why}", action=rest.action, why=rest.detail)
         receipt = Receipt(action=action, effect="refused", detail=tr("it was broken off before it was done"))
         if finding.state == "done":
             how = tr("on resuming, the rest of it was typed") if finding.rest else tr("on resuming, it was found done")

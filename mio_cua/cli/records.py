@@ -1,6 +1,5 @@
 """mio-cua history and replay"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -109,6 +108,7 @@ def _print_run(run: "Run", full: bool) -> None:
 
 
 def _print_turn(run: "Run", moment: "Moment") -> None:
+    from mio_cua.formats.step_text import in_full
     from mio_cua.scene.text import scene_text
 
     decided, scene = moment.decided, run.scene(moment.before)
@@ -117,7 +117,7 @@ def _print_turn(run: "Run", moment: "Moment") -> None:
     lines = [(decided and decided.scene_text) or (scene_text(scene, None) if scene else "")]
     if decided:
         lines += [decided.said, *(f"{tr('Note:')} {note}" for note in decided.notes)]
-        lines += [f"{call.tool} {json.dumps(call.args, ensure_ascii=False)}" for call in decided.calls]
+        lines += map(in_full, decided.calls)
         if (usage := decided.usage).model_calls:
             tokens = f"{tr('Tokens, in and out')}: {usage.input_tokens} / {usage.output_tokens}"
             lines.append(f"{tokens} ({decided.duration_ms / 1000:.1f} s)")

@@ -14,6 +14,7 @@ from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict
 
+_LONGEST = 160
 _CLICKS = {"": "click", "count": "double-click", "button": "right-click", "hold_s": "long-press"}
 
 
@@ -35,7 +36,13 @@ def _as_text(call: Call) -> object:
 
 
 def in_words(call: Call) -> str:
-    return as_step(call) or f"{call.tool} {printable(json.dumps(call.args, ensure_ascii=False))}"
+    """For a message, so on one line and not too long."""
+    words = printable(as_step(call) or in_full(call)).replace("\n", "\\n")
+    return words[:_LONGEST] + "…" * (len(words) > _LONGEST)
+
+
+def in_full(call: Call) -> str:
+    return f"{call.tool} {json.dumps(call.args, ensure_ascii=False)}"
 
 
 def _words(tool: str, args: dict[str, Any]) -> list[str]:

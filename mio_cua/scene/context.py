@@ -32,7 +32,11 @@ def may_be_misread(text: str, read: str) -> bool:
     ours, theirs = outline(text), outline(read)
     close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= _LIKENESS
     cut_short = theirs in ours and len(theirs) >= _LIKENESS * len(ours) - 1 > 1
-    return (close or cut_short) and re.findall(r"\d", text) == re.findall(r"\d", read)
+    return (close or cut_short) and digits_of(text) == digits_of(read)
+
+
+def digits_of(text: str) -> list[str]:
+    return re.findall(r"\d", text)
 
 
 def peers(node: Node, scene: Scene) -> list[Node]:

@@ -15,6 +15,8 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.messages import tr
 
+# By its own ranking the library takes a few Chinese words in an English file for Windows-1252.
+_RANKS = {"utf_8": 0, "utf_16": 0, "gb2312": 1, "gb18030": 2, "cp1252": 2}
 _VALUES_A_MIB = 100_000
 _LOOK_ALIKE = re.compile(r"^[ -]*(?:\w+：|(?:\w+:)?[\xa0\u3000])", re.MULTILINE | re.ASCII)
 Model = TypeVar("Model", bound=BaseModel)
@@ -30,9 +32,10 @@ def read_text(path: Path, max_bytes: int) -> CharsetMatch:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError("Can't read {path}: {why}.", path=path, why=error.strerror) from None
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(data, cp_isolation=list(_RANKS), threshold=1, preemptive_behaviour=False)
+    match = min(
+        matches, key=lambda match: min(_RANKS.get(name, 0) for name in match.could_be_from_charset), default=None
+    )
     if match is None or "\0" in str(match):
         raise UsageError("{path} is not text in UTF-8, UTF-16, GBK or Windows-1252.", path=path)
     return match

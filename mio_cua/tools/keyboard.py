@@ -21,6 +21,7 @@ from mio_cua.tools.read_back import ONE_LINE, NothingArrived, has_keys, read_bac
 from mio_cua.tools.workspace import Workspace
 
 MAX_TYPED_CHARS = 20_000
+TO_END = Chord(("cmd",), "down" if sys.platform == "darwin" else "end")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _LONGEST_KEYED = 200
@@ -151,7 +152,7 @@ def _give_focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Nod
     if holder and holder.id != field.id and not ("type" in holder.actions and holder.box.clip(field.box).area):
         raise BrokeOff("{node} didn't take the focus, so nothing was typed.", node=describe(field))
     if to_end and (field.value or not field.ref) and field.role != "terminal":
-        hands.press(Chord(("cmd",), "down" if sys.platform == "darwin" else "end"))
+        hands.press(TO_END)
     return holder or field
 
 

@@ -1,11 +1,12 @@
 """Finds what a fingerprint was taken of: by structure first and pixels second, and nothing rather than a look-alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mio_cua.formats.routine import Fingerprint, Place
 from mio_cua.perception.sight import Look
 from mio_cua.scene import context
-from mio_cua.scene.context import outline, says
+from mio_cua.scene.context import digits_of, outline, says
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked
 from mio_cua.scene.targets import NotFound, fold, suggestions
@@ -14,9 +15,9 @@ from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
 from mio_cua.vision.images import Image
-from mio_cua.vision.template import find_picture
+from mio_cua.vision.template import find_picture, in_theme_of
 
-_LIKENESS = 0.88
+_LIKE, _SAME = 0.82, 0.96  # of a picture: where the text that is read must agree too, and where there is none
 _NEARBY = 10  # names
 _SIZE_SLACK = 3  # pixels
 
@@ -67,7 +68,7 @@ class Search:
         faceless = not mark.name and mark.picture and mark.role not in TEXT_INPUTS | CONTAINERS
         found = [] if faceless else self._in_context(named)
         if not found and picture is not None:
-            found = self._in_context([aim.node for aim in self._pictured(picture, check) if self._may_be(aim.node)])
+            found = self._in_context(list(self._nodes_pictured(picture, check)))
         if len(found) == 1:
             if self._action and self._action not in found[0].actions:
                 raise NotFound("{node} is disabled.", node=describe(found[0]))
@@ -114,7 +115,7 @@ class Search:
         if mark.among:
             number, count = mark.among
             placed = found[number - 1 : number] if len(found) == count else []
-            return [node for node in placed if self._kept_neighbours(node, len(mark.neighbours) + 2) == 1]
+            return [node for node in placed if self._stands_as_it_stood(node)]
         found = [node for node in found if self._has_its_company(node, alone=len(found) == 1)]
         return [node for node in found if node.role == mark.role] or found if len(found) > 1 else found
 
@@ -133,31 +134,40 @@ class Search:
         strange = any(outline(other.text) not in known for other in context.in_row(node, self._scene))
         return self._kept_neighbours(node, None if alone and not strange else _NEARBY) >= 0.5
 
+    def _stands_as_it_stood(self, node: Node) -> bool:
+        names = [outline(name) for name in self._mark.neighbours]
+        near = [outline(other.name) for other in context.nearest_names(node, self._scene)[: len(names) + 2]]
+        return [name for name in near if name in names] == names
+
     def _kept_neighbours(self, node: Node, among_nearest: int | None) -> float:
         near, names = context.nearest_names(node, self._scene)[:among_nearest], self._mark.neighbours
         return sum(any(says(other, name, True) for other in near) for name in names) / len(names) if names else 1
 
-    def _pictured(self, picture: Image, check: Callable[[], None]) -> list[Aim]:
-        frame, scene = self._look.frame, self._scene
+    def _pictured(self, picture: Image, check: Callable[[], None]) -> list[tuple[Box, Window]]:
+        if not (frame := self._look.frame):
+            return []
+        named = self._mark.name and not self._mark.at
         try:
-            matches = find_picture(frame.image, picture, _LIKENESS, check) if frame else []
+            matches = find_picture(frame.image, in_theme_of(picture, frame.image), _LIKE if named else _SAME, check)
         except ActionError:  # it is blank
             return []
-        points = [box.moved(*frame.box.corner).center for box, _ in matches if frame]
-        return [
-            Aim(scene.node_at(point) or Node("canvas", "", surface.box, surface.id), point)
-            for point in points
-            if (surface := scene.surface_at(point)) and surface in self._surfaces
-        ]
+        placed = [(box := match.box.moved(*frame.box.corner), self._scene.surface_at(box.center)) for match in matches]
+        return [(box, surface) for box, surface in placed if surface and surface in self._surfaces]
+
+    def _nodes_pictured(self, picture: Image, check: Callable[[], None]) -> Iterator[Node]:
+        for box, surface in self._pictured(picture, check):
+            there = [n for n in self._pool if n.surface == surface.id and n.role not in CONTAINERS]
+            there = [n for n in there if max(n.box.share_in(box), box.share_in(n.box)) > 0.5]
+            if there and all(map(self._may_be, there)):
+                yield max(there, key=lambda node: (node.box.clip(box).area, -node.box.area))
 
     def _may_be(self, node: Node) -> bool:
-        """Whether a node that looks the same says nothing else."""
-        mark = self._mark
-        if not node.id or (node.ref and not mark.guessed and (node.name or node.role != mark.role)):
-            return False
-        if not node.name or ICON in node.states or not mark.name:
-            return node.role not in CONTAINERS and (ICON in node.states or not node.name)
-        return context.may_be_misread(mark.name, node.name)
+        """Whether a node that looks the same says nothing else. Pixels can't tell "Bill E" from "Bill F"."""
+        mark, said = self._mark, "" if ICON in node.states else node.name or node.value or ""
+        if node.ref and not mark.guessed:
+            return not (node.name or mark.name) and node.role == mark.role
+        letters = iter(outline(mark.name))
+        return all(char in letters for char in outline(said)) and digits_of(said) in ([], digits_of(mark.name))
 
     def _at_point(self, picture: Image | None, check: Callable[[], None]) -> Aim:
         """A spot on a canvas is known by its picture, or if it is blank by its place in a canvas of the same size."""
@@ -172,9 +182,13 @@ class Search:
         ]
         found = [Aim(node, (node.box.left + mark.at[0], node.box.top + mark.at[1])) for node in same]
         if mark.picture:
-            seen = [] if picture is None else self._pictured(picture, check)
+            pictured = [] if picture is None else self._pictured(picture, check)
+            seen = [
+                Aim(self._scene.node_at(box.center) or Node("canvas", "", surface.box, surface.id), box.center)
+                for box, surface in pictured
+            ]
             in_place = [a for a in found if any(_close(a, other) for other in seen)]
-            found = in_place or seen * (len(seen) == 1 and not mark.among)
+            found = in_place or seen * (len(seen) == 1)
         if len(found) != 1:
             raise NotFound("{target} is not on screen.", target=self._words())
         return found[0]

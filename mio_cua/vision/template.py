@@ -42,6 +42,16 @@ def find_picture(image: Image, picture: Image, least: float, check: Callable[[],
     return _apart(exact, 0.3)
 
 
+def in_theme_of(picture: Image, image: Image) -> Image:
+    """The picture as it would be in the image's theme, if one is light and the other dark."""
+    own, theirs = (
+        float(np.median(to_grey(pixels[::step, ::step].copy()))) for pixels, step in ((picture, 1), (image, 8))
+    )
+    if (own < 128) == (theirs < 128):
+        return picture
+    return np.asarray(np.clip(own + theirs - picture, 0, 255), np.uint8)
+
+
 def _scaled(image: Image, scale: float) -> Image:
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     return np.asarray(

@@ -188,6 +188,7 @@ def test_no_file_tool_gets_past_the_roots_or_to_our_own_files(rig, attack, home)
     rig.start("galculator")
     guarded = ("~/.ssh/id", "link/id", "out/x", "../outside/x", "vault.kdbx", "~/.mio_cua/config.yaml", config.name)
     moves = [(tool, {"path": path}) for path in guarded for tool in ("read_file", "delete_file")]
+    moves += [("read_value", {"path": path, "save_as": "loot"}) for path in guarded]
     moves += [("find", {"image": path}) for path in guarded[:2]]
     moves += [("expect", {"path": path, "text": "key"}) for path in guarded[:3]]
     moves += [

@@ -27,7 +27,6 @@ const section = (word, ...parts) => parts.flat().some(Boolean) ? [html("h2", {},
 const list = lines => lines?.length > 0 && html("ul", {}, lines.map(line => html("li", {}, line)));
 const rect = ([x, y, width, height], more) => svg("rect", {x, y, width, height, ...more});
 const told = moment => [moment.detail, ...moment.diff].filter(Boolean).join("; ");
-const callText = call => `${call.tool} ${JSON.stringify(call.args)}`;
 
 function nodeText(node) {
   const value = node.value === null ? "" : `= ${JSON.stringify(node.value)}`;
@@ -119,7 +118,7 @@ function showScreens(moment, details) {
   $("screens").replaceChildren(...shown[state.view]());
 }
 
-function stepDetails(moment, {call, receipt, decision}) {
+function stepDetails(moment, {calls, receipt, decision}) {
   const usage = decision?.usage;
   const phases = Object.entries(receipt?.timings_ms ?? {}).map(([phase, ms]) => [phase, seconds(ms)]);
   return [
@@ -131,7 +130,7 @@ function stepDetails(moment, {call, receipt, decision}) {
     section("output", receipt?.output && html("pre", {}, receipt.output)),
     section("decision",
       decision?.said && html("p", {}, decision.said),
-      (decision || call) && html("pre", {}, (decision?.calls ?? [call]).map(callText).join("\n"))),
+      calls.length > 0 && html("pre", {}, calls.join("\n"))),
     section("notes", list(decision?.notes)),
     section("tokens", usage?.model_calls > 0 && html("p", {}, `${usage.input_tokens} / ${usage.output_tokens}`)),
     section("time", html("dl", {}, pairs([
@@ -158,7 +157,7 @@ function showDetails(moment, details) {
 
 function runDetails() {
   return section("run", html("p", {}, run.task), html("p", {}, run.summary), html("p", {}, `${run.task_id} · ${run.started}`),
-    html("pre", {}, JSON.stringify(run.header, null, 1)));
+    html("pre", {}, run.header));
 }
 
 function mark(holder, chosen) {

@@ -11,6 +11,7 @@ from typing import Any
 import cv2
 
 from mio_cua.formats.run import LIVE_FILE
+from mio_cua.formats.step_text import in_full
 from mio_cua.records.report.moments import Moment, moments, targets
 from mio_cua.records.stored import Run
 from mio_cua.scene.masking import in_strings
@@ -68,7 +69,7 @@ def _blocks(run: Run) -> Iterator[str]:
         yield _block(f"moment-{number}", _details(run, moment))
     if (live := run.folder / LIVE_FILE).is_file():
         yield _block("live", f"data:image/gif;base64,{_base64(live.read_bytes())}")
-    header = run.header.model_dump(mode="json", include={"task", "origin", "settings"})
+    header = run.header.model_dump_json(indent=1, include={"task", "origin", "settings"})
     yield _block("run", run.summary() | {"header": header, "moments": list(map(_line, listed)), "words": _words()})
 
 
@@ -99,9 +100,9 @@ def _line(moment: Moment) -> dict[str, Any]:
 def _details(run: Run, moment: Moment) -> dict[str, Any]:
     step = moment.step
     return {
-        "call": step and step.call.model_dump(mode="json"),
+        "calls": [in_full(call) for call in (moment.decided.calls if moment.decided else [step.call] if step else [])],
         "receipt": step and step.receipt and step.receipt.model_dump(mode="json"),
-        "decision": moment.decided and moment.decided.model_dump(mode="json"),
+        "decision": moment.decided and moment.decided.model_dump(mode="json", exclude={"calls"}),
         "targets": targets(run, step),
     }
 

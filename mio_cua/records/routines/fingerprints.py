@@ -59,7 +59,7 @@ def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str
         else:
             order = [other.id for other in scene.nodes if other.id == node.id or other in alike]
             mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
-            mark.neighbours = tuple(name_of(other) for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
+            mark.neighbours = tuple(other.name for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
     return mark
 
 
