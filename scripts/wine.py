@@ -51,7 +51,7 @@ WINE_ENV = {
     # No offers to download Mono or Gecko, no debugger window; and numpy needs Microsoft's C runtime.
     "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
 }
-SUITES = ("tests/unit", "tests/model", "tests/conformance", "tests/windows")
+SUITES = ("tests/unit", "tests/model", "tests/offline", "tests/conformance", "tests/windows")
 
 
 def once(step: str, recipe: bytes = b"") -> Path | None:
@@ -78,7 +78,7 @@ def install() -> None:
         shutil.rmtree(PYTHON / "lib", ignore_errors=True)  # it would shadow Lib
         site = PYTHON / "Lib" / "site-packages"
         for_windows = ("--python-platform", "windows", "--python-version", "3.12", "--target", str(site))
-        packages = (".", "pytest", "pytest-timeout", "hypothesis")
+        packages = (".", "pytest", "pytest-timeout", "hypothesis", "av")
         run(tool("uv"), "pip", "install", "--quiet", "--link-mode=copy", *for_windows, "-c", str(PINS), *packages)
         shutil.rmtree(site / "mio_cua")
         (site / "checkout.pth").write_text(f"Z:{ROOT}\n")

@@ -3,7 +3,10 @@ import re
 import pytest
 from support.process import ROOT, cli
 
+from mio_cua import Agent
+from mio_cua.formats.routine import Routine
 from mio_cua.settings.config import Settings
+from mio_cua.settings.userfiles import load_yaml
 from mio_cua.tools.catalogue import BUILT_IN
 
 
@@ -25,6 +28,13 @@ def test_the_python_examples_run_and_are_recorded(example, home):
 def test_the_smoke_example_passes(home):
     (home / "task.yaml").write_text(*blocks("cli.md", "yaml"))
     assert "PASS memo" in cli("smoke", "task.yaml").stdout
+
+
+def test_the_scenario_example_passes_and_the_routine_example_loads(home):
+    for name in ("scenarios", "routines"):
+        (home / f"{name}.yaml").write_text(*blocks(f"{name}.md", "yaml"))
+    assert Agent().run(scenario="scenarios.yaml").verified
+    assert load_yaml(home / "routines.yaml", Routine).steps[0].target.row == ("${bill}",)
 
 
 def test_every_setting_and_tool_is_documented():

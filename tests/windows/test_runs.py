@@ -6,16 +6,20 @@ import os
 import subprocess
 import threading
 import winreg
+from pathlib import Path
 
 import pytest
 from support.process import COMMAND, cli, eventually
 from support.specimens import Specimen
 
+from mio_cua import Agent, AgentConfig, Task
 from mio_cua.desktop.options import DesktopOptions, known_folders
 from mio_cua.desktop.windows import dialogs, folders, handles, integrity, listing
 from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.send_input import normalized
 from mio_cua.guard.paths import Paths
+from mio_cua.records.routines.making import routine_of, save_routine
+from mio_cua.records.stored import Run
 from mio_cua.scene.geometry import Box
 from mio_cua.settings.config import Settings
 
@@ -69,6 +73,18 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
     ]
     cover.shows(events=[], text="")
     assert eventually(lambda: saved(home / "note.txt") == f"First {TEXT}")
+
+
+def test_a_run_is_resumed_and_then_repeated_as_a_routine(stage, notepad, home):
+    stage.work.guard.turn.close()
+    stopped = Agent(AgentConfig(max_steps=2)).run(
+        Task(instruction='press ctrl+end; type "好"; press ctrl+s', window="note")
+    )
+    resumed = Agent().resume()
+    assert (stopped.status, resumed.status, saved(home / "note.txt")) == ("ABORTED", "SUCCESS", "First好")
+    save_routine(routine_of(Run(Path(resumed.artifacts)), {"word": "好"}), home / "add.yaml")
+    assert Agent().run(Task(routine="add.yaml", variables={"word": "吗"})).status == "SUCCESS"
+    assert eventually(lambda: saved(home / "note.txt") == "First好吗")
 
 
 def test_the_marker_takes_no_clicks_where_it_is_shown(stage, monkeypatch):
@@ -139,7 +155,7 @@ def test_an_f9_that_another_program_injects_is_a_persons_too(stage):
     assert eventually(lambda: stage.bench.waiter.ended)
 
 
-@pytest.mark.parametrize("code_page", ["cp936", "cp1252"])
+@pytest.mark.parametrize("code_page", ["cp936", pytest.param("cp1252", marks=pytest.mark.full)])
 def test_output_in_a_code_page_neither_crashes_nor_garbles(stage, code_page):
     probe = stage.probe("Probe 你好 😀")
 

@@ -105,7 +105,7 @@ class _Maker:
         self._run, origin = run, run.header.origin
         given = ({HERE: origin.here} if origin else {}) | run.given_values | dict(named)
         self._named = set(named)
-        self.values = Values(given, [*run.read_values, *run.header.task.get("secrets", ())])
+        self.values = Values(given, [*run.read_values, *run.header.task.get("secrets", ())], named)
         self.pictures: list[tuple[Fingerprint, Image]] = []
         self._changing: set[int] = set()
 

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from mio_cua.formats.actions import Call
@@ -25,11 +25,12 @@ _SHORTEST = 3  # characters of a value that is known again inside another text
 
 
 class Values:
-    def __init__(self, given: Mapping[str, str], taken: Sequence[str]) -> None:
+    def __init__(self, given: Mapping[str, str], taken: Sequence[str], named: Container[str]) -> None:
         self.defaults: dict[str, str | None] = {name: value for name, value in given.items() if name != HERE}
         self.known = dict(given)  # so far, as the steps are gone through
         self.read: dict[str, str] = {}
         self.notes: list[str] = []
+        self._named = named
         self._taken = {HERE, *given, *taken}
 
     def new_name(self, words: str) -> str:
@@ -42,7 +43,9 @@ class Values:
     def templated(self, text: str, only_whole: bool = False) -> str:
         """The text with a variable for each known value in it."""
         for name, value in sorted(self.known.items(), key=lambda pair: -len(pair[1])):
-            if len(value) >= _SHORTEST and not (only_whole and (value != text or value.isdecimal())):
+            if (len(value) >= _SHORTEST or name in self._named) and not (
+                only_whole and (value != text or value.isdecimal())
+            ):
                 text = _replaced(text, value, [name], bounded=name != HERE)
         return text
 
