@@ -22,4 +22,6 @@ if __name__ == "__main__":
     run(tool("lint-imports"), "--no-logo")
     if options.full:
         print("--full installs Ollama, llama.cpp (both with micromamba) and a small model into .cache/: about 3 GB.")
-    run(tool("pytest"), *["--full"] * options.full, *for_pytest)
+    # On Linux each test has a desktop of its own, and mostly waits for it.
+    side_by_side = ["--numprocesses=2"] * (sys.platform == "linux" and not options.full)
+    run(tool("pytest"), *side_by_side, *["--full"] * options.full, *for_pytest)

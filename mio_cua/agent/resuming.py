@@ -126,6 +126,8 @@ class Resumption:
                 )
             self._doubted = step, self.run.node(step)
             return DOUBT.format(action=action, changes=changes)
+        if finding.state == "undone" and step.receipt:
+            return ""
         if finding.state == "done":
             follow(step.call, finding, work, before)
         for call in finding.rest:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 
 from mio_cua.formats.step_text import Written
 from mio_cua.scene.graph import ROLES
+from mio_cua.scene.targets import fold
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import FaultAt, Strict, Versioned, load_yaml
 
@@ -64,12 +65,12 @@ class ScreenElement(Strict):
     @field_validator("role")
     @classmethod
     def _our_role(cls, role: str) -> str:
-        return _ROLE_OF.get("".join(filter(str.isalpha, role.lower())).removesuffix("control"), "text")
+        return _ROLE_OF.get("".join(filter(str.isalpha, fold(role))).removesuffix("control"), "text")
 
     @field_validator("source")
     @classmethod
     def _our_source(cls, source: str) -> str:
-        return _SOURCE_OF.get(source.lower(), "vision")
+        return _SOURCE_OF.get(fold(source), "vision")
 
 
 class ScreenWindow(Strict):

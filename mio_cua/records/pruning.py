@@ -13,6 +13,7 @@ from mio_cua.settings.errors import UsageError
 _OUR_FILES = re.compile(
     rf"(?:{HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
 )
+_LEFT_BY_BROWSING = (".DS_Store", "Thumbs.db")
 _PRUNED = ".pruned"
 
 
@@ -40,6 +41,6 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
 
 
 def _size_if_all_ours(folder: Path) -> int:
-    inside = list(folder.rglob("*"))
+    inside = [path for path in folder.rglob("*") if path.name not in _LEFT_BY_BROWSING]
     ours = not folder.is_symlink() and all(_OUR_FILES.fullmatch(path.relative_to(folder).as_posix()) for path in inside)
     return sum(path.lstat().st_size for path in inside) if ours else 0

@@ -73,7 +73,8 @@ def mended(old: Routine, run: Run) -> Made:
     for place, step in enumerate(old.steps):
         own = [done for done in run.steps if done.decided and done.decided.place == place]
         by_model = [done for done in own if done.decided and done.decided.improvised]
-        if not by_model or own[-1].delivered > (own[-1] in by_model):
+        worked_after_all = own and own[-1].delivered and own[-1] not in by_model  # once the run was resumed
+        if not by_model or worked_after_all:
             steps.append(step)
             continue
         was_sent = [step.model_copy(update={"effect": None})] * bool(own[0].sent)
