@@ -21,22 +21,30 @@ from mio_cua.tools.read_back import ONE_LINE
 from mio_cua.tools.windows import CloseWindow, FocusWindow, LaunchApp
 
 _POINTING = {*Aimed.model_fields, "x", "y", "x1", "y1", "x2", "y2", "to_element_id", "to_target"}
+_ENTER = Key(keys="enter")
 _SAME_SPOT = 12  # pixels, on a canvas
 
 
 class RecordedPath:
     def __init__(self, desktop: SimulatedDesktop, tools: Mapping[str, type[Tool]]) -> None:
         self._desktop, self._tools = desktop, tools
+        self._lacks_enter: Action | None = None
 
-    def follow(self, tool: Tool, aim: Aim | None, scene: Scene) -> list[Action]:
-        """The actions that the call comes to, from the screen that is shown. None if it leaves the path."""
-        if action := self._action(self._desktop.at, tool, aim, scene):
+    def follow(self, tool: Tool, aim: Aim | None, scene: Scene) -> list[Action] | None:
+        """The actions that the call completes, from the screen that is shown. None if it leaves the path."""
+        at, lacks_enter, self._lacks_enter = self._desktop.at, self._lacks_enter, None
+        if lacks_enter:
+            return [lacks_enter] if tool == _ENTER else None
+        if action := self._action(at, tool, aim, scene):
             return [action]
-        if isinstance(tool, Type) and tool.text.endswith("\n"):
-            typed = self._action(self._desktop.at, tool.model_copy(update={"text": tool.text[:-1]}), aim, scene)
-            if typed and (entered := self._action(typed.to, Key(keys="enter"), None, scene)):
-                return [typed, entered]
-        return []
+        if not isinstance(tool, Type):
+            return None
+        if not tool.text.endswith("\n"):
+            self._lacks_enter = self._action(at, tool.model_copy(update={"text": f"{tool.text}\n"}), aim, scene)
+            return [] if self._lacks_enter else None
+        typed = self._action(at, tool.model_copy(update={"text": tool.text[:-1]}), aim, scene)
+        entered = typed and self._action(typed.to, _ENTER, None, scene)
+        return [typed, entered] if typed and entered else None
 
     def _action(self, start: str, tool: Tool, aim: Aim | None, scene: Scene) -> Action | None:
         for shown in map(self._desktop.screen, self._desktop.by_itself(start)):

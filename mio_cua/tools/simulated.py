@@ -84,7 +84,7 @@ class SimulatedExecutor(Executor):
         if not desktop.scenario.screens and not desktop.shown.screen.actions:
             hands.send(None, lambda: None)
             return Outcome(detail=tr("simulated; the scenario has only this screen"))
-        if not (actions := self._path.follow(written, aim, work.scene)):
+        if (actions := self._path.follow(written, aim, work.scene)) is None:
             held = [a for id_ in desktop.by_itself(desktop.at) for a in desktop.scenario.by_id[id_].actions]
             self.left_the_path = tr(
                 "The run left the recorded path on screen {screen}, with {action}. The scenario goes on with: {held}.",
@@ -95,6 +95,8 @@ class SimulatedExecutor(Executor):
             raise ActionError("A scenario takes only the actions that it holds.")
         _note(work, written, aim)
         hands.send(None, lambda: self._take(actions))
+        if not actions:
+            return Outcome(detail=tr("simulated; the scenario has no screen from before the Enter"))
         if actions[-1].effect == "failed":
             raise BrokeOff("{why}", why=actions[-1].detail)
         return Outcome(actions[-1].effect == "confirmed", actions[-1].detail)

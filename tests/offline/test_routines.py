@@ -10,6 +10,7 @@ from support.offline import SCENARIOS, by_id, call, done, play, stored, written
 
 from mio_cua import Task, UsageError
 from mio_cua.records.routines.making import routine_of, save_routine
+from mio_cua.records.scenarios.making import write_run
 
 
 def routine_from(result, **named):
@@ -115,6 +116,14 @@ def test_a_number_that_the_model_worked_out_is_not_frozen():
     assert (made.routine.variables, "119" in made.notes[0]) == ({"value": None}, True)
     with pytest.raises(UsageError, match="needs a value"):
         repeat(shop([], "119"))
+
+
+def test_a_text_that_ends_in_enter_is_two_steps():
+    turns = call("launch", command="calculator"), call("type", text="123*456\n"), done({"text": "56088"})
+    write_run(stored(first := play(SCENARIOS / "calculator.yaml", "123 × 456", *turns)), "", Path("one.yaml"), False)
+    assert routine_from(first)[0][1:] == ['type "123*456"', "press enter", 'expect "56088"']
+    assert repeat("one.yaml").verified
+    assert "left the recorded path" in play("one.yaml", 'open calculator; type "123*456"; press esc').summary
 
 
 def test_a_secret_stays_one(monkeypatch):

@@ -136,7 +136,7 @@ class _Maker:
             draft.call.args = with_values(draft.call.args, values)
             if name_typed:
                 values.name_typed(draft)
-            steps.append(self._step(draft))
+            steps += _with_enter_apart(self._step(draft))
         return steps
 
     def _step(self, draft: Draft) -> RoutineStep:
@@ -250,6 +250,15 @@ class _Maker:
             if args.keys() & {"text", "path"}:
                 calls.append(Call(tool="expect", args=args))
         return [RoutineStep(do=call) for call in calls if call != last.do]
+
+
+def _with_enter_apart(step: RoutineStep) -> list[RoutineStep]:
+    """A line break inside quotes is easy to miss."""
+    line, enter, rest = str(step.do.args.get("text")).partition("\n")
+    if step.do.tool != "type" or not (line and enter) or rest:
+        return [step]
+    typing = step.model_copy(update={"do": Call(tool="type", args=step.do.args | {"text": line}), "effect": None})
+    return [typing, step.model_copy(update={"do": Call(tool="key", args={"keys": "enter"}), "target": None})]
 
 
 def _is_needed(draft: Draft) -> bool:
