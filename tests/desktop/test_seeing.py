@@ -90,7 +90,14 @@ def test_a_long_list_gives_its_visible_rows(rig, home):
     (home / "many").mkdir()
     for number in range(2000):
         (home / "many" / f"file{number:04}.txt").touch()
-    rig.do('open "thunar many"; wait for "2000 files"; press ctrl+2; press home; scroll to "file0040.txt"')
+    rig.do('open "thunar many"; wait for ".txt"; press ctrl+2')
+
+    def has_loaded():  # its status bar may tell of a selected file instead
+        rig.do("press home")
+        return {f"file{number:04}.txt" for number in range(6)} <= {node.text for node in rig.look().nodes}
+
+    assert eventually(has_loaded)
+    rig.do('scroll to "file0040.txt"')
     cells = [node for node in rig.look().nodes if node.role == "cell" and node.text.startswith("file")]
     assert 5 < len(cells) < 30
     assert all(cell.box.top >= rig.node("Name", "header").box.bottom for cell in cells[:1])

@@ -142,11 +142,11 @@ def test_the_record_is_written_as_it_happens_and_is_private(home):
     assert (so_far, result.verified) == ([1, 2], False)
     assert (header["version"], header["task_id"], header["result"]["status"]) == (1, result.task_id, "SUCCESS")
     assert [entry["event"] for entry in entries(result)] == [
-        *["decided", "started", "finished"] * 2,
+        *["decided", "started", "ready", "sent", "finished"] * 2,
         "decided",
         "judged",
     ]
-    last = entries(result)[5]
+    last = entries(result)[9]
     assert (last["receipt"]["diff"], last["receipt"]["route"]) == (["display: 0 → 7"], "background")
     assert {"total", "input", "rest", "look"} <= last["receipt"]["timings_ms"].keys()
     scene = json.loads((folder / f"looks/{last['look']:04}.json").read_text())

@@ -53,7 +53,7 @@ def person_allows(rig):
 
 def record_is_whole(folder, status):
     entries = [json.loads(line) for line in Path(folder, "steps.jsonl").read_text().splitlines()]
-    looks = all(Path(folder, "looks", f"{entry['look']:04}.json").exists() for entry in entries)
+    looks = all(Path(folder, "looks", f"{entry['look']:04}.json").exists() for entry in entries if "look" in entry)
     return looks and (json.loads(Path(folder, "run.json").read_text())["result"] or {}).get("status") == status
 
 
@@ -255,7 +255,7 @@ def test_an_agent_that_ends_in_a_drag_leaves_no_button_down_and_drops_nothing(ri
     probe.shows(events=[["down", 20, 30], *["<F9>"] * (end == "F9"), ["up", 20, 30]])
     [folder] = home.glob(".mio_cua/artifacts/*")
     entries = [json.loads(line) for line in (folder / "steps.jsonl").read_text().splitlines()]
-    assert (held(rig), entries[-1]["event"]) == (False, "started")
+    assert (held(rig), entries[-1]["event"]) == (False, "ready")
     assert record_is_whole(folder, None if end == signal.SIGKILL else "ABORTED")
 
 
