@@ -47,7 +47,8 @@ def timed(*arguments: object) -> tuple[float, dict[str, object]]:
 
 
 def offline() -> bool:
-    live_s, _ = timed("run", sums(100), "--max-steps", 100, "--desktop", "virtual")
+    clicks = "open galculator" + '; click "7"; click "1"; click "+"' * 33  # our quickest live steps
+    live_s, _ = timed("run", clicks, "--max-steps", 100, "--desktop", "virtual")
     assert cli("gen-scenario", "--run", "last", "-o", "sums.yaml").returncode == 0
     offline_s, result = timed("run", "--simulate-scenario", "sums.yaml")
     again_s, _ = timed("run", "--simulate-scenario", "sums.yaml", "--perceive")
@@ -64,7 +65,8 @@ def memory() -> bool:
             used[event.step] = psutil.Process().memory_info().rss / 2**20
 
     config = AgentConfig(desktop="virtual", max_steps=500, task_timeout_s=1200, live_frames_s=10)
-    assert Agent(config, on_event=note).run(sums(500)).status == "SUCCESS"
+    result = Agent(config, on_event=note).run(sums(500))
+    assert result.status == "SUCCESS", result.summary
     print(
         "resident MB while recording, with live frames:",
         ", ".join(f"step {n}: {used[n]:.0f}" for n in range(100, 501, 100)),

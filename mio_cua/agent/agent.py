@@ -180,15 +180,13 @@ def _filmed(bench: Bench, recorder: Recorder) -> Iterator[None]:
         yield
         return
     with contextlib.closing(LiveFrames(bench.work, seconds)) as frames:
-        bench.waiter.meanwhile = frames.take
         try:
-            yield
+            with bench.waiter.doing(frames.take):
+                yield
         except (Stopped, TimedOut):
             if gif := frames.gif():
                 recorder.add_file(LIVE_FILE, gif)
             raise
-        finally:
-            bench.waiter.meanwhile = lambda: None
 
 
 def status_after(error: BaseException) -> Status:

@@ -39,7 +39,7 @@ class LiveFrames:
         ):
             return
         self._due = now + _GAP_S
-        with contextlib.suppress(MioError):
+        with contextlib.suppress(MioError), work.waiter.doing(None):
             frame = with_pixels(work.desktop, work.eyes.listed(work.target)).composed()
             if frame and not (self._last and frame.same_as(self._last)):
                 self._kept.append((now, self._packer.submit(to_png, frame.image)))

@@ -18,7 +18,7 @@ class Waiter:
     def __init__(self) -> None:
         self.stopped_by = ""
         self._watch: Callable[[], None] | None = None
-        self.meanwhile: Callable[[], None] = lambda: None  # called again and again during sleeps
+        self._chore: Callable[[], None] | None = None
         self.limit(math.inf)
 
     def now(self) -> float:
@@ -42,6 +42,15 @@ class Waiter:
         finally:
             self._watch = None
 
+    @contextlib.contextmanager
+    def doing(self, chore: Callable[[], None] | None) -> Iterator[None]:
+        """Meanwhile sleeps call `chore` again and again, in place of the one before."""
+        before, self._chore = self._chore, chore
+        try:
+            yield
+        finally:
+            self._chore = before
+
     @property
     def ended(self) -> bool:
         return bool(self.stopped_by) or time.monotonic() >= self._deadline
@@ -61,11 +70,13 @@ class Waiter:
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         self.check()
-        self.meanwhile()
-        while (left := end - time.monotonic()) > 0:
+        while True:
+            if chore := self._chore:
+                chore()
+            if (left := end - time.monotonic()) <= 0:
+                return
             time.sleep(min(left, _SLICE_S))
             self.check()
-            self.meanwhile()
 
     def until(self, probe: Callable[[], T], timeout_s: float, interval_s: float = _SLICE_S) -> T:
         """The probe's first true result, or its last result when the time is up."""

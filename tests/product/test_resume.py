@@ -120,6 +120,15 @@ def test_typing_that_a_stop_cut_short_is_finished_and_its_last_seconds_are_kept(
         assert (film.n_frames > 2, film.size) == (True, window.box[2:])
 
 
+def test_live_frames_never_cost_an_answer_to_a_ping(desk, monkeypatch):
+    monkeypatch.setattr("mio_cua.records.live_frames._GAP_S", 0)
+    window = desk.start("galculator")
+    assert (Agent(AgentConfig(live_frames_s=1)).run('type "12"; click "3"').status, display(desk, window)) == (
+        "SUCCESS",
+        "123",
+    )
+
+
 def test_a_model_gets_its_notes_and_history_and_is_stopped_from_a_blind_repeat(desk, endpoint):
     window = desk.start("galculator")
 
