@@ -28,7 +28,7 @@ FRAME_TIMES = """new Promise(done => {{
 MOVES = {
     "scrolling the steps": "steps.scrollTop += 95",
     "scrolling the timeline": "film.scrollLeft += 240",
-    "a new step in each frame": "dispatchEvent(new KeyboardEvent('keydown', {key: 'j'}))",
+    "a new step in each frame": "steps.dispatchEvent(new KeyboardEvent('keydown', {key: 'j', bubbles: true}))",
 }
 
 
@@ -87,7 +87,7 @@ def page() -> bool:
             times = browser.value(FRAME_TIMES.format(move=move))
             slowest[name] = times[int(0.95 * len(times))]
             print(f"{name}: median frame {times[len(times) // 2]:.0f} ms, 95% within {slowest[name]:.0f} ms")
-        return not browser.problems and slowest["scrolling the steps"] < 35
+        return not browser.problems and all(ms < 35 for name, ms in slowest.items() if "scrolling" in name)
 
 
 if __name__ == "__main__":

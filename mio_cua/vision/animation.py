@@ -1,6 +1,7 @@
 """Writes pictures as a GIF or an MP4, one at a time, so that a long film takes no more memory than a short one."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import BinaryIO
 
@@ -21,12 +22,15 @@ def _padded(image: Image, size: tuple[int, int]) -> Image:
     return np.asarray(cv2.copyMakeBorder(image, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BACKGROUND), np.uint8)
 
 
+def _changed(before: Image, after: Image) -> Sequence[int]:
+    return cv2.boundingRect(functools.reduce(cv2.max, cv2.split(cv2.absdiff(before, after))))
+
+
 def write_gif(file: BinaryIO, film: Film, size: tuple[int, int]) -> None:
     last = None
     for picture, seconds in film:
         image = _padded(picture, size)
-        changed = (0, 0, *size) if last is None else cv2.boundingRect(cv2.absdiff(image, last).max(axis=2))
-        left, top, width, height = changed
+        left, top, width, height = (0, 0, *size) if last is None else _changed(last, image)
         part = PIL.Image.fromarray(image[top : top + max(1, height), left : left + max(1, width), ::-1]).quantize()
         if last is None:
             file.writelines(GifImagePlugin.getheader(part, info={"loop": 0})[0])

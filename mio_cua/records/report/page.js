@@ -41,13 +41,13 @@ function inspect(node) {
   }
 }
 
-function nodeShape(node, earlier) {
+function nodeShape(node, earlier, top) {
   const isNew = earlier && (!earlier.has(node.id) || earlier.get(node.id) !== nodeText({...node, states: []}));
   return svg(
     "g",
     {class: `node ${node.source}${isNew ? " new" : ""}`, "data-id": node.id, onmouseenter: () => inspect(node)},
     rect(node.bbox),
-    svg("text", {x: node.bbox[0], y: node.bbox[1] + 2}, node.id),
+    svg("text", {x: node.bbox[0], y: Math.max(node.bbox[1] + 2, top + 8)}, node.id),
   );
 }
 
@@ -96,7 +96,7 @@ function figure(word, look, targets, earlier) {
     "svg",
     {viewBox: view.join(" "), preserveAspectRatio: "xMidYMin meet", role: "img", "aria-label": caption.textContent},
     look.image ? svg("image", {x, y, width, height, href: block(`image-${look.image}`)}) : wireframe(look),
-    nodes.map(node => nodeShape(node, known)),
+    nodes.map(node => nodeShape(node, known, y)),
     word === "before" ? targetShapes(targets) : [],
   );
   picture.style.maxWidth = `${view[2] * 1.5}px`;
