@@ -1,6 +1,6 @@
 version: 1
 name: across
-source: run 20270101-061822-dd46db
+source: run 20270101-070111-6c9f3a
 task: |-
   open "stock.txt"
   read "Apples" as apples; read "Pears" as pears; read "Plums" as plums
@@ -17,8 +17,8 @@ task: |-
   press enter
   expect file "total.txt"
 variables:
-  here: /tmp/smoke-zt5kz0vp/
-folder: /tmp/smoke-zt5kz0vp
+  here: /tmp/smoke-ipe_n4ro/
+folder: /tmp/smoke-ipe_n4ro
 end: 12
 screens:
 - id: 1
@@ -26,7 +26,7 @@ screens:
   - {do: open "stock.txt", to: 2, effect: confirmed}
 - id: 2
   window: w1
-  active_window: /tmp/smoke-zt5kz0vp/stock.txt - Mousepad
+  active_window: /tmp/smoke-ipe_n4ro/stock.txt - Mousepad
   app: Mousepad
   bbox: [320, 167, 640, 480]
   elements:
@@ -48,7 +48,7 @@ screens:
   app: Galculator
   bbox: [1, 452, 331, 343]
   others:
-  - {id: w1, kind: window, title: /tmp/smoke-zt5kz0vp/stock.txt - Mousepad, app: Mousepad, bbox: [320, 167, 640, 480]}
+  - {id: w1, kind: window, title: /tmp/smoke-ipe_n4ro/stock.txt - Mousepad, app: Mousepad, bbox: [320, 167, 640, 480]}
   elements:
   - {id: 10, role: menubar, text: '', bbox: [1, 452, 331, 25], source: tree}
   - {id: 11, role: menu, text: File, bbox: [1, 452, 39, 25], source: both, parent: 10}
@@ -110,7 +110,7 @@ screens:
   like: 2
   others:
   - {id: w2, kind: window, title: galculator, app: Galculator, bbox: [1, 452, 331, 343]}
-  image: across.images/2.png
+  image: across.images/7.png
   actions:
   - {do: press cmd+n, to: 8}
 - id: 8
@@ -147,8 +147,8 @@ screens:
   - {id: 54, role: item, text: Desktop, bbox: [93, 116, 156, 36], source: both, surface: w3, parent: 64}
   - {id: 63, role: item, text: Add Other Locations, bbox: [93, 163, 156, 36], source: both, surface: w3, parent: 64}
   - {id: 50, role: button, text: Up Path, bbox: [256, 80, 26, 34], source: tree, surface: w3}
-  - {id: 51, role: toggle, text: smoke-zt5kz0vp, bbox: [282, 80, 148, 34], source: both, states: [checked], surface: w3}
-  - {id: 52, role: button, text: Down Path, bbox: [430, 80, 26, 34], source: tree, states: [disabled], surface: w3}
+  - {id: 51, role: toggle, text: smoke-ipe_n4ro, bbox: [282, 80, 145, 34], source: both, states: [checked], surface: w3}
+  - {id: 52, role: button, text: Down Path, bbox: [427, 80, 26, 34], source: tree, states: [disabled], surface: w3}
   - {id: 53, role: toggle, text: Create Folder, bbox: [1147, 80, 36, 34], source: both, surface: w3}
   - {id: 65, role: table, text: Files, bbox: [250, 121, 939, 581], source: tree, surface: w3}
   - {id: 55, role: header, text: Name, bbox: [250, 121, 740, 25], source: both, surface: w3, parent: 65}
@@ -158,7 +158,7 @@ screens:
   - {id: 59, role: cell, text: stock.txt, bbox: [280, 147, 712, 21], source: both, surface: w3, parent: 65}
   - {id: 60, role: cell, text: 36 bytes, bbox: [992, 147, 68, 21], source: both, surface: w3, parent: 65}
   - {id: 61, role: cell, text: Text, bbox: [1064, 147, 45, 21], source: both, surface: w3, parent: 65}
-  - {id: 62, role: cell, text: 06∶18, bbox: [1113, 147, 76, 21], source: both, surface: w3, parent: 65}
+  - {id: 62, role: cell, text: 07∶01, bbox: [1113, 147, 76, 21], source: both, surface: w3, parent: 65}
   - {id: 66, role: text, text: 'Encoding:', bbox: [99, 709, 63, 34], source: both, surface: w3}
   - {id: 67, role: combo, text: '', value: Default (UTF-8), bbox: [168, 709, 181, 34], source: both, surface: w3, labelled_by: 66}
   - {id: 68, role: combo, text: '', value: Text Files, bbox: [1082, 709, 101, 34], source: both, surface: w3}
@@ -166,18 +166,18 @@ screens:
   - {id: 70, role: button, text: Save, bbox: [1097, 755, 86, 34], source: both, states: [disabled], surface: w3}
   image: across.images/10.png
   actions:
-  - {do: type "/tmp/smoke-zt5kz0vp/total.txt", to: 11, effect: confirmed}
+  - {do: type "/tmp/smoke-ipe_n4ro/total.txt", to: 11, effect: confirmed}
 - id: 11
   like: 10
   elements:
-  - {id: 48, role: field, text: '', value: /tmp/smoke-zt5kz0vp/total.txt, bbox: [158, 30, 1021, 34], source: both, states: [focused], surface: w3, labelled_by: 47}
+  - {id: 48, role: field, text: '', value: /tmp/smoke-ipe_n4ro/total.txt, bbox: [158, 30, 1021, 34], source: both, states: [focused], surface: w3, labelled_by: 47}
   - {id: 70, role: button, text: Save, bbox: [1097, 755, 86, 34], source: both, surface: w3}
   image: across.images/11.png
   actions:
   - {do: press enter, to: 12, files: {total.txt: ''}}
 - id: 12
   like: 9
-  active_window: /tmp/smoke-zt5kz0vp/total.txt - Mousepad
+  active_window: /tmp/smoke-ipe_n4ro/total.txt - Mousepad
   elements:
   - {id: 44, role: tab, text: stock.txt, bbox: [343, 223, 252, 30], source: both}
   - {id: 45, role: tab, text: total.txt, bbox: [659, 223, 252, 30], source: both, states: [selected]}

@@ -1,14 +1,14 @@
 version: 1
 name: calculator
-source: run 20270101-061832-6cd3fb
+source: run 20270101-070118-558eb6
 task: |-
   open calculator
   type "123*456"
   press enter
   expect "56088"
 variables:
-  here: /tmp/smoke-_c5m3z3u/
-folder: /tmp/smoke-_c5m3z3u
+  here: /tmp/smoke-ms7dxwtz/
+folder: /tmp/smoke-ms7dxwtz
 end: 4
 screens:
 - id: 1

@@ -1,6 +1,6 @@
 version: 1
 name: editor
-source: run 20270101-061834-de2a1b
+source: run 20270101-070120-d2d474
 task: |-
   open text editor
   press cmd+n
@@ -11,8 +11,8 @@ task: |-
   press enter
   expect file "memo.txt" contains "中午开会"
 variables:
-  here: /tmp/smoke-jn64ggld/
-folder: /tmp/smoke-jn64ggld
+  here: /tmp/smoke-20uwlfn8/
+folder: /tmp/smoke-20uwlfn8
 end: 7
 screens:
 - id: 1
@@ -70,8 +70,8 @@ screens:
   - {id: 20, role: item, text: Desktop, bbox: [93, 116, 156, 36], source: both, surface: w2, parent: 26}
   - {id: 25, role: item, text: Add Other Locations, bbox: [93, 163, 156, 36], source: both, surface: w2, parent: 26}
   - {id: 16, role: button, text: Up Path, bbox: [256, 80, 26, 34], source: tree, surface: w2}
-  - {id: 17, role: toggle, text: smoke-jn64ggld, bbox: [282, 80, 145, 34], source: both, states: [checked], surface: w2}
-  - {id: 18, role: button, text: Down Path, bbox: [427, 80, 26, 34], source: tree, states: [disabled], surface: w2}
+  - {id: 17, role: toggle, text: smoke-20uwlfn8, bbox: [282, 80, 149, 34], source: both, states: [checked], surface: w2}
+  - {id: 18, role: button, text: Down Path, bbox: [431, 80, 26, 34], source: tree, states: [disabled], surface: w2}
   - {id: 19, role: toggle, text: Create Folder, bbox: [1147, 80, 36, 34], source: both, surface: w2}
   - {id: 27, role: table, text: Files, bbox: [250, 121, 939, 581], source: tree, surface: w2}
   - {id: 21, role: header, text: Name, bbox: [250, 121, 785, 25], source: both, surface: w2, parent: 27}
@@ -85,18 +85,18 @@ screens:
   - {id: 32, role: button, text: Save, bbox: [1097, 755, 86, 34], source: both, states: [disabled], surface: w2}
   image: editor.images/5.png
   actions:
-  - {do: type "/tmp/smoke-jn64ggld/memo.txt", to: 6, effect: confirmed}
+  - {do: type "/tmp/smoke-20uwlfn8/memo.txt", to: 6, effect: confirmed}
 - id: 6
   like: 5
   elements:
-  - {id: 14, role: field, text: '', value: /tmp/smoke-jn64ggld/memo.txt, bbox: [158, 30, 1021, 34], source: both, states: [focused], surface: w2, labelled_by: 13}
+  - {id: 14, role: field, text: '', value: /tmp/smoke-20uwlfn8/memo.txt, bbox: [158, 30, 1021, 34], source: both, states: [focused], surface: w2, labelled_by: 13}
   - {id: 32, role: button, text: Save, bbox: [1097, 755, 86, 34], source: both, surface: w2}
   image: editor.images/6.png
   actions:
   - {do: press enter, to: 7, files: {memo.txt: 中午开会}}
 - id: 7
   like: 4
-  active_window: /tmp/smoke-jn64ggld/memo.txt - Mousepad
+  active_window: /tmp/smoke-20uwlfn8/memo.txt - Mousepad
   elements:
   - {id: 10, role: tab, text: Untitled 1, bbox: [343, 223, 252, 30], source: both}
   - {id: 11, role: tab, text: memo.txt, bbox: [659, 223, 252, 30], source: both, states: [selected]}

@@ -1,6 +1,6 @@
 version: 1
 name: files
-source: run 20270101-061839-b365dd
+source: run 20270101-070124-f6159f
 task: |-
   open "Projects"
   press cmd+shift+n
@@ -13,8 +13,8 @@ task: |-
   press enter
   expect file "Projects/Reports"
 variables:
-  here: /tmp/smoke-igw5cimk/
-folder: /tmp/smoke-igw5cimk
+  here: /tmp/smoke-loqjsiqf/
+folder: /tmp/smoke-loqjsiqf
 end: 9
 screens:
 - id: 1
@@ -39,16 +39,16 @@ screens:
   - {id: 11, role: button, text: Forward, bbox: [361, 196, 37, 35], source: tree, states: [disabled], parent: 9}
   - {id: 12, role: button, text: Open Parent, bbox: [398, 196, 37, 35], source: tree, parent: 9}
   - {id: 13, role: button, text: Home, bbox: [435, 196, 37, 35], source: tree, parent: 9}
-  - {id: 14, role: field, text: '', value: /tmp/smoke-igw5cimk/Projects/, bbox: [472, 196, 448, 35], source: both, parent: 9}
+  - {id: 14, role: field, text: '', value: /tmp/smoke-loqjsiqf/Projects/, bbox: [472, 196, 448, 35], source: both, parent: 9}
   - {id: 15, role: toggle, text: Search for Files..., bbox: [920, 196, 37, 35], source: tree, parent: 9}
   - {id: 16, role: text, text: 'Warning: you are using the root account. You may harm your system.', bbox: [328, 242, 449, 17], source: both}
   - {id: 22, role: table, text: '', bbox: [320, 269, 170, 378], source: tree}
   - {id: 17, role: cell, text: Places, bbox: [362, 270, 128, 25], source: both, parent: 22}
-  - {id: 18, role: cell, text: smoke-igw5cimk, bbox: [362, 297, 128, 24], source: both, parent: 22}
+  - {id: 18, role: cell, text: smoke-loqjsiqf, bbox: [362, 297, 128, 24], source: both, parent: 22}
   - {id: 19, role: cell, text: Devices, bbox: [362, 323, 128, 25], source: both, parent: 22}
   - {id: 21, role: cell, text: File System, bbox: [362, 350, 128, 24], source: both, parent: 22}
   - {id: 20, role: text, text: plan.txt, bbox: [507, 346, 49, 14], source: vision}
-  - {id: 23, role: text, text: "1 file: 9 bytes  |  Free space: 63.3 GiB", bbox: [501, 622, 449, 25], source: both}
+  - {id: 23, role: text, text: "1 file: 9 bytes  |  Free space: 63.1 GiB", bbox: [501, 622, 449, 25], source: both}
   image: files.images/2.png
   actions:
   - {do: press shift+cmd+n, to: 3}

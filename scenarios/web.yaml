@@ -1,6 +1,6 @@
 version: 1
 name: web
-source: run 20270101-061843-da9d17
+source: run 20270101-070128-c015eb
 task: |-
   open "booking.html"
   click "Garden table"
@@ -8,8 +8,8 @@ task: |-
   click "Book now"
   expect "Booked"
 variables:
-  here: /tmp/smoke-9lcrsgb8/
-folder: /tmp/smoke-9lcrsgb8
+  here: /tmp/smoke-csvv6fah/
+folder: /tmp/smoke-csvv6fah
 end: 5
 screens:
 - id: 1
@@ -23,7 +23,7 @@ screens:
   elements:
   - {id: 1, role: button, text: '', bbox: [1, 6, 34, 29], source: vision}
   - {id: 2, role: text, text: Reservations, bbox: [73, 15, 83, 10], source: vision}
-  - {id: 3, role: field, text: '', value: '', bbox: [176, 8, 94, 25], source: vision}
+  - {id: 3, role: field, text: '', value: '', bbox: [173, 7, 98, 27], source: vision}
   - {id: 4, role: button, text: close, bbox: [252, 16, 8, 8], source: vision, states: [icon]}
   - {id: 5, role: text, text: +, bbox: [287, 15, 10, 10], source: vision}
   - {id: 6, role: button, text: '', bbox: [1224, 15, 10, 10], source: vision, states: [icon]}
@@ -34,7 +34,7 @@ screens:
   - {id: 11, role: button, text: forward, bbox: [53, 57, 12, 12], source: vision, states: [icon]}
   - {id: 12, role: button, text: refresh, bbox: [89, 57, 12, 12], source: vision, states: [icon]}
   - {id: 13, role: button, text: File, bbox: [125, 50, 58, 26], source: vision}
-  - {id: 14, role: field, text: '', value: /tmp/smoke-9lcrsgb8/booking.html, bbox: [180, 46, 1012, 34], source: vision}
+  - {id: 14, role: field, text: '', value: /tmp/smoke-csvv6fah/booking.html, bbox: [179, 46, 1014, 34], source: vision}
   - {id: 15, role: button, text: star, bbox: [1164, 56, 14, 14], source: vision, states: [icon]}
   - {id: 16, role: button, text: user, bbox: [1213, 55, 16, 16], source: vision, states: [icon]}
   - {id: 17, role: button, text: more, bbox: [1255, 57, 4, 12], source: vision, states: [icon]}

@@ -1,4 +1,4 @@
-"""Makes scenarios/ and the README's GIF anew, from real runs of the smoke tasks. It needs Linux.
+"""Makes scenarios/ and the README's GIF anew, from real runs. It needs Linux.
 
 Run it after scripts/check.py:  .venv/bin/python scripts/samples.py
 With --run it also stores a sample of the current run format in artifacts/, which is done once for each version.
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from environment import ROOT
 
+from mio_cua import Agent
 from mio_cua.formats.run import LOCK_FILE, VERSION
 from mio_cua.records.report.film import write_film
 from mio_cua.records.scenarios.making import write_run
@@ -18,11 +19,16 @@ from mio_cua.records.stored import Run
 from mio_cua.runners.smoke import load_tasks, run_smoke
 from mio_cua.settings.config import Settings
 
-FILMED, SAMPLED = "across", "calculator"
+SAMPLED = "calculator"
+FILMED = 'open calculator; click "1"; click "2"; click "3"; type "*456"; click "="; expect "56088"'
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="runs-") as runs:
-        settings = Settings(provider="steps", language="en", artifact_dir=Path(runs))
+        settings = Settings(provider="steps", language="en", desktop="virtual", artifact_dir=Path(runs))
+        filmed = Agent(settings).run(FILMED)
+        if not (filmed.verified and filmed.artifacts):
+            sys.exit(filmed.summary)
+        write_film(Run(Path(filmed.artifacts)), ROOT / "docs" / "run.gif")
         for task in load_tasks([ROOT / "smoke"], [], settings):
             verdict = run_smoke(task, settings)
             if verdict.failed or not verdict.result.artifacts:
@@ -30,8 +36,6 @@ if __name__ == "__main__":
             run, file = Run(Path(verdict.result.artifacts)), ROOT / "scenarios" / f"{task.id}.yaml"
             shutil.rmtree(file.with_suffix(".images"), ignore_errors=True)
             print(f"{file.name}: {write_run(run, task.id, file, images=True)} screens")
-            if task.id == FILMED:
-                write_film(run, ROOT / "docs" / "run.gif")
             if task.id == SAMPLED and "--run" in sys.argv:
                 shutil.copytree(
                     run.folder, ROOT / "artifacts" / f"v{VERSION}", ignore=shutil.ignore_patterns(LOCK_FILE)

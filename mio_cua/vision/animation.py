@@ -53,7 +53,8 @@ def write_mp4(file: BinaryIO, film: Film, size: tuple[int, int]) -> None:
     size = size[0] + size[0] % 2, size[1] + size[1] % 2
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("h264", rate=10, options={"crf": "20", "preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
         shown = 0
         for picture, seconds in film:
             frame = av.VideoFrame.from_ndarray(_padded(picture, size), format="bgr24").reformat(format="yuv420p")

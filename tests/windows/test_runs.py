@@ -108,7 +108,8 @@ def test_a_menu_and_a_modal_dialog_belong_to_the_scene(stage, notepad):
     assert [(surface.kind, surface.modal) for surface in stage.look().surfaces] == [("window", False), ("dialog", True)]
     assert stage.call("click", target="No", role="button").effect == "refused"
     stage.answer = True
-    assert "closed" in " ".join(stage.do('click button "No"').diff)
+    stage.do('click button "No"')
+    assert eventually(lambda: notepad.id not in [window.id for window in stage.desktop.windows()], 5)
 
 
 def test_a_persons_f9_aborts(home, under_wine):

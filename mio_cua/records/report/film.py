@@ -68,7 +68,13 @@ class _Film:
             yield self._frame(look, (), title, receipt.outcome if receipt else moment.detail, colour), _DONE_S
         summary = run.header.result.summary if run.header.result else ""
         yield (
-            self._frame(look, (), run.task, f"{run.status}  {summary}", _GOOD if run.status == "SUCCESS" else _BAD),
+            self._frame(
+                look,
+                (),
+                run.task.replace("\n", "; "),
+                f"{run.status}  {summary}",
+                _GOOD if run.status == "SUCCESS" else _BAD,
+            ),
             _END_S,
         )
 
