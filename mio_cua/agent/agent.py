@@ -9,7 +9,8 @@ from pathlib import Path
 
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.loop import Ending, Loop
-from mio_cua.agent.resuming import Resumption, Verdict, check_resumable, settings_of
+from mio_cua.agent.resumable import check_resumable, settings_of
+from mio_cua.agent.resuming import Resumption, Verdict
 from mio_cua.agent.routines import RoutineRun
 from mio_cua.agent.simulation import SimulatedBench, in_scenario
 from mio_cua.agent.task import Listener, Observed, Task
@@ -77,12 +78,17 @@ class Agent:
         unfinished: Verdict | None = None,
         variables: Mapping[str, str] | None = None,
         secrets: Iterable[str] = (),
+        window: str | None = None,
     ) -> Result:
         """Goes on with a stored run. `unfinished` says what to do with an action whose outcome can't be told."""
         run = find_run(self.config.artifact_dir, run_id)
         check_resumable(run, self.config, bool(self._planner))
         task, origin = Task.model_validate(run.header.task), run.header.origin
-        more = {"variables": task.variables | dict(variables or {}), "secrets": [*task.secrets, *secrets]}
+        more: dict[str, object] = {
+            "variables": task.variables | dict(variables or {}),
+            "secrets": [*task.secrets, *secrets],
+        }
+        more["window"] = window or (None if run.steps else task.window)
         in_place = functools.partial(Bench, options=DesktopOptions(folder=Path(origin.folder)) if origin else None)
         earlier = Resumption(run, unfinished)
         return self._run(task.model_copy(update=more), settings_of(run, self.config), in_place, earlier=earlier)
@@ -105,7 +111,7 @@ class Agent:
             result = run_task(bench, planner, task, dry_run, earlier)
         if routine and result.status == "SUCCESS" and result.artifacts:
             try:
-                result.mended = str(routine.save_mended(Run(Path(result.artifacts))) or "") or None
+                result.mended = routine.save_mended(Run(Path(result.artifacts)))
             except UsageError as error:  # the task is done all the same
                 bench.tell(str(error))
         return result
@@ -134,12 +140,10 @@ def run_task(
         try:
             if not (recorder or dry_run):
                 recorder = bench.recorder(task.model_dump(mode="json"), planner.kind)
-            bench.open(None if earlier and earlier.run.steps else task.window)
+            bench.open(task.window)
             bench.work.variables.update(variables)
-            if not (task.window or (earlier and earlier.run.steps)) and (
-                window := planner.first_window(bench.work.windows())
-            ):
-                bench.work.start_in(window.id)
+            if not task.window:
+                _choose_window(bench, planner, earlier)
             if recorder and earlier:
                 earlier.restore(bench, planner, recorder)
             if recorder:
@@ -168,6 +172,13 @@ def run_task(
                 except RecordError as error:
                     bench.tell(str(error))
     return result
+
+
+def _choose_window(bench: Bench, planner: Planner, earlier: Resumption | None) -> None:
+    if earlier and earlier.run.steps:
+        earlier.find_target(bench)
+    elif window := planner.first_window(bench.work.windows()):
+        bench.work.start_in(window.id)
 
 
 @contextlib.contextmanager

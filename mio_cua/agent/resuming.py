@@ -1,8 +1,7 @@
 """Takes a stored run up again."""
 
 from datetime import datetime
-from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from mio_cua.agent.aftermath import DONE, UNDONE, Finding, aftermath, follow
 from mio_cua.agent.bench import Bench
@@ -12,63 +11,18 @@ from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Decided
 from mio_cua.formats.step_text import in_words
 from mio_cua.planners.interface import Past, Planner
-from mio_cua.planners.model.profiles import STEPS
 from mio_cua.records.recorder import Recorder
 from mio_cua.records.stored import Run, Step
 from mio_cua.scene.diff import diff_by_content
 from mio_cua.scene.graph import Node, Scene
-from mio_cua.settings.config import ENDPOINT_KEYS, AgentConfig, Settings, public_url
-from mio_cua.settings.errors import ActionError, MioError, UsageError
+from mio_cua.settings.errors import ActionError, MioError
 from mio_cua.settings.messages import tr
 
 Verdict = Literal["skip", "redo"]  # the person's, on an action whose outcome can't be told
-_NEVER_KEPT = ("confirm_off", "artifact_dir")  # a yes to everything is for one sitting
-# A limit that is set today is obeyed, whatever it was then.
-_LIMITS = ("emergency_key", "on_mouse_move", "risky_words", "actions_per_minute", "real_input_apps")
-_LIMITS_BY_NAME = ("allowed_", "blocked_")
 DOUBT = (
     "The outcome of your last action, {action}, was not recorded. Changes since just before it: {changes}. "
     "Check the screen before you repeat it."
 )
-
-
-def check_resumable(run: Run, settings: Settings, has_planner: bool) -> None:
-    origin, id_ = run.header.origin, run.header.task_id
-    if run.status == "SUCCESS":
-        raise UsageError("Run {id} is finished.", "`mio-cua gen-routine` makes a routine that repeats it.", id=id_)
-    # Someone else's record would choose the task, and the address that the key is sent to.
-    if run.folder.parent.resolve() != settings.artifact_dir.resolve():
-        raise UsageError("Only a run in {path} can be resumed.", path=settings.artifact_dir)
-    if not run.task or (origin and origin.scenario):
-        raise UsageError("Run {id} was a session or a simulation, which can't be resumed.", id=id_)
-    if origin and origin.planner not in (STEPS, "model", "routine") and not has_planner:
-        raise UsageError("Run {id} had a planner of its program's own.", "Resume it from Python, with that.", id=id_)
-    if origin and not Path(origin.folder).is_dir():
-        raise UsageError("The run's working folder, {path}, is gone.", path=origin.folder)
-
-
-def settings_of(run: Run, now: Settings) -> AgentConfig:
-    """The run's own settings, under the arguments that are given now."""
-    origin, stored, given = run.header.origin, run.header.settings, now.arguments
-    named = (
-        {*origin.given}
-        if origin
-        else {name for name, value in Settings().shareable().items() if stored.get(name) != value}
-    )
-    kept: dict[str, Any] = {
-        name: stored[name]
-        for name in (named & stored.keys() & Settings.model_fields.keys()).difference(_NEVER_KEPT)
-        if not (name in now.model_fields_set and (name in _LIMITS or name.startswith(_LIMITS_BY_NAME)))
-    }
-    planner = origin.planner if origin else "model" if run.usage.model_calls else STEPS
-    kept |= {"provider": STEPS if planner == STEPS else kept.get("provider") or "openai" * (planner == "model") or None}
-    kept |= {"desktop": "virtual" if origin.virtual else "current"} if origin else {}
-    if now.base_url and public_url(now.base_url) == kept.get("base_url"):
-        kept["base_url"] = now.base_url  # the record lacks a URL's password
-    if given.get("provider") not in (None, kept["provider"]):
-        kept = {name: value for name, value in kept.items() if name not in ENDPOINT_KEYS}
-    file = next((file for file in (origin and origin.config, now.file) if file and Path(file).exists()), None)
-    return AgentConfig(file, **kept | {"artifact_dir": now.artifact_dir} | given)
 
 
 class Resumption:
@@ -82,7 +36,6 @@ class Resumption:
         work.variables.update(run.read_values)
         scenes = (run.scene(look) for look in range(run.last_look, 0, -1))
         work.eyes.identities.number_from(max((node.id for s in scenes if s for node in s.nodes), default=0) + 1)
-        self._find_target(bench)
         work.refresh()
         last, warning = next(reversed(run.steps), None), ""
         if last and not (last.receipt and (last.receipt.effect != "failed" or planner.improvises)):
@@ -91,23 +44,21 @@ class Resumption:
         receipts = [receipt for receipt in self._receipts.values() if receipt]
         planner.take_up(Past(self._place(), receipts, notes[-1] if notes else (), warning))
 
-    def _find_target(self, bench: Bench) -> None:
-        """Never the window that merely is active now."""
+    def find_target(self, bench: Bench) -> None:
+        """The very window: one that merely has its title, or is active now, lacks what the run did in it."""
         run, work = self.run, bench.work
         ended = [step.finished for step in run.steps if step.finished]
         scene = run.scene(ended[-1].look if ended else 1)
-        if not (meant := (ended and ended[-1].window) or (scene and scene.window)):
-            if run.steps:
-                work.start_nowhere()
-            return
-        windows = work.windows()
-        same = [window for window in windows if (window.id, window.pid) == (meant.id, meant.pid)]
-        same = same or [window for window in windows if window.title == meant.title]
         work.start_nowhere()
-        if len(same) == 1:
+        if not (meant := (ended and ended[-1].window) or (scene and scene.window)):
+            return
+        if same := [window for window in work.windows() if (window.id, window.pid) == (meant.id, meant.pid)]:
             work.retarget(same[0])
         else:
-            bench.tell(tr('The window that the run was in, "{title}", is gone.', title=meant.title))
+            gone = tr('The window that the run was in, "{title}", is gone.', title=meant.title)
+            virtual = run.header.origin and run.header.origin.virtual
+            why = tr("A virtual desktop ends with its run.") if virtual else tr("Name another with --window.")
+            bench.tell(f"{gone} {why}")
 
     def _settle(self, step: Step, bench: Bench, planner: Planner, recorder: Recorder) -> str:
         """Records what became of the step, if that can be told. Else returns a warning for the model."""

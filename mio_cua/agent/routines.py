@@ -4,7 +4,6 @@ import difflib
 import functools
 import itertools
 from collections.abc import Callable
-from pathlib import Path
 
 from mio_cua.agent.task import Task
 from mio_cua.formats.routine import Routine
@@ -42,7 +41,7 @@ class RoutineRun:
         fields = {"instruction": routine.task or self._file.name, "variables": variables, "secrets": secrets}
         return task.model_copy(update=fields | {"routine": self._file})
 
-    def save_mended(self, run: Run) -> Path | None:
+    def save_mended(self, run: Run) -> str | None:
         """Beside the old one, with a diff; None if no step was mended."""
         if not any(step.decided and step.decided.improvised for step in run.steps):
             return None
@@ -52,7 +51,7 @@ class RoutineRun:
         save_routine(mended(self._routine, run), new)
         before, after = (str(read_text(path, 1 << 20)).replace("\r\n", "\n").splitlines(True) for path in (old, new))
         write_file(new.with_suffix(".diff"), "".join(difflib.unified_diff(before, after, old.name, new.name)).encode())
-        return new
+        return str(new)
 
 
 def _model(settings: Settings) -> Callable[[], Planner] | None:

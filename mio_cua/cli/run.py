@@ -82,6 +82,7 @@ def resume(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     input_: options.InputKind = None,
+    window: options.WindowTitle = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
     config: options.Config = None,
@@ -109,6 +110,7 @@ def resume(
             unfinished="skip" if skip else "redo" if redo else None,
             variables=options.variables_from(var),
             secrets=secret or (),
+            window=window,
         )
     _end(result, as_json)
 

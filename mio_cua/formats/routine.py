@@ -1,6 +1,6 @@
 """A routine's file. docs/routines.md describes it."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
@@ -18,20 +18,14 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(lambda given: [given] if isin
 class Place(Strict):
     """Where a step is done."""
 
+    may_be_empty = ("dialog",)
+
     app: str = ""
     window: str = ""
     dialog: str | None = None
     menu: bool = False
     says: str = ""  # a message box's message
     focus: str = ""  # the name of the control that takes the keys
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _untitled_dialog(cls, given: Any, validate: Any) -> Any:
-        place = validate(given)
-        if isinstance(given, dict) and given.get("dialog") == "":
-            place.dialog = ""
-        return place
 
 
 class Fingerprint(Strict):

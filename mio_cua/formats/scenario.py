@@ -42,6 +42,8 @@ Files = dict[str, str | None]  # a path that ends in / is a folder, and no conte
 
 
 class ScreenElement(Strict):
+    may_be_empty = ("value",)
+
     id: int | None = None
     role: str = "text"
     text: str = ""
@@ -53,14 +55,6 @@ class ScreenElement(Strict):
     surface: str | None = None  # the id of its dialog or menu
     parent: int | None = None
     labelled_by: int | None = None
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _empty_is_a_value(cls, given: Any, validate: Any) -> Any:
-        element = validate(given)
-        if isinstance(given, dict) and given.get("value") == "":
-            element.value = ""
-        return element
 
     @field_validator("role")
     @classmethod

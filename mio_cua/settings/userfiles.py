@@ -53,6 +53,8 @@ class _TextLoader(yaml.SafeLoader):
 class Strict(BaseModel):
     """A model that names the nearest key when it is given an unknown one."""
 
+    may_be_empty: ClassVar[tuple[str, ...]] = ()  # the optional fields for which "" is a value
+
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, values: Any) -> Any:
@@ -65,6 +67,7 @@ class Strict(BaseModel):
                 raise FaultAt(tr('unknown key; the nearest is "{near}"', near=near), key)
         # Files and models both write an empty value for one that they don't give.
         optional = {field.alias or name for name, field in cls.model_fields.items() if field.default is None}
+        optional -= {*cls.may_be_empty}
         return {
             key: value for key, value in values.items() if value is not None and (value != "" or key not in optional)
         }

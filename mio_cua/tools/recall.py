@@ -39,7 +39,7 @@ class Recall:
         self.lost = False  # its place, target or effect was not found
         self.was_sent = False
         self.variables: Mapping[str, str] = {}
-        self._in_place = False
+        self._in_place = self._followed = False
         self._searches = 0
 
     def aim(self, work: Workspace, tool: Tool, by_pixels: bool = True) -> Aim | None:
@@ -82,10 +82,11 @@ class Recall:
     def search(self, work: Workspace, hands: Hands, tool: Tool, waited_s: float) -> bool:
         """Follows the application into a window that came late, or scrolls for the target. Returns whether it did."""
         place, window = _filled(self.step.place, work.variables), work.scene.window
-        if place and place.window and not (window and window.title == place.window):
+        if place and place.window and not self._followed and not (window and window.title == place.window):
             late = [w for w in work.windows() if (w.title, w.app) == (place.window, place.app) and work.is_new(w)]
             if len(late) == 1 and late[0].id != work.target:
                 work.retarget(late[0], opened_by_us=True)
+                self._followed = True
                 return True
         # Early, for a target that is merely out of view, and last, for one that came late as well.
         due = (_SCROLL_AFTER_S, self.wait_s)[self._searches :]

@@ -30,8 +30,10 @@ class Routing:
     def choose(self, gesture: Gesture, scene: Scene, surface: Window, node: Node | None, only_sure: bool) -> Route:
         """Raises NotInBackground with the reason, if only real input will do."""
         toolkit = self._toolkit(surface)
-        why = self._harm(surface) or toolkit.why_not(gesture)
-        for route in () if self._harm(surface) else toolkit.routes(gesture, only_sure):
+        if harm := self._harm(surface):
+            raise NotInBackground(harm)
+        why = toolkit.why_not(gesture)
+        for route in toolkit.routes(gesture, only_sure):
             if objection := self._objection(route, scene, surface, only_sure):
                 why = objection
             elif route == "background" or (node and node.ref and (not only_sure or self._is_as_good(node, scene))):

@@ -126,6 +126,12 @@ def test_a_text_that_ends_in_enter_is_two_steps():
     assert "left the recorded path" in play("one.yaml", 'open calculator; type "123*456"; press esc').summary
 
 
+def test_a_written_check_of_a_value_that_was_read_stays_a_check():
+    steps = 'read "Net: {}" as net; expect "100"; click "Form"; type "x" into "Note"; click "Keep"'
+    routine_from(play(shop(["Net: 100"], "x"), steps))
+    assert 'Expected "100"' in repeat(shop(["Net: 250"], "x")).summary
+
+
 def test_a_secret_stays_one(monkeypatch):
     monkeypatch.setenv("PIN", "s3cr3t-4711")
     task = Task(instruction='click "Form"; type "${PIN}" into "Note"; click "Keep"', secrets=["PIN"])

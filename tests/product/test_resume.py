@@ -153,10 +153,21 @@ def test_a_model_gets_its_notes_and_history_and_is_stopped_from_a_blind_repeat(d
 
 def test_todays_limits_hold_and_an_earlier_yes_does_not(desk, home):
     window = desk.start("galculator")
-    assert Agent(AgentConfig(confirm_off=True, max_steps=1, risky_words=["AC"])).run('click "7"; click "AC"').steps == 1
+    (file := home / "mine.yaml").write_text("{risky_words: AC, blocked_apps: mail}")
+    assert Agent(AgentConfig(file, confirm_off=True, max_steps=1)).run('click "7"; click "AC"').steps == 1
     assert "didn't allow" in Agent(confirm=lambda question: False).resume().summary
-    (home / ".mio_cua/config.yaml").write_text("blocked_apps: galculator")
+    file.write_text("blocked_apps: galculator")
     assert (resume(confirm_off=True).status, display(desk, window)) == ("FAIL", "7")
+
+
+def test_a_window_that_only_has_the_same_title_must_be_named(desk):
+    first = desk.start("galculator")
+    assert Agent(AgentConfig(max_steps=1)).run('click "7"; click "8"').status == "ABORTED"
+    second = desk.start("galculator")
+    desk.desktop.close_window(first)
+    assert eventually(lambda: len(desk.desktop.windows()) == 1)
+    assert (resume().status, display(desk, second)) == ("FAIL", "0")
+    assert (Agent().resume(window="galculator").status, display(desk, second)) == ("SUCCESS", "8")
 
 
 @pytest.mark.parametrize("happened", [True, False])
