@@ -88,7 +88,9 @@ function figure(word, look, targets, earlier) {
   if (!box) return html("figure", {}, caption, html("p", {class: "faint"}, words.noPicture));
   const [x, y, width, height] = box;
   const sameWindow = earlier && earlier.window?.id === look.window?.id;
-  const known = sameWindow && new Map(earlier.nodes.map(node => [node.id, nodeText({...node, states: []})]));
+  // What a closed dialog had covered is not new.
+  const comparable = sameWindow && earlier.surfaces.length <= look.surfaces.length;
+  const known = comparable && new Map(earlier.nodes.map(node => [node.id, nodeText({...node, states: []})]));
   const nodes = look.nodes.filter(node => !node.states.includes("blocked"));
   nodes.sort((one, other) => other.bbox[2] * other.bbox[3] - one.bbox[2] * one.bbox[3]);
   const view = state.zoomed && targets.length && (sameWindow || !earlier) ? around(targets[0], box) : box;
