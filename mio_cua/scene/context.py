@@ -10,6 +10,7 @@ from mio_cua.scene.targets import bare, fold
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
 _MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")
+_PARTICULAR = re.compile(r"\w\w.*\d|\w[.@]\w")  # a file's name, an address or a numbered thing is no command
 _LIKENESS = 0.75
 _MOST_ABOVE = 3
 _LARGEST_MESSAGE_BOX = 14  # nodes
@@ -37,6 +38,11 @@ def may_be_misread(text: str, read: str) -> bool:
 
 def digits_of(text: str) -> list[str]:
     return re.findall(r"\d", text)
+
+
+def is_subject(role: str, text: str) -> bool:
+    """Whether such a node is a thing in a list, which its own text tells from all others."""
+    return role in ROW_PARTS or (role in WORDS and bool(_PARTICULAR.search(text)))
 
 
 def peers(node: Node, scene: Scene) -> list[Node]:

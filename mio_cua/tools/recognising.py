@@ -7,7 +7,7 @@ from mio_cua.perception.sight import Look
 from mio_cua.scene import context
 from mio_cua.scene.context import digits_of, outline, says
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked
 from mio_cua.scene.targets import NotFound, fold, suggestions
 from mio_cua.scene.text import describe, describe_window, quote
@@ -127,7 +127,7 @@ class Search:
 
     def _has_its_company(self, node: Node, alone: bool) -> bool:
         mark = self._mark
-        if mark.row or mark.under or (mark.role in ROW_PARTS and alone):  # other rows come and go
+        if mark.row or mark.under or (alone and context.is_subject(mark.role, mark.name)):  # other rows come and go
             return self._same_title or self._kept_neighbours(node, None) > 0
         # It had no subject in its row and no look-alike, so one that has either must stand just as it stood.
         known = {outline(name) for name in mark.neighbours}

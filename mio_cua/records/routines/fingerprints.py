@@ -16,7 +16,6 @@ _LONGEST_TEXT = 60
 _OF_THE_MOMENT = re.compile(
     r"\d:\d\d|\bago\b|just now|today|yesterday|[秒钟时天周月年]前|刚刚|今天|昨天", re.IGNORECASE
 )
-_PARTICULAR = re.compile(r"\w\w.*\d|\w[.@]\w")  # a file's name, an address or a numbered thing is no command
 _ROW_NUMBER = re.compile(r"#?\d{1,3}\.?")
 
 
@@ -74,8 +73,7 @@ def _rows(
     """The texts that could stand for its row, the best choice first."""
     if named := [other.text for other in row if near and bare(other.text) == bare(near)]:
         return [tuple(named[:1]), tuple(other.text for other in row)]
-    is_subject = node.role in ROW_PARTS or (node.role in context.WORDS and _PARTICULAR.search(node.text))
-    if not alike and (is_subject or context.message_of(node.surface, scene)):
+    if not alike and (context.is_subject(node.role, node.text) or context.message_of(node.surface, scene)):
         row = []
     elif not alike and node.role in context.WORDS:  # its own text may be the row's subject
         row = [other for other in row if other.box.left < node.box.left and not other.role == node.role == "link"]
