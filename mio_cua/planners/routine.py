@@ -55,9 +55,8 @@ class RoutinePlanner(StepsPlanner):
         own = [window for window in windows if not first.place.app or fold(window.app) == fold(first.place.app)]
         titled = [window for window in own if window.title == title]
         titled = titled or [window for window in own if _without_counts(window.title) == _without_counts(title)]
-        # A fingerprint tells another document from the right one, but keys would go into any.
-        if len(found := titled or own * bool(first.target)) == 1 or (found and first.target):
-            return max(reversed(found), key=lambda window: window.active)
+        if len(titled) == 1 or (titled := [window for window in titled if window.active]):
+            return titled[0]
         raise NotFound(
             "The routine starts in the window {title}.", "Open it, or name another with --window.", title=quote(title)
         )

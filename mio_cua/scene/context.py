@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, Node, Scene
-from mio_cua.scene.targets import bare, fold
+from mio_cua.scene.targets import fold
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
 _MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")
@@ -16,15 +16,20 @@ _MOST_ABOVE = 3
 _LARGEST_MESSAGE_BOX = 14  # nodes
 
 
+def wording(text: str) -> str:
+    """Stricter than a plain step is, for which "Report (1)" is a Report with an access key."""
+    return fold(text).rstrip(": ") or text
+
+
 def outline(text: str) -> str:
     """The text without the differences that pixels can't be trusted for."""
-    return bare(text).translate(_MISREAD)
+    return (wording(text).rstrip(".") or text).translate(_MISREAD)
 
 
 def says(node: Node, text: str, guessed: bool) -> bool:
     """Whether the text is a whole name of the node. `guessed` is for a text that was read from pixels."""
     if node.ref and not guessed:
-        return any(bare(name) == bare(text) for name in (node.text, node.label) if name)
+        return any(wording(name) == wording(text) for name in (node.text, node.label) if name)
     return any(outline(name) == outline(text) for name in node.names)
 
 
@@ -126,7 +131,7 @@ def message_of(surface: str, scene: Scene) -> str:
 def spelled_by(texts: Sequence[str], nodes: Sequence[Node], guessed: bool) -> bool:
     """Whether each text is whole among the nodes. From pixels, neighbouring texts may be joined or parted otherwise."""
     if not guessed and all(node.ref for node in nodes):
-        return {bare(text) for text in texts} <= {bare(node.text) for node in nodes}
+        return {wording(text) for text in texts} <= {wording(node.text) for node in nodes}
     read = [outline(node.text) for node in nodes]
     runs = {"".join(read[start:end]) for start in range(len(read)) for end in range(start + 1, start + 5)}
     left = [outline(text) for text in texts]

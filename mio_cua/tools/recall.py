@@ -9,11 +9,11 @@ from pydantic import BaseModel
 
 from mio_cua.formats.routine import Effect, Fingerprint, Place, RoutineStep
 from mio_cua.formats.variables import expand
-from mio_cua.scene.context import may_be_misread, outline, says, spelled_by
+from mio_cua.scene.context import may_be_misread, outline, says, spelled_by, wording
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import in_strings
-from mio_cua.scene.targets import NotFound, Query, bare, fold, sightings
+from mio_cua.scene.targets import NotFound, Query, fold, sightings
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
@@ -140,9 +140,9 @@ def _for_query(mark: Fingerprint | None, query: Query | None) -> Fingerprint | N
     """The step's own words rule: where a person has changed them, the fingerprint is of something else."""
     if not mark or not query:
         return mark
-    if bare(query.text) != bare(mark.name or mark.role):
+    if wording(query.text) != wording(mark.name or mark.role):
         return None
-    if query.near and bare(query.near) not in map(bare, (*mark.row, *mark.under)):
+    if query.near and wording(query.near) not in map(wording, (*mark.row, *mark.under)):
         beside = {"under": (query.near,), "row": ()} if mark.under else {"row": (query.near,)}
         return mark.model_copy(update=beside | {"among": None})
     return mark

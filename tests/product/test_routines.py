@@ -73,7 +73,7 @@ def test_a_models_run_is_repeated_with_other_numbers_in_another_folder(desktop, 
 def test_keys_never_go_into_another_document(desktop, home):
     with desktop() as rig:
         start(rig, "", "mousepad", "memo.txt")
-        routine = record(home, Agent().run('type "Hello"'))
+        routine = record(home, Agent().run('type "Hello" into "textarea"'))
     with desktop() as rig:
         window = start(rig, "", "mousepad", "contract.txt")
         result = Agent().run(Task(routine=routine))

@@ -51,7 +51,8 @@ def table(rows, tree, numbered):
 
 ROWS = st.lists(
     st.tuples(
-        st.sampled_from(["Open", "Due"]), st.sampled_from(["Bill 7", "Bill 17", "Bill 71", "Bill 7 (copy)", "账单 7"])
+        st.sampled_from(["Open", "Due"]),
+        st.sampled_from(["Bill 7", "Bill 17", "Bill 71", "Bill 7 (copy)", "账单 7", "Bill 7 (1)", "Bill 7 (2)"]),
     ),
     min_size=1,
     max_size=6,
@@ -98,6 +99,15 @@ def test_what_takes_a_lone_buttons_place_is_not_it(tree):
     assert found(mark, scene_of(*around, button("Save", 300, 10, tree), button("Erase", 100, 10, tree))).box.left == 300
     assert found(mark, scene_of(*around, button("Save As", 100, 10, tree))) is None
     assert found(mark, scene_of(text("Password", 10, 50, tree), button("Save", 100, 10, tree))) is None
+
+
+def test_the_tick_of_a_lists_only_row_goes_with_that_row():
+    def only(name):
+        heads = [element("header", title, 10 + 100 * n, 20) for n, title in enumerate(("All", "Item", "Sum"))]
+        return scene_of(*heads, element("checkbox", "Select", 10, 50, 18, 18), text(name, 110, 50, True))
+
+    mark = mark_at(only("Bill 7"), 10, 50)
+    assert (found(mark, only("Bill 7")).role, found(mark, only("Bill 8"))) == ("checkbox", None)
 
 
 def test_a_disabled_target_and_plain_text_of_its_name_are_waited_out():

@@ -6,10 +6,11 @@ from collections.abc import Callable, Container, Sequence
 from mio_cua.formats.routine import Effect, Fingerprint, Place
 from mio_cua.records.calls import name_of
 from mio_cua.scene import context
+from mio_cua.scene.context import wording
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, Node, Scene
 from mio_cua.scene.surfaces import keyboard_surface
-from mio_cua.scene.targets import bare, sightings
+from mio_cua.scene.targets import sightings
 
 _MOST_IN_ROW, _MOST_NEIGHBOURS, _MOST_SHOWN = 4, 4, 3
 _LONGEST_TEXT = 60
@@ -40,7 +41,7 @@ def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> Place | None:
 def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str | None = None) -> Fingerprint:
     """`changing` are the nodes whose text changed in the run. A written `near` says what its row is known by."""
     name, alike = name_of(node), context.look_alikes(node, scene)
-    other_name = next((other for other in node.names if bare(other) != bare(name) and other != node.value), "")
+    other_name = next((other for other in node.names if wording(other) != wording(name) and other != node.value), "")
     mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
     names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_TEXT]
     steady = [other for other in names if other.id not in changing and _is_steady(other)]
@@ -71,16 +72,17 @@ def _rows(
     node: Node, row: Sequence[Node], alike: Sequence[Node], changing: Container[int], near: str | None, scene: Scene
 ) -> list[tuple[str, ...]]:
     """The texts that could stand for its row, the best choice first."""
-    if named := [other.text for other in row if near and bare(other.text) == bare(near)]:
+    if named := [other.text for other in row if near and wording(other.text) == wording(near)]:
         return [tuple(named[:1]), tuple(other.text for other in row)]
     if not alike and (context.is_subject(node.role, node.text) or context.message_of(node.surface, scene)):
         row = []
     elif not alike and node.role in context.WORDS:  # its own text may be the row's subject
         row = [other for other in row if other.box.left < node.box.left and not other.role == node.role == "link"]
-    elif not alike and (node.label or node.value is not None or node.role in ("checkbox", "radio")) and node.name:
-        row = []  # a labelled control is its own subject
-    rows = [{bare(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
-    telling = [other for other in row if not (rows and all(bare(other.text) in texts for texts in rows))]
+    elif not alike:
+        labels = {other.labelled_by for other in scene.nodes}
+        row = [other for other in row if other.id not in labels]
+    rows = [{wording(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
+    telling = [other for other in row if not (rows and all(wording(other.text) in texts for texts in rows))]
     lasting = [
         other for other in telling if not _OF_THE_MOMENT.search(other.text) and (alike or other.id not in changing)
     ]
@@ -112,11 +114,7 @@ def effect_of(before: Scene, at_once: Scene, after: Scene, is_constant: Callable
     said = [node for node in said if node.id in before.by_id or not any(map(node.box.touches, lids))]
     texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
     titles = [after.window.title] * (after.window.title != before.window.title)
-    new = [
-        text
-        for text in dict.fromkeys(texts + titles)
-        if _is_news(text, before) and (after.window.title == text or text.strip())
-    ]
+    new = [text for text in dict.fromkeys(texts + titles) if text.strip() and _is_news(text, before)]
     effect.shows = tuple(text for text in new if is_constant(text) and len(text) <= _LONGEST_TEXT and "\n" not in text)[
         :_MOST_SHOWN
     ]

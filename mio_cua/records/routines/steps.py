@@ -14,10 +14,10 @@ from mio_cua.records.routines.drafts import Draft, drafts_of
 from mio_cua.records.routines.provenance import Provenance
 from mio_cua.records.routines.values import Values, with_values
 from mio_cua.records.stored import Run, Step
+from mio_cua.scene.context import wording
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
 from mio_cua.scene.masking import in_strings
-from mio_cua.scene.targets import bare
 from mio_cua.settings.messages import tr
 from mio_cua.vision.images import Image
 
@@ -109,18 +109,20 @@ class StepMaker:
         mark = fingerprints.fingerprint_of(
             node, draft.before, self._changing, near and expand(near, recorded.variables)
         )
-        by_variable = {bare(value): text for value, text in filled.items() if names_in(text) and value != text}
-        if not by_variable.keys() <= {bare(text) for text in (mark.name, *mark.row, *mark.under)}:
+        by_variable = {wording(value): text for value, text in filled.items() if names_in(text) and value != text}
+        if not by_variable.keys() <= {wording(text) for text in (mark.name, *mark.row, *mark.under)}:
             return None
 
         def templated(text: str) -> str:
             named = [f"${{{name}}}" for name in self._named if self.values.known[name] == text]
             return (
-                by_variable.get(bare(text)) or next(iter(named), None) or self.values.templated(text, only_whole=True)
+                by_variable.get(wording(text))
+                or next(iter(named), None)
+                or self.values.templated(text, only_whole=True)
             )
 
         is_data = node.role not in ("button", "menu", "menuitem", "tab") and node.value is None
-        mark.name = templated(mark.name) if is_data or bare(mark.name) in by_variable else mark.name
+        mark.name = templated(mark.name) if is_data or wording(mark.name) in by_variable else mark.name
         row, mark.under, mark.neighbours = (tuple(map(templated, t)) for t in (mark.row, mark.under, mark.neighbours))
         mark.row = tuple(filter(names_in, row)) or row  # the rest of a row goes with the recorded value, not the next
         if not names_in(mark.name) and node.value is None:
