@@ -92,11 +92,13 @@ def test_a_long_list_gives_its_visible_rows(rig, home):
         (home / "many" / f"file{number:04}.txt").touch()
     rig.do('open "thunar many"; wait for ".txt"; press ctrl+2')
 
-    def has_loaded():  # its status bar may tell of a selected file instead
-        rig.do("press home")
-        return {f"file{number:04}.txt" for number in range(6)} <= {node.text for node in rig.look().nodes}
+    def is_at_the_top():  # Thunar may put its cursor on whichever file it read first, and scroll there
+        names = [node.text for node in rig.look().nodes if node.role == "cell" and node.text.startswith("file")]
+        if names[:6] == [f"file{number:04}.txt" for number in range(6)]:
+            return True
+        rig.call("scroll", direction="up", amount=100)
 
-    assert eventually(has_loaded)
+    assert eventually(is_at_the_top, 60)
     rig.do('scroll to "file0040.txt"')
     cells = [node for node in rig.look().nodes if node.role == "cell" and node.text.startswith("file")]
     assert 5 < len(cells) < 30
