@@ -31,5 +31,7 @@ def test_an_install_runs_a_task(home, source):
 
     result = json.loads(installed("run", "打开计算器；输入“6*7”；点击“=”；确认“42”", "--json"))
     assert (result["status"], result["verified"]) == ("SUCCESS", True)
+    installed("replay", "last", "--html", "run.html")
+    assert "function build()" in (home / "run.html").read_text()
     assert "PASS editor" in installed("smoke", "--only", "editor")
     assert "deepseek" in installed("providers")
