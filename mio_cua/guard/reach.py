@@ -58,7 +58,10 @@ class Reach:
     def _chosen(self) -> list[Node]:
         """What is focused or selected; where keys have moved that unseen, anything."""
         rows = [node for node in self._nodes if node.role in ROW_PARTS and "selected" in node.states]
-        return rows + ([self._focus] if self._focus else []) + self._controls * self._anywhere
+        focus, unseen = self._focus, self._controls * self._anywhere
+        if focus and "focused" in focus.states and focus.role in ("table", "list"):  # Tab has not left it
+            unseen = [node for node in unseen if focus.box.contains(node.box.center)]
+        return rows + ([focus] if focus else []) + unseen
 
     def _submit_buttons(self, field: Node, senders: list[Node]) -> list[Node]:
         """Enter in a form presses the next button, and in a chat the Send beside the text."""

@@ -191,3 +191,10 @@ def test_a_word_within_a_secret_is_still_readable_as_a_label():
 
 def test_a_short_password_is_withheld_only_where_it_stands_alone():
     assert without_passwords('type "12" into "Room 12"', {"12"}) == 'type "${password}" into "Room 12"'
+
+
+@pytest.mark.parametrize(("holder", "asks"), [("table*", False), ("document*", True), ("table", True)])
+def test_enter_after_a_tab_asks_unless_the_focus_is_known_to_be_in_a_table(holder, asks):
+    scene, trail = scene_of("button Delete Row", f"{holder} Sheet"), Trail()
+    trail.note_key(scene, parse_chord("tab"))
+    assert bool(Risks(scene, trail, [], lambda window: True).of_key(parse_chord("enter"))) == asks
