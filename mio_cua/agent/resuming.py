@@ -42,7 +42,9 @@ class Resumption:
             warning = self._settle(last, bench, planner, recorder)
         notes = [event.notes for event in run.events if isinstance(event, Decided)]
         receipts = [receipt for receipt in self._receipts.values() if receipt]
-        planner.take_up(Past(self._place(), receipts, notes[-1] if notes else (), warning))
+        turns = [(step.decided, step.call) for step in run.steps if step.delivered and step.decided]
+        written = {turn.place: call for turn, call in turns if turn.place is not None and not turn.improvised}
+        planner.take_up(Past(self._place(), written, receipts, notes[-1] if notes else (), warning))
 
     def find_target(self, bench: Bench) -> None:
         """The very window: one that merely has its title, or is active now, lacks what the run did in it."""

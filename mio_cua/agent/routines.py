@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable
 
 from mio_cua.agent.task import Task
-from mio_cua.formats.routine import Routine
+from mio_cua.formats.routine import HERE, Routine
 from mio_cua.planners.choice import planner_for
 from mio_cua.planners.interface import Planner
 from mio_cua.planners.model.profiles import STEPS, endpoint_of, provider_name
@@ -29,7 +29,7 @@ class RoutineRun:
 
     def _task(self, task: Task) -> Task:
         routine = self._routine
-        known = [*routine.variables, *routine.secrets]
+        known = [*routine.variables, *routine.secrets, HERE]
         for name in task.variables.keys() - known:
             raise UsageError(
                 'The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=nearest(name, known)

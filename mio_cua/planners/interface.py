@@ -65,6 +65,7 @@ class Past:
     """What a run that is resumed has done."""
 
     place: int  # of the written step to go on with
+    written: Mapping[int, Call]  # the written steps that were done, by their place
     receipts: Sequence[Receipt]
     notes: Sequence[str]
     warning: str = ""  # about an action whose outcome wasn't recorded

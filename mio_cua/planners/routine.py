@@ -10,11 +10,12 @@ from mio_cua.formats.routine import Routine
 from mio_cua.formats.step_text import in_words
 from mio_cua.formats.variables import expand
 from mio_cua.perception.sight import Look
-from mio_cua.planners.interface import Briefing, Decision, Planner
+from mio_cua.planners.interface import Briefing, Decision, Past, Planner
 from mio_cua.planners.steps import StepsPlanner
 from mio_cua.scene.graph import Scene, Window
 from mio_cua.scene.targets import NotFound, fold
 from mio_cua.scene.text import quote
+from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import FaultAt, fault_in_file
 from mio_cua.tools.catalogue import fault_of
@@ -30,6 +31,7 @@ Do only what the broken step was meant to do, as the application now allows, and
 If what it was meant for is gone, call fail: never act on a look-alike in its place."""
 SENT = " Its input was sent, so look before you repeat it."
 _CONTEXT_STEPS = 4
+_ANY_TEXT = {"text": ""}  # the record lacks a password
 
 
 class RoutinePlanner(StepsPlanner):
@@ -60,6 +62,14 @@ class RoutinePlanner(StepsPlanner):
         raise NotFound(
             "The routine starts in the window {title}.", "Open it, or name another with --window.", title=quote(title)
         )
+
+    def take_up(self, past: Past) -> None:
+        """Steps that were done may not have moved in the file, or others would be repeated or passed over."""
+        for place, call in past.written.items():
+            now = next(iter(self._steps[place:]), None)
+            if not now or (now.tool, now.args | _ANY_TEXT) != (call.tool, call.args | _ANY_TEXT):
+                raise MioError("Step {number} of the routine has changed since the run did it.", number=place + 1)
+        super().take_up(past)
 
     def _recall_for(self, place: int) -> Recall:
         routine, given = self._routine, self._briefing.variables
@@ -114,5 +124,5 @@ class RoutinePlanner(StepsPlanner):
 
 
 def _without_counts(title: str) -> str:
-    """As "Inbox (3)" and "*notes.txt" differ from one day to the next."""
-    return re.sub(r"\(\d+\)|[*•●\s]", "", title)
+    """As "(3) Inbox" and "*notes.txt" differ from one day to the next. "Notes (3)" may be another document."""
+    return re.sub(r"^\(\d+\)|[*•●\s]", "", title)

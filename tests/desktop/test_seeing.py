@@ -97,6 +97,7 @@ def test_a_long_list_gives_its_visible_rows(rig, home):
         if names[:6] == [f"file{number:04}.txt" for number in range(6)]:
             return True
         rig.call("scroll", direction="up", amount=100)
+        return False
 
     assert eventually(is_at_the_top, 60)
     rig.do('scroll to "file0040.txt"')

@@ -11,7 +11,7 @@ from support.endpoint import calls, done, id_of
 from support.offline import call, stored
 from support.process import COMMAND, cli, eventually
 
-from mio_cua import Agent, AgentConfig, ScriptedPlanner, UsageError
+from mio_cua import Agent, AgentConfig, ScriptedPlanner, Task, UsageError
 from mio_cua.records.history import find_run
 
 # Dies just before or just after the product's own function is called for the nth time.
@@ -177,6 +177,16 @@ def test_a_file_action_in_a_routine_is_checked_on_disk(home, happened):
     (home / "move.yaml").write_text(moves)
     crash(f"mio_cua.tools.files _move {'after' if happened else 'before'} 1", "--routine", "move.yaml")
     assert (resume().status, (home / "b.txt").read_text()) == ("SUCCESS", "x")
+
+
+def test_a_routine_whose_done_steps_have_moved_is_not_resumed(home):
+    step = "- do: {{tool: write_file, args: {{path: log, content: {}, mode: append}}}}\n".format
+    (file := home / "log.yaml").write_text(f"steps:\n{step('a')}{step('b')}")
+    assert Agent(AgentConfig(max_steps=1)).run(Task(routine=file)).status == "ABORTED"
+    file.write_text(f"steps:\n{step('z')}{step('a')}{step('b')}")
+    assert "Step 1 of the routine has changed" in resume().summary
+    file.write_text(f"steps:\n{step('a')}{step('c')}")
+    assert (resume().status, (home / "log").read_text()) == ("SUCCESS", "ac")
 
 
 def test_what_cannot_be_resumed_says_why(home):
