@@ -1,0 +1,1 @@
+"""The MCP clients that `mio-cua connect` configures."""

@@ -1,0 +1,75 @@
+"""The entry that makes a client start this installation's server."""
+
+import contextlib
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from mio_cua.serve.clients.table import Client
+
+SERVER = "mio-cua"
+_SCRIPT = "mio-cua-mcp"
+_SESSION = (
+    *("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"),
+    *("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"),
+)
+_OUR_PROGRAM = re.compile(rf"(.*[/\\])?{_SCRIPT}(\.exe)?|mio_cua\.[\w.]+", re.IGNORECASE)
+_OUR_OPTION = re.compile(r"--(tools|desktop|input)(=.*)?")
+
+
+@dataclass(frozen=True)
+class Launch:
+    program: Sequence[str]
+    options: Sequence[str]
+    session: Mapping[str, str]  # the variables that lead to the user's desktop, with "" for those that aren't set
+
+
+def launch_here(options: Mapping[str, str | None], platform: str = sys.platform) -> Launch:
+    return Launch(
+        _program(),
+        [word for name, value in options.items() if value for word in (f"--{name}", value)],
+        {name: os.environ.get(name, "") for name in _SESSION if platform == "linux"},
+    )
+
+
+def _program() -> list[str]:
+    with contextlib.suppress(metadata.PackageNotFoundError):
+        for file in metadata.files("mio-cua") or ():
+            if file.name in (_SCRIPT, f"{_SCRIPT}.exe") and Path(file.locate()).exists():
+                return [os.path.abspath(file.locate())]  # noqa: PTH100 (resolve() would follow links out of a venv)
+    return [sys.executable, "-m", "mio_cua.cli.stdio"]
+
+
+def entry_for(client: Client, launch: Launch, old: Mapping[str, Any]) -> dict[str, Any]:
+    """The entry, with all that the user has added to the `old` one."""
+    program, *args = *launch.program, *(launch.options or _options_in(command_line(old)))
+    entry = {**old, **client.fixed}
+    entry |= {"command": [program, *args]} if client.args_in_command else {"command": program, "args": args}
+    # An unset variable would reach the server as an empty value, or as the reference itself.
+    today = {name: value for name, value in launch.session.items() if value}
+    env = old.get(client.env_key, {})
+    if client.names_key and launch.session:
+        named = old.get(client.names_key, [])
+        entry[client.names_key] = [*named, *(name for name in launch.session if name not in named)]
+    elif client.reference and today:
+        entry[client.env_key] = {name: client.reference.replace("NAME", name) for name in today} | env
+    elif today:
+        entry[client.env_key] = env | today
+    return entry | {key: limit for key, limit in client.timeouts.items() if key not in old}
+
+
+def command_line(entry: Mapping[str, Any]) -> list[str]:
+    command = entry.get("command", [])
+    return [str(word) for word in (*(command if isinstance(command, list) else [command]), *entry.get("args", []))]
+
+
+def _options_in(words: Sequence[str]) -> Sequence[str]:
+    """The server's own arguments, without those of whatever started it (uvx, python -m, cmd /c)."""
+    after_program = [at + 1 for at, word in enumerate(words) if _OUR_PROGRAM.fullmatch(word)]
+    at_option = [at for at, word in enumerate(words) if _OUR_OPTION.fullmatch(word)]
+    return words[min([*after_program[-1:], *at_option, len(words)]) :]
