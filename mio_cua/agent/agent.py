@@ -26,7 +26,6 @@ from mio_cua.planners.interface import Briefing, Done, Fail, Planner
 from mio_cua.records.history import LAST, find_run
 from mio_cua.records.live_frames import LiveFrames
 from mio_cua.records.recorder import Recorder, new_task_id
-from mio_cua.records.stored import Run
 from mio_cua.scene.masking import in_strings
 from mio_cua.settings.config import AgentConfig, Settings
 from mio_cua.settings.errors import MioError, RecordError, Stopped, TimedOut, UsageError
@@ -50,6 +49,7 @@ class Agent:
         self.config = config or AgentConfig()
         self._planner, self._tools, self._on_event, self._confirm = planner, tuple(tools), on_event, confirm
         self._bench: Bench | None = None
+        self.watcher: Callable[[Bench], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
 
     def run(
         self,
@@ -106,14 +106,11 @@ class Agent:
         self._bench = bench = new_bench(
             settings, secrets=task.secrets, tools=self._tools, confirm=self._confirm, listener=self._on_event
         )
-        with signals_stop(bench.waiter), contextlib.closing(bench):
+        with signals_stop(bench.waiter), contextlib.closing(bench), self.watcher(bench):
             planner = routine.planner if routine else self._planner or planner_for(settings)
             result = run_task(bench, planner, task, dry_run, earlier)
-        if routine and result.status == "SUCCESS" and result.artifacts:
-            try:
-                result.mended = routine.save_mended(Run(Path(result.artifacts)))
-            except UsageError as error:  # the task is done all the same
-                bench.tell(str(error))
+        if routine:
+            routine.keep_mending(result, bench.tell)
         return result
 
     def stop(self) -> None:
@@ -125,7 +122,7 @@ class Agent:
 def run_task(
     bench: Bench, planner: Planner, task: Task, dry_run: bool = False, earlier: Resumption | None = None
 ) -> Result:
-    """Opens the bench and leaves it open, so that the caller can still look at the desktop."""
+    """Opens the bench if need be, and leaves it open, so that the caller can still look at the desktop."""
     start = time.monotonic()
     bench.waiter.limit(bench.settings.task_timeout_s)
     with contextlib.closing(planner):
@@ -195,7 +192,7 @@ def _filmed(bench: Bench, recorder: Recorder) -> Iterator[None]:
             with bench.waiter.doing(frames.take):
                 yield
         except (Stopped, TimedOut):
-            if gif := frames.gif():
+            if gif := frames.video():
                 recorder.add_file(LIVE_FILE, gif)
             raise
 

@@ -22,7 +22,7 @@ from mio_cua.planners.model.profiles import key_variables
 from mio_cua.records.recorder import Recorder, new_run
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import Mask
-from mio_cua.settings.config import Settings
+from mio_cua.settings.config import TOKEN_VARIABLE, Settings
 from mio_cua.settings.errors import DesktopError, Stopped
 from mio_cua.settings.messages import tr, use_language
 from mio_cua.settings.waiting import Waiter
@@ -60,24 +60,37 @@ class Bench:
         self.secrets: Mapping[str, str] = read_secrets(list(secrets))
         keys = {
             name: key
-            for name in key_variables(settings)
+            for name in (*key_variables(settings), TOKEN_VARIABLE)
             if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY
         }
         self.mask = Mask({**keys, **self.secrets})
         virtual = settings.desktop == "virtual" or (settings.desktop is None and not has_display())
-        withheld = frozenset({*key_variables(settings), *self.secrets})
+        withheld = frozenset({*key_variables(settings), TOKEN_VARIABLE, *self.secrets})
         self.options = replace(options or DesktopOptions(), virtual=virtual, withheld=withheld)
         self.steps = 0
         self.is_open = False
         self._stop_key = stop_key(settings)
         self._confirm, self._lasting = confirm, lasting
         self._exits = contextlib.ExitStack()
+        self._switch: Switch | None = None
 
     def tell(self, text: str) -> None:
         self.emit(Notice(text))
 
+    def heed_switch(self) -> None:
+        """From now until close(), `mio-cua stop` is obeyed."""
+        self._switch = self._switch or Switch(self.waiter, self._lasting)
+
     def open(self, window: str | None = None) -> None:
-        self._exits.callback(Switch(self.waiter, self._lasting).close)
+        """One that is open already keeps its target, unless another is named."""
+        was_open = self.is_open
+        if not was_open:
+            self._open()
+        if window or not (was_open and self.work.has_chosen):
+            self.work.start_in(window)
+
+    def _open(self) -> None:
+        self.heed_switch()
         if self.options.virtual and self.settings.desktop is None:
             self.tell(tr("There is no display, so a virtual desktop is used."))
         desktop = self._exits.enter_context(contextlib.closing(self._open_desktop()))
@@ -92,7 +105,6 @@ class Bench:
             guard.turn.barred = str(error) if desktop.shared_as else ""
         self._equip(desktop, guard)
         self.is_open = True
-        self.work.start_in(window)
 
     def _open_desktop(self) -> Desktop:
         return open_desktop(self.options, self.waiter)
@@ -170,7 +182,17 @@ class Bench:
         return Progress(ready, lambda: recorder.add(Sent(step=self.steps)))
 
     def close(self) -> None:
+        try:
+            self.leave_desktop()
+        finally:
+            if switch := self._switch:
+                self._switch = None
+                switch.close()
+
+    def leave_desktop(self) -> None:
+        """It can be opened again."""
         with self._exits, contextlib.suppress(DesktopError):
             if self.is_open:
                 self.is_open = False
+                self.work.held.let_go()
                 self.work.put_pointer_back()

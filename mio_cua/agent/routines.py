@@ -4,9 +4,11 @@ import difflib
 import functools
 import itertools
 from collections.abc import Callable
+from pathlib import Path
 
 from mio_cua.agent.task import Task
 from mio_cua.formats.routine import HERE, Routine
+from mio_cua.formats.run import Result
 from mio_cua.planners.choice import planner_for
 from mio_cua.planners.interface import Planner
 from mio_cua.planners.model.profiles import STEPS, endpoint_of, provider_name
@@ -41,7 +43,14 @@ class RoutineRun:
         fields = {"instruction": routine.task or self._file.name, "variables": variables, "secrets": secrets}
         return task.model_copy(update=fields | {"routine": self._file})
 
-    def save_mended(self, run: Run) -> str | None:
+    def keep_mending(self, result: Result, tell: Callable[[str], None]) -> None:
+        if result.status == "SUCCESS" and result.artifacts:
+            try:
+                result.mended = self._save_mended(Run(Path(result.artifacts)))
+            except UsageError as error:  # the task is done all the same
+                tell(str(error))
+
+    def _save_mended(self, run: Run) -> str | None:
         """Beside the old one, with a diff; None if no step was mended."""
         if not any(step.decided and step.decided.improvised for step in run.steps):
             return None

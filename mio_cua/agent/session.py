@@ -45,6 +45,7 @@ class Session:
         self.artifacts = self._recorder.folder
         try:
             bench.open(self._window)
+            bench.work.held.is_watched = False
             self._shown = bench.work.refresh()
         except BaseException as error:
             self.__exit__(type(error), error, None)

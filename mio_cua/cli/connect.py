@@ -21,7 +21,7 @@ def connect(
         list[str] | None, Argument(metavar="CLIENT", help="The client's name; without it they are listed.")
     ] = None,
     write: Annotated[bool, Option("--write", help="Merge it into the client's file, and keep a backup.")] = False,
-    tools: Annotated[Literal["full", "compact", "computer"] | None, Option(help="The set of tools to offer.")] = None,
+    tools: Annotated[options.ToolSetName | None, Option(help="Which tools the client is offered.")] = None,
     desktop: options.DesktopKind = None,
     input_kind: options.InputKind = None,
 ) -> None:

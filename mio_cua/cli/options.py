@@ -20,6 +20,8 @@ DesktopKind = Annotated[Literal["current", "virtual"] | None, Option(help="Yours
 InputKind = Annotated[
     Literal["auto", "background", "real"] | None, Option("--input", help="Whether the real pointer and keys are used.")
 ]
+ToolSetName = Literal["full", "compact", "computer"]
+ToolSet = Annotated[ToolSetName, Option(help="Which tools an MCP client is offered.")]
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
 NoTree = Annotated[bool, Option("--no-tree", help="Use pixels alone, without the accessibility tree.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

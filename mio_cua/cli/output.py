@@ -1,6 +1,8 @@
 """What the commands print. Progress goes to standard error, and all text stays text."""
 
+import codecs
 import contextlib
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -24,6 +26,21 @@ _COLOURS = {
     **dict.fromkeys(("refused", "failed", "FAIL", "UNREADABLE"), BAD),
 }
 _LINE_CHARS = 300
+_PLAIN_SIGNS = {"→": "->", "…": "...", "✓": "(set)"}
+
+
+def _spelled_out(error: UnicodeError) -> tuple[str, int]:
+    """For output in a code page: our own signs in ASCII, and any other missing character as its escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    char = error.object[error.start]
+    return _PLAIN_SIGNS.get(char) or char.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+def spell_out_missing_characters() -> None:
+    codecs.register_error("mio-cua", _spelled_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="mio-cua")
 
 
 def say(text: str, mark: str = "", colour: str | None = None, *, err: bool = False) -> None:

@@ -1,7 +1,7 @@
 """mio-cua run and resume"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 from typer import Argument, Exit, Option
 
@@ -37,6 +37,7 @@ def run(
         Path | None, Option(metavar="FILE", help="Work on this scenario, in place of a desktop.")
     ] = None,
     perceive: Annotated[bool, Option("--perceive", help="Read the scenario's images anew.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Show the run live in your browser, with a Stop button.")] = False,
 ) -> None:
     """Do a task on the desktop. F9 or Ctrl+C stops it."""
     with output.reported(as_json):
@@ -67,8 +68,13 @@ def run(
             expect=expect or [],
             window=window,
         )
-        agent = Agent(settings, on_event=output.show_event)
-        result = agent.run(wanted, dry_run=dry_run, scenario=simulate_scenario, perceive=perceive)
+        how: dict[str, Any] = {"dry_run": dry_run, "scenario": simulate_scenario, "perceive": perceive}
+        if watch:
+            from mio_cua.serve.live.watch import watched_run
+
+            result = watched_run(settings, output.show_event, lambda agent: agent.run(wanted, **how))
+        else:
+            result = Agent(settings, on_event=output.show_event).run(wanted, **how)
     _end(result, as_json)
 
 

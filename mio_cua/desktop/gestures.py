@@ -92,11 +92,11 @@ class Pointer(ABC):
         self._repeat(window, point, notches, lambda: self._wheel(direction))
 
     def long_press(self, window: Window, point: Point, button: Button, hold_s: float) -> None:
-        with self._held(window, point, button):
+        with self.held(window, point, button):
             self._waiter.sleep(hold_s)
 
     def drag(self, window: Window, path: Sequence[Point]) -> None:
-        with self._held(window, path[0], "left"):
+        with self.held(window, path[0], "left"):
             self._waiter.sleep(_DRAG_PAUSE_S)
             for point in path[1:]:
                 self.move(point)
@@ -108,7 +108,7 @@ class Pointer(ABC):
             self._waiter.check()
 
     @contextlib.contextmanager
-    def _held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
+    def held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
         self._repeat(window, point, 1, lambda: self._button(button, True))
         try:
             yield
@@ -143,6 +143,10 @@ class Keyboard(ABC):
     @abstractmethod
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
         """For each character, a function that checks the focus and sends it."""
+
+    def held(self, window: Window, key: str) -> contextlib.AbstractContextManager[None]:
+        """Meanwhile the key is down. It goes up if we are killed, too."""
+        raise ActionError("This keyboard layout can't press {keys}.", keys=key)
 
     def _pace_s(self, window: Window) -> float:
         return _PACE_S

@@ -10,6 +10,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import psutil
+
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.gestures import Keyboard
 from mio_cua.desktop.launching import Launcher
@@ -17,6 +19,7 @@ from mio_cua.desktop.processes import host_processes
 from mio_cua.desktop.question import TITLE as QUESTION_TITLE
 from mio_cua.desktop.real_pointer import RealPointer
 from mio_cua.desktop.tree_access import TreeAccess
+from mio_cua.desktop.workspaces import Workspaces
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
@@ -53,6 +56,7 @@ class Desktop(ABC):
     background = Background()
     tree: TreeAccess
     launcher: Launcher
+    workspaces: Workspaces | None = None
     notes: Sequence[str] = ()  # what the person should know about this desktop
     hides_terminal = False
     shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
@@ -127,6 +131,9 @@ class Desktop(ABC):
     def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
         """The person's answer in a dialog on screen; None where the backend has no dialog."""
         return None
+
+    def processes(self) -> list[psutil.Process]:
+        return list(psutil.process_iter())
 
     def notify(self, title: str, message: str) -> bool:
         """Whether a notification was shown."""

@@ -6,7 +6,7 @@ import importlib
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
@@ -42,9 +42,12 @@ def release_button(button: Button, *at: float) -> None:
     mouse.release(_module("mouse").Button[button])
 
 
-def release_keys(*names: str) -> None:
-    for name in names:
-        _module("keyboard").Controller().release(_module("keyboard").Key[name])
+def release_keys(*keys: str | int) -> None:
+    """Each is a key's name, a character or a virtual key code."""
+    keyboard = _module("keyboard")
+    for key in keys:
+        named = keyboard.KeyCode.from_vk(key) if isinstance(key, int) else keyboard.Key.__members__.get(key, key)
+        keyboard.Controller().release(named)
 
 
 class PynputPointer(RealPointer):
@@ -119,6 +122,15 @@ class PynputKeyboard(Keyboard):
         self._ours += [key] * (key == self._stop_key)
         with self._warden.if_we_die(release_keys, *(key.name for key in held)), self._keyboard.pressed(*held):
             self._keyboard.tap(key)
+
+    @contextlib.contextmanager
+    def held(self, window: Window, key: str) -> Iterator[None]:
+        code = self._key(key)
+        self._require_focus(window)
+        self._ours += [code] * (code == self._stop_key)
+        portable = code.name if len(key) > 1 else key if code.vk is None else code.vk
+        with self._warden.if_we_die(release_keys, portable), self._keyboard.pressed(code):
+            yield
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
         for char in text:

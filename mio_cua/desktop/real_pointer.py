@@ -68,20 +68,21 @@ class RealPointer(Pointer):
             yield
 
     @contextlib.contextmanager
-    def _held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
-        with self._released_if_we_die(button, point), super()._held(window, point, button):
+    def held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
+        with self._released_if_we_die(button, point), super().held(window, point, button):
             yield
 
     def yielding(self) -> contextlib.AbstractContextManager[None]:
         """Meanwhile, any wait raises Interrupted if the person moves the mouse."""
         self.left_at, self._drift = self.position(), (0, 0)
 
-        def check() -> None:
-            self._measure_drift()
-            if math.hypot(*self._drift) > _NUDGE:
-                raise Interrupted("The person moved the mouse.")
+        return self._waiter.watching(self.check_left_alone)
 
-        return self._waiter.watching(check)
+    def check_left_alone(self) -> None:
+        """Raises Interrupted if the person has moved the mouse since our last action began."""
+        self._measure_drift()
+        if math.hypot(*self._drift) > _NUDGE:
+            raise Interrupted("The person moved the mouse.")
 
     def _measure_drift(self) -> None:
         """Summed, since each of our own moves undoes the person's."""

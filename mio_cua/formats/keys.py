@@ -48,8 +48,12 @@ class Chord:
     modifiers: tuple[str, ...]
     key: str  # a named key, a modifier, or one character
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return *self.modifiers, self.key
+
     def __str__(self) -> str:
-        return "+".join((*self.modifiers, self.key))
+        return "+".join(self.keys)
 
 
 def parse_chord(text: str) -> Chord:

@@ -11,7 +11,7 @@ from mio_cua.settings.errors import ActionError, MioError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
-Confirm = Callable[[str], bool]
+Confirm = Callable[[str], bool | None]  # None when there is nobody to ask
 
 
 class Confirmation:

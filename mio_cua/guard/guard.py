@@ -17,6 +17,8 @@ from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
+LIVE_TITLE = "mio-cua · 实时 Live"
+
 
 class Guard:
     def __init__(
@@ -69,6 +71,8 @@ class Guard:
         settings = self.settings
         if self._desktop.is_off_limits(window):
             return tr("it runs mio-cua, or asks the person on its behalf")
+        if LIVE_TITLE in window.title:
+            return tr("it shows mio-cua's live page")
         if own_folder().name in window.title:
             return tr("it shows mio-cua's own settings or records")
         if (settings.allowed_apps or settings.blocked_apps) and not app_is_allowed(names_of(window), settings):
@@ -77,4 +81,4 @@ class Guard:
 
     def close(self) -> None:
         self.confirmation.withdraw_offer()
-        self.turn.close()
+        self.turn.give_up()

@@ -3,7 +3,7 @@
 import contextlib
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.settings.config import Settings
@@ -20,14 +20,18 @@ def stop_key(settings: Settings) -> Chord:
         raise UsageError("{origin} {why}", origin="emergency_key:", why=error) from None
 
 
+def signals_stop(waiter: Waiter) -> contextlib.AbstractContextManager[None]:
+    return on_signals(waiter.stop)
+
+
 @contextlib.contextmanager
-def signals_stop(waiter: Waiter) -> Iterator[None]:
-    """Signals set the stop instead of raising mid-action, so that keys are released and the record is whole."""
+def on_signals(stop: Callable[[str], None]) -> Iterator[None]:
+    """Signals call `stop` instead of raising mid-action, so that keys are released and the record is whole."""
     with contextlib.ExitStack() as exits:
         if threading.current_thread() is threading.main_thread():
             names = {getattr(signal, name): by for name, by in _SIGNALS.items() if hasattr(signal, name)}
             for number in names:
                 if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup stays in force
-                    before = signal.signal(number, lambda number, _: waiter.stop(names[number]))
+                    before = signal.signal(number, lambda number, _: stop(names[number]))
                     exits.callback(signal.signal, number, before)
         yield

@@ -1,18 +1,20 @@
 """The stop switch that `mio-cua stop` and `mio-cua unlock` throw, for all of a user's agents.
 
-Each is a file whose time is the last throw. An agent heeds only the throws since it began, so it starts clean.
+Each is a file whose time is the last throw. An agent heeds only the throws since it began, so it starts clean;
+but calls from the shell are one session in many processes, so for them a stop stands until it is lifted.
 """
 
 import contextlib
 import threading
 import time
+from pathlib import Path
 from typing import Literal
 
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.folders import own_folder
 from mio_cua.settings.waiting import Waiter
 
-Throw = Literal["stop", "unlock"]
+Throw = Literal["stop", "stop-calls", "unlock"]
 _POLL_S = 0.02
 
 
@@ -25,28 +27,34 @@ def throw(which: Throw) -> None:
         raise UsageError("Can't write {path}: {why}.", path=file, why=error.strerror) from None
 
 
+def calls_are_stopped() -> bool:
+    folder = own_folder()
+    return max(_time_of(folder, "stop"), _time_of(folder, "stop-calls")) > _time_of(folder, "unlock")
+
+
+def _time_of(folder: Path, which: Throw) -> int:
+    with contextlib.suppress(OSError):
+        return (folder / which).stat().st_mtime_ns
+    return 0
+
+
 class Switch:
     def __init__(self, waiter: Waiter, unlocks: bool) -> None:
         """`unlocks` is for what outlasts a stop, as a session or a server does."""
         self._waiter, self._unlocks, self._folder = waiter, unlocks, own_folder()
         self._closed = threading.Event()
         self._thread = threading.Thread(
-            target=self._watch, args=(self._time_of("stop"),), name="mio-cua stop switch", daemon=True
+            target=self._watch, args=(_time_of(self._folder, "stop"),), name="mio-cua stop switch", daemon=True
         )
         self._thread.start()
-
-    def _time_of(self, which: Throw) -> int:
-        with contextlib.suppress(OSError):
-            return (self._folder / which).stat().st_mtime_ns
-        return 0
 
     def _watch(self, last_stop: int) -> None:
         last_unlock = None
         while not self._closed.wait(_POLL_S):
-            if (stop := self._time_of("stop")) not in (0, last_stop):
+            if (stop := _time_of(self._folder, "stop")) not in (0, last_stop):
                 last_stop = stop
                 self._waiter.stop("mio-cua stop")
-            unlock = self._time_of("unlock") if self._unlocks and self._waiter.stopped_by else None
+            unlock = _time_of(self._folder, "unlock") if self._unlocks and self._waiter.stopped_by else None
             if unlock and last_unlock not in (None, unlock):
                 self._waiter.stopped_by = ""
             last_unlock = unlock

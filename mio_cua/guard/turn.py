@@ -24,6 +24,8 @@ class Turn:
         self._desktop, self._waiter = desktop, waiter
         self.barred = ""  # why real input can't be used at all
         self.taken_from: Point | None = None  # where the person left the pointer
+        self.holding = False  # a key or button of ours is down, which the system counts as input
+        self.is_acting = False
         self._persons_at = -math.inf
         self._ours_at = -math.inf if desktop.shared_as else time.monotonic()  # a new desktop's idle clock starts now
         self._lock: FileLock | None = None
@@ -46,7 +48,7 @@ class Turn:
 
     def person_acted_within(self, seconds: float) -> bool:
         now = time.monotonic()
-        if (last_at := now - self._desktop.idle_s()) > self._ours_at + _ECHO_S:
+        if not self.holding and (last_at := now - self._desktop.idle_s()) > self._ours_at + _ECHO_S:
             self._persons_at = max(self._persons_at, last_at)
         return now - self._persons_at < seconds
 
@@ -59,11 +61,16 @@ class Turn:
         pointer = self._desktop.pointer
         if not self.taken_from or pointer.position() != pointer.left_at:
             self.taken_from = pointer.position()
+        self.is_acting = True
         try:
             with pointer.yielding():
                 yield
         finally:
-            self._ours_at = time.monotonic()
+            self.is_acting = False
+            self.note_own_input()
+
+    def note_own_input(self) -> None:
+        self._ours_at = time.monotonic()
 
     def put_back(self) -> Point | None:
         """Returns the pointer, unless the person has it already; gives the point that it left."""
@@ -72,12 +79,14 @@ class Turn:
             return None
         self.person_acted_within(0)
         pointer.move(home)
-        self._ours_at = time.monotonic()
+        self.note_own_input()
         return at
 
-    def close(self) -> None:
-        if self._lock:
-            self._lock.release()
+    def give_up(self) -> None:
+        """Lets another agent have the real input, until take() is called again."""
+        if lock := self._lock:
+            self._lock = None
+            lock.release()
 
 
 def _locked(name: str) -> FileLock:

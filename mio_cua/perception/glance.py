@@ -28,13 +28,13 @@ class Glance:
         """The surfaces as they lie on the screen, without any other application's pixels."""
         if len(self.frames) <= 1:
             return next(iter(self.frames), None)
-        whole = _blank(Box.around(frame.box for frame in self.frames), partial=False)
+        whole = blank(Box.around(frame.box for frame in self.frames), partial=False)
         for frame in self.frames:
             whole.crop(frame.box)[:] = frame.image
         return whole
 
 
-def _blank(box: Box, partial: bool) -> Frame:
+def blank(box: Box, partial: bool) -> Frame:
     return Frame(np.full((box.height, box.width, 3), BACKDROP, np.uint8), box, partial)
 
 
@@ -62,7 +62,7 @@ def with_pixels(desktop: Desktop, listed: Glance) -> Glance:
             frames.append(desktop.capture(surface))
         except NoPicture as error:
             unseen = str(error)
-            frames.append(_blank(surface.box, partial=True))
+            frames.append(blank(surface.box, partial=True))
     if not unseen and any(frame.partial for frame in frames):
         unseen = tr("A part of the window is covered or off the screen.")
     return altered(listed, frames=tuple(frames), unseen=unseen)

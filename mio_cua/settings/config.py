@@ -15,6 +15,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict, first_fault, load_yaml
 
 PREFIX = "MIO_CUA_"
+TOKEN_VARIABLE = PREFIX + "TOKEN"
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
 

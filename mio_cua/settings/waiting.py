@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -18,7 +19,9 @@ class Waiter:
     def __init__(self) -> None:
         self.stopped_by = ""
         self._watch: Callable[[], None] | None = None
-        self._chore: Callable[[], None] | None = None
+        self.cancelled = threading.Event()  # ends the present call, as a stop does, but not those after it
+        self._chores: list[tuple[int, Callable[[], None]]] = []  # each with its thread
+        self._undisturbed = False
         self.limit(math.inf)
 
     def now(self) -> float:
@@ -43,21 +46,38 @@ class Waiter:
             self._watch = None
 
     @contextlib.contextmanager
-    def doing(self, chore: Callable[[], None] | None) -> Iterator[None]:
-        """Meanwhile sleeps call `chore` again and again, in place of the one before."""
-        before, self._chore = self._chore, chore
+    def doing(self, chore: Callable[[], None]) -> Iterator[None]:
+        """Meanwhile this thread's sleeps call `chore` again and again. A backend serves one thread only."""
+        self._chores.append(entry := (threading.get_ident(), chore))
         try:
             yield
         finally:
-            self._chore = before
+            self._chores.remove(entry)
+
+    @contextlib.contextmanager
+    def undisturbed(self) -> Iterator[None]:
+        """Meanwhile no chore is done."""
+        before, self._undisturbed = self._undisturbed, True
+        try:
+            yield
+        finally:
+            self._undisturbed = before
+
+    def do_chores(self) -> None:
+        for thread, chore in list(self._chores):
+            if thread == threading.get_ident() and not self._undisturbed:
+                with self.undisturbed():
+                    chore()
 
     @property
     def ended(self) -> bool:
-        return bool(self.stopped_by) or time.monotonic() >= self._deadline
+        return bool(self.stopped_by) or self.cancelled.is_set() or time.monotonic() >= self._deadline
 
     def check(self) -> None:
         if self.stopped_by:
             raise Stopped("Stopped by {by}.", by=self.stopped_by)
+        if self.cancelled.is_set():
+            raise Stopped("The call was cancelled.")
         if time.monotonic() >= self._deadline:
             raise TimedOut(
                 "The time limit of {limit:g} s was reached.", "Raise it with --timeout.", limit=self._limit_s
@@ -71,8 +91,7 @@ class Waiter:
         end = time.monotonic() + seconds
         self.check()
         while True:
-            if chore := self._chore:
-                chore()
+            self.do_chores()
             if (left := end - time.monotonic()) <= 0:
                 return
             time.sleep(min(left, _SLICE_S))

@@ -11,7 +11,7 @@ from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node, Scene, Window
 from mio_cua.scene.text import describe, quote
-from mio_cua.settings.errors import ActionError
+from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, aimed_again, points_on, surface_of
 from mio_cua.tools.workspace import Workspace
@@ -31,6 +31,8 @@ def _verbs() -> dict[str, str]:
         "launch": tr("open"),
         "close_window": tr("close"),
         "find": tr("find"),
+        "hold": tr("hold"),
+        "kill_process": tr("end the process"),
         **dict.fromkeys(("read_file", "read_value", "list_dir", "search_files"), tr("read")),
         **dict.fromkeys(("move_file", "move_files"), tr("move")),
         "write_file": tr("write"),
@@ -46,13 +48,20 @@ class Approach:
         self._work, self._words, self._remarks = work, words, remarks
         self._allowed: set[str] = set()
         self._raised = False
-        self.prefers_real = False
+        self.prefers_real = self.needs_real = False
 
     def require(self, risk: str | None, in_window: bool = True) -> bool:
         """Asks the person, once for each risk. Returns whether it did."""
         work = self._work
         if not risk or risk in self._allowed or work.settings.confirm_off:
             return False
+        if work.held.names:  # the person needs the mouse and keyboard to answer
+            work.held.let_go()
+            raise BrokeOff(
+                "This needs a person's yes ({risk}), so what was held down has been let go.",
+                "Use key, click or drag, which ask first.",
+                risk=risk,
+            )
         tool, space, rest = self._words().partition(" ")
         action = _verbs().get(tool, tool) + space + rest
         if in_window and work.scene.window:
@@ -65,7 +74,10 @@ class Approach:
 
     def route(self, gesture: Gesture, surface: Window, node: Node | None) -> Route:
         work, mode = self._work, self._work.settings.input
-        if mode == "real" or (mode == "auto" and self.prefers_real):
+        needs_real = self.needs_real or bool(work.held.names)
+        if needs_real and mode == "background":
+            raise NotInBackground(tr("only real keys and buttons can be held"))
+        if mode == "real" or needs_real or (mode == "auto" and self.prefers_real):
             return "real"
         try:
             return work.routing.choose(gesture, work.scene, surface, node, only_sure=mode == "auto")
@@ -87,7 +99,8 @@ class Approach:
             node = aim.node if by_tree and (not aim.point or gesture == "scroll") else None
             route = self.route(gesture, surface, node)
             if not (self.require(risk(aim, aim.point)) or (route == "real" and self.take_front(surface, aim))):
-                if route == "real" and gesture == "click" and not self._reachable(aim, route):
+                bound = self.needs_real or work.held.names
+                if route == "real" and gesture == "click" and not (bound or self._reachable(aim, route)):
                     route = self._round_the_cover(surface, node)
                 point = aim.node.box.center if route == "accessibility" else self.point_for(aim, route)
                 check_regions([aim.node.box if route == "accessibility" else Box(*point, 1, 1)], work.settings)
@@ -110,6 +123,12 @@ class Approach:
             if focus and now and focus.id != now.id and "focused" in focus.states:
                 break
         raise ActionError("The screen changed since the last look: {changes}.", changes=tr("the focus moved"))
+
+    def require_foreground(self) -> None:
+        """Before changing what the person sees."""
+        if self._work.settings.input == "background":
+            raise NotInBackground(tr("it would change what the person sees"))
+        self._work.guard.turn.take()
 
     def take_front(self, surface: Window | None = None, aim: Aim | None = None) -> bool:
         """Gets the real input, and raises the target if it needs that. Returns whether it had to wait or raise."""

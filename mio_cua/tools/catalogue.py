@@ -1,5 +1,6 @@
 """All the tools, and the way to make one from a user's function."""
 
+import contextlib
 import inspect
 import typing
 from collections.abc import Callable, Iterable, Mapping
@@ -10,12 +11,27 @@ from pydantic_core import to_json
 
 from mio_cua.formats.actions import Call
 from mio_cua.formats.variables import names_in
+from mio_cua.scene.geometry import Viewport
 from mio_cua.settings.errors import BrokeOff, UsageError, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
-from mio_cua.tools import choices, files, finding, keyboard, pointer, reading, scrolling, windows
+from mio_cua.tools import (
+    choices,
+    files,
+    finding,
+    holding,
+    keyboard,
+    looking,
+    pointer,
+    read_all,
+    reading,
+    scrolling,
+    surroundings,
+    system,
+    windows,
+)
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Tool
+from mio_cua.tools.definition import Aimed, Outcome, Tool
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
@@ -35,6 +51,15 @@ BUILT_IN: tuple[type[Tool], ...] = (
     *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
     *(files.DeleteFile, files.SearchFiles),
 )
+# What an assistant needs besides. A user's function may take one of these names.
+FOR_ASSISTANTS: tuple[type[Tool], ...] = (
+    *(looking.ObserveScene, looking.Screenshot, looking.Zoom, looking.OcrText, looking.AnalyzePage, read_all.ReadAll),
+    *(holding.Hold, choices.SelectElement, surroundings.ListWindows, surroundings.GetActiveWindow),
+    *(surroundings.UseWindow, surroundings.GetCursor, surroundings.GetScreenInfo, surroundings.Vdesk),
+    *(system.ListProcesses, system.KillProcess, system.Notify, system.Sleep),
+)
+_POINTING = {tool.tool for tool in (*BUILT_IN, *FOR_ASSISTANTS) if issubclass(tool, Aimed)}
+_COORDINATES = (("x", "y"), ("x1", "y1"), ("x2", "y2"))
 _RESERVED = ("done", "fail", "note")
 _LONGEST_OUTPUT = 20_000
 
@@ -45,7 +70,19 @@ def catalogue(functions: Iterable[Callable[..., object]] = ()) -> Catalogue:
         if function.__name__ in (*tools, *_RESERVED):
             raise UsageError("There is a tool called {name} already.", name=function.__name__)
         tools[function.__name__] = _from_function(function)
-    return tools
+    return {tool.tool: tool for tool in FOR_ASSISTANTS} | tools
+
+
+def on_screen(call: Call, viewport: Viewport) -> Call:
+    """The call with its coordinates moved from a picture to the screen."""
+    args = dict(call.args)
+    for x, y in _COORDINATES if call.tool in _POINTING else ():
+        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):  # validation reports a wrong one
+            args[x], args[y] = viewport.to_screen(float(args[x]), float(args[y]))
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+        if call.tool in _POINTING:
+            args["via"] = [list(viewport.to_screen(float(x), float(y))) for x, y in args["via"]]
+    return Call(tool=call.tool, args=args)
 
 
 def fault_of(call: Call, tools: Catalogue) -> str | None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.graph import ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.targets import NotFound, Query, find, fold, holds
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
@@ -19,6 +19,7 @@ from mio_cua.tools.scrolling import main_area, seek
 from mio_cua.tools.workspace import Workspace
 
 _READ_BACK_S = 1.0
+_HALF_A_LINE = 8
 
 
 class Check(Aimed):
@@ -43,6 +44,31 @@ class Check(Aimed):
         if not work.waiter.until(lambda: as_wanted(work.refresh().by_id.get(aim.node.id, aim.node)), _READ_BACK_S, 0.1):
             raise BrokeOff("{node} was clicked, but is not in the state asked for.", node=describe(aim.node))
         return Outcome(confirmed=True)
+
+
+class SelectElement(Aimed):
+    """Select a node: a field's or a paragraph's text, ready for copying, or a row, tab or file."""
+
+    tool, kind, offered, said = "select_element", "input", "click", ()
+    for_models = False
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        assert aim
+        node = aim.node
+        if node.role in STATIC | {"link"}:
+            box = (node.ink or node.box).clip(node.box)
+            inset = min(box.height // 2, _HALF_A_LINE)
+            end = Aim(node, (box.right - 1, box.bottom - 1 - inset))
+            hands.drag(Aim(node, (box.left, box.top + inset), end))
+        elif node.role in TEXT_INPUTS:
+            hands.click(aim)
+            hands.settle()
+            hands.press(Chord(("cmd",), "a"))
+        elif node.role not in ROW_PARTS | {"tab", "image"}:
+            raise ActionError("{node} can't be selected; a click would press it.", node=describe(node))
+        elif "selected" not in node.states:
+            hands.click(aim)
+        return Outcome(confirmed="selected" in hands.settle().by_id.get(node.id, node).states)
 
 
 def _is_in(node: Node, holder: Node) -> bool:

@@ -1,10 +1,11 @@
 """What a tool is. Its fields are its arguments, and its docstring is what a model reads."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from mio_cua.formats.keys import MODIFIERS, parse_chord
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import Query
 from mio_cua.scene.text import describe, quote
@@ -15,6 +16,17 @@ from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 PAGE_CHARS = 8000
+MAX_WAIT_S = 300
+
+
+def _only_modifiers(text: str) -> str:
+    if (chord := parse_chord(text)).key not in MODIFIERS:
+        raise ValueError(tr('"{key}" is not a modifier; use {known}', key=chord.key, known=", ".join(MODIFIERS)))
+    return str(chord)
+
+
+Keys = Annotated[str, AfterValidator(lambda text: str(parse_chord(text)))]
+Modifiers = Annotated[str, AfterValidator(_only_modifiers)]
 
 
 @dataclass(frozen=True)
@@ -90,7 +102,8 @@ class Aimed(Tool):
     @model_validator(mode="after")
     def _aimed(self) -> Self:
         if self.needs_aim and not self.spot.ways:
-            raise ValueError("give element_id or target")
+            coordinates = [name for name in ("x", "y", "x1", "y1") if name in type(self).model_fields]
+            raise ValueError("give element_id or target" + f", or {' and '.join(coordinates)}" * bool(coordinates))
         return self
 
     def aim(self, scene: Scene, shown: Scene) -> Aim | None:

@@ -56,12 +56,12 @@ class Executor:
         """`shown` is the scene that the call was chosen from. Without one, the call is a written step:
         it waits for its target, and goes to whatever dialog has come up, unless a routine's `recall` knows better."""
         work = self._work
-        work.timings, work.answering = {}, True
+        work.timings, work.answering, work.picture = {}, True, None
         attempt = _Attempt(work, call, shown, recall, progress)
         # A planner that tries again what showed no effect in the background gets real input for it.
         attempt.hands.approach.prefers_real = bool(shown) and call == self._unanswered
         try:
-            with timed(work.timings, "total"):
+            with timed(work.timings, "total"), work.held.in_use():
                 outcome = self._perform(attempt)
                 if recall:
                     recall.await_effect(work, attempt.before.scene)
@@ -83,6 +83,7 @@ class Executor:
             try:
                 return self._try(attempt, tool)
             except Interrupted:
+                work.held.let_go(tr("The person moved the mouse."))
                 guard.turn.await_pause()
                 work.refresh()
                 if hands.sent or attempt.shown:

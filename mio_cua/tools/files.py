@@ -205,6 +205,15 @@ def _write_whole(path: Path, data: bytes, new: bool = False) -> None:
         draft.replace(path)
 
 
+def save(path: Path, data: bytes) -> None:
+    """For a tool that makes a file, once the guard has let it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write_whole(real(path), data, new=not path.exists())
+    except OSError as error:
+        raise ActionError("Can't write {path}: {why}.", path=path, why=error.strerror) from None
+
+
 class DeleteFile(_FileTool):
     """Move a file or folder to the trash, if the person agrees."""
 

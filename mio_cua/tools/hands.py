@@ -6,20 +6,22 @@ import time
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer
+from mio_cua.desktop.gestures import STEP_S, Button, Direction, Keyboard, Pointer
 from mio_cua.desktop.routes import Gesture
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
-from mio_cua.formats.keys import Chord
+from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.guard.limits import check_regions
 from mio_cua.perception.eyes import timed
 from mio_cua.perception.sight import Look
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import CONTAINERS, Node, Scene
+from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.approach import Approach
+from mio_cua.tools.held import Press
 from mio_cua.tools.posture import Posture
 from mio_cua.tools.workspace import Workspace
 
@@ -36,6 +38,7 @@ class Hands:
         self._touched: list[Box] = []  # the controls that a click lights up or lets fade
         self._posture: Posture | None = None
         self._marker = contextlib.ExitStack()
+        self._modifiers: tuple[str, ...] = ()
         self.sent = False
         self.before: Look | None = None  # just before the first input
         self.route: Route | None = None
@@ -45,12 +48,18 @@ class Hands:
     def background(self) -> bool:
         return self._work.settings.input == "background"
 
+    def hold_meanwhile(self, modifiers: str | None) -> None:
+        """These keys are down during each input that follows."""
+        if modifiers:
+            self._modifiers, self.approach.needs_real = parse_chord(modifiers).keys, True
+
     def send(
         self, route: Route | None, deliver: Callable[[], object], *, behind: bool = False, launching: bool = False
     ) -> None:
         """With no route, `behind` keeps the target's new windows behind the person's; with `launching`, any new one."""
         work = self._work
         work.waiter.check()
+        work.held.check_not_lost()
         if not work.answering:
             raise ActionError("The application is not answering.")
         if behind or route in ("accessibility", "background"):
@@ -61,10 +70,11 @@ class Hands:
         before = self.sent, self._unsettled, self.route, self.before
         self.sent, self._unsettled, self.route, self.before = True, True, route, self.before or work.look
         try:
-            with (
-                timed(work.timings, "input"),
-                work.guard.turn.acting() if route == "real" else contextlib.nullcontext(),
-            ):
+            with timed(work.timings, "input"), contextlib.ExitStack() as around:
+                if route == "real":
+                    around.enter_context(work.guard.turn.acting())
+                if self._modifiers:
+                    around.enter_context(work.held.also(keyboard_surface(work.scene.surfaces), self._modifiers))
                 deliver()
         except ActionError as error:
             if not isinstance(error, BrokeOff):
@@ -107,11 +117,13 @@ class Hands:
             if self._posture or work.waiter.ended:  # nothing was sent after all, or nothing more will be
                 work.desktop.background.shield(())
             work.guard.note_action((*(self.before or work.look).scene.surfaces, *work.scene.surfaces), self.sent)
-            if self.sent and not self._hovering and not any(s.kind == "popup" for s in work.scene.surfaces):
+            stays = self._hovering or work.held.press or any(s.kind == "popup" for s in work.scene.surfaces)
+            if self.sent and not stays:
                 work.put_pointer_back()
 
     def click(self, aim: Aim, button: Button = "left", count: int = 1, hold_s: float = 0) -> None:
         work, node = self._work, aim.node
+        self._check_button_free()
         above = work.scene.by_id.get(node.parent or 0)
         opens = node.role in ("menu", "combo") or (above and above.role == "menubar")
         gesture: Gesture = "long-press" if hold_s else "double-click" if count > 1 else "click"
@@ -137,10 +149,34 @@ class Hands:
             self.send(route, lambda: pointer.click(surface, point, button, count))
 
     def hover(self, aim: Aim) -> None:
+        work = self._work
         route, aim, point = self.approach.to_node("hover", aim)
+        path = self._drag_path([work.desktop.pointer.position(), point]) if work.held.press else []
+
+        def move() -> None:
+            for at in path[1:]:
+                work.desktop.pointer.move(at)
+                work.waiter.sleep(STEP_S)
+            self._pointer(route).hover(surface_of(aim.node, work.scene), point)
+
         self._show(aim, point, route)
-        self.send(route, lambda: self._pointer(route).hover(surface_of(aim.node, self._work.scene), point))
+        self.send(route, move)
         self._hovering = True
+
+    def button_down(self, aim: Aim, button: Button) -> None:
+        work = self._work
+        self._check_button_free()
+        route, aim, point = self.approach.to_node(
+            "drag", aim, lambda aim, at: work.risks.of_click(aim.node, at, button)
+        )
+        surface, press = surface_of(aim.node, work.scene), Press(button, point, aim.node.id)
+        self._show(aim, point, route)
+        work.guard.trail.note_click(work.scene, aim.node)
+        self.send(route, lambda: work.held.button_down(surface, press))
+
+    def _check_button_free(self) -> None:
+        if self._work.held.press:
+            raise ActionError("Let go of {names} first.", names=self._work.held.names[-1])
 
     def scroll(self, aim: Aim, direction: Direction, notches: int) -> None:
         work = self._work
@@ -154,6 +190,7 @@ class Hands:
 
     def drag(self, start: Aim, via: Sequence[Point] = ()) -> None:
         work = self._work
+        self._check_button_free()
 
         def risk(aim: Aim, at: Point | None) -> str | None:
             assert aim.end
@@ -163,12 +200,14 @@ class Hands:
         assert start.end
         end = self.approach.point_for(start.end, route)
         self.approach.require(work.risks.of_drop(start.end.node, end))
-        corners = [point, *via, end]
-        check_regions([Box(*at, 1, 1) for at in _along(corners, 1)], work.settings)
-        path = _along(corners, max(1, sum(math.dist(*leg) for leg in pairwise(corners)) / _DRAG_POINTS))
+        path = self._drag_path([point, *via, end])
         self._show(start, point, route)
         work.guard.trail.note_click(work.scene, start.node)
         self.send(route, lambda: self._pointer(route).drag(surface_of(start.node, work.scene), path))
+
+    def _drag_path(self, corners: Sequence[Point]) -> list[Point]:
+        check_regions([Box(*at, 1, 1) for at in _along(corners, 1)], self._work.settings)
+        return _along(corners, max(1, sum(math.dist(*leg) for leg in pairwise(corners)) / _DRAG_POINTS))
 
     def type_text(self, text: str, repeat_gap_s: float) -> None:
         work = self._work
@@ -187,9 +226,23 @@ class Hands:
 
     def press(self, chord: Chord) -> None:
         work = self._work
-        route, surface = self.approach.to_keys("chord" if chord.modifiers else "key", lambda: work.risks.of_key(chord))
-        work.guard.trail.note_key(work.scene, chord)
-        self.send(route, lambda: self._keyboard(route).press(surface, chord))
+        route, surface = self.approach.to_keys("chord" if chord.modifiers else "key", lambda: work.risk_of_key(chord))
+
+        def press() -> None:
+            if not work.held.keys:
+                self._keyboard(route).press(surface, chord)
+                return
+            with work.held.also(surface, chord.keys):  # a whole chord would lift the keys that are held
+                pass
+
+        work.guard.trail.note_key(work.scene, work.held.with_keys(chord)[-1])
+        self.send(route, press)
+
+    def keys_down(self, chord: Chord, risk: Callable[[], str | None]) -> None:
+        work = self._work
+        route, surface = self.approach.to_keys("key", risk)
+        work.guard.trail.note_key(work.scene, work.held.with_keys(chord)[-1])
+        self.send(route, lambda: work.held.key_down(surface, chord.keys))
 
     def _pointer(self, route: Route) -> Pointer:
         if not (pointer := self._work.desktop.pointer if route == "real" else self._work.desktop.background.pointer):

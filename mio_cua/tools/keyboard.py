@@ -15,7 +15,7 @@ from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.folders import own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, surface_of
-from mio_cua.tools.definition import Aimed, Outcome, Tool
+from mio_cua.tools.definition import Aimed, Keys, Outcome, Tool
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.read_back import ONE_LINE, NothingArrived, has_keys, read_back
 from mio_cua.tools.workspace import Workspace
@@ -48,6 +48,8 @@ class Type(Aimed):
         """What a Tab leads to is judged when it gets there."""
         if own_folder().name in self.text.lower():
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
+        if work.held.names:
+            raise ActionError("Let go of {names} first.", names=", ".join(work.held.names))
         if not work.scene.surfaces:
             return None
         into = aim.node if aim else None
@@ -161,15 +163,10 @@ class Key(Tool):
 
     tool, kind = "key", "input"
 
-    keys: str
-
-    @field_validator("keys")
-    @classmethod
-    def _is_a_chord(cls, keys: str) -> str:
-        return str(parse_chord(keys))
+    keys: Keys
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
-        return work.risks.of_key(parse_chord(self.keys))
+        return work.risk_of_key(parse_chord(self.keys))
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         hands.press(parse_chord(self.keys))

@@ -10,7 +10,7 @@ from mio_cua.scene.targets import Query
 from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError
 from mio_cua.tools.aim import Aim, Spot
-from mio_cua.tools.definition import Aimed, Outcome, Pointed, spot
+from mio_cua.tools.definition import Aimed, Modifiers, Outcome, Pointed, spot
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
@@ -18,18 +18,20 @@ from mio_cua.tools.workspace import Workspace
 class Click(Pointed):
     """Click a node. count 2 double-clicks; hold_s long-presses."""
 
-    tool, kind, offered, said = "click", "input", "click", ("button", "count", "hold_s")
+    tool, kind, offered, said = "click", "input", "click", ("button", "count", "hold_s", "modifiers")
 
     button: Button = "left"
     count: int = Field(1, ge=1, le=3)
     # A model is asked for whole seconds, since local servers hold only whole numbers to their bounds.
     hold_s: float = Field(0, ge=0, le=10, json_schema_extra={"type": "integer"})
+    modifiers: Modifiers | None = None
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
         return work.risks.of_click(aim.node, aim.point, self.button, self.count) if aim else None
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         assert aim
+        hands.hold_meanwhile(self.modifiers)
         hands.click(aim, self.button, self.count, self.hold_s)
         return Outcome()
 
@@ -48,7 +50,7 @@ class Hover(Pointed):
 class Drag(Aimed):
     """Drag from a node or x1,y1 to another or x2,y2, through the [x,y] points in via."""
 
-    tool, kind, offered, said = "drag", "input", "drag", ()
+    tool, kind, offered, said = "drag", "input", "drag", ("modifiers",)
 
     x1: int | None = None
     y1: int | None = None
@@ -57,6 +59,7 @@ class Drag(Aimed):
     x2: int | None = None
     y2: int | None = None
     via: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(default_factory=list, max_length=200)
+    modifiers: Modifiers | None = None
 
     @property
     def point(self) -> tuple[int | None, int | None]:
@@ -88,5 +91,6 @@ class Drag(Aimed):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         assert aim and aim.end
+        hands.hold_meanwhile(self.modifiers)
         hands.drag(aim, [(x, y) for x, y in self.via])
         return Outcome()

@@ -38,16 +38,19 @@ class ReadText(Aimed):
         return page(text, self.offset)
 
     def _text_of(self, work: Workspace, node: Node) -> str:
-        if node.role == "password":
-            raise ActionError("A password field is never read.")
         if node.role in CONTAINERS or (node.role == "textarea" and not node.ref):
             return _text_within(work.scene, node)
-        text = node.text if node.value is None else node.value
-        if node.ref and len(text) >= MAX_VALUE_CHARS:
-            text = work.mask(work.desktop.tree.value(node.ref))
+        text = whole_text(work, node)
         if not self.target or (node.value is not None and any(fold(self.target) in fold(name) for name in node.names)):
             return text
         return _value_of_label(work.scene, node, text, self.target)
+
+
+def whole_text(work: Workspace, node: Node) -> str:
+    if node.role == "password":
+        raise ActionError("A password field is never read.")
+    text = node.text if node.value is None else node.value
+    return work.mask(work.desktop.tree.value(node.ref)) if node.ref and len(text) >= MAX_VALUE_CHARS else text
 
 
 def _text_within(scene: Scene, container: Node) -> str:

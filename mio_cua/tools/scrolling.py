@@ -13,7 +13,7 @@ from mio_cua.scene.targets import showing
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import BrokeOff
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Pointed
+from mio_cua.tools.definition import Modifiers, Outcome, Pointed
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
@@ -56,16 +56,18 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
 class Scroll(Pointed):
     """Scroll a node, or the main area, by wheel notches or until a text shows."""
 
-    tool, kind, offered, said = "scroll", "input", "hover", ("direction", "amount", "until")
+    tool, kind, offered, said = "scroll", "input", "hover", ("direction", "amount", "until", "modifiers")
     needs_aim = False
 
     direction: Direction = "down"
     amount: int = Field(3, ge=-100, le=100)
     until: str | None = Field(None, min_length=1)
+    modifiers: Modifiers | None = None
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         area, text = aim or main_area(work.scene), self.until
         direction = self.direction if self.amount >= 0 else _OPPOSITE[self.direction]
+        hands.hold_meanwhile(self.modifiers)
         if not text:
             hands.scroll(area, direction, abs(self.amount))
             return Outcome()

@@ -1,19 +1,21 @@
 """What the tools work on: a desktop, its target window, and the latest look at it."""
 
 import time
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
 from mio_cua.desktop.interface import Desktop
+from mio_cua.formats.keys import Chord
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.paths import Paths
 from mio_cua.guard.risk import Risks
 from mio_cua.perception.eyes import Eyes, timed
 from mio_cua.perception.glance import Glance, all_windows
+from mio_cua.perception.pictures import Painter, Picture
 from mio_cua.perception.rest import Rest, differences
 from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.fusion import out_of_step
-from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.geometry import Box, Point, Viewport
 from mio_cua.scene.graph import Scene, Window
 from mio_cua.scene.masking import Mask, without_passwords
 from mio_cua.scene.surfaces import blocked, keyboard_surface, main_window
@@ -21,6 +23,7 @@ from mio_cua.scene.targets import NotFound, find_window
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
+from mio_cua.tools.held import Held
 from mio_cua.tools.routing import Routing
 
 _TREE_LAG_S = 1.0
@@ -34,6 +37,12 @@ class Workspace:
         self.eyes = Eyes(desktop, waiter, guard.settings, mask, guard.objection)
         self.rest = Rest(desktop, self.eyes, waiter)
         self.routing = Routing(desktop, guard, self.is_ours)
+        self.held = Held(desktop, guard.turn, waiter)
+        self.painter = Painter(guard.settings, mask)
+        self.picture: Picture | None = None  # made by the last action, for whoever called it
+        self.viewport = Viewport()  # in whose pixels the caller gives and reads places
+        self.all_read: tuple[str | None, str] = None, ""  # a window, and what read_all last found in it
+        self.report: Callable[[str], None] = lambda progress: None  # of an action that takes long
         self.variables: dict[str, str] = {}
         self.passwords: set[str] = set()  # typed into password fields as plain text
         self.look = Look(Scene(), Glance(), None)
@@ -60,6 +69,9 @@ class Workspace:
     def risks(self) -> Risks:
         return Risks(self.scene, self.guard.trail, self.settings.risky_words, self.is_ours)
 
+    def risk_of_key(self, chord: Chord) -> str | None:
+        return next(filter(None, map(self.risks.of_key, self.held.with_keys(chord))), None)
+
     def conceal(self, text: str) -> str:
         """For what is said about an action."""
         return without_passwords(self.mask(text), self.passwords)
@@ -71,6 +83,11 @@ class Workspace:
     @property
     def target(self) -> str | None:
         return self._targets[-1] if self._targets else None
+
+    @property
+    def has_chosen(self) -> bool:
+        """Whether the target was named, opened or acted on."""
+        return self.target not in (None, self._by_chance)
 
     def windows(self) -> list[Window]:
         """The windows that may be a target, lowest first."""
@@ -93,11 +110,13 @@ class Workspace:
 
     def start_in(self, title: str | None) -> None:
         """Targets the window with this title, or else the one that the person was last in."""
-        windows = self.windows()
-        shown = sorted((window for window in windows if not window.minimized), key=lambda window: window.active)
-        if title or shown:
-            self.retarget(self.find_window(title) if title else shown[-1])
+        if window := self.find_window(title) if title else self.front_window():
+            self.retarget(window)
             self._by_chance = None if title else self.target
+
+    def front_window(self) -> Window | None:
+        shown = [window for window in reversed(self.windows()) if not window.minimized]
+        return max(shown, key=lambda window: window.active, default=None)
 
     def start_nowhere(self) -> None:
         self._targets, self._by_chance = [], None

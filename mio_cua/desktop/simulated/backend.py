@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+import psutil
+
 from mio_cua.desktop.gestures import Button, Direction, Keyboard
 from mio_cua.desktop.interface import Desktop, Monitor, NoPicture
 from mio_cua.desktop.launching import Launch, Launcher
@@ -64,6 +66,9 @@ class SimulatedDesktop(Desktop):
 
     def is_off_limits(self, window: Window) -> bool:
         return False
+
+    def processes(self) -> list[psutil.Process]:
+        return []
 
     def idle_s(self) -> float:
         return math.inf

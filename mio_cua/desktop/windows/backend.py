@@ -21,7 +21,7 @@ from mio_cua.desktop.windows.key_hook import KeyHook
 from mio_cua.desktop.windows.launcher import ShellLauncher
 from mio_cua.desktop.windows.marker import Marker
 from mio_cua.desktop.windows.send_input import SendInputKeyboard, SendInputPointer, send_mouse
-from mio_cua.desktop.windows.task_view import TaskViewDesktop
+from mio_cua.desktop.windows.task_view import TaskView, TaskViewDesktop
 from mio_cua.desktop.windows.trees import Trees
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
@@ -58,10 +58,11 @@ class WindowsDesktop(Desktop):
                 exits.callback(self._close_what_we_opened)
             warden = exits.enter_context(contextlib.closing(Warden(options.environment())))
             self.pointer = SendInputPointer(waiter, self.wait_idle, warden)
-            self.keyboard = SendInputKeyboard(waiter, self.wait_idle)
+            self.keyboard = SendInputKeyboard(waiter, self.wait_idle, warden)
             self.launcher = ShellLauncher(options, waiter, self.windows, scratch)
             self.tree = trees = exits.enter_context(contextlib.closing(Trees(options.environment(), waiter)))
             self.background = WindowsBackground(waiter, self.wait_idle, trees.classic)
+            self.workspaces = exits.enter_context(contextlib.closing(TaskView()))
             self._exits = exits.pop_all()
 
     def _close_what_we_opened(self) -> None:

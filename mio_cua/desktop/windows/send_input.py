@@ -4,7 +4,7 @@ import contextlib
 import ctypes
 import functools
 import struct
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
 
@@ -106,18 +106,41 @@ class SendInputPointer(RealPointer):
         send_mouse(flag, data=delta)
 
 
+def _keys_of(window: Window, chord: Chord) -> list[tuple[int, int, int]]:
+    hwnd = handles.hwnd_of(window)
+    layout = user32.GetKeyboardLayout(handles.thread_and_process(handles.focus_within(hwnd) or hwnd)[0])
+    return [(code, scan_code(code, layout), _KEY_EXTENDED * (code in EXTENDED)) for code in key_codes(chord, layout)]
+
+
+def _ups(keys: Sequence[tuple[int, int, int]]) -> list[INPUT]:
+    return [_key(code, scan, flags | _KEY_UP) for code, scan, flags in reversed(keys)]
+
+
+def release_keys(keys: Sequence[tuple[int, int, int]]) -> None:
+    _send(_ups(keys))
+
+
 class SendInputKeyboard(Keyboard):
+    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, warden: Warden) -> None:
+        super().__init__(waiter, wait_idle)
+        self._warden = warden
+
     def press(self, window: Window, chord: Chord) -> None:
         if not chord.modifiers and len(chord.key) == 1:
             self._character(window, chord.key)  # an input method would start composing on the key itself
             return
-        hwnd = handles.hwnd_of(window)
-        layout = user32.GetKeyboardLayout(handles.thread_and_process(handles.focus_within(hwnd) or hwnd)[0])
-        keys = [
-            (code, scan_code(code, layout), _KEY_EXTENDED * (code in EXTENDED)) for code in key_codes(chord, layout)
-        ]
-        ups = [_key(code, scan, flags | _KEY_UP) for code, scan, flags in reversed(keys)]
-        self._send_to(window, [_key(*key) for key in keys] + ups)
+        keys = _keys_of(window, chord)
+        self._send_to(window, [_key(*key) for key in keys] + _ups(keys))
+
+    @contextlib.contextmanager
+    def held(self, window: Window, key: str) -> Iterator[None]:
+        keys = _keys_of(window, Chord((), key))
+        with self._warden.if_we_die(release_keys, keys):
+            self._send_to(window, [_key(*key) for key in keys])
+            try:
+                yield
+            finally:
+                release_keys(keys)
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
         for char in text:

@@ -3,9 +3,11 @@
 import contextlib
 import importlib
 import time
+from collections.abc import Iterator
 from typing import Any
 
-from mio_cua.settings.errors import DesktopError
+from mio_cua.desktop.workspaces import Workspaces
+from mio_cua.settings.errors import ActionError, DesktopError
 
 _SWITCH_S = 3.0
 
@@ -24,6 +26,10 @@ class TaskViewDesktop:
             self.close()
             raise DesktopError("Windows didn't switch to the new desktop.", "Use --desktop current.")
 
+    @property
+    def number(self) -> int:
+        return int(self._ours.number)
+
     def _go(self, desktop: Any) -> bool:
         """Not through the Waiter: the way back must be taken after a stop too."""
         deadline = time.monotonic() + _SWITCH_S
@@ -40,3 +46,30 @@ class TaskViewDesktop:
         self._go(self._theirs)
         with contextlib.suppress(Exception):
             self._ours.remove(fallback=self._theirs)
+
+
+@contextlib.contextmanager
+def _pyvda() -> Iterator[Any]:
+    try:
+        yield importlib.import_module("pyvda")
+    except Exception as error:
+        raise ActionError("Windows' desktops can't be switched here: {why}.", why=str(error).rstrip(".")) from None
+
+
+class TaskView(Workspaces):
+    def place(self) -> tuple[int, int]:
+        with _pyvda() as pyvda:
+            return pyvda.VirtualDesktop.current().number, len(pyvda.get_virtual_desktops())
+
+    def go(self, number: int) -> None:
+        with _pyvda() as pyvda:
+            pyvda.VirtualDesktop(number).go()
+
+    def _another(self) -> contextlib.AbstractContextManager[object]:
+        with _pyvda():
+            self._added = TaskViewDesktop()
+        return contextlib.closing(self._added)
+
+    def _own_number(self) -> int:
+        with _pyvda():
+            return self._added.number

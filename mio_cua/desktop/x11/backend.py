@@ -23,9 +23,11 @@ from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.key_watch import KeyWatch
 from mio_cua.desktop.x11.launcher import XdgLauncher
 from mio_cua.desktop.x11.marker import marker
+from mio_cua.desktop.x11.notifications import notify
 from mio_cua.desktop.x11.pointer import XTestPointer
 from mio_cua.desktop.x11.virtual import VirtualDesktop
 from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.workspaces import EwmhWorkspaces
 from mio_cua.desktop.x11.xtest_keyboard import XTestKeyboard
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
@@ -91,6 +93,7 @@ class X11Desktop(Desktop):
             )
             self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, waiter)))
             self.launcher = XdgLauncher(self.env, options, waiter, self.windows, self._virtual)
+            self.workspaces = exits.enter_context(contextlib.closing(EwmhWorkspaces(x, waiter)))
             if self._virtual:
                 self.tree.read(())  # starts the registry, which GTK 4 needs running before it starts
             else:
@@ -123,6 +126,9 @@ class X11Desktop(Desktop):
     def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
         """On the person's own display, never on a virtual one."""
         return ask(question, os.environ, waiter, timeout_s) if os.environ.get("DISPLAY") else None
+
+    def notify(self, title: str, message: str) -> bool:
+        return notify(os.environ, title, message)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         return self._windows.answers(window, timeout_s)

@@ -43,6 +43,10 @@ class BusLost(Exception):
 _LAUNCHER = Ref("org.a11y.Bus", "/org/a11y/bus")
 
 
+def session_address(env: Mapping[str, str]) -> str:
+    return env.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={env.get('XDG_RUNTIME_DIR')}/bus"
+
+
 def _content(message: Message | None) -> Any:
     if message is None or message.message_type == MessageType.ERROR:
         raise Unanswered
@@ -100,8 +104,7 @@ class Bus:
         return bool(await self._ask_launcher(_PROPERTIES, "Get", "ss", "org.a11y.Status", "IsEnabled"))
 
     async def _ask_launcher(self, interface: str, member: str, signature: str = "", *body: Any) -> Any:
-        address = self._env.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={self._env.get('XDG_RUNTIME_DIR')}/bus"
-        session = await MessageBus(address).connect()
+        session = await MessageBus(session_address(self._env)).connect()
         try:
             return _content(
                 await session.call(Message(*_LAUNCHER, interface, member, signature=signature, body=list(body)))

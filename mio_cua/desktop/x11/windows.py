@@ -156,7 +156,7 @@ class Windows:
         x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
         x.tell(handle, handle, "WM_PROTOCOLS", ping, serial, handle.id)
         try:
-            with self._waiter.doing(None):  # a listing would drop the answer
+            with self._waiter.undisturbed():  # a listing would drop the answer
                 return self._waiter.until(answered, timeout_s, 0.002)
         finally:
             x.root.change_attributes(event_mask=0)

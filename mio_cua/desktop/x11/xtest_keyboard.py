@@ -8,7 +8,7 @@ from Xlib import X
 
 from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.keyboard import XKeyboard
+from mio_cua.desktop.x11.keyboard import XKeyboard, keysym_of
 from mio_cua.desktop.x11.windows import Windows, xid
 from mio_cua.desktop.x11.xkb import Xkb
 from mio_cua.scene.graph import Window
@@ -47,13 +47,40 @@ class XTestKeyboard(XKeyboard):
         """The presses and the releases leave in one write, so no end of ours can come between them."""
         self._waiter.check()
         with self._x.exclusive():
-            if xid(window) not in self._x.focus_chain():
-                raise ActionError("Another window has the keyboard focus.")
-            for keycode in keycodes:
-                self._sending(keycode)
-                self._x.display.xtest_fake_input(X.KeyPress, keycode)
-            for keycode in reversed(keycodes):
-                self._x.display.xtest_fake_input(X.KeyRelease, keycode)
+            self._press(window, keycodes)
+            _release(self._x, keycodes)
+
+    @contextlib.contextmanager
+    def held(self, window: Window, key: str) -> Iterator[None]:
+        native = self._strokes_in(self._xkb.keymap())
+        if not (stroke := native.get(keysym_of(key))):
+            raise ActionError("This keyboard layout can't press {keys}.", keys=key)
+        keycodes = [*[native[keysym_of("shift")][0]] * stroke[1], stroke[0]]
+        with self._warden.if_we_die(release, keycodes):
+            with self._ready(window, False), self._x.exclusive():
+                self._press(window, keycodes)
+            try:
+                yield
+            finally:
+                _release(self._x, keycodes)
+                self._x.display.sync()
+
+    def _press(self, window: Window, keycodes: Sequence[int]) -> None:
+        if xid(window) not in self._x.focus_chain():
+            raise ActionError("Another window has the keyboard focus.")
+        for keycode in keycodes:
+            self._sending(keycode)
+            self._x.display.xtest_fake_input(X.KeyPress, keycode)
+
+
+def _release(x: Connection, keycodes: Sequence[int]) -> None:
+    for keycode in reversed(keycodes):
+        x.display.xtest_fake_input(X.KeyRelease, keycode)
+
+
+def release(keycodes: Sequence[int]) -> None:
+    _release(x := Connection(os.environ), keycodes)
+    x.display.sync()
 
 
 def set_locks(modifiers: int, group: int) -> None:

@@ -1,6 +1,5 @@
 """Asks the model for the next calls."""
 
-import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,8 +16,8 @@ from mio_cua.scene.geometry import Viewport
 from mio_cua.scene.text import quote, scene_text
 from mio_cua.settings.errors import ModelError
 from mio_cua.settings.messages import tr
-from mio_cua.tools.catalogue import BUILT_IN
-from mio_cua.tools.definition import Aimed, Tool
+from mio_cua.tools.catalogue import on_screen
+from mio_cua.tools.definition import Tool
 from mio_cua.vision.images import to_png
 from mio_cua.vision.overlay import draw_overlay, fit
 
@@ -26,8 +25,6 @@ _LONGEST_SIDE = 1280
 _MOST_ASKS = 4
 _SILENT_REPLIES = 2  # with no call, from a server that has never made one: it ignores tools
 _LONGEST_PLAN = 30
-_POINTING = {tool.tool for tool in BUILT_IN if issubclass(tool, Aimed)}
-_COORDINATES = (("x", "y"), ("x1", "y1"), ("x2", "y2"))
 
 
 class Note(Tool):
@@ -75,7 +72,7 @@ class ModelPlanner(Planner):
                 continue
             self._has_called = True
             self._pending = reply, [self._noted(call) for call in reply.calls]
-            if calls := [_on_screen(call, viewport) for call in reply.calls if call.tool != Note.tool]:
+            if calls := [on_screen(call, viewport) for call in reply.calls if call.tool != Note.tool]:
                 return Decision(calls, reply.said, screen, tuple(self._conversation.notes), self.usage - before)
             self._close_turn(())
             complaint = "A note alone does nothing. Call an action, done or fail."
@@ -142,15 +139,3 @@ class ModelPlanner(Planner):
 def _count(counts: dict[str, Any] | None, name: str) -> int:
     count = (counts or {}).get(name)
     return count if isinstance(count, int) else 0
-
-
-def _on_screen(call: Call, viewport: Viewport) -> Call:
-    """The call with its coordinates moved from the model's picture to the screen."""
-    args = dict(call.args)
-    for x, y in _COORDINATES if call.tool in _POINTING else ():
-        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):  # validation reports a wrong one
-            args[x], args[y] = viewport.to_screen(float(args[x]), float(args[y]))
-    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
-        if call.tool in _POINTING:
-            args["via"] = [list(viewport.to_screen(float(x), float(y))) for x, y in args["via"]]
-    return Call(tool=call.tool, args=args)

@@ -11,15 +11,20 @@ from mio_cua.tools.definition import Aimed, Tool
 
 _KEPT = ("type", "enum", "description", "required")
 _BOUNDS = ("minimum", "maximum")  # worth their tokens only in a schema that the server enforces
-_FOR_WRITTEN_STEPS = ("role", "near")  # a model has ids to tell look-alikes apart
+_NOT_WORTH_TOKENS = ("role", "near", "modifiers")  # a model has ids to tell look-alikes apart
+
+
+def flat_schema(tool: type[Tool], kept: tuple[str, ...]) -> dict[str, Any]:
+    schema = tool.model_json_schema()
+    flat = _flat(schema, schema.get("$defs", {}), kept)
+    flat.pop("description", None)
+    return flat
 
 
 @cache
 def parameters(tool: type[Tool], kept: tuple[str, ...] = _KEPT) -> dict[str, Any]:
-    schema = tool.model_json_schema()
-    flat = _flat(schema, schema.get("$defs", {}), kept)
-    flat.pop("description", None)
-    hidden = _FOR_WRITTEN_STEPS if issubclass(tool, Aimed) else ()
+    flat = flat_schema(tool, kept)
+    hidden = _NOT_WORTH_TOKENS if issubclass(tool, Aimed) else ()
     flat["properties"] = {name: part for name, part in flat.get("properties", {}).items() if name not in hidden}
     return flat
 

@@ -24,11 +24,10 @@ _THUMBNAIL = 128, 72
 
 
 def write_page(run: Run, path: Path) -> None:
-    shell, style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
+    names = ("page.html", "theme.css", "page.css", "page.js")
+    shell, theme, style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in names)
     digest = _base64(hashlib.sha256(script.encode()).digest())
-    head, _, foot = shell.format(language=language(), style=style, digest=digest).partition("<!-- data -->")
+    head, _, foot = shell.format(language=language(), style=theme + style, digest=digest).partition("<!-- data -->")
     with writing(path) as file:
         file.write(head.encode())
         file.writelines(block.encode() for block in _blocks(run))

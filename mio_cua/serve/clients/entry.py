@@ -14,10 +14,8 @@ from mio_cua.serve.clients.table import Client
 
 SERVER = "mio-cua"
 _SCRIPT = "mio-cua-mcp"
-_SESSION = (
-    *("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"),
-    *("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"),
-)
+# Not WAYLAND_DISPLAY: once it is unset, some clients pass on the reference to it, which would look like Wayland.
+_SESSION = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
 _OUR_PROGRAM = re.compile(rf"(.*[/\\])?{_SCRIPT}(\.exe)?|mio_cua\.[\w.]+", re.IGNORECASE)
 _OUR_OPTION = re.compile(r"--(tools|desktop|input)(=.*)?")
 

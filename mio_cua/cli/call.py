@@ -1,0 +1,69 @@
+"""mio-cua call"""
+
+import base64
+import json
+import sys
+import tempfile
+from typing import Annotated, Any
+
+from typer import Argument, Exit
+
+from mio_cua.cli import options, output
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.messages import tr
+
+_MOST_BYTES = 2 << 20
+
+
+def call(
+    tool: Annotated[str, Argument(help="A tool's name, with or without mio_. MCP.md lists them.")],
+    arguments: Annotated[
+        list[str] | None, Argument(metavar="[JSON]", help="A JSON object, - to read one, or NAME=VALUE pairs.")
+    ] = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run one tool, in your running `mio-cua serve` if there is one."""
+    with output.reported(as_json):
+        from mio_cua.serve.address import running_server
+        from mio_cua.serve.shell import in_this_process, through_server
+
+        args, settings = _parsed(arguments or []), options.settings_from(config)
+        if (server := running_server()) and config:
+            raise UsageError("The call would go to your running server, which has its own settings.")
+        body, status = through_server(server, tool, args) if server else in_this_process(settings, tool, args)
+    if as_json:
+        output.print_json(body)
+    for block in body["content"] if not as_json else ():
+        output.say(block["text"].replace("\r\n", "\n") if "text" in block else _saved(block), err=status > 1)
+    raise Exit(status)
+
+
+def _parsed(words: list[str]) -> dict[str, Any]:
+    if all(word.partition("=")[0].isidentifier() and "=" in word for word in words):
+        pairs = [word.partition("=") for word in words]
+        return {
+            name: _json(value)
+            if name in ("steps", "files", "via", "coordinate", "start_coordinate", "region")
+            else value
+            for name, _, value in pairs
+        }
+    if not isinstance(args := _json(sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else " ".join(words)), dict):
+        raise UsageError("The arguments must be a JSON object: {why}.", why=type(args).__name__)
+    return args
+
+
+def _json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(
+            "The arguments must be a JSON object: {why}.", "Where the shell eats quotes, write NAME=VALUE.", why=error
+        ) from None
+
+
+def _saved(image: dict[str, str]) -> str:
+    suffix = "." + image["mimeType"].removeprefix("image/")
+    with tempfile.NamedTemporaryFile(prefix="mio-cua-", suffix=suffix, delete=False) as file:
+        file.write(base64.b64decode(image["data"]))
+    return tr("The picture is in {path}", path=file.name)

@@ -1,0 +1,68 @@
+"""mio-cua serve"""
+
+import contextlib
+import os
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from mio_cua.cli import options, output
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.messages import tr
+
+if TYPE_CHECKING:
+    from mio_cua.agent.task import Event
+    from mio_cua.serve.host import Host
+    from mio_cua.settings.config import Settings
+
+_STRONG_TOKEN = 32
+
+
+def host_for(settings: "Settings", secrets: list[str] | None) -> "Host":
+    from mio_cua.serve.desk import Desk
+    from mio_cua.serve.host import Host
+
+    return Host(Desk(settings, secrets or (), _show_notice))
+
+
+def _show_notice(event: "Event") -> None:
+    """No step is printed: clients keep a server's standard error in logs, or never read it."""
+    from mio_cua.agent.task import Notice
+
+    if isinstance(event, Notice):
+        with contextlib.suppress(OSError):
+            output.show_event(event)
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="On 127.0.0.1; 0 takes any free one.")] = 8765,
+    tools: options.ToolSet = "full",
+    desktop: options.DesktopKind = None,
+    input_: options.InputKind = None,
+    secret: options.Secrets = None,
+    no_tree: options.NoTree = False,
+    config: options.Config = None,
+) -> None:
+    """Serve the tools by MCP and REST, with a live page. Ctrl+C ends it."""
+    with output.reported():
+        from mio_cua.serve.http import serve_http
+        from mio_cua.serve.listener import Listener
+        from mio_cua.settings.config import TOKEN_VARIABLE
+
+        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree)
+        given = os.environ.get(TOKEN_VARIABLE, "").strip()
+        if not (given.isascii() and given.isprintable()):
+            raise UsageError("{name} may hold only ASCII letters, digits and signs.", name=TOKEN_VARIABLE)
+        if 0 < len(given) < _STRONG_TOKEN:
+            output.say(
+                tr("{name} is short enough to be guessed.", name=TOKEN_VARIABLE), tr("Note:"), output.MIDDLING, err=True
+            )
+        listener = Listener(port, given)
+        os.environ[TOKEN_VARIABLE] = listener.token  # so that it is masked on screen, and kept from applications
+
+        def ready() -> None:
+            token = f"${TOKEN_VARIABLE}" if given else listener.token
+            output.say(f"MCP    {listener.url}/mcp\nREST   {listener.url}/tools/NAME")
+            output.say(f"Live   {listener.url}/#token={token}\nToken  {token}")
+
+        serve_http(host_for(settings, secret), tools, listener, ready)

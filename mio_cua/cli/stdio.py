@@ -1,0 +1,38 @@
+"""The mio-cua-mcp command."""
+
+import os
+
+import typer
+
+from mio_cua.cli import options, output
+from mio_cua.cli.serve import host_for
+
+
+def mcp(
+    tools: options.ToolSet = "full",
+    desktop: options.DesktopKind = None,
+    input_: options.InputKind = None,
+    secret: options.Secrets = None,
+    no_tree: options.NoTree = False,
+    config: options.Config = None,
+) -> None:
+    """Lend mio-cua's tools to an assistant, by MCP over standard input and output."""
+    # Before any library is loaded, and for good: whatever one prints goes to standard error.
+    wire = open(os.dup(1), "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
+    os.dup2(2, 1)
+    with output.reported():
+        from mio_cua.serve.stdio import serve_stdio
+
+        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree)
+        serve_stdio(host_for(settings, secret), tools, wire)
+
+
+def main() -> None:
+    output.spell_out_missing_characters()
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(mcp)
+    app(prog_name="mio-cua-mcp")
+
+
+if __name__ == "__main__":
+    main()

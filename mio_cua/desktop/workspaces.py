@@ -1,0 +1,40 @@
+"""The numbered desktops that a person switches between. They share one mouse and keyboard."""
+
+import contextlib
+from abc import ABC, abstractmethod
+
+
+class Workspaces(ABC):
+    """Numbers start at 1."""
+
+    def __init__(self) -> None:
+        self._own: contextlib.ExitStack | None = None
+
+    @abstractmethod
+    def place(self) -> tuple[int, int]:
+        """The number of the one that shows, and how many there are."""
+
+    @abstractmethod
+    def go(self, number: int) -> None: ...
+
+    @abstractmethod
+    def _another(self) -> contextlib.AbstractContextManager[object]:
+        """Adds one and shows it; then goes back and removes it, and its windows move to the person's."""
+
+    @abstractmethod
+    def _own_number(self) -> int: ...
+
+    def ensure_own(self) -> int:
+        if not self._own:
+            own = contextlib.ExitStack()
+            own.enter_context(self._another())
+            self._own = own
+        self.go(number := self._own_number())
+        return number
+
+    def close(self) -> bool:
+        """Removes the one that we added, never one of the person's. Returns whether there was one."""
+        own, self._own = self._own, None
+        if own:
+            own.close()
+        return bool(own)

@@ -1,0 +1,71 @@
+"""Pictures to hand out: of the whole screen, without secrets, and of a size that clients leave alone."""
+
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from mio_cua.desktop.interface import Desktop
+from mio_cua.perception.eyes import look_at_pixels
+from mio_cua.perception.glance import Glance, blank
+from mio_cua.perception.sight import Sight
+from mio_cua.scene.geometry import Box, Viewport
+from mio_cua.scene.graph import Window
+from mio_cua.scene.masking import Mask
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import ActionError
+from mio_cua.vision.images import Frame, Image
+
+# Within what Anthropic's models take unshrunk; a model can't click by a picture that was shrunk behind our back.
+MOST_PIXELS, LONGEST_SIDE = 1280 * 800, 1366
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    image: Image
+    box: Box  # what it shows of the screen
+    windows: Sequence[Window] = ()  # those in it, lowest first; none in a picture that is only for looking at
+
+    @property
+    def viewport(self) -> Viewport:
+        return Viewport(self.box.corner, self.image.shape[1] / self.box.width)
+
+
+def picture_of(frame: Frame, windows: Sequence[Window] = (), largest_scale: float = 1) -> Picture:
+    box = frame.box
+    scale = min(largest_scale, LONGEST_SIDE / max(box.width, box.height), math.sqrt(MOST_PIXELS / box.area))
+    size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
+    image = cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return Picture(np.asarray(image, np.uint8), box, windows)
+
+
+class Painter:
+    """Paints over the secrets in pixels that no look has read. For one thread at a time."""
+
+    def __init__(self, settings: Settings, mask: Mask) -> None:
+        self._sight = Sight(settings, mask, lambda: None) if mask.hides_anything else None
+
+    def without_secrets(self, image: Image) -> Image:
+        painted = look_at_pixels(image, self._sight).frame if self._sight else None
+        return painted.image if painted else image
+
+
+def screen_of(desktop: Desktop, window: Window | None) -> Box:
+    monitors = sorted(desktop.monitors(), key=lambda monitor: not monitor.primary)
+    return max(monitors, key=lambda monitor: monitor.box.clip(window.box).area if window else 0).box
+
+
+def all_in(box: Box, listed: Glance, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
+    """The windows that may be seen, with the target's on top, as they are after a click on it."""
+    shown = [w for w in (*reversed(listed.others), *listed.surfaces) if not w.minimized and w.box.touches(box)]
+    whole = blank(box, partial=False)
+    for place, window in enumerate(shown):
+        if not any(window.box.clip(box).share_in(above.box) == 1 for above in shown[place + 1 :]):
+            with contextlib.suppress(ActionError):  # it has closed, or gives no picture
+                frame = pixels_of(window)
+                part = frame.box.clip(box)
+                whole.crop(part)[:] = frame.crop(part)
+    return whole, shown

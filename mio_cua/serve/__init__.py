@@ -1,0 +1,1 @@
+"""Lends the tools to other programs: MCP, HTTP and the shell."""

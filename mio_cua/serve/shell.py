@@ -1,0 +1,89 @@
+"""One call from the shell: through the user's running server, or else in this process."""
+
+import contextlib
+import json
+import os
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+from urllib.parse import quote
+
+from mio_cua.serve.address import Address
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import MioError, Stopped, UsageError
+from mio_cua.settings.messages import tr
+
+_EXIT_STATUS = {400: 2, 404: 2, 413: 2, 423: 3}
+_PATHS = ("path", "src", "dest", "files", "image", "routine")
+_LASTING = ("element_id", "to_element_id", "image_width")
+Answer = tuple[dict[str, Any], int]  # the body that REST gives, and the exit status
+
+
+def through_server(address: Address, name: str, args: dict[str, Any]) -> Answer:
+    with contextlib.closing(HTTPConnection("127.0.0.1", address.port)) as server:
+        try:
+            body = json.dumps(_from_here(args), ensure_ascii=False).encode(errors="replace")
+            server.request("POST", f"/tools/{quote(name, safe='')}", body, {"Authorization": f"Bearer {address.token}"})
+            reply = server.getresponse()
+            return _answer(json.loads(reply.read()), reply.status)
+        except (OSError, HTTPException, ValueError):
+            raise MioError("The server gave no answer, so the call's outcome is unknown.") from None
+
+
+def _answer(body: dict[str, Any], status: int) -> Answer:
+    return body, _EXIT_STATUS.get(status, int(body["isError"]))
+
+
+def _from_here(args: dict[str, Any]) -> dict[str, Any]:
+    """The server has another working folder."""
+
+    def absolute(path: Any) -> Any:
+        if isinstance(path, list):
+            return [absolute(each) for each in path]
+        return os.path.join(os.getcwd(), path) if isinstance(path, str) and path[:1] not in ("", "~") else path  # noqa: PTH109, PTH118
+
+    moved = {key: absolute(value) for key, value in args.items() if key in _PATHS}
+    command = str(args.get("command"))
+    if ("." in command or os.sep in command) and os.path.exists(command):  # noqa: PTH110
+        moved["command"] = absolute(command)
+    if isinstance(steps := args.get("steps"), list):
+        moved["steps"] = [_from_here(step) if isinstance(step, dict) else step for step in steps]
+    return args | moved
+
+
+def in_this_process(settings: Settings, name: str, args: dict[str, Any]) -> Answer:
+    from mio_cua.guard.stop import on_signals
+    from mio_cua.guard.switch import calls_are_stopped, throw
+    from mio_cua.serve.desk import Desk
+    from mio_cua.serve.exchange import Request
+    from mio_cua.serve.host import ALL_TOOLS, Host, admitted
+    from mio_cua.serve.offer import steps_of
+    from mio_cua.serve.rest import HTTP_STATUS, body_of
+
+    step = admitted(request := Request(name, args), ALL_TOOLS)
+    if request.name == "hold" and not step.call.args.get("seconds"):
+        raise UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what="hold")
+    for each in steps_of(step) if request.name == "act" else [step]:
+        _check_needs_no_server(each.call.tool, each.call.args | {"image_width": each.image_width})
+    with contextlib.closing(desk := Desk(settings, lasting=False)), on_signals(lambda by: request.cancelled.set()):
+        if was_stopped := calls_are_stopped():
+            desk.bench.waiter.stop(tr("an earlier stop"))
+        if request.name in ("status", "pause"):
+            reply = Host(desk).submit(request).result()
+        else:
+            reply = desk.answer(request, step)
+        if desk.bench.waiter.stopped_by and not was_stopped:
+            throw("stop-calls")
+        if request.cancelled.is_set():
+            raise Stopped("Stopped by {by}.", by="Ctrl+C")
+        if desk.bench.options.virtual and any(receipt.diff for receipt in reply.receipts):
+            reply.texts.append(tr("The virtual desktop has ended with this call. `mio-cua serve` keeps one."))
+    return _answer(body_of(reply), HTTP_STATUS[reply.status])
+
+
+def _check_needs_no_server(name: str, args: dict[str, Any]) -> None:
+    needs = [field for field in _LASTING if args.get(field)]
+    needs += [name] * (
+        name in ("record", "computer") or (name, args.get("action")) in (("vdesk", "ensure"), ("vdesk", "close"))
+    )
+    if needs:
+        raise UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what=needs[0])

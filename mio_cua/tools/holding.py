@@ -1,0 +1,94 @@
+"""Holding keys or a mouse button down."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from mio_cua.desktop.gestures import Button
+from mio_cua.formats.keys import Chord, parse_chord
+from mio_cua.scene.graph import Node
+from mio_cua.settings.errors import ActionError
+from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim
+from mio_cua.tools.definition import MAX_WAIT_S, Keys, Outcome, Pointed
+from mio_cua.tools.hands import Hands
+from mio_cua.tools.workspace import Workspace
+
+_NEVER_BLIND = ("enter", "tab", "delete")  # as they repeat, they reach controls that were not judged
+
+
+class Hold(Pointed):
+    """Hold keys or a mouse button: for some seconds, or from action down until action up. \
+Meanwhile click, key, scroll and move_mouse work with them held."""
+
+    tool, kind, offered, said = "hold", "input", "drag", ("keys", "button", "action", "seconds")
+    needs_aim, for_models = False, False
+
+    keys: Keys | None = None
+    button: Button | None = None
+    action: Literal["down", "up"] = Field("down", description="up with no keys or button lets go of all")
+    seconds: float | None = Field(None, gt=0, le=MAX_WAIT_S)
+
+    @model_validator(mode="after")
+    def _one_thing(self) -> Self:
+        if self.action == "down" and bool(self.keys) == bool(self.button):
+            raise ValueError("give keys or button")
+        return self
+
+    @property
+    def _chord(self) -> Chord:
+        return parse_chord(self.keys or "")
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        if self.action == "up":
+            return None
+        if not (self.seconds or work.held.is_watched):
+            raise ActionError("Nothing can stay down after this call.", "Give seconds.")
+        return self._risk_of_keys(work) if self.keys else None
+
+    def _risk_of_keys(self, work: Workspace) -> str | None:
+        repeats = tr("a key that is held repeats") if self._chord.key in _NEVER_BLIND else None
+        return work.risk_of_key(self._chord) or repeats
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        hands.approach.needs_real = True
+        if self.action == "down":
+            self._press(work, hands, aim)
+            if not self.seconds:
+                return Outcome()
+            work.waiter.sleep(self.seconds)
+        elif aim:
+            hands.hover(aim)
+        return self._release(work, hands)
+
+    def _press(self, work: Workspace, hands: Hands, aim: Aim | None) -> None:
+        if self.button:
+            hands.button_down(aim or _under_pointer(work), self.button)
+            return
+        if aim:
+            hands.hover(aim)
+            hands.settle()
+        hands.keys_down(self._chord, lambda: self._risk_of_keys(work))
+
+    def _release(self, work: Workspace, hands: Hands) -> Outcome:
+        held, everything = work.held, not (self.keys or self.button)
+        held.check_not_lost()
+        keys = [key for key in held.keys if everything or (self.keys and key in self._chord.keys)]
+        press = held.press if everything or self.button else None
+        if not (keys or press):
+            return Outcome(True, tr("it was so already"))
+        if press:
+            hands.settle()
+            if (drop := _under_pointer(work)).node.id != press.node_id:
+                hands.approach.require(work.risks.of_drop(drop.node, drop.point))
+            hands.send("real", held.button_up)
+        if keys:
+            hands.send("real", lambda: held.key_up(keys))
+        return Outcome()
+
+
+def _under_pointer(work: Workspace) -> Aim:
+    point = work.pointed_at or work.desktop.pointer.position()
+    if not (surface := work.scene.surface_at(point)):
+        raise ActionError("The point is outside the part of the window that takes input.")
+    return Aim(work.scene.node_at(point) or Node("canvas", "", surface.box, surface.id), point)

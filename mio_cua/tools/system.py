@@ -1,0 +1,132 @@
+"""Processes, notifications and plain waiting."""
+
+import contextlib
+import os
+from typing import Any, Self
+
+import psutil
+from pydantic import Field, model_validator
+
+from mio_cua.desktop.processes import host_processes, program_name
+from mio_cua.guard.limits import app_is_allowed, is_listed
+from mio_cua.scene.targets import fold
+from mio_cua.scene.text import quote
+from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.messages import tr
+from mio_cua.tools.aim import Aim
+from mio_cua.tools.definition import MAX_WAIT_S, Outcome, Tool
+from mio_cua.tools.hands import Hands
+from mio_cua.tools.looking import listing
+from mio_cua.tools.workspace import Workspace
+
+_ENDING_S = 3.0
+
+
+def _allowed(work: Workspace) -> dict[psutil.Process, str]:
+    """Each with its program's name. The limits on applications may name a window's class instead."""
+    apps = {window.pid: window.app for window in work.desktop.windows()}
+    named = {process: program_name(process.pid) for process in work.desktop.processes() if _is_alive(process)}
+    return {p: name for p, name in named.items() if name and app_is_allowed([name, apps.get(p.pid, "")], work.settings)}
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
+class ListProcesses(Tool):
+    """The running processes whose name holds the pattern, the largest first."""
+
+    tool, kind, for_models = "list_processes", "read", False
+
+    pattern: str = ""
+    max_items: int = Field(50, ge=1, le=1000)
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        found: list[dict[str, Any]] = []
+        for process, name in _allowed(work).items():
+            if fold(self.pattern).removesuffix(".exe") in name or is_listed([name], [self.pattern]):
+                found.append({"pid": process.pid, "name": name, "memory_mb": 0})  # a command line may hold a password
+                with contextlib.suppress(psutil.Error):
+                    found[-1]["memory_mb"] = process.memory_info().rss >> 20
+        return listing(sorted(found, key=lambda facts: -facts["memory_mb"]), self.max_items)
+
+
+class KillProcess(Tool):
+    """End a process by its pid, or all with exactly this name, if the person agrees. Unsaved work is lost."""
+
+    tool, kind, for_models = "kill_process", "write", False
+
+    name: str | None = None
+    pid: int | None = Field(None, ge=1)
+    force: bool = Field(False, description="Leave it no time to clear up")
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if not (self.name or self.pid):
+            raise ValueError("give name or pid")
+        return self
+
+    def _meant(self, work: Workspace) -> dict[psutil.Process, str]:
+        wanted = self.name and fold(self.name).removesuffix(".exe")
+        found = {p: name for p, name in _allowed(work).items() if self.pid in (None, p.pid) and wanted in (None, name)}
+        if not found:
+            raise ActionError("No such process is running.")
+        if not (others := {process: name for process, name in found.items() if not _is_vital(process)}):
+            raise ActionError("That process runs mio-cua, or is a part of it.")
+        return others
+
+    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+        meant = self._meant(work)
+        pids = ", ".join(str(process.pid) for process in meant)
+        return tr(
+            "it ends {name} ({pids}), and what is unsaved there is lost", name=quote(min(meant.values())), pids=pids
+        )
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        meant = self._meant(work)
+        hands.approach.require(self.risk(work, aim), in_window=False)  # others may have started during the question
+        for process in meant:
+            with contextlib.suppress(psutil.Error):
+                process.kill() if self.force else process.terminate()
+        if not work.waiter.until(lambda: not any(map(_is_alive, meant)), _ENDING_S):
+            left = ", ".join(str(process.pid) for process in meant if _is_alive(process))
+            raise BrokeOff("Still running: {pids}.", pids=left)
+        return Outcome(True, ", ".join(str(process.pid) for process in meant))
+
+
+def _is_vital(process: psutil.Process) -> bool:
+    """Ours, those that we run under, and the helpers that would release the keys."""
+    with contextlib.suppress(psutil.Error):
+        is_helper = os.getpid() in (parent.pid for parent in process.parents()) and "python" in process.name().lower()
+        return process.pid in host_processes() or (is_helper and "mio_cua" in " ".join(process.cmdline()))
+    return process.pid in host_processes()
+
+
+class Notify(Tool):
+    """Show the person a notification."""
+
+    tool, kind, for_models = "notify", "write", False
+
+    title: str = Field("mio-cua", max_length=200)
+    message: str = Field("", max_length=2000)
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        if not work.desktop.notify(self.title, self.message):
+            raise ActionError("The system took no notification.")
+        return Outcome(confirmed=True)
+
+
+class Sleep(Tool):
+    """Wait, and tell what changed meanwhile. wait_for is quicker and surer."""
+
+    tool, kind, for_models = "sleep", "read", False
+
+    seconds: float = Field(ge=0, le=MAX_WAIT_S)
+
+    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        work.waiter.sleep(self.seconds)
+        work.refresh()
+        return Outcome(confirmed=True)
