@@ -49,6 +49,7 @@ class Eyes:
         self.identities = self._sight.identities
         self.trees = TreeKeeper(desktop.tree, desktop.answers)
         self._last: Look | None = None
+        self._other_sight: Sight | None = None
 
     def listed(self, target: str | None) -> Glance:
         return list_windows(self._desktop, target, self._mask, self._barred)
@@ -93,6 +94,11 @@ class Eyes:
                 break
         with timed(timings, "read"):
             return self._sight.look(glance, spots, tree)
+
+    def without_tree(self, glance: Glance) -> Scene:
+        """Its ids are not those of a look."""
+        self._other_sight = sight = self._other_sight or Sight(self._settings, self._mask, self._waiter.check)
+        return sight.look(glance, sight.spot(glance), Tree()).scene
 
     def out_of_view(self, scene: Scene) -> Sequence[Element]:
         """What the tree knows to be scrolled away."""

@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from mio_cua.scene.geometry import Box, Index
@@ -12,11 +12,15 @@ from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, PICTURES, Node
 
 SLACK = 4  # pixels by which the box of one line differs between two views
 _INDENT = 16  # pixels to a space
+_NEAR = 60
+_SLIVER = 7  # what is left of a line at the edge reads as anything
+_IN_STEP = 0.9
 
 
 class Line(NamedTuple):
     text: str
     box: Box
+    is_drawn: bool = True  # read from pixels, and not told by a tree
 
 
 View = Sequence[Line]
@@ -34,11 +38,17 @@ class Fit:
 def lines_of(nodes: Sequence[Node], area: Box) -> list[Line]:
     inside = [n for n in nodes if area.contains(n.box.center) and not n.states & {ICON, HIDDEN}]
     parents = {node.parent for node in inside if node.text or node.value}
-    return [
-        Line(text, node.box)
+    lines = [
+        Line(text, node.box, not node.ref)
         for node in inside
         if node.role not in CONTAINERS | PICTURES | {"scrollbar", "password"} and node.id not in parents
-        if (text := node.value or node.text)
+        if (text := node.value or node.text) and (node.ref or node.box.height >= _SLIVER)
+    ]
+    told = Index(line for line in lines if not line.is_drawn)
+    return [
+        line
+        for line in lines
+        if not (line.is_drawn and any(line.box.share_in(other.box) > 0.5 for other in told.touching(line.box)))
     ]
 
 
@@ -58,7 +68,7 @@ def _pairs(upper: View, lower: Index[Line], shift: int) -> list[tuple[Line, Line
 
 
 def fits(upper: View, lower: View, changed: Box) -> list[Fit]:
-    """The best ones; several where all that the views share repeats. `changed` holds the pixels that differ."""
+    """There are several where lines repeat. `changed` holds the part of the window that scrolls."""
     upper, lower = ([line for line in view if line.box.touches(changed)] for view in (upper, lower))
     alike = defaultdict(list)
     for line in lower:
@@ -79,70 +89,84 @@ def fits(upper: View, lower: View, changed: Box) -> list[Fit]:
             lone = [a.box for a in upper if a not in paired] + [b.box.moved(0, shift) for b in lower if b not in paired]
             middle = round(statistics.median(a.box.center[1] - b.box.center[1] for a, b in pairs))
             found.append(Fit(middle, pairs, sum(shared.top <= box.top and box.bottom <= shared.bottom for box in lone)))
-    return sorted((fit for fit in found if fit.misses < 2 * len(fit.pairs)), key=lambda fit: -worth(fit))
+    return [fit for fit in found if fit.misses < 2 * len(fit.pairs)]  # a misread line makes two misses
 
 
-def worth(fit: Fit) -> float:
-    """From 0 to 1. A line that is misread in one view makes two misses."""
-    return 2 * len(fit.pairs) / (2 * len(fit.pairs) + fit.misses or 1)
+def is_shifted(one: View, other: View) -> bool:
+    """Whether more is different than a clock or a hover would change."""
+    return len(one) + len(other) - 2 * len(_pairs(one, Index(other), 0)) > 2
 
 
-def stitch(views: Sequence[View], joints: Sequence[Fit], area: Box) -> list[Line]:
+def likeliest(found: Sequence[Fit], most: float | None) -> tuple[Fit, bool]:
+    """And whether no other is as good. A scroll moves a list by `most`, or by less at its end."""
+    possible = [fit for fit in found if most and fit.shift <= most + SLACK]
+    if possible:
+        best = min(possible, key=lambda fit: (fit.misses / len(fit.pairs), -fit.shift))
+    else:
+        best = max(found, key=lambda fit: len(fit.pairs) - 2 * fit.misses)
+    rivals = possible or [fit for fit in found if len(fit.pairs) > 2]
+    return best, not any(fit is not best and fit.misses <= best.misses for fit in rivals)
+
+
+def repeats(view: View, area: Box, whole: bool) -> bool:
+    """Whether the view would look the same some lines further on: the `whole` area, or a column of it."""
+    for fit in fits(view, view, area):
+        paired = {line for pair in fit.pairs for line in pair}
+        span = area if whole else Box.around(line.box for line in paired)
+        lone = [line for line in view if line not in paired and line.box.touches(span)]
+        if len(fit.pairs) > 3 and len(lone) <= 2 and span.height > area.height / 2:
+            return True
+    return False
+
+
+def share_told(told: View, drawn: View) -> float:
+    """How many of the drawn lines a tree has, where they are drawn. None, if it lags behind a scroll."""
+    counts = Counter(line.text for line in drawn)
+    distinct = [line for line in drawn if counts[line.text] == 1 and len(line.text) > 2]
+    holders = [(line, [other for other in told if not other.is_drawn and line.text in other.text]) for line in distinct]
+    placed = [any(line.box.share_in(other.box) > 0.8 for other in found) for line, found in holders if found]
+    return sum(placed) / len(distinct) if placed and sum(placed) >= _IN_STEP * len(placed) else 0
+
+
+def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[Line]:
     """The lines of the whole list, with boxes as if it were all in view. Each stretch is taken from one view alone."""
-    if len(views) == 1:
-        return list(views[0])
-    moving = [line.box for fit in joints for pair in fit.pairs for line in pair]
-    span = Box.around(moving) if moving else area
-    cuts = [_cut(fit, span) for fit in joints]
-    fixed, whole, offset = _fixed(views, joints), [], 0
-    last: list[Line] = []
-    for place, view in enumerate(views):
-        shift = joints[place - 1].shift if place else 0
-        offset += shift
-        top, bottom = cuts[place - 1] - shift if place else area.top, cuts[place] if place < len(cuts) else area.bottom
-        own = [line for line in view if top <= line.box.center[1] < bottom and line not in fixed[place]]
-        placed = [Line(line.text, line.box.moved(0, offset)) for line in own]
-        taken = Index(last)
-        last = [line for line in placed if not any(_is_same(old, line, 0) for old in taken.touching(line.box))]
-        whole += last
-        last = placed or whole[-1:]
+    shared = [_pairs(upper, Index(lower), shift) for (upper, lower), shift in zip(pairwise(views), shifts, strict=True)]
+    moving = {line for pairs in shared for pair in pairs for line in pair}
+    # Where a list scrolls by whole rows, a column that says the same in each never changes.
+    area = Box.around([changed, *(line.box for line in moving if changed.top <= line.box.center[1] < changed.bottom)])
+    fixed = Index(_in_all(views) - moving)
+    cuts = [_cut(pairs, area.center[1] + shift // 2) for pairs, shift in zip(shared, shifts, strict=True)]
+    tops, bottoms = [area.top, *(cut - shift for cut, shift in zip(cuts, shifts, strict=True))], [*cuts, area.bottom]
+    whole: list[Line] = []
+    last = Index[Line](())
+    for view, top, bottom, offset in zip(views, tops, bottoms, accumulate(shifts, initial=0), strict=True):
+        own = [line for line in view if top <= line.box.center[1] < bottom and line.box.touches(area)]
+        placed = [line._replace(box=line.box.moved(0, offset)) for line in own if not _is_among(line, fixed)]
+        whole += [line for line in placed if not _is_among(line, last)]
+        last = Index([*whole[-1:], *placed])
     return whole
 
 
-def _cut(fit: Fit, span: Box) -> int:
-    """Just above the shared line that is farthest from both views' edges, in the upper view."""
-    middle = span.center[1] + fit.shift // 2
-    return min((upper.box.top for upper, _ in fit.pairs), key=lambda top: abs(top - middle), default=middle)
+def _is_among(line: Line, others: Index[Line]) -> bool:
+    return any(_is_same(other, line, 0) for other in others.touching(line.box))
 
 
-def _fixed(views: Sequence[View], joints: Sequence[Fit]) -> list[set[Line]]:
-    """For each view, the lines that belong to the window around the list: they stay in place, and never move along."""
-    moving = {line for fit in joints for pair in fit.pairs for line in pair}
-    places = [line.box for line in moving]
-    span = Box.around(places) if places else Box(0, 0, 0, 0)
-    stays = [{a for a, _ in _pairs(one, Index(other), 0)} for one, other in pairwise([*views, views[-2]])]
-    everywhere = set(views[0])
-    for view in views[1:]:
-        everywhere = {a for a, _ in _pairs(list(everywhere), Index(view), 0)}
-    always = Index(everywhere - moving)
-    columns = {(line.text, line.box.left) for line in moving}
-    return [
-        {
-            line
-            for line in stayed - moving
-            if any(_is_same(other, line, 0) for other in always.touching(line.box))
-            or not (span.touches(line.box) or (line.text, line.box.left) in columns or _in_column(line.box, span))
-        }
-        for stayed in stays
-    ]
+def _cut(shared: Sequence[tuple[Line, Line]], middle: int) -> int:
+    """In the upper view: just above the shared line that is farthest from both views' edges, if one is near."""
+    tops = [upper.box.top for upper, lower in shared if abs(upper.box.height - lower.box.height) <= SLACK]
+    return min((top for top in tops if abs(top - middle) < _NEAR), key=lambda top: abs(top - middle), default=middle)
 
 
-def _in_column(box: Box, span: Box) -> bool:
-    return box.left < span.right and span.left < box.right
+def _in_all(views: Sequence[View]) -> set[Line]:
+    """What stays in place as the list scrolls: the window around it, or a header that floats over it."""
+    lines = set(views[0])
+    for index in map(Index, views[1:]):
+        lines = {line for line in lines if _is_among(line, index)}
+    return lines
 
 
 def as_text(lines: Sequence[Line], indent: bool = False) -> str:
-    """A line for each row, with a tab between its parts."""
+    """A line for each row, with a tab between its columns."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.center[1]):
         if rows and rows[-1][0].box.same_row(line.box):
@@ -151,6 +175,13 @@ def as_text(lines: Sequence[Line], indent: bool = False) -> str:
             rows.append([line])
     margin = min((line.box.left for line in lines), default=0)
     ordered = [sorted(row, key=lambda line: line.box.left) for row in rows]
-    return "\n".join(
-        " " * ((row[0].box.left - margin) // _INDENT * indent) + "\t".join(line.text for line in row) for row in ordered
-    )
+    return "\n".join(" " * ((row[0].box.left - margin) // _INDENT * indent) + _joined(row) for row in ordered)
+
+
+def _joined(row: Sequence[Line]) -> str:
+    """Wide spaces part a line that is read from pixels; a tree's cells touch each other."""
+    gaps = [
+        " " if a.is_drawn and b.box.left - a.box.right < 1.5 * max(a.box.height, b.box.height) else "\t"
+        for a, b in pairwise(row)
+    ]
+    return "".join(gap + line.text for gap, line in zip(["", *gaps], row, strict=True))

@@ -1,6 +1,7 @@
 """The tools as they are offered to a client: their sets, arguments, schemas and annotations."""
 
 import inspect
+from collections.abc import Container
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -53,6 +54,7 @@ _KEPT = (
     "maxItems",
     "maxLength",
 )
+_NOT_IN_COMPACT = ("role", "hold_s", "via", "likeness", "max_elements", "save_as", "state")
 _EXPLAINED = {  # once, on click
     "element_id": "From the scene",
     "target": "A node's text, in place of element_id",
@@ -129,35 +131,44 @@ def description_of(name: str, tool_set: ToolSet = "full") -> str:
     own = inspect.cleandoc(TOOLS[name].__doc__ or "")
     if name != "act" or tool_set != "compact":
         return own
-    return f"{own}\nOther steps: " + "; ".join(map(_signature, (step for step in STEPS if step not in SETS["compact"])))
+    return f"{own}\nOther steps, where node is element_id or target: " + "; ".join(
+        map(_signature, (step for step in STEPS if step not in SETS["compact"]))
+    )
 
 
 def _signature(name: str) -> str:
     fields = TOOLS[name].model_fields
-    rare = ("role", "near", "y", "y1", "y2", "via", "offset", "likeness", "modifiers", "image")
-    named = {"element_id": "element_id|target", "target": "", "x": "x, y", "x1": "x1, y1", "x2": "x2, y2"}
+    rare = (*_NOT_IN_COMPACT, "near", "y", "y1", "y2", "offset", "modifiers", "image")
+    named = {
+        "element_id": "node" if "target" in fields else "",
+        "target": "",
+        "x": "x, y",
+        "x1": "x1, y1",
+        "x2": "x2, y2",
+    }
     return f"{name}({', '.join(filter(None, (named.get(field, field) for field in fields if field not in rare)))})"
 
 
-def schema_of(name: str) -> dict[str, Any]:
-    schema = flat_schema(arguments_of(name), _KEPT)
-    fields = schema["properties"] = schema.get("properties", {})
+def schema_of(name: str, tool_set: ToolSet = "full") -> dict[str, Any]:
+    schema, left_out = flat_schema(arguments_of(name), _KEPT), _NOT_IN_COMPACT if tool_set == "compact" else ()
+    fields = schema["properties"] = {n: part for n, part in schema.get("properties", {}).items() if n not in left_out}
     for field, part in fields.items():
         if part.get("default") in (None, 0, ""):
             part.pop("default", None)
         if name == "click" and field in _EXPLAINED:
             part["description"] = _EXPLAINED[field]
     if name == "act":
-        fields["steps"]["items"] = _step_schema()
+        fields["steps"]["items"] = _step_schema(left_out)
     return schema
 
 
-def _step_schema() -> dict[str, Any]:
+def _step_schema(left_out: Container[str]) -> dict[str, Any]:
     """Every argument is listed, since some clients send only what a schema names."""
     fields: dict[str, Any] = {"tool": {"type": "string", "enum": STEPS}}
     for name in STEPS:
         for field, part in flat_schema(arguments_of(name), ("type",))["properties"].items():
-            fields.setdefault(field, part)
+            if field not in left_out and field != "image":  # a flag for one tool, and a file for another
+                fields.setdefault(field, {key: part[key] for key in ("type", "items") if key in part})
     return {"type": "object", "properties": fields, "required": ["tool"]}
 
 
@@ -174,7 +185,7 @@ def listing(tool_set: ToolSet) -> list[dict[str, Any]]:
         {
             "name": PREFIX + name,
             "description": description_of(name, tool_set),
-            "inputSchema": schema_of(name),
+            "inputSchema": schema_of(name, tool_set),
             "annotations": annotations_of(name),
         }
         for name in SETS[tool_set]

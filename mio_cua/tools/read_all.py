@@ -52,12 +52,12 @@ It reads up from the end if it stands there, as a chat does; else from the top."
             text = whole_text(work, area.node)
         else:
             pager = Pager(work, hands, area)
-            way = way or ("down" if pager.moves("down") else "up")
+            way = way or ("up" if pager.is_at_end() else "down")
             if not self.direction and way == "down" and not pager.rewind():
                 remarks.append(tr("the top was not reached"))
             reading = pager.read(way, self.max_chars)
-            text, ended = as_text(pager.lines(reading, way), self.indent), reading.ended
-            remarks += sorted(reading.doubts)
+            text, ended = as_text(reading.lines, self.indent), reading.ended
+            remarks += reading.doubts
         if len(text) > self.max_chars:
             text, ended = _cut(text, self.max_chars, way == "up"), False
         if not ended:
