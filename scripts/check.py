@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from environment import DESKTOP, TEST_APPLICATIONS, prepare, run, tool
+from environment import DESKTOP, TEST_APPLICATIONS, install_typescript_client, prepare, run, tool
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -15,6 +15,8 @@ if __name__ == "__main__":
         run(tool("python"), "scripts/wine.py", *for_pytest)
         sys.exit()
     prepare(DESKTOP | TEST_APPLICATIONS, development=True)
+    if sys.platform == "linux":
+        install_typescript_client()
     run(tool("ruff"), "check", ".")
     run(tool("ruff"), "format", "--check", ".")
     for platform in ("linux", "win32", "darwin"):

@@ -38,6 +38,8 @@ TEST_APPLICATIONS = {
     "fonts-wqy-microhei": "/usr/share/fonts/**/wqy-microhei.ttc",
     "librsvg2-common": "/usr/lib*/**/libpixbufloader?svg.so",
     "git": "git",
+    "nodejs": "node",
+    "npm": "npm",
 }
 
 
@@ -60,6 +62,15 @@ def prepare(packages: dict[str, str], *, development: bool) -> None:
     if missing and sys.platform == "linux":
         _install_system(missing)
     _install_python(development)
+
+
+def install_typescript_client() -> None:
+    folder = ROOT / "tests/support/typescript"
+    if not (folder / "node_modules/@modelcontextprotocol/sdk").exists():
+        print(f"Installing the TypeScript MCP SDK into {folder}", flush=True)
+        run(
+            "npm", "install", "--prefix", str(folder), "--no-package-lock", "--ignore-scripts", "--no-audit", "--silent"
+        )
 
 
 def _present(sign: str) -> bool:

@@ -17,7 +17,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 collect_ignore = (
-    ["windows"] if sys.platform == "linux" else ["desktop", "product", *["windows"] * (sys.platform != "win32")]
+    ["windows"]
+    if sys.platform == "linux"
+    else ["desktop", "product", "serve", *["windows"] * (sys.platform != "win32")]
 )
 _SESSION = ("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "AT_SPI_") * (sys.platform == "linux")
 

@@ -75,9 +75,7 @@ def run_smoke(
     )
     with tempfile.TemporaryDirectory(prefix="smoke-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
-        for relative, content in task.files.items():
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            (folder / relative).write_text(content, encoding="utf-8")
+        write_files(task, folder)
         bench = Bench(settings, listener=listener, options=DesktopOptions(folder=folder, private_home=True))
         planner = planner_for(settings)
         with signals_stop(bench.waiter), contextlib.closing(bench):
@@ -88,11 +86,19 @@ def run_smoke(
                 bench.waiter.check()
                 if not bench.is_open:
                     return Verdict(task, result, [result.summary])
-                return Verdict(
-                    task, result, [str(check) for check in task.checks if not _comes_true(check, bench.work)]
-                )
+                return Verdict(task, result, failed_checks(task, bench.work))
             except MioError as error:
                 return Verdict(task, result, [str(error)], stopped=isinstance(error, Stopped))
+
+
+def write_files(task: SmokeTask, folder: Path) -> None:
+    for relative, content in task.files.items():
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        (folder / relative).write_text(content, encoding="utf-8")
+
+
+def failed_checks(task: SmokeTask, work: Workspace) -> list[str]:
+    return [str(check) for check in task.checks if not _comes_true(check, work)]
 
 
 def _comes_true(check: SmokeCheck, work: Workspace) -> bool:

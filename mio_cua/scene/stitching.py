@@ -55,7 +55,7 @@ def lines_of(nodes: Sequence[Node], area: Box) -> list[Line]:
 def _is_same(upper: Line, lower: Line, shift: int) -> bool:
     """An edge of the view may cut a tall one short."""
     moved = lower.box.moved(0, shift)
-    in_place = abs(upper.box.center[1] - moved.center[1]) <= SLACK
+    in_place = abs(upper.box.center[1] - moved.center[1]) <= max(SLACK, 0.4 * min(upper.box.height, moved.height))
     cut = (
         abs(upper.box.height - moved.height) > 2 * SLACK
         and max(upper.box.share_in(moved), moved.share_in(upper.box)) > 0.3

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field, ValidationError, create_model
 
 from mio_cua.formats.actions import Call
-from mio_cua.formats.variables import names_in
 from mio_cua.planners.model.schemas import flat_schema
 from mio_cua.serve.commands import Act, BoundedWaitFor, GuardedExpect, Pause, Record, RunTask, Status
 from mio_cua.serve.computer import Computer
@@ -104,16 +103,14 @@ def known_name(name: str, names: list[str]) -> str:
 def checked(name: str, args: dict[str, Any], place: str = "") -> Step:
     """Raises UsageError, naming the field."""
     try:
-        arguments_of(name).model_validate(args)
+        given = vars(arguments_of(name).model_validate(args))
     except ValidationError as error:
         field, why = first_fault(error)
-        if not (name in EXECUTED and field and names_in(str(args.get(str(field[0]))))):  # judged once it is filled in
-            raise UsageError(
-                "Wrong arguments: {why}.", why=f"{place}{'.' if field else ': '}{why}" if place else why
-            ) from None
-    own = {key: value for key, value in args.items() if key in TOOLS[name].model_fields and value is not None}
-    window, width = args.get("window") if name in IN_A_WINDOW else None, args.get("image_width")
-    return Step(Call(tool=name, args=own), str(window) if window else None, int(float(width)) if width else None)
+        raise UsageError(
+            "Wrong arguments: {why}.", why=f"{place}{'.' if field else ': '}{why}" if place else why
+        ) from None
+    own = {key: given[key] for key in TOOLS[name].model_fields if args.get(key) is not None and given[key] is not None}
+    return Step(Call(tool=name, args=own), given["window"] if name in IN_A_WINDOW else None, given.get("image_width"))
 
 
 def steps_of(act: Step) -> list[Step]:

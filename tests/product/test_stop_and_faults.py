@@ -14,7 +14,6 @@ import psutil
 import pytest
 from support.process import COMMAND, cli, eventually
 from support.specimens import Specimen
-from Xlib import X
 
 from mio_cua import Agent, AgentConfig, Call, NotDelivered, Notice, ScriptedPlanner, Session, Task
 from mio_cua.desktop.question import TITLE
@@ -29,28 +28,6 @@ def _on_the_rig(rig, monkeypatch):
     rig.as_users_desktop(monkeypatch)
 
 
-def held(rig):
-    return any(rig.x.display.query_keymap()) or rig.x.root.query_pointer().mask & X.Button1Mask
-
-
-def question(rig):
-    return eventually(lambda: next((window for window in rig.desktop.windows() if window.title == TITLE), None))
-
-
-def person_allows(rig):
-    """Alt+Y, until the button is armed."""
-    rig.person_focuses(dialog := question(rig))
-    alt, y = (rig.x.display.keysym_to_keycode(keysym) for keysym in (0xFFE9, ord("y")))
-
-    def gone():
-        for kind, code in ((X.KeyPress, alt), (X.KeyPress, y), (X.KeyRelease, y), (X.KeyRelease, alt)):
-            rig.x.display.xtest_fake_input(kind, code)
-        rig.x.display.sync()
-        return eventually(lambda: dialog.id not in [window.id for window in rig.desktop.windows()], 0.5)
-
-    assert eventually(gone)
-
-
 def record_is_whole(folder, status):
     entries = [json.loads(line) for line in Path(folder, "steps.jsonl").read_text().splitlines()]
     looks = all(Path(folder, "looks", f"{entry['look']:04}.json").exists() for entry in entries if "look" in entry)
@@ -63,7 +40,7 @@ def test_the_stop_command_ends_a_run_and_the_next_starts_clean(rig):
         assert eventually(lambda: log.stat().st_size > 20, 60)
         assert cli("stop").returncode == 0
         result = json.load(run.stdout)
-    assert (result["summary"], run.returncode, held(rig)) == ("Stopped by mio-cua stop.", 3, False)
+    assert (result["summary"], run.returncode, rig.is_held()) == ("Stopped by mio-cua stop.", 3, False)
     assert record_is_whole(result["artifacts"], "ABORTED")
     assert cli("run", 'type "b"', "--window", "log").returncode == 0
 
@@ -82,7 +59,7 @@ def test_a_stopped_session_refuses_everything_until_a_person_unlocks_it(rig, hom
         for attempt in (session.observe, lambda: session.click("Alpha"), lambda: session.call("make_dir", path="d")):
             with pytest.raises(Stopped, match="mio-cua unlock"):
                 attempt()
-        person_allows(rig)
+        rig.person_allows()
         assert eventually(lambda: not is_stopped())
 
         cli("stop")
@@ -107,7 +84,7 @@ def test_with_no_terminal_the_question_is_a_dialog_that_typing_cannot_answer(rig
             return session.call("delete_file", path="a.txt").effect
 
     def person_types():
-        rig.person_focuses(question(rig))
+        rig.person_focuses(rig.question())
         for key in ["space", "Return", "y"] * 20:
             rig.person_presses(key)
             eventually(lambda: False, 0.03)
@@ -118,7 +95,7 @@ def test_with_no_terminal_the_question_is_a_dialog_that_typing_cannot_answer(rig
     typing.join()
     script = "from mio_cua import Session\nwith Session() as s: print(s.call('delete_file', path='a.txt').effect)"
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.DEVNULL, stdout=-1, text=True) as run:
-        person_allows(rig)
+        rig.person_allows()
         assert run.stdout.read() == "confirmed\n"
     assert ((home / "a.txt").exists(), (home / ".local/share/Trash/files/a.txt").read_text()) == (False, "mine")
 
@@ -250,12 +227,12 @@ class Counted:
 def test_an_agent_that_ends_in_a_drag_leaves_no_button_down_and_drops_nothing(rig, home, end):
     probe = rig.probe()
     with subprocess.Popen(probe.endless_drag()) as run:
-        assert eventually(lambda: held(rig), 60)
+        assert eventually(lambda: rig.is_held(), 60)
         rig.person_presses(end) if end == "F9" else run.send_signal(end)
     probe.shows(events=[["down", 20, 30], *["<F9>"] * (end == "F9"), ["up", 20, 30]])
     [folder] = home.glob(".mio_cua/artifacts/*")
     entries = [json.loads(line) for line in (folder / "steps.jsonl").read_text().splitlines()]
-    assert (held(rig), entries[-1]["event"]) == (False, "ready")
+    assert (rig.is_held(), entries[-1]["event"]) == (False, "ready")
     assert record_is_whole(folder, None if end == signal.SIGKILL else "ABORTED")
 
 
@@ -267,4 +244,4 @@ def test_an_agent_killed_while_typing_leaves_the_keyboard_as_it_was(rig):
         assert eventually(lambda: log.stat().st_size > 20, 60)
         run.kill()
     assert eventually(lambda: (rig.x.display.get_keyboard_mapping(8, 248), Xkb(rig.x).locks()) == before)
-    assert not held(rig)
+    assert not rig.is_held()

@@ -11,6 +11,7 @@ from support.process import eventually
 from support.stage import Stage
 from Xlib import XK, X
 
+from mio_cua.desktop.question import TITLE
 from mio_cua.desktop.x11.connection import Connection
 
 _DESKTOP_VARIABLES = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "GSETTINGS_BACKEND")
@@ -98,6 +99,25 @@ class Rig(Stage):
         self.x.tell(self.x.root, self.x.window(int(window.id, 16)), "WM_CHANGE_STATE", 3)
         self.x.display.sync()
         assert eventually(lambda: self.window(window.id).minimized)
+
+    def is_held(self):
+        return any(self.x.display.query_keymap()) or self.x.root.query_pointer().mask & X.Button1Mask
+
+    def question(self):
+        return eventually(lambda: next((window for window in self.desktop.windows() if window.title == TITLE), None))
+
+    def person_allows(self):
+        """Alt+Y, until the button is armed."""
+        self.person_focuses(dialog := self.question())
+        alt, y = (self.x.display.keysym_to_keycode(keysym) for keysym in (0xFFE9, ord("y")))
+
+        def gone():
+            for kind, code in ((X.KeyPress, alt), (X.KeyPress, y), (X.KeyRelease, y), (X.KeyRelease, alt)):
+                self.x.display.xtest_fake_input(kind, code)
+            self.x.display.sync()
+            return eventually(lambda: dialog.id not in [window.id for window in self.desktop.windows()], 0.5)
+
+        assert eventually(gone)
 
     def run_tool(self, *argv):
         return subprocess.run(argv, env=self.desktop.env, capture_output=True, text=True, check=True).stdout
