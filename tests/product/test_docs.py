@@ -1,4 +1,5 @@
 import re
+import runpy
 
 import pytest
 from support.process import ROOT, cli
@@ -35,6 +36,10 @@ def test_the_scenario_example_passes_and_the_routine_example_loads(home):
         (home / f"{name}.yaml").write_text(*blocks(f"{name}.md", "yaml"))
     assert Agent().run(scenario="scenarios.yaml").verified
     assert load_yaml(home / "routines.yaml", Routine).steps[0].target.row == ("${bill}",)
+
+
+def test_the_tool_reference_is_current():
+    assert runpy.run_path(ROOT / "scripts/reference.py")["page"]() == (ROOT / "MCP.md").read_text(encoding="utf-8")
 
 
 def test_every_setting_and_tool_is_documented():
