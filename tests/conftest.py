@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 collect_ignore = (
     ["windows"]
     if sys.platform == "linux"
-    else ["desktop", "product", "serve", *["windows"] * (sys.platform != "win32")]
+    else ["desktop", "product", "serve", "tabs", *["windows"] * (sys.platform != "win32")]
 )
 _SESSION = ("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "AT_SPI_") * (sys.platform == "linux")
 

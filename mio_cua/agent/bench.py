@@ -66,7 +66,9 @@ class Bench:
         self.mask = Mask({**keys, **self.secrets})
         virtual = settings.desktop == "virtual" or (settings.desktop is None and not has_display())
         withheld = frozenset({*key_variables(settings), TOKEN_VARIABLE, *self.secrets})
-        self.options = replace(options or DesktopOptions(), virtual=virtual, withheld=withheld)
+        self.options = replace(
+            options or DesktopOptions(), virtual=virtual, withheld=withheld, tabs=settings.browser_tabs
+        )
         self.steps = 0
         self.is_open = False
         self._stop_key = stop_key(settings)

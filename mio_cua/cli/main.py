@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mio_cua.cli import output
+from mio_cua.cli import browser, output
 from mio_cua.cli.call import call
 from mio_cua.cli.connect import connect
 from mio_cua.cli.generate import gen_routine, gen_scenario
@@ -35,6 +35,7 @@ for command in (
     providers,
 ):
     app.command()(command)
+app.add_typer(browser.app, name="browser")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,12 +1,17 @@
 """mio-cua doctor and mio-cua providers"""
 
 import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from typer import Exit
 
 from mio_cua.cli import options, output
 from mio_cua.settings.messages import tr
+
+if TYPE_CHECKING:
+    from mio_cua.runners.doctor import Finding
 
 _COLOURS = {"ok": output.GOOD, "failed": output.BAD}
 
@@ -20,10 +25,14 @@ def doctor(desktop: options.DesktopKind = None, config: options.Config = None, a
     if as_json:
         output.print_json(report.model_dump())
     else:
-        for check in report.checks:
-            line = f"{check.name:10} {check.detail} {check.remedy}".rstrip()
-            output.say(line, f"{check.status:8}", _COLOURS.get(check.status, output.MIDDLING))
+        show_checks(report.checks)
     raise Exit(0 if report.ok else 1)
+
+
+def show_checks(checks: Iterable["Finding"]) -> None:
+    for check in checks:
+        line = f"{check.name:10} {check.detail} {check.remedy}".rstrip()
+        output.say(line, f"{check.status:8}", _COLOURS.get(check.status, output.MIDDLING))
 
 
 def providers() -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from mio_cua.desktop.browser.channel import browser_folder
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.settings.waiting import Waiter
@@ -23,4 +24,9 @@ def open_desktop(options: DesktopOptions, waiter: Waiter) -> Desktop:
         from mio_cua.desktop.macos.backend import MacDesktop as Backend
     else:
         from mio_cua.desktop.x11.backend import X11Desktop as Backend
-    return Backend(options, waiter)
+    native = Backend(options, waiter)
+    if options.virtual or not (options.tabs and browser_folder().is_dir()):
+        return native
+    from mio_cua.desktop.browser.backend import WithTabs
+
+    return WithTabs(native, waiter)

@@ -9,6 +9,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -58,6 +59,7 @@ class Desktop(ABC):
     launcher: Launcher
     workspaces: Workspaces | None = None
     notes: Sequence[str] = ()  # what the person should know about this desktop
+    vet_file: Callable[[str], Path]  # the guard's, for a file that a page is to get; it may raise ActionError
     hides_terminal = False
     shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
     _hidden: tuple[float, list[Window]] = -math.inf, []
@@ -74,6 +76,17 @@ class Desktop(ABC):
     @abstractmethod
     def capture(self, window: Window) -> Frame:
         """The window's pixels and no other application's, even where it is covered. May raise NoPicture."""
+
+    def background_of(self, window: Window | None) -> Background:
+        return self.background
+
+    def on_screen(self, surfaces: Sequence[Window]) -> Sequence[Window]:
+        """The windows that input to these may raise. For a tab they are its browser's, unless the person is in it."""
+        return surfaces
+
+    def news(self) -> list[str]:
+        """What has happened by itself since this was last asked, for a receipt to tell."""
+        return []
 
     def hidden_windows(self) -> list[Window]:
         """One for each application that has put a window away, as those in the tray do. Up to a second old."""

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -40,6 +41,7 @@ class Launch:
     window_names: frozenset[str] = frozenset()
     files: tuple[str, ...] = ()  # what it is given that may be a path
     opens: str = ""  # the name of the file or URL that it is given
+    in_tab: str = ""  # the URL, if a background tab is to show it
 
     @property
     def names(self) -> set[str]:
@@ -49,7 +51,17 @@ class Launch:
         return bool({fold(window.app), program_name(window.pid)} & self.names)
 
 
+class TabOpener(Protocol):
+    def browser(self) -> str | None:
+        """The one that would open a tab now."""
+
+    def open(self, url: str) -> Window: ...
+
+    def note_unconnected(self) -> None: ...
+
+
 class Launcher(ABC):
+    tabs: TabOpener | None = None
     _after_exit_s = 5.0  # a launcher may end before the window that it asked another process for
 
     def __init__(
@@ -81,6 +93,8 @@ class Launcher(ABC):
         command = command.strip()
         if launch := self._application(command, ()):
             return launch
+        if self.tabs and (page := self._page(command)) and (browser := self.tabs.browser()):
+            return Launch(browser, (browser,), files=_files([page]), opens=page, in_tab=page)
         if url := _URL.match(command):
             return replace(self._url((url[1] or url[2]).lower(), command), opens=command, files=_files([command]))
         path = self._options.path(command)
@@ -100,6 +114,14 @@ class Launcher(ABC):
             near=nearest(command, self._names()),
             kinds=", ".join(KINDS),
         )
+
+    def _page(self, command: str) -> str | None:
+        if re.match("(?i)https?://", command):
+            return command
+        if not re.search(r"(?i)\.x?html?([?#].*)?$", command):
+            return None
+        path = self._options.path(command)
+        return command if command.lower().startswith("file:") else path.as_uri() if os.path.isfile(path) else None  # noqa: PTH113
 
     def _unregistered(self, program: str, arguments: Sequence[str]) -> Launch:
         return Launch(Path(program).name, (program, *arguments), runs_commands=True)
@@ -124,6 +146,10 @@ class Launcher(ABC):
 
     def launch(self, launch: Launch, behind: bool = False) -> Window:
         """Starts the application and waits for its window. With `behind`, that is kept from the focus."""
+        if self.tabs and launch.in_tab:
+            return self.tabs.open(launch.in_tab)
+        if self.tabs and self._page(launch.files[0] if launch.files else launch.opens) and not self.tabs.browser():
+            self.tabs.note_unconnected()
         before, started = {window.id: window for window in self._windows()}, time.time()
         try:
             pid = self._start(launch.argv, behind)

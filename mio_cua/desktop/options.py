@@ -42,6 +42,7 @@ class DesktopOptions:
     virtual: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where relative paths start, for applications and file tools
     private_home: bool = False  # the folder stands in for the user's home, and applications stay offline
+    tabs: bool = True  # whether the browser's extension is used, where it is set up
     withheld: frozenset[str] = frozenset()  # environment variables that applications don't get
 
     @property

@@ -60,7 +60,8 @@ def screen_of(desktop: Desktop, window: Window | None) -> Box:
 
 def all_in(box: Box, listed: Glance, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
     """The windows that may be seen, with the target's on top, as they are after a click on it."""
-    shown = [w for w in (*reversed(listed.others), *listed.surfaces) if not w.minimized and w.box.touches(box)]
+    others = [window for window in reversed(listed.others) if not window.is_tab]
+    shown = [w for w in (*others, *listed.surfaces) if not w.minimized and w.box.touches(box)]
     whole = blank(box, partial=False)
     for place, window in enumerate(shown):
         if not any(window.box.clip(box).share_in(above.box) == 1 for above in shown[place + 1 :]):

@@ -23,6 +23,8 @@ ROLES = TEXT_INPUTS | CHECKABLES | ROW_PARTS | STATIC | PICTURES | CONTAINERS | 
 ICON = "icon"  # the state of a node whose text is our name for its picture, and is written nowhere
 HIDDEN = "hidden"  # the state of a control that the tree gives where nothing is drawn
 
+TAB = "browser:"  # begins the id of a tab, and of its dialogs
+
 MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
 
 T = TypeVar("T")
@@ -48,6 +50,11 @@ class Window:
     minimized: bool = False
     active: bool = False
     hidden: bool = False  # its application runs with no window shown, often from the tray
+
+    @property
+    def is_tab(self) -> bool:
+        """A tab is not on the screen: its box starts at 0, 0, and the real pointer and keys never reach it."""
+        return self.id.startswith(TAB)
 
 
 @dataclass(frozen=True)

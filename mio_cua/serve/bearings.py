@@ -98,7 +98,12 @@ class Bearings:
         if self._work.has_chosen and any(surface.box.contains(point) for surface in self._surfaces()):
             return None
         top = next(
-            (w for w in reversed(windows) if w.kind != "tooltip" and not w.minimized and w.box.contains(point)), None
+            (
+                w
+                for w in reversed(windows)
+                if w.kind != "tooltip" and not (w.minimized or w.is_tab) and w.box.contains(point)
+            ),
+            None,
         )
         if top:
             self._work.check_allowed(top)

@@ -27,7 +27,11 @@ _IDLE_S = 0.02
 def admitted(request: Request, names: list[str]) -> Step:
     """Raises UsageError for whatever can be refused with no look at the desktop."""
     request.name = known_name(request.name, names)
-    if len(json.dumps(request.args, ensure_ascii=False).encode(errors="replace")) > MAX_BODY_BYTES:
+    try:
+        size = len(json.dumps(request.args, ensure_ascii=False).encode())
+    except (UnicodeError, RecursionError) as error:  # half of a surrogate pair, which JSON allows
+        raise UsageError("Wrong arguments: {why}.", why=error) from None
+    if size > MAX_BODY_BYTES:
         raise UsageError("The arguments are larger than the limit of {limit} MiB.", limit=MAX_BODY_BYTES >> 20)
     step = checked(request.name, request.args)
     if request.name == "act":

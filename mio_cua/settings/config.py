@@ -74,6 +74,7 @@ class Settings(Strict):
     key_gap_s: float = Field(0, ge=0, le=5)
     marker: bool = True
     tree: bool = True
+    browser_tabs: bool = True
     ocr_model: Path | None = None
     detector: Path | None = None
     artifact_dir: Path = Field(default_factory=lambda: own_folder() / "artifacts")

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from mio_cua.desktop.routes import Gesture
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
-from mio_cua.guard.limits import check_regions
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node, Scene, Window
@@ -74,6 +73,8 @@ class Approach:
 
     def route(self, gesture: Gesture, surface: Window, node: Node | None) -> Route:
         work, mode = self._work, self._work.settings.input
+        if surface.is_tab:
+            return "background"
         needs_real = self.needs_real or bool(work.held.names)
         if needs_real and mode == "background":
             raise NotInBackground(tr("only real keys and buttons can be held"))
@@ -103,7 +104,7 @@ class Approach:
                 if route == "real" and gesture == "click" and not (bound or self._reachable(aim, route)):
                     route = self._round_the_cover(surface, node)
                 point = aim.node.box.center if route == "accessibility" else self.point_for(aim, route)
-                check_regions([aim.node.box if route == "accessibility" else Box(*point, 1, 1)], work.settings)
+                work.check_regions([aim.node.box if route == "accessibility" else Box(*point, 1, 1)])
                 if not self.require(risk(aim, None if route == "accessibility" else point)):
                     return route, aim, point
             aim = aimed_again(aim, self._look_again(scene), scene)
@@ -117,7 +118,7 @@ class Approach:
             surface, focus = trail.surface(scene), trail.focus(scene)
             route = self.route(gesture, surface, None)
             if not ((route == "real" and self.take_front(surface)) or self.require(risk())):
-                check_regions([focus.box if focus and focus.role != "document" else surface.box], work.settings)
+                work.check_regions([focus.box if focus and focus.role != "document" else surface.box])
                 return route, surface
             now = trail.focus(self._look_again(scene))
             if focus and now and focus.id != now.id and "focused" in focus.states:

@@ -226,7 +226,7 @@ class _Attempt:
                 work.desktop.check_operable(window)
             # Minimized, or covered where that hides its pixels.
             hidden = not scene.surfaces or (work.look.glance.unseen and not any(s.active for s in scene.surfaces))
-            if hidden and not self.hands.background:
+            if hidden and not (self.hands.background or window.is_tab):
                 work.guard.turn.take()
                 work.bring_forward()
                 self._expected = scene = work.scene
@@ -265,7 +265,7 @@ class _Attempt:
         return Receipt(
             action=work.conceal(self.words),
             effect=effect or ("confirmed" if outcome.confirmed else "changed" if changes else "no_change"),
-            detail=work.conceal("; ".join(filter(None, (outcome.detail, *hands.remarks)))),
+            detail=work.conceal("; ".join(filter(None, (outcome.detail, *hands.remarks, *work.desktop.news())))),
             diff=changes,
             output=outcome.output and work.mask(outcome.output),
             route=hands.route,

@@ -11,7 +11,6 @@ from mio_cua.desktop.routes import Gesture
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord, parse_chord
-from mio_cua.guard.limits import check_regions
 from mio_cua.perception.eyes import timed
 from mio_cua.perception.sight import Look
 from mio_cua.scene.geometry import Box, Point
@@ -63,7 +62,8 @@ class Hands:
         if not work.answering:
             raise ActionError("The application is not answering.")
         if behind or route in ("accessibility", "background"):
-            own = () if launching else work.scene.surfaces  # the target until now may be the person's window
+            # The target until now may be the person's window.
+            own = () if launching else work.desktop.on_screen(work.scene.surfaces)
             work.desktop.background.shield(own, launching)
             self._posture = self._posture or Posture(work, own)
         work.pointer_left = None
@@ -88,7 +88,7 @@ class Hands:
             layout, posture, self._posture = work.scene.layout, self._posture, None
             work.settle(touched)
             if posture:
-                work.desktop.background.shield(work.scene.surfaces)
+                work.desktop.background.shield(work.desktop.on_screen(work.scene.surfaces))
                 self.remarks += (disturbed := posture.restore(self.route))
                 if work.answering and (disturbed or layout != work.scene.layout):
                     work.lend_focus(anew=True)
@@ -98,7 +98,7 @@ class Hands:
 
     def _check_no_menu(self, layout: frozenset[str]) -> None:
         """In the background, a menu that opened unforeseen must not keep the person's pointer and keys."""
-        work, background = self._work, self._work.desktop.background
+        work, background = self._work, self._work.background
         menus = [s for s in work.scene.surfaces if s.kind == "popup" and s.id not in layout]
         if self.background and menus and background.holds_input(menus[-1]):
             background.dismiss(menus[-1])
@@ -151,11 +151,11 @@ class Hands:
     def hover(self, aim: Aim) -> None:
         work = self._work
         route, aim, point = self.approach.to_node("hover", aim)
-        path = self._drag_path([work.desktop.pointer.position(), point]) if work.held.press else []
+        path = self._drag_path([work.pointed_at or point, point]) if work.held.press else []
 
         def move() -> None:
             for at in path[1:]:
-                work.desktop.pointer.move(at)
+                self._pointer(route).move(at)
                 work.waiter.sleep(STEP_S)
             self._pointer(route).hover(surface_of(aim.node, work.scene), point)
 
@@ -206,7 +206,7 @@ class Hands:
         self.send(route, lambda: self._pointer(route).drag(surface_of(start.node, work.scene), path))
 
     def _drag_path(self, corners: Sequence[Point]) -> list[Point]:
-        check_regions([Box(*at, 1, 1) for at in _along(corners, 1)], self._work.settings)
+        self._work.check_regions([Box(*at, 1, 1) for at in _along(corners, 1)])
         return _along(corners, max(1, sum(math.dist(*leg) for leg in pairwise(corners)) / _DRAG_POINTS))
 
     def type_text(self, text: str, repeat_gap_s: float) -> None:
@@ -217,7 +217,7 @@ class Hands:
 
     def insert_text(self, field: Node, text: str, replace: bool) -> None:
         work = self._work
-        check_regions([field.box], work.settings)
+        work.check_regions([field.box])
         self.approach.require(work.risks.of_text(text, field))
         self._show(Aim(field), field.box.center, "accessibility")
         work.guard.trail.note_click(work.scene, field)
@@ -245,12 +245,12 @@ class Hands:
         self.send(route, lambda: work.held.key_down(surface, chord.keys))
 
     def _pointer(self, route: Route) -> Pointer:
-        if not (pointer := self._work.desktop.pointer if route == "real" else self._work.desktop.background.pointer):
+        if not (pointer := self._work.desktop.pointer if route == "real" else self._work.background.pointer):
             raise NotInBackground(tr("this toolkit is not known to accept it"))
         return pointer
 
     def _keyboard(self, route: Route) -> Keyboard:
-        if not (keys := self._work.desktop.keyboard if route == "real" else self._work.desktop.background.keyboard):
+        if not (keys := self._work.desktop.keyboard if route == "real" else self._work.background.keyboard):
             raise NotInBackground(tr("this toolkit is not known to accept it"))
         return keys
 
@@ -261,7 +261,7 @@ class Hands:
             self.pointer_spots += [last, point]
         work.pointed_at = point
         self._marker.close()
-        if work.settings.marker:
+        if work.settings.marker and not work.in_tab:
             self._marker.enter_context(work.desktop.marker(point))
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mio_cua.desktop.gestures import Button
+from mio_cua.desktop.gestures import Button, Keyboard, Pointer
 from mio_cua.desktop.interface import Desktop
 from mio_cua.formats.keys import MODIFIERS, Chord
 from mio_cua.guard.turn import Turn
@@ -33,6 +33,7 @@ class Held:
         self._button, self._watch = contextlib.ExitStack(), contextlib.ExitStack()
         self._keyed, self._lost = "", ""
         self._lease_ends, self._checked_at = math.inf, 0.0
+        self._is_real = True
         self.press: Press | None = None
         self.is_watched = True  # whether the thread goes on waiting through the Waiter between actions
 
@@ -50,11 +51,22 @@ class Held:
         modifiers = tuple(name for name in MODIFIERS if name in down)
         return [Chord(modifiers, key) for key in down if key not in MODIFIERS] or [chord]
 
+    def _hands_for(self, surface: Window) -> tuple[Pointer, Keyboard]:
+        desktop, own = self._desktop, self._desktop.background_of(surface)
+        if self.names and self._is_real == surface.is_tab:
+            raise ActionError("Let go of {names} first.", names=", ".join(self.names))
+        self._is_real = not surface.is_tab
+        return (
+            (own.pointer, own.keyboard)
+            if surface.is_tab and own.pointer and own.keyboard
+            else (desktop.pointer, desktop.keyboard)
+        )
+
     def key_down(self, surface: Window, keys: Iterable[str]) -> None:
         for key in keys:
             if key not in self._keys:
                 exits = contextlib.ExitStack()
-                exits.enter_context(self._desktop.keyboard.held(surface, key))
+                exits.enter_context(self._hands_for(surface)[1].held(surface, key))
                 self._keys[key], self._keyed = exits, surface.id
                 self._changed()
 
@@ -74,7 +86,8 @@ class Held:
             self.key_up(more)
 
     def button_down(self, surface: Window, press: Press) -> None:
-        self._button.enter_context(self._desktop.pointer.held(surface, press.point, press.button))
+        self._pointer = self._hands_for(surface)[0]
+        self._button.enter_context(self._pointer.held(surface, press.point, press.button))
         self.press = press
         self._changed()
 
@@ -85,8 +98,9 @@ class Held:
 
     def _changed(self) -> None:
         self._watch.close()
-        self._turn.holding = bool(self.names)
-        self._turn.note_own_input()
+        self._turn.holding = self._is_real and bool(self.names)
+        if self._is_real:
+            self._turn.note_own_input()
         if self.names:
             self._watch.enter_context(self._waiter.doing(self._check))
 
@@ -100,7 +114,7 @@ class Held:
                 releases.callback(self.key_up, [key])
             if self.press:
                 releases.callback(self.button_up)
-                self._desktop.pointer.move(self.press.point)
+                self._pointer.move(self.press.point)
 
     def check_not_lost(self) -> None:
         """Once after letting go unasked, since the next input may count on them."""
@@ -127,8 +141,13 @@ class Held:
             return
         self._checked_at = now
         try:
-            self._desktop.pointer.check_left_alone()
-            if self._keys and not any(w.active and w.id == self._keyed for w in self._desktop.windows()):
+            if self._is_real:
+                self._desktop.pointer.check_left_alone()
+            if (
+                self._is_real
+                and self._keys
+                and not any(w.active and w.id == self._keyed for w in self._desktop.windows())
+            ):
                 raise ActionError("Another window has the keyboard focus.")
             if now > self._lease_ends:
                 raise ActionError("No action came for {seconds:g} s.", seconds=LEASE_S)

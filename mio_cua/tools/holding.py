@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from mio_cua.desktop.gestures import Button
+from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.scene.graph import Node
 from mio_cua.settings.errors import ActionError
@@ -77,13 +78,14 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
         press = held.press if everything or self.button else None
         if not (keys or press):
             return Outcome(True, tr("it was so already"))
+        route: Route = "background" if work.in_tab else "real"
         if press:
             hands.settle()
             if (drop := _under_pointer(work)).node.id != press.node_id:
                 hands.approach.require(work.risks.of_drop(drop.node, drop.point))
-            hands.send("real", held.button_up)
+            hands.send(route, held.button_up)
         if keys:
-            hands.send("real", lambda: held.key_up(keys))
+            hands.send(route, lambda: held.key_up(keys))
         return Outcome()
 
 

@@ -21,7 +21,7 @@ class Posture:
         self._desktop.background.thieves()
 
     def _windows(self) -> list[Window]:
-        return [w for w in self._desktop.windows() if w.kind in ("window", "dialog") and not w.minimized]
+        return [w for w in self._desktop.windows() if w.kind in ("window", "dialog") and not (w.minimized or w.is_tab)]
 
     def restore(self, route: Route | None) -> list[str]:
         """Returns what there is to report. A route by which the application disturbed the person is given up."""
@@ -50,7 +50,7 @@ class Posture:
         if not (took or rose or warped):
             return []
         # Any window manager raises and focuses a new dialog, whichever route opened it.
-        if not warped and (not route or any(window.id not in known for window in own)):
+        if not warped and (not route or work.in_tab or any(window.id not in known for window in own)):
             return [tr("a new window came up, and was put behind the person's")] * bool(route)
         why = tr("the application moved the pointer") if warped else tr("the application raised itself")
         if route and own:

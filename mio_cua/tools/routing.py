@@ -51,7 +51,7 @@ class Routing:
         return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
 
     def _toolkit(self, surface: Window) -> Toolkit:
-        return toolkits()[self._desktop.background.toolkit(surface)]
+        return toolkits()[self._desktop.background_of(surface).toolkit(surface)]
 
     def _harm(self, surface: Window) -> str | None:
         harmed = is_listed(names_of(surface), self._guard.settings.real_input_apps)

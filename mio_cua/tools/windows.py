@@ -49,8 +49,8 @@ class LaunchApp(Tool):
                 FocusWindow(title=asleep.id).run(work, hands, aim)
                 return Outcome(True, tr("it was running already, so it was not started again"))
             hands.approach.require(tr("it is running hidden, and may start a second time"), in_window=False)
-        busy = _person_is_busy(work)
-        behind = hands.background or busy
+        busy = not launch.in_tab and _person_is_busy(work)
+        behind = (hands.background or busy) and not launch.in_tab
         if not behind:
             work.desktop.background.shield(())
         hands.send(
@@ -75,7 +75,7 @@ class FocusWindow(Tool):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = work.find_window(self.title)
-        behind = hands.background or (_person_is_busy(work) and not window.minimized)
+        behind = hands.background or window.is_tab or (_person_is_busy(work) and not window.minimized)
         if not behind:
             work.guard.turn.take()
         if window.hidden and not _wake(work, hands, window):

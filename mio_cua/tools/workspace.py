@@ -1,12 +1,15 @@
 """What the tools work on: a desktop, its target window, and the latest look at it."""
 
 import time
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
+from pathlib import Path
 
+from mio_cua.desktop.background import Background
 from mio_cua.desktop.interface import Desktop
 from mio_cua.formats.keys import Chord
 from mio_cua.guard.guard import Guard
-from mio_cua.guard.paths import Paths
+from mio_cua.guard.limits import check_regions
+from mio_cua.guard.paths import Paths, real
 from mio_cua.guard.risk import Risks
 from mio_cua.perception.eyes import Eyes, timed
 from mio_cua.perception.glance import Glance, all_windows
@@ -37,6 +40,7 @@ class Workspace:
         self.eyes = Eyes(desktop, waiter, guard.settings, mask, guard.objection)
         self.rest = Rest(desktop, self.eyes, waiter)
         self.routing = Routing(desktop, guard, self.is_ours)
+        desktop.vet_file = self._vetted
         self.held = Held(desktop, guard.turn, waiter)
         self.painter = Painter(guard.settings, mask)
         self.picture: Picture | None = None  # made by the last action, for whoever called it
@@ -68,6 +72,24 @@ class Workspace:
     @property
     def risks(self) -> Risks:
         return Risks(self.scene, self.guard.trail, self.settings.risky_words, self.is_ours)
+
+    def _vetted(self, name: str) -> Path:
+        if why := self.paths.risk(name):
+            raise ActionError("A page doesn't get this file: {why}.", why=why)
+        return real(self.paths.locate(name))
+
+    @property
+    def in_tab(self) -> bool:
+        return bool(self.scene.window and self.scene.window.is_tab)
+
+    @property
+    def background(self) -> Background:
+        """For the target."""
+        return self.desktop.background_of(self.scene.window)
+
+    def check_regions(self, touched: Iterable[Box]) -> None:
+        if not self.in_tab:
+            check_regions(touched, self.settings)
 
     def risk_of_key(self, chord: Chord) -> str | None:
         return next(filter(None, map(self.risks.of_key, self.held.with_keys(chord))), None)
@@ -115,7 +137,7 @@ class Workspace:
             self._by_chance = None if title else self.target
 
     def front_window(self) -> Window | None:
-        shown = [window for window in reversed(self.windows()) if not window.minimized]
+        shown = [window for window in reversed(self.windows()) if not (window.minimized or window.is_tab)]
         return max(shown, key=lambda window: window.active, default=None)
 
     def start_nowhere(self) -> None:
@@ -195,7 +217,7 @@ class Workspace:
         listed = self.eyes.listed(self.target)
         scene = Scene(listed.window, listed.surfaces, others=listed.others)
         surface = self.guard.trail.surface(scene) if scene.surfaces else None
-        if not surface or surface.active or not self.routing.takes_focus_on_loan(scene, surface):
+        if not surface or surface.is_tab or surface.active or not self.routing.takes_focus_on_loan(scene, surface):
             surface = None
         self.desktop.background.lend_focus(surface)
         if surface and (anew or surface.id != self._lent):

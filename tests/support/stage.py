@@ -17,7 +17,7 @@ class Stage:
     def __init__(self, folder, **settings):
         self.folder, self.questions, self.answer = folder, [], False
         self.bench = Bench(
-            AgentConfig(desktop="virtual" if sys.platform == "linux" else "current", **settings),
+            AgentConfig(**{"desktop": "virtual" if sys.platform == "linux" else "current"} | settings),
             confirm=lambda question: self.questions.append(question) or self.answer,
             options=DesktopOptions(folder=folder, private_home=True),
         )

@@ -181,14 +181,14 @@ def test_every_message_has_its_chinese_with_the_same_fields():
         "NotFound",
         "MioError",
     }
-    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "__init__"}
+    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "Blocked", "Resized", "__init__"}
     nodes = [node for path in (ROOT / "mio_cua").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     made = [
         node
         for node in nodes
         if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in makers
     ]
-    templates = {arg.value for call in made for arg in call.args if isinstance(arg, ast.Constant)}
+    templates = {arg.value for call in made for arg in call.args if isinstance(getattr(arg, "value", None), str)}
     parts = string.Formatter().parse
     assert {text for text in templates if any(words.strip() for words, *_ in parts(text))} == set(chinese())
     for english, translated in chinese().items():

@@ -1,16 +1,14 @@
 """The entry that makes a client start this installation's server."""
 
-import contextlib
 import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 from mio_cua.serve.clients.table import Client
+from mio_cua.settings.folders import installed_program
 
 SERVER = "mio-cua"
 _SCRIPT = "mio-cua-mcp"
@@ -36,11 +34,7 @@ def launch_here(options: Mapping[str, str | None], platform: str = sys.platform)
 
 
 def _program() -> list[str]:
-    with contextlib.suppress(metadata.PackageNotFoundError):
-        for file in metadata.files("mio-cua") or ():
-            if file.name in (_SCRIPT, f"{_SCRIPT}.exe") and Path(file.locate()).exists():
-                return [os.path.abspath(file.locate())]  # noqa: PTH100 (resolve() would follow links out of a venv)
-    return [sys.executable, "-m", "mio_cua.cli.stdio"]
+    return [program] if (program := installed_program(_SCRIPT)) else [sys.executable, "-m", "mio_cua.cli.stdio"]
 
 
 def entry_for(client: Client, launch: Launch, old: Mapping[str, Any]) -> dict[str, Any]:

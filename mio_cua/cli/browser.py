@@ -1,0 +1,96 @@
+"""mio-cua browser setup, status and remove"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mio_cua.cli import options, output
+from mio_cua.cli.setup import show_checks
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.messages import tr
+
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="The extension that lets mio-cua work in background tabs."
+)
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
+_ANSWER_S = 120
+
+
+@app.command()
+def setup(
+    yes: Yes = False,
+    user_data_dir: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", help="Also for a browser whose data is there. Windows needs none."),
+    ] = None,
+) -> None:
+    """Prepare the extension's folder, and register its host for this user."""
+    with output.reported(), _writing():
+        from mio_cua.desktop.browser import registration
+        from mio_cua.settings.folders import installed_program
+
+        if not (program := installed_program("mio-cua-browser-host")):
+            raise UsageError(
+                "This installation lacks the program {name}.",
+                "Install mio-cua again, with pip.",
+                name="mio-cua-browser-host",
+            )
+        more, folder = [path.expanduser().absolute() for path in user_data_dir or ()], registration.extension_folder()
+        _agree(tr("This writes:"), [str(folder.parent), *registration.places(more)], yes)
+        registration.register(program, more)
+    output.say(tr("Now, in Chrome or Edge:"))
+    steps = (
+        tr("Open chrome://extensions or edge://extensions, and turn on Developer mode."),
+        tr("Choose Load unpacked, and paste this folder: {path}", path=folder),
+        tr("Pin the extension. Its button shares the tab that you are in, or takes it back."),
+        tr("Check it with `mio-cua browser status`."),
+    )
+    for number, step in enumerate(steps, 1):
+        output.say(f"  {number}. {step}")
+
+
+@app.command()
+def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_json: options.Json = False) -> None:
+    """Check the path to the browser, by opening, capturing and clicking a blank tab."""
+    with output.reported(as_json):
+        from mio_cua.runners.browser_check import examine_browser
+
+        checks = list(examine_browser())
+    ok = all(check.status == "ok" for check in checks)
+    output.print_json({"ok": ok, "checks": [check.model_dump() for check in checks]}) if as_json else show_checks(
+        checks
+    )
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def remove(yes: Yes = False) -> None:
+    """Undo what setup did."""
+    with output.reported(), _writing():
+        from mio_cua.desktop.browser import registration
+
+        _agree(tr("This removes:"), [str(registration.extension_folder().parent), *registration.places()], yes)
+        registration.unregister()
+    output.say(tr("Removed. Take the extension out of the browser too, at chrome://extensions or edge://extensions."))
+
+
+def _agree(heading: str, places: Sequence[str], yes: bool) -> None:
+    from mio_cua.desktop import terminal
+    from mio_cua.settings.waiting import Waiter
+
+    output.say("\n  ".join([heading, *places]), err=True)
+    if not (yes or terminal.someone_there()):
+        raise UsageError("There is nobody to ask.", "Run it at a terminal, or with --yes.")
+    if not (yes or terminal.agrees(tr("Go on?"), Waiter(), _ANSWER_S)):
+        raise typer.Exit(1)
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError("Can't write {path}: {why}.", path=error.filename or "", why=error.strerror) from None

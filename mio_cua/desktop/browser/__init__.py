@@ -1,0 +1,1 @@
+"""Tabs of the person's own browser as windows, through our extension."""

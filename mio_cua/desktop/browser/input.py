@@ -1,0 +1,215 @@
+"""Trusted input for a tab, through the debugger. What lands on one of our sheets never reaches the page."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable, Generator, Iterator
+
+from mio_cua.desktop.background import Background
+from mio_cua.desktop.browser.in_page import keep_context_menu_shut
+from mio_cua.desktop.browser.session import Facts
+from mio_cua.desktop.browser.sheets import Sheet
+from mio_cua.desktop.browser.tab import Tab
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer, WaitIdle, chord_for
+from mio_cua.formats.keys import Chord
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import Window
+from mio_cua.settings.errors import ActionError
+from mio_cua.settings.waiting import Waiter
+
+TabOf = Callable[[Window], Tab]
+_NOTCH, _ROWS_A_NOTCH = 100, 3
+_WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_BUTTONS = {"left": 1, "right": 2, "middle": 4}
+_SHORTCUT = "win" if sys.platform == "darwin" else "ctrl"
+_MODIFIERS = {"alt": 1, "ctrl": 2, "win": 4, "shift": 8}
+# Each key's name in the DOM, and its Windows key code, which the browser goes by on every system.
+_NAMED = {
+    "alt": ("Alt", 18), "ctrl": ("Control", 17), "win": ("Meta", 91), "shift": ("Shift", 16), "enter": ("Enter", 13),
+    "tab": ("Tab", 9), "esc": ("Escape", 27), "space": (" ", 32), "backspace": ("Backspace", 8),
+    "delete": ("Delete", 46), "insert": ("Insert", 45), "home": ("Home", 36), "end": ("End", 35),
+    "pageup": ("PageUp", 33), "pagedown": ("PageDown", 34), "left": ("ArrowLeft", 37), "up": ("ArrowUp", 38),
+    "right": ("ArrowRight", 39), "down": ("ArrowDown", 40),
+    **{f"f{number}": (f"F{number}", 111 + number) for number in range(1, 25)},
+}  # fmt: skip
+_SIGNS = dict(zip(";=,-./`[\\]'", (*range(186, 193), *range(219, 223)), strict=True))
+# On macOS it is the application's menu that does these.
+_MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "down": "moveToEndOfDocument"}
+_HISTORY = {"alt+left": -1, "alt+right": 1, "f5": 0, "ctrl+r": 0}
+
+
+def _sheet_for(tab: Tab, window: Window) -> Sheet | None:
+    """Raises ActionError if a sheet has come or gone since the window was chosen."""
+    sheet = tab.sheet
+    if window.id == (tab.surface_of(sheet) if sheet else tab.id) or (
+        sheet and sheet.kind == "popup" and window.id == tab.id
+    ):
+        return sheet
+    raise ActionError("Another window covers the target.")
+
+
+class TabPointer(Pointer):
+    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
+        super().__init__(waiter, wait_idle)
+        self._tab_of, self._at, self._count = tab_of, (0, 0), 0
+        self._down: Button | None = None
+        self._is_dragging = False
+
+    def hover(self, window: Window, point: Point) -> None:
+        self._tab, self._window, self._count = self._tab_of(window), window, 0
+        self.move(point)
+
+    def _sheet(self) -> Sheet | None:
+        tab = self._tab
+        return tab.sheet or (tab.toolbar if self._at[1] < tab.page_box.top and not self._down else None)
+
+    @contextlib.contextmanager
+    def _on(self, window: Window, point: Point) -> Iterator[None]:
+        _sheet_for(self._tab, window)
+        yield
+
+    def _mouse(self, kind: str, **more: object) -> tuple[str, Facts]:
+        state = {
+            "modifiers": self._tab.modifiers,
+            "buttons": _BUTTONS.get(self._down or "", 0),
+            "button": self._down or "none",
+        }
+        return "Input.dispatchMouseEvent", {"type": kind, **self._tab.in_css(self._at), **state, **more}
+
+    def _drag(self, kind: str) -> tuple[str, Facts]:
+        tab = self._tab
+        return "Input.dispatchDragEvent", {
+            "type": kind,
+            **tab.in_css(self._at),
+            "data": tab.session.dragged,
+            "modifiers": tab.modifiers,
+        }
+
+    def move(self, point: Point) -> None:
+        self._at, session = point, self._tab.session
+        if self._down and session.dragged:  # the page has started a drag and drop, which the system would take over
+            session.send_input(*map(self._drag, ["dragEnter"] * (not self._is_dragging) + ["dragOver"]))
+            self._is_dragging = True
+        elif not self._sheet():
+            session.send_input(self._mouse("mouseMoved"))
+
+    def _button(self, button: Button, *downs: bool) -> None:
+        tab, sheet = self._tab, self._sheet()
+        if sheet and not self._down:
+            if downs[0] and button == "left":
+                sheet.click(self._at) if sheet.box.contains(self._at) else sheet.close()
+            return
+        events = [event for down in downs for event in (self._press(button) if down else self._release(button))]
+        tab.session.send_input(*events)
+        if button == "left" and downs == (True, False):
+            tab.show_drop_down(self._at, by_click=True)
+
+    def _press(self, button: Button) -> list[tuple[str, Facts]]:
+        tab = self._tab
+        tab.toolbar.leave()
+        if button == "right":
+            keep_context_menu_shut(tab.session)
+        self._down, self._count, self._is_dragging, tab.session.dragged = button, self._count + 1, False, None
+        return [("Input.setInterceptDrags", {"enabled": True}), self._mouse("mousePressed", clickCount=self._count)]
+
+    def _release(self, button: Button) -> list[tuple[str, Facts]]:
+        if not self._down:
+            return []
+        self._down, dropped = None, self._is_dragging and not self._waiter.ended
+        if self._tab.session.dragged:
+            last = self._drag("drop" if dropped else "dragCancel")
+        else:
+            last = self._mouse("mouseReleased", button=button, clickCount=max(1, self._count))
+        return [last, ("Input.setInterceptDrags", {"enabled": False})]
+
+    def _wheel(self, direction: Direction) -> None:
+        across, down = _WAYS[direction]
+        if sheet := self._sheet():
+            sheet.scroll(down * _ROWS_A_NOTCH)
+        else:
+            step = _NOTCH / self._tab.scale
+            self._tab.session.send_input(self._mouse("mouseWheel", deltaX=across * step, deltaY=down * step))
+
+
+class TabKeyboard(Keyboard):
+    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
+        super().__init__(waiter, wait_idle)
+        self._tab_of = tab_of
+
+    def press(self, window: Window, chord: Chord) -> None:
+        tab, name = self._tab_of(window), str(chord).replace("cmd", "ctrl")
+        if sheet := _sheet_for(tab, window):
+            sheet.key(chord)
+        elif name in _HISTORY:
+            tab.step(_HISTORY[name])
+        elif name in ("ctrl+w", "ctrl+f4"):
+            tab.close()
+        elif name in ("ctrl+l", "alt+d", "f6"):
+            tab.toolbar.focus()
+        elif tab.toolbar.is_typing:
+            tab.toolbar.key(chord)
+        else:
+            self._to_page(tab, chord)
+
+    def _to_page(self, tab: Tab, chord: Chord) -> None:
+        before = tab.modifiers
+        try:
+            downs = [_key(tab, key, down=True) for key in chord.keys]
+            events = [*downs, *(_key(tab, key, down=False) for key in reversed(chord.keys))]
+        finally:
+            tab.modifiers = before
+        tab.session.send_input(*events)
+        if str(chord) in ("space", "alt+down", "f4"):
+            tab.show_drop_down(tab.page_box.center, by_click=False)
+
+    @contextlib.contextmanager
+    def held(self, window: Window, key: str) -> Iterator[None]:
+        tab = self._tab_of(window)
+        try:
+            tab.session.send_input(_key(tab, key, down=True))
+            yield
+        finally:
+            method, params = _key(tab, key, down=False)
+            tab.session.post(method, **params)
+
+    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
+        for char in text:
+            yield functools.partial(self.press, window, chord_for(char))
+
+    def _pace_s(self, window: Window) -> float:
+        return 0  # each key is answered before the next is sent
+
+
+def _key(tab: Tab, name: str, down: bool) -> tuple[str, Facts]:
+    """The event; a modifier's also changes those of the tab."""
+    name = _SHORTCUT if name == "cmd" else name
+    if len(name) > 1 and name not in _NAMED:
+        raise ActionError("This keyboard layout can't press {keys}.", keys=name)
+    tab.modifiers = tab.modifiers | _MODIFIERS.get(name, 0) if down else tab.modifiers & ~_MODIFIERS.get(name, 0)
+    plain = name.isascii() and name.isalnum()
+    key, code = _NAMED.get(name) or (name, ord(name.upper()) if plain else _SIGNS.get(name, 32 * (name == " ")))
+    key = key.upper() if len(key) == 1 and tab.modifiers == _MODIFIERS["shift"] else key
+    place = {" ": "Space"}.get(key) or (
+        key if len(key) > 1 else f"{'Digit' if key.isdigit() else 'Key'}{key.upper()}" * plain
+    )
+    text = {"Enter": "\r"}.get(key, key * (len(key) == 1)) * (down and not tab.modifiers & ~_MODIFIERS["shift"])
+    if len(text.encode("utf-16-le")) > 2:  # an emoji is no key
+        return "Input.insertText", {"text": text}
+    kind = "keyUp" if not down else "keyDown" if text else "rawKeyDown"
+    facts = {
+        "type": kind,
+        "key": key,
+        "code": place + "Left" * (name in _MODIFIERS),
+        "windowsVirtualKeyCode": code,
+        "text": text,
+    }
+    commands = [_MAC_COMMANDS[name]] if down and tab.modifiers == _MODIFIERS["win"] and name in _MAC_COMMANDS else []
+    return "Input.dispatchKeyEvent", facts | {"modifiers": tab.modifiers, "commands": commands}
+
+
+class TabInput(Background):
+    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
+        self.pointer, self.keyboard = TabPointer(tab_of, waiter, wait_idle), TabKeyboard(tab_of, waiter, wait_idle)
+
+    def holds_input(self, popup: Window) -> bool:
+        return False

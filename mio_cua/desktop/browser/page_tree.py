@@ -1,0 +1,184 @@
+"""A page's accessibility tree, with the frames in it, as elements."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mio_cua.desktop.browser.link import Refused
+from mio_cua.desktop.browser.session import Facts
+from mio_cua.desktop.browser.snapshot import STYLES, Document
+from mio_cua.desktop.browser.tab import Tab
+from mio_cua.desktop.tree_access import MOST_OBJECTS, Tree
+from mio_cua.desktop.tree_shape import Branch, shape
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, TEXT_INPUTS, Element
+
+_NAMES = {
+    "button": "button PopUpButton DisclosureTriangle ColorWell",
+    "toggle": "switch ToggleButton",
+    "field": "textbox searchbox spinbutton Date DateTime InputTime",
+    "combo": "combobox",
+    "progress": "progressbar meter",
+    "menuitem": "menuitem menuitemcheckbox menuitemradio",
+    "header": "columnheader rowheader",
+    "item": "listitem option treeitem",
+    "cell": "cell gridcell",
+    "text": "StaticText",
+    "image": "image img",
+    "canvas": "Canvas",
+    "list": "listbox tree",
+    "table": "table grid treegrid",
+    "document": "RootWebArea",
+    "dialog": "dialog alertdialog",
+    **{role: role for role in ("checkbox", "radio", "slider", "link", "tab", "heading", "toolbar", "menubar")},
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_STATES = ("focused", "disabled", "selected", "expanded", "readonly")
+_SMALL_PAGE = 2000  # nodes; in a larger one only those in view are asked about
+_SLIVER = 3
+
+
+@dataclass
+class _Placed:
+    """A DOM node that is laid out, with those in it."""
+
+    node: int
+    box: Box
+    shown: Box
+    scrolls: bool
+    children: list["_Placed"] = field(default_factory=list)
+
+
+class PageTree:
+    """For one read."""
+
+    def __init__(self, tab: Tab, out_of_view: bool) -> None:
+        self._tab, self._session, self._out_of_view = tab, tab.session, out_of_view
+        self._count = self._left_out = 0
+        self.nodes: dict[str, tuple[str | None, int]] = {}  # for each ref, its session and the DOM's id
+
+    def read(self) -> Tree:
+        box = self._tab.page_box
+        elements = [element for branch in self._process(None, box.corner, box) for element in shape(branch)]
+        return Tree(elements, self._count > MOST_OBJECTS, much_out_of_view=self._left_out > _SMALL_PAGE)
+
+    def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
+        session, owners = self._session, dict[int, str]()
+        snapshot = session.call("DOMSnapshot.captureSnapshot", process, computedStyles=STYLES, includeDOMRects=True)
+        inner = [(frame, own) for frame, (own, parent) in session.frames.items() if parent == process]
+        asked = [session.post("DOM.getFrameOwner", process, frameId=frame) for frame, _ in inner]
+        for (_, own), answer in zip(inner, session.results(asked), strict=True):
+            with contextlib.suppress(Refused):
+                owners[answer.result()["backendNodeId"]] = own
+        documents = [Document(facts, snapshot["strings"]) for facts in snapshot["documents"]]
+
+        def branches_of(document: Document, corner: Point, clip: Box) -> list[Branch]:
+            placed = self._placed(document, 0, corner, (clip, clip, clip))
+            facts = self._accessible(document, process, placed)
+
+            def branches(part: _Placed) -> list[Branch]:
+                backend_id, below = (
+                    document.backend_ids[part.node],
+                    [b for child in part.children for b in branches(child)],
+                )
+                if part.shown.area and (part.node in document.inner_documents or backend_id in owners):
+                    within = part.box.moved(*document.inset(part.node, self._tab.scale)).corner
+                    with contextlib.suppress(Refused):  # the frame has gone
+                        if backend_id in owners:
+                            return self._process(owners[backend_id], within, part.shown)
+                        return branches_of(documents[document.inner_documents[part.node]], within, part.shown)
+                if not (element := self._element(document, part, facts.get(backend_id, {}))):
+                    return below
+                self.nodes[element.ref] = process, backend_id
+                is_choice = facts.get(backend_id, {}).get("role", {}).get("value") in ("option", "treeitem")
+                return [Branch(element, below, selectable=is_choice)]
+
+            return [branch for part in placed for branch in branches(part)]
+
+        return branches_of(documents[0], corner, clip)
+
+    def _placed(self, document: Document, node: int, corner: Point, clips: tuple[Box, Box, Box]) -> list[_Placed]:
+        """`clips` are those for a node in the flow, an absolute one and a fixed one."""
+        box, style = document.box(node), document.style(node)
+        position = style.get("position", "static")
+        clip = clips[{"absolute": 1, "fixed": 2}.get(position, 0)]
+        overflow = {style.get(name, "visible") for name in ("overflow-x", "overflow-y")}
+        box = box and box.moved(*corner)
+        cuts = box is not None and overflow != {"visible"} and document.tag(node) not in ("HTML", "BODY")
+        within = clip.clip(box) if box and cuts else clip
+        inner_clips = within, within if position != "static" else clips[1], clips[2]
+        children: list[_Placed] = []
+        for child in document.children.get(node, ()):
+            children += self._placed(document, child, corner, inner_clips)
+        if not box or min(box.width, box.height) < _SLIVER:
+            return children
+        if min((shown := clip.clip(box))[2:]) < _SLIVER and not self._out_of_view:
+            self._left_out += 1
+            return children
+        scrolls = cuts and bool(overflow & {"auto", "scroll"}) and document.scrolls(node)
+        return [_Placed(node, box, shown, scrolls, children)]
+
+    def _accessible(self, document: Document, process: str | None, placed: list[_Placed]) -> dict[int, Facts]:
+        session = self._session
+        if len(document) <= _SMALL_PAGE or self._out_of_view:
+            asked = [session.post("Accessibility.getFullAXTree", process, frameId=document.frame)]
+        else:
+            ids = [document.backend_ids[part.node] for part in _all(placed)]
+            room, self._count = max(0, MOST_OBJECTS - self._count), self._count + len(ids)
+            session.post("Accessibility.enable", process)  # or the tree is built anew for each
+            partial = "Accessibility.getPartialAXTree"
+            asked = [session.post(partial, process, backendNodeId=id_, fetchRelatives=False) for id_ in ids[:room]]
+        found = [
+            node for answer in session.results(asked) if not answer.exception() for node in answer.result()["nodes"]
+        ]
+        return {node["backendDOMNodeId"]: node for node in found if "backendDOMNodeId" in node and not node["ignored"]}
+
+    def _element(self, document: Document, part: _Placed, facts: Facts) -> Element | None:
+        told = {item["name"]: item["value"].get("value") for item in facts.get("properties", ())}
+        role = _role(document, part.node, facts.get("role", {}).get("value", ""), told)
+        if part.scrolls and (not role or role == "dialog"):
+            role = "pane"
+        name, value = (str(facts.get(key, {}).get("value", "")) for key in ("name", "value"))
+        if not role or (role == "text" and not name.strip()):
+            return None
+        states = {
+            state for state in _STATES if told.get(state) is True and (state != "readonly" or role in TEXT_INPUTS)
+        }
+        states |= {
+            {"true": "checked", "mixed": "mixed"}.get(str(told.get("checked") or told.get("pressed")).lower(), "")
+        }
+        states |= {
+            "checkable" * ("checked" in told and role == "menuitem"),
+            "offscreen" * (min(part.shown[2:]) < _SLIVER),
+        }
+        has_value = role in ("field", "textarea", "combo", "slider", "progress") or (role == "button" and bool(value))
+        element = Element(
+            f"{self._tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[part.node]}",
+            role,
+            " ".join(name.split()),
+            part.box if "offscreen" in states else part.shown,
+            self._tab.id,
+            value=value[:MAX_VALUE_CHARS] if has_value else None,
+            states=frozenset(states - {""}),
+        )
+        return (
+            replace(element, states=element.states - {"focused"})
+            if self._tab.toolbar.is_typing and role not in CONTAINERS
+            else element
+        )
+
+
+def _all(placed: list[_Placed]) -> Iterator[_Placed]:
+    for part in placed:
+        yield part
+        yield from _all(part.children)
+
+
+def _role(document: Document, node: int, name: str, told: dict[str, Any]) -> str:
+    role, takes_text = _ROLES.get(name, ""), bool(told.get("editable") and told.get("focusable"))
+    if document.tag(node) == "INPUT" and document.attribute(node, "type").lower() == "password":
+        return "password" * bool(name)
+    if takes_text and role in ("", "field", "combo", "document"):
+        return "textarea" if told.get("multiline") or told["editable"] == "richtext" else "field"
+    return "toggle" if role == "button" and "pressed" in told else role

@@ -1,0 +1,106 @@
+"""Copies the extension, and tells the browsers of the native host; and undoes that. All for this user alone."""
+
+import base64
+import contextlib
+import hashlib
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from mio_cua.desktop.browser.channel import browser_folder
+
+HOST = "mio_cua.browser"
+_PACKED = Path(__file__).with_name("extension")
+_PROFILES = {
+    "linux": ("google-chrome", "chromium", "microsoft-edge"),
+    "darwin": ("Google/Chrome", "Chromium", "Microsoft Edge"),
+}
+_KEYS = [
+    rf"Software\{maker}\NativeMessagingHosts\{HOST}" for maker in (r"Google\Chrome", "Chromium", r"Microsoft\Edge")
+]
+
+
+def packed_manifest() -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((_PACKED / "manifest.json").read_bytes())
+    return manifest
+
+
+def extension_id() -> str:
+    """It follows from the public key in the manifest, so it is the same in any folder."""
+    digest = hashlib.sha256(base64.b64decode(packed_manifest()["key"])).hexdigest()
+    return "".join(chr(ord("a") + int(digit, 16)) for digit in digest[:32])
+
+
+def extension_folder() -> Path:
+    return browser_folder() / "extension"
+
+
+def host_manifest() -> Path:
+    return browser_folder() / f"{HOST}.json"
+
+
+def _more_file() -> Path:
+    return browser_folder() / "profiles.json"
+
+
+def places(more: Sequence[Path] = ()) -> list[str]:
+    """Registry keys on Windows; elsewhere files, also in the user data folders `more` and those named earlier."""
+    if sys.platform == "win32":
+        return _KEYS
+    earlier = map(Path, json.loads(_more_file().read_bytes())) if _more_file().exists() else ()
+    settings = (
+        Path.home() / "Library/Application Support" if sys.platform == "darwin" else platformdirs.user_config_path()
+    )
+    profiles = [*(settings / name for name in _PROFILES[sys.platform]), *earlier, *more]
+    return list(dict.fromkeys(str(profile / "NativeMessagingHosts" / f"{HOST}.json") for profile in profiles))
+
+
+def register(program: str, more: Sequence[Path] = ()) -> None:
+    browser_folder().parent.mkdir(0o700, parents=True, exist_ok=True)
+    browser_folder().mkdir(0o700, exist_ok=True)
+    shutil.copytree(_PACKED, extension_folder(), dirs_exist_ok=True)
+    facts = {"name": HOST, "description": "mio-cua", "path": program, "type": "stdio"}
+    text = json.dumps(facts | {"allowed_origins": [f"chrome-extension://{extension_id()}/"]}, indent=2)
+    host_manifest().write_text(text)
+    if sys.platform == "win32":
+        import winreg
+
+        for key in _KEYS:
+            winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, str(host_manifest()))
+    else:
+        files = [Path(place) for place in places(more)]
+        _more_file().write_text(json.dumps([str(file.parent.parent) for file in files]))
+        for file in files:
+            file.parent.mkdir(0o700, parents=True, exist_ok=True)
+            file.write_text(text)
+
+
+def registered_program(place: str) -> str | None:
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        if sys.platform == "win32":
+            import winreg
+
+            place = winreg.QueryValue(winreg.HKEY_CURRENT_USER, place)
+        return str(json.loads(Path(place).read_bytes())["path"])
+    return None
+
+
+def unregister() -> None:
+    for place in places():
+        if sys.platform == "win32":
+            import winreg
+
+            with contextlib.suppress(FileNotFoundError):
+                winreg.DeleteKey(winreg.HKEY_CURRENT_USER, place)
+        else:
+            Path(place).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # they hold more
+                Path(place).parent.rmdir()
+                Path(place).parent.parent.rmdir()
+    if browser_folder().exists():
+        shutil.rmtree(browser_folder())

@@ -1,0 +1,131 @@
+"""The debugger's session in one tab, and what its events have told. Events come on the link's thread."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from typing import Any
+
+from mio_cua.desktop.browser.link import ANSWER_S, Link, Refused, lost
+from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.waiting import Waiter
+
+Facts = dict[str, Any]
+_INPUT_S = 3.0
+# A tab that is not shown is drawn only for a screencast, and takes input only if it believes that it has the focus.
+_IN_THE_TAB: dict[str, Facts] = {
+    "Emulation.setFocusEmulationEnabled": {"enabled": True},
+    "Page.startScreencast": {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16},
+}
+_IN_EACH_PROCESS: dict[str, Facts] = {
+    "Page.enable": {},
+    "Page.setInterceptFileChooserDialog": {"enabled": True},
+    "Target.setAutoAttach": {
+        "autoAttach": True,
+        "waitForDebuggerOnStart": False,
+        "flatten": True,
+        "filter": [{"type": "iframe"}],
+    },
+}
+
+
+class Blocked(ActionError):
+    """The page's own dialog is open, and until it is answered the page answers nothing."""
+
+
+class Session:
+    def __init__(self, link: Link, tab: int, waiter: Waiter) -> None:
+        self.link, self.tab, self._waiter = link, tab, waiter
+        self.pages = 0  # the documents that the tab has shown
+        self.forget()
+
+    def forget(self) -> None:
+        self.is_attached = self.is_loading = self.has_crashed = False
+        self.frames: dict[str, tuple[str, str | None]] = {}  # those in other processes: each one's session and parent's
+        self.dialog: Facts | None = None
+        self.chooser: Facts | None = None
+        self.dragged: Facts | None = None
+        self._main_frame = ""
+
+    def attach(self) -> None:
+        if not self.link.is_open:
+            raise lost()
+        if self.is_attached:
+            return
+        self._waiter.check()
+        self.forget()
+        try:
+            self.link.ask("attach", tab=self.tab)
+        except Refused as error:
+            raise ActionError("Another mio-cua is working in this tab.") if error.why == "taken" else error from None
+        self.is_attached = True
+        for method, params in (_IN_EACH_PROCESS | _IN_THE_TAB).items():
+            self.post(method, **params)
+        self._main_frame = self.call("Page.getFrameTree")["frameTree"]["frame"]["id"]
+
+    def post(self, method: str, session: str | None = None, /, **params: Any) -> Future[Any]:
+        return self.link.post("command", tab=self.tab, session=session, method=method, params=params)
+
+    def results(self, asked: Sequence[Future[Any]], timeout_s: float = ANSWER_S) -> list[Future[Any]]:
+        """When all have come."""
+
+        def have_come() -> bool:
+            return not wait(asked, 0.01).not_done
+
+        if not self._waiter.until(lambda: have_come() or self.dialog or self.has_crashed, timeout_s, 0):
+            raise ActionError("The application is not answering.")
+        if self.has_crashed:
+            raise ActionError("The page has crashed.", "Press f5 to load it again.")
+        if not all(answer.done() for answer in asked):
+            raise Blocked("The application is not answering.")
+        return list(asked)
+
+    def call(self, method: str, session: str | None = None, /, **params: Any) -> Any:
+        self.attach()
+        return self.results([self.post(method, session, **params)])[0].result()
+
+    def send_input(self, *events: tuple[str, Facts]) -> None:
+        """Returns when the page has handled them, or has opened a dialog or closed in answer."""
+        if self._waiter.ended:  # only to let go
+            for method, params in events:
+                self.post(method, **params)
+            return
+        self.attach()
+        try:
+            for answer in self.results([self.post(method, **params) for method, params in events], _INPUT_S):
+                answer.result()
+        except Blocked:
+            return
+        except ActionError as error:
+            if not (isinstance(error, Refused) and _has_left(error)):
+                raise BrokeOff("{why}", why=error) from None
+
+    def heard(self, method: str, params: Facts, session: str | None) -> None:
+        in_main_frame = params.get("frameId") == self._main_frame
+        match method:
+            case "Target.attachedToTarget":
+                self.frames = self.frames | {params["targetInfo"]["targetId"]: (params["sessionId"], session)}
+                for name, given in _IN_EACH_PROCESS.items():
+                    self.post(name, params["sessionId"], **given)
+            case "Target.detachedFromTarget":
+                self.frames = {frame: ids for frame, ids in self.frames.items() if params["sessionId"] not in ids}
+            case "Page.javascriptDialogOpening":
+                self.dialog = params
+            case "Page.javascriptDialogClosed":
+                self.dialog = None
+            case "Page.fileChooserOpened":
+                self.chooser = params | {"session": session}
+            case "Input.dragIntercepted":
+                self.dragged = params["data"]
+            case "Page.frameStartedLoading" if in_main_frame:
+                self.is_loading, self.has_crashed = True, False
+            case "Page.frameStoppedLoading" if in_main_frame:
+                self.is_loading = False
+            case "Page.domContentEventFired" if not session:
+                self.is_loading = False
+            case "Page.frameNavigated" if params["frame"]["id"] == self._main_frame:
+                self.pages, self.chooser = self.pages + 1, None
+            case "Inspector.targetCrashed" if not session:
+                self.has_crashed = True
+
+
+def _has_left(error: Refused) -> bool:
+    return any(words in error.why.lower() for words in ("detached while", "navigated or closed", "target closed"))

@@ -1,0 +1,222 @@
+"""One tab as a window: our toolbar, the page below it, and whatever sheet lies over that."""
+
+import base64
+import contextlib
+import functools
+import re
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import numpy as np
+
+from mio_cua.desktop.browser import in_page
+from mio_cua.desktop.browser.link import Refused
+from mio_cua.desktop.browser.session import Blocked, Facts, Session
+from mio_cua.desktop.browser.sheets import TOOLBAR_HEIGHT, Dialog, DropDown, Sheet, Toolbar, Widget
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import TAB, Window
+from mio_cua.scene.text import quote
+from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
+from mio_cua.vision.images import Frame, Image, from_png
+
+_LOADING_S = 30.0
+_ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
+
+
+class Resized(ActionError):
+    """The window must be listed again."""
+
+
+class Tab:
+    def __init__(self, session: Session, waiter: Waiter, vet_file: Callable[[str], Path]) -> None:
+        self.session, self._waiter, self._vet_file = session, waiter, vet_file
+        self.id, self.title = f"{TAB}{session.tab}", ""
+        self.toolbar = Toolbar(self.go, self.step)
+        self.scale = 1.0  # pixels of the picture to one of CSS
+        self.modifiers = 0  # those that are down, as the debugger counts them
+        self._page: Image = np.full((600, 1000, 3), 255, np.uint8)
+        self._history: list[Facts] = []
+        self._place = 0
+        self._made: tuple[Facts, Sheet] | None = None
+        self._drop_down: tuple[int, Sheet] | None = None
+        self._drawn = functools.lru_cache(4)(self._draw)
+
+    @property
+    def page_box(self) -> Box:
+        return Box(0, self.toolbar.box.height, self._page.shape[1], self._page.shape[0])
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.page_box.width, self.page_box.bottom)
+
+    def in_css(self, point: Point) -> dict[str, float]:
+        return {"x": point[0] / self.scale, "y": (point[1] - self.page_box.top) / self.scale}
+
+    @property
+    def sheet(self) -> Sheet | None:
+        session = self.session
+        if asked := session.dialog or session.chooser:
+            if not self._made or self._made[0] is not asked:
+                self._made = asked, self._dialog(asked) if "message" in asked else self._chooser(asked)
+            return self._made[1]
+        if self._drop_down and not (session.is_attached and self._drop_down[0] == session.pages):
+            self._drop_down = None
+        return self._drop_down[1] if self._drop_down else None
+
+    def surface_of(self, sheet: Sheet) -> str:
+        return f"{self.id}:{sheet.serial}"
+
+    def windows(self) -> list[Window]:
+        app = self.session.link.browser
+        own = [Window(self.id, self.title or self.toolbar.url, self.box, app)]
+        if sheet := self.sheet:
+            modal = sheet.kind == "dialog"
+            own.append(Window(self.surface_of(sheet), sheet.title, sheet.box, app, 0, sheet.kind, self.id, modal))
+        return own
+
+    def capture(self, window: Window) -> Frame:
+        if window.id != self.id:
+            if not (sheet := self.sheet) or self.surface_of(sheet) != window.id:
+                raise Resized("The window closed, or changed, while it was being captured.")
+            return Frame(self._picture_of(sheet), sheet.box)
+        with contextlib.suppress(Blocked):  # the last picture stands
+            self.take_picture()
+        if window.box != self.box:
+            raise Resized("The window closed, or changed, while it was being captured.")
+        return Frame(np.vstack((self._picture_of(self.toolbar), self._page)), self.box)
+
+    def take_picture(self) -> None:
+        session = self.session
+        session.attach()
+        if not session.dialog:
+            asked = [session.post(f"Page.{what}") for what in ("getNavigationHistory", "getLayoutMetrics")]
+            asked.append(session.post("Page.captureScreenshot", format="png", optimizeForSpeed=True))
+            history, metrics, picture = (answer.result() for answer in session.results(asked))
+            self._page = from_png(base64.b64decode(picture["data"]))
+            self._history, self._place = history["entries"], history["currentIndex"]
+            physical, css = (metrics[name] for name in ("visualViewport", "cssVisualViewport"))
+            self.scale = physical["clientWidth"] / (css["clientWidth"] or 1) or 1
+            self.toolbar.scale = max(1, round(self.scale / css.get("zoom", 1), 2))
+        self.toolbar.box = Box(0, 0, self._page.shape[1], round(TOOLBAR_HEIGHT * self.toolbar.scale))
+        self.toolbar.steps = {0, *(step for step in (-1, 1) if self._entry(step))}
+
+    def _picture_of(self, sheet: Sheet) -> Image:
+        return self._drawn(sheet.box.width, sheet.box.height, sheet.scale, tuple(sheet.widgets()))
+
+    def _draw(self, width: int, height: int, scale: float, widgets: tuple[Widget, ...]) -> Image:
+        told = [{"role": w.role, "text": w.text[:1000], "box": w.box, "states": list(w.states)} for w in widgets]
+        return from_png(
+            base64.b64decode(self.session.link.ask("draw", width=width, height=height, scale=scale, widgets=told))
+        )
+
+    def _entry(self, step: int) -> Facts | None:
+        place = self._place + step
+        return (
+            self._history[place] if 0 <= place < len(self._history) and _is_web(self._history[place]["url"]) else None
+        )
+
+    def step(self, step: int) -> None:
+        if step and not (entry := self._entry(step)):
+            raise ActionError("The tab's history has no such page.")
+        self.toolbar.leave()
+        self.session.has_crashed = False
+        with contextlib.suppress(Blocked):
+            self.session.call(
+                "Page.navigateToHistoryEntry", entryId=entry["id"]
+            ) if step and entry else self.session.call("Page.reload")
+
+    def go(self, address: str) -> None:
+        """To an address as it is typed."""
+        has_scheme = re.match(r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(?:/|$))", address)
+        is_local = re.match(r"localhost|\d+\.\d+\.\d+\.\d+", address)
+        url = address if has_scheme else f"http{'s' * (not is_local)}://{address}"
+        if url.lower().startswith("file:"):
+            url = self._vet_file(url2pathname(urlsplit(url).path)).as_uri()
+        self.load(url)
+
+    def load(self, url: str) -> None:
+        session = self.session
+        if not _is_web(url):
+            raise ActionError("Only web pages and files are opened in a tab, never the browser's own pages.")
+        session.attach()
+        with contextlib.suppress(Blocked):
+            loaded = session.results([session.post("Page.navigate", url=url)], _LOADING_S)[0].result()
+            if loaded.get("errorText") and not loaded.get("isDownload"):
+                raise BrokeOff("{url} didn't load: {why}.", url=quote(url), why=loaded["errorText"])
+        self.await_load(_LOADING_S)
+
+    def await_load(self, timeout_s: float) -> None:
+        session = self.session
+        self._waiter.until(lambda: not session.is_loading or session.dialog or not session.link.is_open, timeout_s)
+
+    def close(self) -> None:
+        if sheet := self.sheet:
+            sheet.close()
+        self.session.link.ask("close", tab=self.session.tab)
+
+    def _dialog(self, asked: Facts) -> Sheet:
+        session, kind = self.session, asked["type"]
+
+        def answer(text: str | None) -> None:
+            self._waiter.result(
+                session.post("Page.handleJavaScriptDialog", accept=text is not None, promptText=text or ""), 5
+            )
+            session.dialog = None if session.dialog is asked else session.dialog
+
+        message = (
+            tr("Leave this page, and discard the changes that are not saved?")
+            if kind == "beforeunload"
+            else asked["message"]
+        )
+        title = tr("{site} says", site=urlsplit(asked["url"]).netloc or tr("This page"))
+        offered = asked.get("defaultPrompt", "") if kind == "prompt" else None
+        return Dialog(self.box, self.toolbar.scale, title, message, offered, answer, kind != "alert")
+
+    def _chooser(self, asked: Facts) -> Sheet:
+        session, several = self.session, asked["mode"] == "selectMultiple"
+
+        def answer(text: str | None) -> None:
+            if text is not None:
+                names = re.findall(r'"([^"]+)"', text) or [text.strip()]
+                if len(names) > 1 and not several:
+                    raise ActionError("This page takes one file.")
+                files = [self._vet_file(name) for name in names]
+                for file in (file for file in files if not file.is_file()):
+                    raise ActionError("{path} is not a file.", path=file)
+                with contextlib.suppress(Blocked):
+                    where = {"backendNodeId": asked.get("backendNodeId"), "files": list(map(str, files))}
+                    session.call("DOM.setFileInputFiles", asked["session"], **where)
+            session.chooser = None
+
+        label = tr("File names, each in quotes:") if several else tr("File name:")
+        return Dialog(self.box, self.toolbar.scale, tr("Choose a file to upload"), label, "", answer)
+
+    def show_drop_down(self, at: Point, by_click: bool) -> None:
+        """In place of the browser's own, if the last input has opened one."""
+        session = self.session
+        with contextlib.suppress(Blocked, Refused):
+            if not (session.is_attached and not self.sheet and (select := in_page.opened_select(session, by_click))):
+                return
+            if select.is_open:
+                session.send_input(
+                    *(("Input.dispatchKeyEvent", {"type": kind, **_ESCAPE}) for kind in ("rawKeyDown", "keyUp"))
+                )
+
+            def choose(index: int | None) -> None:
+                self._drop_down = None
+                if index is not None:
+                    with contextlib.suppress(Blocked):
+                        in_page.choose(session, select, index)
+
+            self._drop_down = (
+                session.pages,
+                DropDown(self.box, self.toolbar.scale, at, select.options, select.chosen, choose),
+            )
+
+
+def _is_web(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://", "file:"))

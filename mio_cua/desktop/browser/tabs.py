@@ -1,0 +1,147 @@
+"""The tabs that the agent may see, in every browser that is connected now."""
+
+import contextlib
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from mio_cua.desktop.browser import channel, downloads
+from mio_cua.desktop.browser.link import Link
+from mio_cua.desktop.browser.registration import packed_manifest
+from mio_cua.desktop.browser.session import Facts, Session
+from mio_cua.desktop.browser.tab import Tab
+from mio_cua.scene.graph import Window
+from mio_cua.scene.text import quote
+from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
+
+_SCAN_S = 0.25
+_LOST_FOR_S = 120.0  # a tab of a browser that has gone stays listed, so that input fails instead of going elsewhere
+
+
+class Tabs:
+    def __init__(self, waiter: Waiter, vet_file: Callable[[str], Path]) -> None:
+        self._waiter, self._vet_file = waiter, vet_file
+        self._links: dict[Path, Link] = {}
+        self._tabs: dict[int, Tab] = {}
+        self._seen_at: dict[int, float] = {}
+        self._events: deque[tuple[Link, Facts]] = deque()  # for the agent's own thread
+        self._news: deque[str | Facts] = deque(maxlen=10)
+        self._scanned_at = -math.inf
+
+    def _heard(self, link: Link, event: Facts) -> None:
+        """On the link's thread."""
+        own = [tab.session for tab in list(self._tabs.values()) if tab.session.link is link]
+        for session in (session for session in own if event.get("tab") in (session.tab, None)):
+            if event["event"] == "cdp":
+                session.heard(event["method"], event["params"], event["session"])
+            elif event["event"] in ("detached", "released"):
+                session.forget()
+        if event.get("reason") == "canceled_by_user":
+            self._waiter.stop(tr("the browser's debugging bar"))
+        if event["event"] in ("tabs", "download"):
+            self._events.append((link, event))
+
+    def links(self) -> list[Link]:
+        """Those that are open, after looking for new ones."""
+        if time.monotonic() > self._scanned_at + _SCAN_S:
+            self._scanned_at, files = time.monotonic(), channel.host_files()
+            self._links = {file: link for file, link in self._links.items() if link.is_open or file in files}
+            for file in (file for file in files if file not in self._links):
+                if connected := channel.connect(file):
+                    self._greet(file, Link(*connected, self._waiter, self._heard))
+        return [link for link in self._links.values() if link.is_open]
+
+    def _greet(self, file: Path, link: Link) -> None:
+        self._links[file] = link
+        try:
+            hello = link.post("hello").result(3)
+        except (ActionError, TimeoutError):
+            hello = {}
+        if hello.get("version") == packed_manifest()["version"]:
+            link.install = hello["install"]
+            self._list(link, hello["tabs"])
+            return
+        link.close()
+        if hello:
+            self._news.append(tr("The extension is of another version; run `mio-cua browser setup`, and reload it."))
+        else:
+            del self._links[file]
+
+    def _list(self, link: Link, listed: list[Facts]) -> None:
+        for facts in listed:
+            if not (tab := self._tabs.get(facts["id"])):
+                tab = self._tabs[facts["id"]] = Tab(
+                    Session(link, facts["id"], self._waiter), self._waiter, self._vet_file
+                )
+            if tab.session.link is not link:
+                tab.session.link = link
+                tab.session.forget()
+            tab.title, tab.toolbar.url = facts["title"], facts["url"]
+        gone = {id_ for id_, tab in self._tabs.items() if tab.session.link.install == link.install}
+        for id_ in gone - {facts["id"] for facts in listed}:
+            self._drop(id_)
+
+    def _drop(self, id_: int) -> None:
+        self._seen_at.pop(id_, None)
+        self._news.append(
+            tr("the tab {title} is closed, or no longer the agent's", title=quote(self._tabs.pop(id_).title, 60))
+        )
+
+    def all(self) -> list[Tab]:
+        self.links()
+        while self._events:
+            link, event = self._events.popleft()
+            self._list(link, event["tabs"]) if event["event"] == "tabs" else self._note_download(event)
+        for id_, tab in list(self._tabs.items()):
+            if tab.session.link.is_open:
+                self._seen_at.pop(id_, None)
+            elif time.monotonic() > self._seen_at.setdefault(id_, time.monotonic()) + _LOST_FOR_S:
+                self._drop(id_)
+        return list(self._tabs.values())
+
+    def _note_download(self, download: Facts) -> None:
+        if tab := self._tabs.get(download["tab"]):
+            tab.toolbar.status = downloads.status_of(download)
+        told = [old["download"] for old in self._news if isinstance(old, dict)]
+        if tab and download["state"] != "in_progress" and download["download"] not in told:
+            self._news.append(download)
+
+    def news(self) -> list[str]:
+        self.all()
+        news, self._news = list(self._news), deque(maxlen=10)
+        return [item if isinstance(item, str) else downloads.report_of(item) for item in news]
+
+    def tab_of(self, window: Window) -> Tab:
+        if not (tab := next((tab for tab in self.all() if tab.id in (window.id, window.owner)), None)):
+            raise ActionError("The tab has closed, or is no longer the agent's.")
+        return tab
+
+    def browser(self) -> str | None:
+        return next((link.browser for link in reversed(self.links())), None)
+
+    def note_unconnected(self) -> None:
+        self._news.append(tr("no browser's extension is connected, so it is not in a background tab"))
+
+    def open(self, url: str) -> Window:
+        """Blank at first, so that the debugger is there for whatever the page does as it loads."""
+        if not (links := self.links()):
+            raise ActionError("The connection to the browser was lost.")
+        id_ = links[-1].ask("open", url="about:blank")
+        try:
+            tab = next(tab for tab in self.all() if tab.session.tab == id_)
+            tab.load(url)
+        except ActionError as error:
+            links[-1].post("close", tab=id_)
+            self._tabs.pop(id_, None)
+            raise BrokeOff("{why}", why=error) from None
+        with contextlib.suppress(ActionError):
+            tab.take_picture()  # for its size
+        return tab.windows()[0]
+
+    def close(self) -> None:
+        for link in self._links.values():
+            link.close()
