@@ -35,3 +35,5 @@ def test_an_install_runs_a_task(home, source):
     assert "function build()" in (home / "run.html").read_text()
     assert "PASS editor" in installed("smoke", "--only", "editor")
     assert "deepseek" in installed("providers")
+    installed("browser", "setup", "--yes")
+    assert (home / ".mio_cua/browser/extension/_locales/zh_CN/messages.json").is_file()

@@ -68,9 +68,9 @@ class Site:
 
 
 class PersonsBrowser:
-    def __init__(self, rig, site, *flags):
+    def __init__(self, rig, site, *flags, home="<p>The person's own page</p><button onclick=log('mine')>Mine</button>"):
         self._rig, self.flags = rig, flags
-        self._home = site.page("Home", "<p>The person's own page</p><button onclick=log('mine')>Mine</button>")
+        self._home = site.page("Home", home)
         self.profile = rig.folder / "profiles" / "chromium"
         registration.register(str(Path(sys.executable).with_name("mio-cua-browser-host")), [self.profile])
         self.start()

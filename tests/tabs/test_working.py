@@ -1,10 +1,13 @@
 """In an inactive tab of a covered window, judged by what the page reports."""
 
+import contextlib
 import hashlib
 import random
+import re
 import threading
 
 import pytest
+from support.assistant import Assistant
 from support.process import ROOT, cli, eventually
 
 from mio_cua import Stopped
@@ -143,3 +146,19 @@ def test_a_long_page_is_cut_to_what_is_in_view_and_its_sheets_work_with_no_tree(
     done = cli("run", f'open "{site.url("/Long")}"; click "Open" near "Row 5"; click "OK"', "--no-tree")
     assert done.returncode == 0, done.stderr
     site.got(True)
+
+
+def test_an_assistant_holds_and_reads_a_tab_and_a_routine_repeats_its_run(covered, site):
+    rows = [f"Entry {number}" for number in range(60)]
+    url = site.page("Diary", PAD + "<button onclick=log('sent')>Note</button><p>" + "<p>".join(rows))
+    with contextlib.closing(Assistant.over_stdio()) as assistant:
+        assistant.do("launch", command=url)
+        assistant.do("hold", keys="shift")
+        assistant.do("click", target="Pad")
+        assistant.do("hold", action="up")
+        site.got([0, 1, 250, 100, "shift"])
+        assert re.findall(r"Entry \d+", assistant.do("read_all").texts[-1]) == rows
+    assert cli("run", f'open "{url}"; click "Note"').returncode == 0
+    assert cli("gen-routine", "last", "-o", "note.yaml").returncode == 0
+    assert cli("run", "--routine", "note.yaml").returncode == 0
+    site.got("sent", "sent")
