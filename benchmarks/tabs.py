@@ -18,7 +18,7 @@ from support.tabs import PersonsBrowser, Site
 
 from mio_cua import AgentConfig, Session
 
-ROUNDS, TARGET = 20, 1.5
+ROUNDS, TARGET = 10, 1.5
 PAGE = """<p><button onclick="count.textContent++">Add</button> Count: <b id=count>0</b>
 <p><label>Guest <input></label>""" + "".join(f"<p>Row {n} <a href=#>Open</a>" for n in range(200))
 

@@ -46,7 +46,7 @@ class TreeKeeper:
         now, kept, had_input = time.monotonic(), self._kept, self._had_input
         self._kept, self._had_input = None, False
         # A window that is covered or in the background may not be painted as it changes.
-        shown = not glance.unseen and any(surface.active for surface in glance.surfaces)
+        shown = not glance.unseen and any(surface.active or surface.is_tab for surface in glance.surfaces)
         same_windows = kept and _places(kept[0]) == _places(glance)
         still = kept and same_windows and not had_input and not _moved(kept[0], glance)
         stood = min(self._read_at - self._standing_since, _LONGEST_KEEP_S) if shown else 0

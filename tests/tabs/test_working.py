@@ -62,6 +62,13 @@ def test_every_gesture(covered, site):
     assert covered.node("Year", "combo").value == "2027"
 
 
+def test_a_focus_that_moves_unseen_is_known_to_the_guard(covered, site):
+    body = "<style>* {outline:0}</style><button onclick='this.textContent = 1'>Count</button> <button>Delete</button>"
+    covered.do(f'open "{site.page("Plain", body + "<p>Row" * 100)}"; click "Count"; press tab')
+    assert [node.text for node in covered.work.scene.nodes if "focused" in node.states][-1] == "Delete"
+    assert not covered.call("key", keys="enter").delivered and covered.questions
+
+
 def test_frames_dialogs_and_history(covered, site):
     inner = "<button style='margin:30px' onclick=log(location.hostname)>{}</button>"
     select = "<select aria-label=Size onchange=log(this.value)><option>Small<option>Large</select>"
@@ -114,7 +121,7 @@ def test_zoom_does_not_move_a_click(rig, browser, agent, site):
     inner = site.page(
         "Inner", "<button style='margin:70px 0 0 200px;padding:0' onclick=log('far')>Far</button>", "localhost"
     )
-    body = f"""<p style="margin:900px 0 900px 500px"><button style=padding:0 onclick=log(devicePixelRatio)>Go</button>
+    body = f"""<p style="margin:900px 0 900px 200px"><button style=padding:0 onclick=log(devicePixelRatio)>Go</button>
     <iframe src={inner} style="border:20px solid"></iframe></p>."""
     agent.do(f'open "{site.page("Zoomed", body)}"; click "Go"; scroll down 1; click "Far"')
     site.got(1.875 if browser.flags else 1.25, "far")

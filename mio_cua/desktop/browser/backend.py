@@ -140,15 +140,23 @@ class WithTabs(Desktop):
 class _Trees(TreeAccess):
     def __init__(self, native: TreeAccess, tabs: Tabs) -> None:
         self._native, self._tabs = native, tabs
-        self._last: tuple[Tab, Sequence[Element]] | None = None  # a page that is blocked stays as it was
-        self._nodes: dict[str, tuple[str | None, int]] = {}
+        self._last: PageTree | None = None
+        self._elements: Sequence[Element] = ()  # a page that is blocked stays as it was
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         if not (surfaces and surfaces[0].is_tab):
             return self._native.read(surfaces, out_of_view)
+        return self._read(surfaces, lambda tab: PageTree(tab, out_of_view))
+
+    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
+        if not surfaces[0].is_tab:
+            return self._native.read_changed(surfaces, changed)
+        return self._read(surfaces, lambda tab: PageTree(tab, False, self._last, changed))
+
+    def _read(self, surfaces: Sequence[Window], reading_of: Callable[[Tab], PageTree]) -> Tree:
         try:
             tab = self._tabs.tab_of(surfaces[0])
-            page = self._page(tab, out_of_view)
+            page = self._page(reading_of(tab))
         except ActionError as error:
             return Tree(problem=str(error))
         bar = Element(f"{tab.id}/toolbar", "toolbar", "", tab.toolbar.box, tab.id)
@@ -157,22 +165,19 @@ class _Trees(TreeAccess):
             own += sheet.elements(tab.surface_of(sheet))
         return replace(page, elements=[*own, *page.elements])
 
-    def _page(self, tab: Tab, out_of_view: bool) -> Tree:
+    def _page(self, reading: PageTree) -> Tree:
         with contextlib.suppress(Blocked):
-            if not tab.session.dialog:
-                tree = (reading := PageTree(tab, out_of_view)).read()
-                self._last, self._nodes = (tab, tree.elements), reading.nodes
+            if not reading.tab.session.dialog:
+                tree = reading.read()
+                self._last, self._elements = reading, tree.elements
                 return tree
-        return Tree(self._last[1] if self._last and self._last[0] is tab else ())
-
-    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        return self.read(surfaces) if surfaces[0].is_tab else self._native.read_changed(surfaces, changed)
+        return Tree(self._elements if self._last and self._last.tab is reading.tab else ())
 
     def _ask(self, ref: str, method: str, **params: object) -> Facts:
-        if not self._last or ref not in self._nodes:
+        if not self._last or ref not in self._last.nodes:
             raise NotInBackground
-        process, backend_id = self._nodes[ref]
-        answer: Facts = self._last[0].session.call(method, process, backendNodeId=backend_id, **params)
+        process, backend_id = self._last.nodes[ref]
+        answer: Facts = self._last.tab.session.call(method, process, backendNodeId=backend_id, **params)
         return answer
 
     def value(self, ref: str) -> str:

@@ -1,7 +1,7 @@
 """A page's accessibility tree, with the frames in it, as elements."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -35,7 +35,8 @@ _NAMES = {
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _STATES = ("focused", "disabled", "selected", "expanded", "readonly")
-_SMALL_PAGE = 2000  # nodes; in a larger one only those in view are asked about
+_MUCH = 2000  # nodes out of view
+_ONE_BY_ONE = 5  # asking about a node alone costs as much as this many in a whole tree
 _SLIVER = 3
 
 
@@ -53,15 +54,20 @@ class _Placed:
 class PageTree:
     """For one read."""
 
-    def __init__(self, tab: Tab, out_of_view: bool) -> None:
-        self._tab, self._session, self._out_of_view = tab, tab.session, out_of_view
+    def __init__(
+        self, tab: Tab, out_of_view: bool, earlier: "PageTree | None" = None, changed: Sequence[Box] = ()
+    ) -> None:
+        """What the `earlier` read was told still holds for a node that has not moved, and is not in `changed`."""
+        self.tab, self._session, self._out_of_view = tab, tab.session, out_of_view
+        self._earlier, self._changed = earlier._told if earlier and earlier.tab is tab else {}, changed
+        self._told: dict[tuple[str, Box], Facts] = {}
         self._count = self._left_out = 0
         self.nodes: dict[str, tuple[str | None, int]] = {}  # for each ref, its session and the DOM's id
 
     def read(self) -> Tree:
-        box = self._tab.page_box
+        box = self.tab.page_box
         elements = [element for branch in self._process(None, box.corner, box) for element in shape(branch)]
-        return Tree(elements, self._count > MOST_OBJECTS, much_out_of_view=self._left_out > _SMALL_PAGE)
+        return Tree(elements, self._count > MOST_OBJECTS, much_out_of_view=self._left_out > _MUCH)
 
     def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
         session, owners = self._session, dict[int, str]()
@@ -83,7 +89,7 @@ class PageTree:
                     [b for child in part.children for b in branches(child)],
                 )
                 if part.shown.area and (part.node in document.inner_documents or backend_id in owners):
-                    within = part.box.moved(*document.inset(part.node, self._tab.scale)).corner
+                    within = part.box.moved(*document.inset(part.node, self.tab.scale)).corner
                     with contextlib.suppress(Refused):  # the frame has gone
                         if backend_id in owners:
                             return self._process(owners[backend_id], within, part.shown)
@@ -121,10 +127,12 @@ class PageTree:
 
     def _accessible(self, document: Document, process: str | None, placed: list[_Placed]) -> dict[int, Facts]:
         session = self._session
-        if len(document) <= _SMALL_PAGE or self._out_of_view:
+        keys = {document.backend_ids[part.node]: (self._ref(document, part), part.box) for part in _all(placed)}
+        known = {id_: self._earlier[key] for id_, key in keys.items() if self._still_holds(key)}
+        ids = [id_ for id_ in keys if id_ not in known]
+        if len(ids) * _ONE_BY_ONE > len(document):
             asked = [session.post("Accessibility.getFullAXTree", process, frameId=document.frame)]
         else:
-            ids = [document.backend_ids[part.node] for part in _all(placed)]
             room, self._count = max(0, MOST_OBJECTS - self._count), self._count + len(ids)
             session.post("Accessibility.enable", process)  # or the tree is built anew for each
             partial = "Accessibility.getPartialAXTree"
@@ -132,7 +140,18 @@ class PageTree:
         found = [
             node for answer in session.results(asked) if not answer.exception() for node in answer.result()["nodes"]
         ]
-        return {node["backendDOMNodeId"]: node for node in found if "backendDOMNodeId" in node and not node["ignored"]}
+        known |= {node.get("backendDOMNodeId"): {} if node["ignored"] else node for node in found}
+        self._told |= {key: known[id_] for id_, key in keys.items() if id_ in known}
+        return known
+
+    def _still_holds(self, key: tuple[str, Box]) -> bool:
+        """The focus can move with no pixel changed."""
+        if (facts := self._earlier.get(key)) is None or any(map(key[1].grown(4, 4).touches, self._changed)):
+            return False
+        return not any(item["name"] in ("focusable", "editable") for item in facts.get("properties", ()))
+
+    def _ref(self, document: Document, part: _Placed) -> str:
+        return f"{self.tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[part.node]}"
 
     def _element(self, document: Document, part: _Placed, facts: Facts) -> Element | None:
         told = {item["name"]: item["value"].get("value") for item in facts.get("properties", ())}
@@ -154,17 +173,17 @@ class PageTree:
         }
         has_value = role in ("field", "textarea", "combo", "slider", "progress") or (role == "button" and bool(value))
         element = Element(
-            f"{self._tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[part.node]}",
+            self._ref(document, part),
             role,
             " ".join(name.split()),
             part.box if "offscreen" in states else part.shown,
-            self._tab.id,
+            self.tab.id,
             value=value[:MAX_VALUE_CHARS] if has_value else None,
             states=frozenset(states - {""}),
         )
         return (
             replace(element, states=element.states - {"focused"})
-            if self._tab.toolbar.is_typing and role not in CONTAINERS
+            if self.tab.toolbar.is_typing and role not in CONTAINERS
             else element
         )
 

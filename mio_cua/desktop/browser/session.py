@@ -35,6 +35,7 @@ class Session:
     def __init__(self, link: Link, tab: int, waiter: Waiter) -> None:
         self.link, self.tab, self._waiter = link, tab, waiter
         self.pages = 0  # the documents that the tab has shown
+        self.fresh_until = 0.0  # till then the last picture stands, if nothing more is sent
         self.forget()
 
     def forget(self) -> None:
@@ -62,6 +63,7 @@ class Session:
         self._main_frame = self.call("Page.getFrameTree")["frameTree"]["frame"]["id"]
 
     def post(self, method: str, session: str | None = None, /, **params: Any) -> Future[Any]:
+        self.fresh_until = 0.0
         return self.link.post("command", tab=self.tab, session=session, method=method, params=params)
 
     def results(self, asked: Sequence[Future[Any]], timeout_s: float = ANSWER_S) -> list[Future[Any]]:

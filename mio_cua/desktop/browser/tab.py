@@ -4,6 +4,7 @@ import base64
 import contextlib
 import functools
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -24,6 +25,7 @@ from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, from_png
 
 _LOADING_S = 30.0
+_FRESH_S = 0.01  # a look often follows the last picture of a wait at once
 _ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
 
 
@@ -92,7 +94,7 @@ class Tab:
     def take_picture(self) -> None:
         session = self.session
         session.attach()
-        if not session.dialog:
+        if not session.dialog and time.monotonic() > session.fresh_until:
             asked = [session.post(f"Page.{what}") for what in ("getNavigationHistory", "getLayoutMetrics")]
             asked.append(session.post("Page.captureScreenshot", format="png", optimizeForSpeed=True))
             history, metrics, picture = (answer.result() for answer in session.results(asked))
@@ -101,6 +103,7 @@ class Tab:
             physical, css = (metrics[name] for name in ("visualViewport", "cssVisualViewport"))
             self.scale = physical["clientWidth"] / (css["clientWidth"] or 1) or 1
             self.toolbar.scale = max(1, round(self.scale / css.get("zoom", 1), 2))
+            session.fresh_until = time.monotonic() + _FRESH_S
         self.toolbar.box = Box(0, 0, self._page.shape[1], round(TOOLBAR_HEIGHT * self.toolbar.scale))
         self.toolbar.steps = {0, *(step for step in (-1, 1) if self._entry(step))}
 
