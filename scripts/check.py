@@ -3,11 +3,13 @@
 import argparse
 import sys
 
-from environment import DESKTOP, TEST_APPLICATIONS, install_typescript_client, prepare, run, tool
+from environment import DESKTOP, PINS, TEST_APPLICATIONS, install_typescript_client, prepare, run, tool
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="also install Ollama and llama.cpp, and test against them")
+    parser.add_argument(
+        "--full", action="store_true", help="also install Ollama, llama.cpp and Ray, and test against them"
+    )
     parser.add_argument("--windows", action="store_true", help="test under Wine instead; needs root on Debian")
     options, for_pytest = parser.parse_known_args()
     if options.windows:
@@ -24,6 +26,7 @@ if __name__ == "__main__":
     run(tool("lint-imports"), "--no-logo")
     if options.full:
         print("--full installs Ollama, llama.cpp (both with micromamba) and a small model into .cache/: about 3 GB.")
+        run(tool("pip"), "install", "--quiet", "--constraint", str(PINS), "ray")
     # On Linux each test has a desktop of its own, and mostly waits for it.
     side_by_side = ["--numprocesses=2"] * (sys.platform == "linux" and not options.full)
     run(tool("pytest"), *side_by_side, *["--full"] * options.full, *for_pytest)

@@ -207,11 +207,15 @@ def status_after(error: BaseException) -> Status:
     )
 
 
-def _briefing(bench: Bench, task: Task, variables: Mapping[str, str], folder: str, dry_run: bool) -> Briefing:
+def check_task(task: Task) -> None:
     if not task.instruction.strip() or not all(text.strip() for text in task.expected):
         raise UsageError("The task, or a text to expect, is empty.")
     if len(task.instruction) > MAX_CHARS:
         raise UsageError("The task is longer than the limit of {limit} characters.", limit=MAX_CHARS)
+
+
+def _briefing(bench: Bench, task: Task, variables: Mapping[str, str], folder: str, dry_run: bool) -> Briefing:
+    check_task(task)
     expected = "".join(f"\nAt the end the screen must show: {text}" for text in task.expected)
     return Briefing(
         instruction=task.instruction,

@@ -51,10 +51,11 @@ class Bench:
         listener: Listener | None = None,
         options: DesktopOptions | None = None,
         lasting: bool = False,
+        waiter: Waiter | None = None,
     ) -> None:
         """A `lasting` bench outlives a stop: it refuses everything until a person unlocks it."""
         use_language(settings.language)
-        self.settings, self.waiter = settings, Waiter()
+        self.settings, self.waiter = settings, waiter or Waiter()
         self.emit: Listener = listener or (lambda event: None)
         self.tools = catalogue(tools)
         self.secrets: Mapping[str, str] = read_secrets(list(secrets))

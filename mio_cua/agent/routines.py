@@ -20,28 +20,30 @@ from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.userfiles import load_yaml, read_text, write_file
 
 
+def filled_in(task: Task, routine: Routine) -> Task:
+    """With the routine's own words, values and secrets."""
+    assert task.routine
+    known = [*routine.variables, *routine.secrets, HERE]
+    for name in task.variables.keys() - known:
+        raise UsageError(
+            'The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=nearest(name, known)
+        )
+    secrets = [name for name in dict.fromkeys((*routine.secrets, *task.secrets)) if name not in task.variables]
+    variables = {name: value for name, value in (routine.variables | task.variables).items() if name not in secrets}
+    for name in (name for name, value in variables.items() if value is None):
+        raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=name)
+    fields = {"instruction": routine.task or task.routine.name, "variables": variables, "secrets": secrets}
+    return task.model_copy(update=fields)
+
+
 class RoutineRun:
     def __init__(self, task: Task, settings: Settings, mender: Planner | None) -> None:
         assert task.routine
         self._file = task.routine.expanduser().absolute()
         self._routine = routine = load_yaml(self._file, Routine)
-        self.task = self._task(task)
+        self.task = filled_in(task.model_copy(update={"routine": self._file}), routine)
         self.planner = RoutinePlanner(routine, self._file, (lambda: mender) if mender else _model(settings))
         self.settings = settings.with_room_for(len(routine.steps))
-
-    def _task(self, task: Task) -> Task:
-        routine = self._routine
-        known = [*routine.variables, *routine.secrets, HERE]
-        for name in task.variables.keys() - known:
-            raise UsageError(
-                'The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=nearest(name, known)
-            )
-        secrets = [name for name in dict.fromkeys((*routine.secrets, *task.secrets)) if name not in task.variables]
-        variables = {name: value for name, value in (routine.variables | task.variables).items() if name not in secrets}
-        for name in (name for name, value in variables.items() if value is None):
-            raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=name)
-        fields = {"instruction": routine.task or self._file.name, "variables": variables, "secrets": secrets}
-        return task.model_copy(update=fields | {"routine": self._file})
 
     def keep_mending(self, result: Result, tell: Callable[[str], None]) -> None:
         if result.status == "SUCCESS" and result.artifacts:

@@ -1,7 +1,6 @@
 """mio-cua browser setup, status and remove"""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +27,9 @@ def setup(
     ] = None,
 ) -> None:
     """Prepare the extension's folder, and register its host for this user."""
-    with output.reported(), _writing():
+    from mio_cua.settings.userfiles import told_if_unwritable
+
+    with output.reported(), told_if_unwritable():
         from mio_cua.desktop.browser import registration
         from mio_cua.settings.folders import installed_program
 
@@ -69,7 +70,9 @@ def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_
 @app.command()
 def remove(yes: Yes = False) -> None:
     """Undo what setup did."""
-    with output.reported(), _writing():
+    from mio_cua.settings.userfiles import told_if_unwritable
+
+    with output.reported(), told_if_unwritable():
         from mio_cua.desktop.browser import registration
 
         _agree(tr("This removes:"), [str(registration.extension_folder().parent), *registration.places()], yes)
@@ -86,11 +89,3 @@ def _agree(heading: str, places: Sequence[str], yes: bool) -> None:
         raise UsageError("There is nobody to ask.", "Run it at a terminal, or with --yes.")
     if not (yes or terminal.agrees(tr("Go on?"), Waiter(), _ANSWER_S)):
         raise typer.Exit(1)
-
-
-@contextlib.contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=error.filename or "", why=error.strerror) from None

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from mio_cua.cli import browser, output
+from mio_cua.cli.batch import batch
 from mio_cua.cli.call import call
 from mio_cua.cli.connect import connect
 from mio_cua.cli.generate import gen_routine, gen_scenario
@@ -30,6 +31,7 @@ for command in (
     connect,
     stop,
     unlock,
+    batch,
     smoke,
     doctor,
     providers,

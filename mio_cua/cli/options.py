@@ -23,6 +23,7 @@ InputKind = Annotated[
 ToolSetName = Literal["full", "compact", "computer"]
 ToolSet = Annotated[ToolSetName, Option(help="Which tools an MCP client is offered.")]
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
+Workers = Annotated[int | None, Option(metavar="N", min=1, max=256, help="How many tasks run side by side.")]
 NoTree = Annotated[bool, Option("--no-tree", help="Use pixels alone, without the accessibility tree.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Yes = Annotated[bool, Option("--yes", help="Allow risky actions without asking.")]

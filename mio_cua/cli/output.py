@@ -48,6 +48,10 @@ def say(text: str, mark: str = "", colour: str | None = None, *, err: bool = Fal
     typer.echo(f"{typer.style(mark, fg=colour, bold=True)} {printable(text)}" if mark else printable(text), err=err)
 
 
+def note(text: str) -> None:
+    say(text, tr("Note:"), MIDDLING, err=True)
+
+
 def say_parts(before: str, word: str, after: str, *, err: bool = False) -> None:
     """Prints a line with an effect or a status in it, in its colour."""
     coloured = typer.style(word, fg=_COLOURS.get(word.strip()))
@@ -79,7 +83,7 @@ def show_event(event: "Event") -> None:
     from mio_cua.agent.task import Acted, Notice
 
     if isinstance(event, Notice):
-        say(event.text, tr("Note:"), MIDDLING, err=True)
+        note(event.text)
     elif isinstance(event, Acted):
         show_receipt(event.step, event.receipt, err=True)
 

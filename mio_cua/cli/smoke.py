@@ -1,12 +1,19 @@
 """mio-cua smoke"""
 
+import contextlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.messages import tr
+
+if TYPE_CHECKING:
+    from mio_cua.formats.smoke import SmokeTask
+    from mio_cua.runners.smoke import Verdict
+    from mio_cua.settings.config import Settings
 
 
 def smoke(
@@ -15,6 +22,7 @@ def smoke(
     ] = None,
     only: Annotated[str, Option(metavar="A,B", help="Run the tasks with these ids.")] = "",
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write a JUnit XML report.")] = None,
+    workers: options.Workers = None,
     provider: options.Provider = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -27,6 +35,7 @@ def smoke(
 ) -> None:
     """Run tasks on real applications in a virtual desktop, and judge them by their checks."""
     with output.reported():
+        from mio_cua.cli.progress import workers_here
         from mio_cua.runners import smoke as runner
         from mio_cua.settings.userfiles import write_file
 
@@ -41,20 +50,46 @@ def smoke(
             input=input_,
         )
         tasks = runner.load_tasks(paths or [], only.replace(",", " ").split(), settings)
-        verdicts: list[runner.Verdict] = []
-        for task in tasks:
-            output.say(f"{task.id}: {task.title}", err=True)
-            verdicts.append(verdict := runner.run_smoke(task, settings, output.show_event, desktop == "current"))
-            mark = ("FAIL", output.BAD) if verdict.failed else ("PASS", output.GOOD)
-            output.say(f"{task.id} ({verdict.result.status}; {output.figures(verdict.result)})", *mark)
-            for line in (
-                (*verdict.failed, verdict.result.summary, str(verdict.result.artifacts)) if verdict.failed else ()
-            ):
-                output.say(f"     {line}")
-            if verdict.stopped:
-                break
+        size = workers_here(workers or 1, desktop == "current")
+        verdicts, stopped = (
+            _side_by_side(tasks, settings, size) if size > 1 else _in_turn(tasks, settings, desktop == "current")
+        )
         if junit:
             write_file(junit, runner.junit(verdicts))
     failed = sum(bool(verdict.failed) for verdict in verdicts)
     output.say(tr("{passed} passed, {failed} failed", passed=len(verdicts) - failed, failed=failed))
-    raise Exit(3 if verdicts[-1].stopped else int(failed > 0))
+    raise Exit(3 if stopped else int(failed > 0))
+
+
+def _in_turn(tasks: Sequence["SmokeTask"], settings: "Settings", on_current: bool) -> tuple[list["Verdict"], bool]:
+    """And whether the person stopped them."""
+    from mio_cua.runners.smoke import run_smoke
+
+    verdicts: list[Verdict] = []
+    for task in tasks:
+        output.say(f"{task.id}: {task.title}", err=True)
+        verdicts.append(verdict := run_smoke(task, settings, listener=output.show_event, on_current=on_current))
+        _show(verdict)
+        if verdict.stopped:
+            break
+    return verdicts, verdicts[-1].stopped
+
+
+def _side_by_side(tasks: Sequence["SmokeTask"], settings: "Settings", size: int) -> tuple[list["Verdict"], bool]:
+    from mio_cua.cli.progress import Bar
+    from mio_cua.runners.smoke import side_by_side
+
+    verdicts: list[Verdict] = []
+    with contextlib.closing(Bar(len(tasks))) as bar:
+        for verdict in side_by_side(tasks, settings, crew := bar.crew(size, settings)):
+            verdicts.append(verdict)
+            with bar.hidden(advance=1):
+                _show(verdict)
+    return sorted(verdicts, key=lambda verdict: tasks.index(verdict.task)), bool(crew.waiter.stopped_by)
+
+
+def _show(verdict: "Verdict") -> None:
+    result, mark = verdict.result, ("FAIL", output.BAD) if verdict.failed else ("PASS", output.GOOD)
+    output.say(f"{verdict.task.id} ({result.status}; {output.figures(result)})", *mark)
+    for line in filter(None, (*verdict.failed, result.summary, result.artifacts) if verdict.failed else ()):
+        output.say(f"     {line}")

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from typing import Literal
 
-from mio_cua.settings.errors import UsageError
 from mio_cua.settings.folders import own_folder
+from mio_cua.settings.userfiles import told_if_unwritable
 from mio_cua.settings.waiting import Waiter
 
 Throw = Literal["stop", "stop-calls", "unlock"]
@@ -20,11 +20,9 @@ _POLL_S = 0.02
 
 def throw(which: Throw) -> None:
     file = own_folder() / which
-    try:
+    with told_if_unwritable(file):
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
         file.write_text(time.ctime())
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=file, why=error.strerror) from None
 
 
 def calls_are_stopped() -> bool:

@@ -6,6 +6,12 @@ from mio_cua.planners.steps import StepsPlanner
 from mio_cua.settings.config import Settings
 
 
+def check_planner(settings: Settings) -> None:
+    """Raises UsageError for a missing key or model."""
+    if provider_name(settings) != STEPS:
+        endpoint_of(settings)
+
+
 def planner_for(settings: Settings) -> Planner:
     if provider_name(settings) == STEPS:
         return StepsPlanner()

@@ -1,7 +1,7 @@
 """Does a routine's steps. One whose target or effect is missing goes to a model, if there is one."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import FaultAt, fault_in_file
 from mio_cua.tools.catalogue import fault_of
+from mio_cua.tools.definition import Tool
 from mio_cua.tools.recall import Recall
 
 MENDING = """\
@@ -34,6 +35,12 @@ _CONTEXT_STEPS = 4
 _ANY_TEXT = {"text": ""}  # the record lacks a password
 
 
+def check_steps(routine: Routine, file: Path, tools: Mapping[str, type[Tool]]) -> None:
+    for number, step in enumerate(routine.steps):
+        if why := fault_of(step.do, tools):
+            raise fault_in_file(file, FaultAt(why, "steps", number, "do"))
+
+
 class RoutinePlanner(StepsPlanner):
     kind = "routine"
 
@@ -44,9 +51,7 @@ class RoutinePlanner(StepsPlanner):
 
     def _written(self, briefing: Briefing) -> list[Call]:
         self._briefing = briefing
-        for number, step in enumerate(self._routine.steps):
-            if why := fault_of(step.do, briefing.tools):
-                raise fault_in_file(self._file, FaultAt(why, "steps", number, "do"))
+        check_steps(self._routine, self._file, briefing.tools)
         return [step.do for step in self._routine.steps]
 
     def first_window(self, windows: Sequence[Window]) -> Window | None:

@@ -1,11 +1,13 @@
 """Runs smoke tasks, each on a new virtual desktop in a temporary folder, and judges them by their checks alone."""
 
 import contextlib
+import functools
 import math
 import os
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,20 +15,23 @@ from xml.etree import ElementTree
 from mio_cua.agent.agent import run_task
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.task import Listener, Task
-from mio_cua.desktop.backends import has_virtual_desktops
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.formats.evidence import Evidence
 from mio_cua.formats.run import Result
 from mio_cua.formats.smoke import SmokeCheck, SmokeTask
 from mio_cua.formats.steps import parse_steps
+from mio_cua.guard.confirmation import Confirm
 from mio_cua.guard.stop import signals_stop
-from mio_cua.planners.choice import planner_for
+from mio_cua.planners.choice import check_planner, planner_for
 from mio_cua.planners.model.profiles import STEPS, provider_name
+from mio_cua.runners.crew import Crew, Job, desktop_for_tasks
+from mio_cua.runners.workers import Failure
 from mio_cua.scene.targets import fold, holds
 from mio_cua.scene.text import printable
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest
 from mio_cua.settings.userfiles import load_yaml
+from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.evidence import fault
 from mio_cua.tools.workspace import Workspace
 
@@ -61,22 +66,45 @@ def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -
             parse_steps(task.script, ["here"])
         except UsageError as error:
             raise UsageError("{origin} {why}", origin=f"{task.id}:", why=error) from None
+    check_planner(settings)
     return tasks
 
 
-def run_smoke(
-    task: SmokeTask, settings: Settings, listener: Listener | None = None, on_current: bool = False
-) -> Verdict:
+def _settings_for(task: SmokeTask, settings: Settings, on_current: bool) -> Settings:
     """A limit that the user set beats the task's own."""
     own = {"task_timeout_s": task.timeout_s, "max_steps": task.max_steps, "tree": task.tree}
     own = {name: value for name, value in own.items() if value is not None and name not in settings.model_fields_set}
-    settings = settings.model_copy(
-        update=own | {"desktop": "virtual" if has_virtual_desktops() and not on_current else "current"}
-    )
+    return settings.model_copy(update=own | {"desktop": desktop_for_tasks(on_current)})
+
+
+def side_by_side(tasks: Sequence[SmokeTask], settings: Settings, crew: Crew) -> Iterator[Verdict]:
+    of_job = {
+        Job(
+            task.id, functools.partial(run_smoke, task, settings), _settings_for(task, settings, False).task_timeout_s
+        ): task
+        for task in tasks
+    }
+    for job, value in crew.do(deque(of_job)):
+        if isinstance(value, Failure):
+            value = Verdict(of_job[job], Result(status="FAIL", summary="", task_id=""), [value.why])
+        yield value
+
+
+def run_smoke(
+    task: SmokeTask,
+    settings: Settings,
+    waiter: Waiter | None = None,
+    confirm: Confirm | None = None,
+    *,
+    listener: Listener | None = None,
+    on_current: bool = False,
+) -> Verdict:
+    settings = _settings_for(task, settings, on_current)
     with tempfile.TemporaryDirectory(prefix="smoke-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         write_files(task, folder)
-        bench = Bench(settings, listener=listener, options=DesktopOptions(folder=folder, private_home=True))
+        options = DesktopOptions(folder=folder, private_home=True)
+        bench = Bench(settings, confirm=confirm, listener=listener, options=options, waiter=waiter)
         planner = planner_for(settings)
         with signals_stop(bench.waiter), contextlib.closing(bench):
             by_steps = Task(instruction=task.script, variables={"here": f"{folder}{os.sep}"})

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 from pydantic import BaseModel, ValidationError
 
-from mio_cua.settings.errors import UsageError
 from mio_cua.settings.folders import own_folder
+from mio_cua.settings.userfiles import told_if_unwritable
 
 
 class Address(BaseModel):
@@ -33,13 +33,11 @@ def _folder() -> Path:
 @contextlib.contextmanager
 def announced(port: int, token: str) -> Iterator[None]:
     file = _folder() / f"{port}.json"
-    try:
+    with told_if_unwritable(file):
         own_folder().mkdir(0o700, parents=True, exist_ok=True)
         file.parent.mkdir(0o700, exist_ok=True)
         file.touch(0o600)
         file.write_text(Address(port=port, token=token, pid=os.getpid()).model_dump_json())
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=file, why=error.strerror) from None
     try:
         yield
     finally:

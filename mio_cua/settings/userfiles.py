@@ -140,15 +140,17 @@ def load_yaml(path: Path, model: type[Model], max_mib: int = 1) -> Model:
                 character=unicodedata.name(odd[0][-1]).lower(),
             ),
         )
-    raise UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
+    raise fault_on(path, line, why)
+
+
+def fault_on(path: Path, line: int, why: object) -> UsageError:
+    return UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
 
 
 def fault_in_file(path: Path, fault: FaultAt, max_mib: int = 1) -> UsageError:
     """For a fault that shows only once the file is in use."""
     line = _line_of(_TextLoader(str(read_text(path, max_mib << 20))).get_single_node(), fault.place)
-    return UsageError(
-        "{path}, line {line}: {why}", path=path, line=line, why=f"{'.'.join(map(str, fault.place))}: {fault}"
-    )
+    return fault_on(path, line, f"{'.'.join(map(str, fault.place))}: {fault}")
 
 
 def _check_shape(root: yaml.Node, path: Path, most: int) -> None:
@@ -216,9 +218,15 @@ def write_file(path: Path, data: bytes) -> None:
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """A file that the user asked for."""
-    try:
+    with told_if_unwritable(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb") as file:
             yield file
+
+
+@contextlib.contextmanager
+def told_if_unwritable(path: Path | None = None) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=path, why=error.strerror) from None
+        raise UsageError("Can't write {path}: {why}.", path=path or error.filename, why=error.strerror) from None

@@ -45,3 +45,8 @@ def test_the_tool_reference_is_current():
 def test_every_setting_and_tool_is_documented():
     assert [name for name in Settings.model_fields if f"`{name}`" not in page("settings.md")] == []
     assert [tool.tool for tool in BUILT_IN if f"`{tool.tool}`" not in page("scene.md")] == []
+
+
+def test_the_batch_example_passes(home):
+    (home / "tasks.jsonl").write_text(*blocks("batches.md", "jsonl"))
+    assert "2 SUCCESS" in cli(*blocks("batches.md", "sh")[0].split()[1:]).stdout

@@ -16,6 +16,7 @@ from mio_cua.serve.clients.syntax import Broken
 from mio_cua.serve.clients.table import Client
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import told_if_unwritable
 
 _BOM = "\ufeff"
 
@@ -47,10 +48,8 @@ def save_entry(path: Path, client: Client, launch: Launch) -> Saved:
         ) from None
     if new == old:
         return Saved(command_line(entry), changed=False)
-    try:
+    with told_if_unwritable(path):
         return Saved(command_line(entry), changed=True, backup=_replace(target, old, new))
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=path, why=error.strerror) from None
 
 
 def _content(path: Path) -> bytes:

@@ -1,0 +1,134 @@
+"""mio-cua batch"""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from mio_cua.cli import options, output
+from mio_cua.settings.errors import Stopped, UsageError
+from mio_cua.settings.messages import tr
+
+if TYPE_CHECKING:
+    from mio_cua.formats.batch import Outcome
+    from mio_cua.runners.batch.results import Results
+    from mio_cua.runners.batch.tasks import BatchTask
+    from mio_cua.settings.config import Settings
+
+
+def batch(
+    file: Annotated[Path | None, Argument(help="One JSON object a line, with instruction or routine.")] = None,
+    routine: Annotated[Path | None, Option(metavar="FILE", help="Do this routine once for each row.")] = None,
+    rows: Annotated[Path | None, Option(metavar="DATA.csv", help="Its headings are the routine's variables.")] = None,
+    out: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="RESULTS.jsonl", help="Else NAME.results.jsonl, beside the tasks."),
+    ] = None,
+    workers: options.Workers = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run them on this Ray cluster.")] = None,
+    retry: Annotated[
+        bool, Option("--retry", help="It is safe to repeat a task that failed or crashed midway.")
+    ] = False,
+    provider: options.Provider = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    config: options.Config = None,
+    max_steps: options.MaxSteps = None,
+    timeout: options.Timeout = None,
+    desktop: options.DesktopKind = None,
+    input_: options.InputKind = None,
+    var: options.Variables = None,
+    secret: options.Secrets = None,
+    no_tree: options.NoTree = False,
+    yes: options.Yes = False,
+) -> None:
+    """Run many tasks side by side, each on a fresh virtual desktop. Run again, it skips what is finished."""
+    with output.reported():
+        from mio_cua.guard.secrets import read_secrets
+        from mio_cua.planners.choice import check_planner
+        from mio_cua.runners.batch.results import Results
+        from mio_cua.runners.batch.running import still_to_do
+        from mio_cua.runners.batch.tasks import Reader
+        from mio_cua.runners.crew import desktop_for_tasks
+
+        if not (source := file or rows) or bool(file) == bool(routine) or bool(routine) != bool(rows):
+            raise UsageError("Give a file of tasks, or --routine with --rows.")
+        settings = options.settings_from(
+            config,
+            provider=provider,
+            model=model,
+            base_url=base_url,
+            max_steps=max_steps,
+            task_timeout_s=timeout,
+            desktop=desktop,
+            input=input_,
+            no_tree=no_tree,
+            confirm_off=yes or None,
+        )
+        settings = settings.model_copy(
+            update={"desktop": "virtual" if ray else desktop_for_tasks(settings.desktop == "current")}
+        )
+        reader = Reader(settings, options.variables_from(var), secret or ())
+        tasks = reader.of_rows(routine, source, output.note) if routine else reader.of_lines(source)
+        if not ray:  # a node has its own keys and secrets
+            check_planner(settings)
+            read_secrets(sorted(reader.secrets_of(tasks)))
+        with (results := Results(out or source.with_suffix(".results.jsonl"))).opened():
+            due = still_to_do(tasks, results, retry)
+            if earlier := len(tasks) - len(due):
+                output.note(tr("Skipped, as they have been run before: {count}.", count=earlier))
+            stopped_by = _run(due, results, settings, workers, ray, retry) if due else ""
+        all_done = _sum_up(tasks, due, results)
+        if stopped_by:
+            raise Stopped("Stopped by {by}.", by=stopped_by)
+    raise Exit(int(not all_done))
+
+
+def _run(
+    due: Sequence["BatchTask"],
+    results: "Results",
+    settings: "Settings",
+    workers: int | None,
+    ray: str | None,
+    retry: bool,
+) -> str:
+    """Returns who stopped it, if anybody did."""
+    from mio_cua.cli.progress import Bar, workers_here
+    from mio_cua.runners.batch.cluster import joined
+    from mio_cua.runners.batch.running import Here, run_batch
+
+    with contextlib.ExitStack() as exits:
+        cluster = exits.enter_context(joined(ray, settings)) if ray else None
+        size = (workers or cluster.cpus) if cluster else workers_here(workers or 1, settings.desktop == "current")
+        bar = exits.enter_context(contextlib.closing(Bar(len(due))))
+        crew = bar.crew(size, settings, cluster.new_worker) if cluster else bar.crew(size, settings)
+        for outcome, comes_again in run_batch(due, results, crew, cluster or Here(settings), retry):
+            with bar.hidden(advance=not comes_again):
+                _show(outcome.id, outcome)
+        return crew.waiter.stopped_by
+
+
+def _show(id_: str, outcome: "Outcome") -> None:
+    told = " ".join(
+        filter(None, (outcome.summary, outcome.task_id and f"({outcome.task_id}, {outcome.duration:.1f} s)"))
+    )
+    output.say_parts("", f"{outcome.status:8}", f"{id_}: {told}".replace("\n", "\\n"))
+
+
+def _sum_up(tasks: Sequence["BatchTask"], due: Sequence["BatchTask"], results: "Results") -> bool:
+    run_now = {task.key for task in due}
+    ended = [(task, outcome) for task in tasks if (outcome := results.latest.get(task.key))]
+    for task, outcome in ended:
+        if outcome.status != "SUCCESS" and task.key not in run_now:
+            _show(task.id, outcome)
+    counts = Counter[str](outcome.status for _, outcome in ended) + Counter({tr("not run"): len(tasks) - len(ended)})
+    tally = ", ".join(f"{count} {status}" for status, count in counts.items())
+    output.say(tr("{tally}. The results are in {path}.", tally=tally, path=results.file))
+    if any(outcome.status != "SUCCESS" and outcome.steps != 0 for _, outcome in ended):
+        output.note(
+            tr("A task that ended midway may have done part of its work. --retry repeats those, if that is safe.")
+        )
+    return counts["SUCCESS"] == len(tasks)

@@ -1,0 +1,54 @@
+"""The terminal while many tasks run: a bar on standard error, which gives way to lines and questions."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+
+from mio_cua.cli import output
+from mio_cua.desktop import terminal
+from mio_cua.runners.crew import Crew, are_isolated
+from mio_cua.runners.workers import LocalWorker, Worker
+from mio_cua.scene.text import printable
+from mio_cua.settings.config import Settings
+from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
+
+
+class Bar:
+    def __init__(self, total: int) -> None:
+        console = Console(stderr=True)
+        columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn()
+        self._progress = Progress(
+            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        )
+        self._task = self._progress.add_task("", total=total)
+        self._progress.start()
+
+    @contextlib.contextmanager
+    def hidden(self, advance: int = 0) -> Iterator[None]:
+        self._progress.stop()
+        yield
+        self._progress.advance(self._task, advance)
+        self._progress.start()
+
+    def close(self) -> None:
+        self._progress.stop()
+
+    def crew(self, size: int, settings: Settings, new_worker: Callable[[], Worker] = LocalWorker) -> Crew:
+        """One whose questions come to this terminal, if somebody is there to see it."""
+
+        def ask(question: str, waiter: Waiter) -> bool:
+            with self.hidden():
+                return terminal.agrees(printable(question), waiter, settings.confirm_timeout_s)
+
+        is_seen = terminal.someone_there() and (settings.desktop == "current" or are_isolated(False))
+        return Crew(size, settings, ask if is_seen else None, new_worker)
+
+
+def workers_here(wanted: int, on_current: bool) -> int:
+    if wanted == 1 or are_isolated(on_current):
+        return wanted
+    output.note(tr("These tasks share one mouse and keyboard, so they run one at a time."))
+    return 1

@@ -1,0 +1,112 @@
+"""A batch's files: its tasks as JSON lines or a table's rows, and its results. docs/batches.md describes them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from mio_cua.formats.run import Status, Usage
+from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import Strict, Versioned, fault_on, first_fault, read_text
+
+MAX_BYTES, MAX_TASKS = 16 << 20, 100_000
+
+
+class Line(Strict):
+    id: str | None = Field(None, max_length=200)
+    instruction: str | None = None
+    routine: Path | None = None
+    variables: dict[str, str] = Field(default_factory=dict)
+    expect: list[str] | str = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _one_or_the_other(self) -> Self:
+        if bool(self.instruction and self.instruction.strip()) == bool(self.routine):
+            raise ValueError(tr("a task needs either instruction or routine"))
+        return self
+
+
+class Outcome(Versioned):
+    """A line of the results."""
+
+    id: str
+    status: Status | Literal["KILLED"]
+    summary: str
+    verified: bool = False
+    steps: int | None = None  # not known after a crash
+    duration: float = 0
+    usage: Usage = Field(default_factory=Usage)
+    variables: dict[str, str] = Field(default_factory=dict)
+    task_id: str | None = None
+    artifacts: str | None = None
+    started: str
+    key: str  # which task it is
+    digest: str  # of what the task said
+
+
+def _text(path: Path) -> io.StringIO:
+    return io.StringIO(str(read_text(path, MAX_BYTES)), newline=None)
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise ValueError(tr('"{key}" is given twice', key=key))
+        values[key] = value
+    return values
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
+    """Each with its number. Numbers stay as they are written."""
+    for number, text in enumerate(_text(path), 1):
+        try:
+            if text := text.strip():
+                yield (
+                    number,
+                    Line.model_validate(json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_once_each)),
+                )
+        except ValidationError as error:
+            raise fault_on(path, number, first_fault(error)[1]) from None
+        except json.JSONDecodeError as error:
+            found = text[error.pos : error.pos + 12]
+            why = tr(
+                "a line must be one whole JSON object; {why} at {found!a}",
+                why=error.msg.removesuffix(" at"),
+                found=found,
+            )
+            raise fault_on(path, number, why) from None
+        except (ValueError, RecursionError) as error:
+            raise fault_on(path, number, error) from None
+
+
+def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each with the number of its first line, and its cells by their headings. Every cell stays text."""
+    lines = _text(path)
+    parted = re.match(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])', lines.getvalue())  # by the locale, Excel uses any of them
+    rows = csv.reader(lines, delimiter=parted[1] if parted else ",", strict=True)
+    headings: list[str] = []
+    number = 1
+    try:
+        for cells in rows:
+            if not headings:
+                headings = [cell.strip() for cell in cells] if "".join(cells).strip() else []
+                _once_each([(heading, "") for heading in headings if heading])
+            elif "".join(cells).strip():
+                yield number, _by_heading(headings, cells)
+            number = rows.line_num + 1
+    except (csv.Error, ValueError) as error:
+        raise fault_on(path, number, error) from None
+
+
+def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
+    named = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
+    unnamed = [cell for place, cell in enumerate(cells) if not "".join(headings[place : place + 1])]
+    if len(named) < (wanted := sum(map(bool, headings))) or "".join(unnamed).strip():
+        raise ValueError(tr("its {cells} cells don't fit the {headings} headings", cells=len(cells), headings=wanted))
+    return named

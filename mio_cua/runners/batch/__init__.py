@@ -1,0 +1,1 @@
+"""Many tasks, each on a desktop of its own."""

@@ -1,0 +1,147 @@
+"""A batch on a Ray cluster. Routines travel to the nodes and records back, so no disk need be shared."""
+
+import contextlib
+import functools
+import importlib
+import logging
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from mio_cua.agent.task import Task
+from mio_cua.desktop.options import DesktopOptions
+from mio_cua.formats.routine import Routine
+from mio_cua.formats.run import Result
+from mio_cua.guard.confirmation import Confirm
+from mio_cua.records.history import TASK_ID
+from mio_cua.records.pruning import prune
+from mio_cua.runners.batch.running import Here, run_one
+from mio_cua.runners.workers import LocalWorker, Message, Work, Worker
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.messages import tr
+from mio_cua.settings.userfiles import load_yaml, write_file
+from mio_cua.settings.waiting import Waiter
+
+Files = Mapping[str, bytes]
+_WAIT_S = 0.02
+
+
+class Cluster(Here):
+    def __init__(self, settings: Settings, ray: Any) -> None:
+        super().__init__(Settings(**settings.model_dump(exclude_unset=True)))  # without its file, which is not there
+        self._ray, self._actor = ray, ray.remote(num_cpus=1)(_Actor)
+        self._files_of = functools.cache(_routine_files)
+        self.cpus = int(ray.cluster_resources().get("CPU", 0))
+
+    def new_worker(self) -> Worker:
+        return _RemoteWorker(self._ray, self._actor.remote(version("mio-cua")))
+
+    def work_for(self, task: Task) -> Work:
+        files = self._files_of(task.routine) if task.routine else {}
+        return functools.partial(_run_there, task, files, self.settings, str(Path.cwd()))
+
+    def result_of(self, value: Any) -> Result:
+        result, record = value
+        result, store = super().result_of(result), self.settings.artifact_dir
+        if not (record and TASK_ID.fullmatch(result.task_id)):
+            return result.model_copy(update={"artifacts": None})
+        (folder := store / result.task_id).mkdir(0o700, parents=True)
+        _unpack(record, folder)
+        prune(store, self.settings.artifact_max_bytes, folder)
+        return result.model_copy(update={"artifacts": str(folder)})
+
+
+@contextlib.contextmanager
+def joined(address: str, settings: Settings) -> Iterator[Cluster]:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        ray = importlib.import_module("ray")
+        ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL)
+    except ImportError:
+        raise UsageError("Ray is not installed.", "Install mio-cua with its extra [ray].") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UsageError("Can't join the Ray cluster at {address}: {why}", address=address, why=error) from None
+    try:
+        if not (cluster := Cluster(settings, ray)).cpus:
+            raise UsageError("The Ray cluster at {address} has no CPU.", address=address)
+        yield cluster
+    finally:
+        ray.shutdown()
+
+
+class _Actor:
+    """On a node. Its worker is a child: Ray kills those, and a desktop's keeper must live on to clear up."""
+
+    def __init__(self, wanted: str) -> None:
+        if version("mio-cua") != wanted:
+            raise UsageError("A node has mio-cua {theirs}, not {ours}.", theirs=version("mio-cua"), ours=wanted)
+        self._worker = LocalWorker()
+
+    def send(self, message: Message) -> None:
+        self._worker.send(message)
+
+    def receive(self) -> Message | None:
+        return self._worker.receive(_WAIT_S)
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+class _RemoteWorker:
+    def __init__(self, ray: Any, actor: Any) -> None:
+        self._ray, self._actor, self._next, self._has_spoken = ray, actor, actor.receive.remote(), False
+
+    def send(self, message: Message) -> None:
+        self._actor.send.remote(message)
+
+    def receive(self) -> Message | None:
+        if not self._ray.wait([self._next], timeout=0)[0]:
+            return None
+        try:
+            message: Message | None = self._ray.get(self._next)
+        except self._ray.exceptions.RayError as error:
+            return "gone", tr("Its node was lost: {why}", why=str(error).strip().rpartition("\n")[2][:300])
+        self._next, self._has_spoken = self._actor.receive.remote(), True
+        return message
+
+    def close(self) -> None:
+        if self._has_spoken:  # else it may still be waiting for a free CPU
+            self._ray.wait([self._actor.close.remote()], timeout=15)
+        self._ray.kill(self._actor)
+
+
+def _routine_files(file: Path) -> Files:
+    marks = [mark for step in load_yaml(file, Routine).steps for mark in (step.target, step.to) if mark]
+    pictures = [
+        mark.picture for mark in marks if _is_within(file.parent, mark.picture) and mark.picture.endswith(".png")
+    ]
+    return {
+        name: (file.parent / name).read_bytes() for name in (file.name, *pictures) if (file.parent / name).is_file()
+    }
+
+
+def _is_within(folder: Path, name: str) -> bool:
+    return (folder / name).resolve().is_relative_to(folder.resolve())
+
+
+def _unpack(files: Files, folder: Path) -> None:
+    for name, data in files.items():
+        if _is_within(folder, name):
+            write_file(folder / name, data)
+
+
+def _run_there(
+    task: Task, files: Files, settings: Settings, folder: str, waiter: Waiter, confirm: Confirm | None
+) -> tuple[Result, Files]:
+    with tempfile.TemporaryDirectory(prefix="batch-") as name:
+        _unpack(files, Path(name, "routine"))
+        task = task.model_copy(update={"routine": task.routine and Path(name, "routine", next(iter(files)))})
+        settings = settings.model_copy(update={"artifact_dir": Path(name, "runs")})
+        options = DesktopOptions(folder=Path(folder) if Path(folder).is_dir() else Path.home())
+        result = run_one(task, settings, waiter, confirm, options)
+        record = Path(name, "runs", result.task_id)
+        return result, {p.relative_to(record).as_posix(): p.read_bytes() for p in record.rglob("*") if p.is_file()}

@@ -1,0 +1,82 @@
+"""Which of a batch's tasks are run, and the running of them."""
+
+import contextlib
+import functools
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mio_cua.agent.agent import run_task
+from mio_cua.agent.bench import Bench
+from mio_cua.agent.routines import RoutineRun
+from mio_cua.agent.task import Task
+from mio_cua.desktop.options import DesktopOptions
+from mio_cua.formats.batch import Outcome
+from mio_cua.formats.run import Result
+from mio_cua.guard.confirmation import Confirm
+from mio_cua.planners.choice import planner_for
+from mio_cua.runners.batch.results import Results
+from mio_cua.runners.batch.tasks import BatchTask
+from mio_cua.runners.crew import Crew, Job
+from mio_cua.runners.workers import Failure, Work
+from mio_cua.settings.config import Settings
+from mio_cua.settings.errors import UsageError
+from mio_cua.settings.waiting import Waiter
+
+
+def run_one(
+    task: Task, settings: Settings, waiter: Waiter, confirm: Confirm | None, options: DesktopOptions | None = None
+) -> Result:
+    """In a worker. A mended routine is not saved, since every row would leave its copy."""
+    routine = RoutineRun(task, settings, None) if task.routine else None
+    task, settings = (routine.task, routine.settings) if routine else (task, settings)
+    with contextlib.closing(
+        Bench(settings, secrets=task.secrets, confirm=confirm, options=options, waiter=waiter)
+    ) as bench:
+        return run_task(bench, routine.planner if routine else planner_for(settings), task)
+
+
+class Here:
+    """Where tasks are run: on this machine."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def work_for(self, task: Task) -> Work:
+        return functools.partial(run_one, task, self.settings)
+
+    def result_of(self, value: Any) -> Result:
+        assert isinstance(value, Result)
+        return value
+
+
+def still_to_do(tasks: Sequence[BatchTask], results: Results, retry: bool) -> list[BatchTask]:
+    """A task that has acted may have done half its work, so only `retry` repeats it."""
+
+    def is_due(task: BatchTask) -> bool:
+        if not (last := results.latest.get(task.key)):
+            return True
+        if last.status == "SUCCESS" and last.digest != task.digest:
+            raise UsageError(
+                'The task "{id}" has changed since it was done, as {path} shows.',
+                "Give it a new id, or name other results with -o.",
+                id=task.id,
+                path=results.file,
+            )
+        return last.status != "SUCCESS" and (retry or last.steps == 0)
+
+    return list(filter(is_due, tasks))
+
+
+def run_batch(
+    tasks: Sequence[BatchTask], results: Results, crew: Crew, where: Here, retry: bool
+) -> Iterator[tuple[Outcome, bool]]:
+    """Each outcome, and whether its task comes again: with `retry`, a crash is tried once more."""
+    of_job = {Job(task.id, where.work_for(task.task), where.settings.task_timeout_s): task for task in tasks}
+    jobs, repeated = deque(of_job), set[Job]()
+    for job, value in crew.do(jobs, lambda job: results.start(of_job[job])):
+        outcome = results.end(of_job[job], value if isinstance(value, Failure) else where.result_of(value))
+        if again := retry and outcome.status == "KILLED" and job not in repeated:
+            repeated.add(job)
+            jobs.append(job)
+        yield outcome, again
