@@ -89,14 +89,14 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each with the number of its first line, and its cells by their headings. Every cell stays text."""
     lines = _text(path)
     parted = re.match(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])', lines.getvalue())  # by the locale, Excel uses any of them
-    rows = csv.reader(lines, delimiter=parted[1] if parted else ",", strict=True)
+    rows = csv.reader(lines, delimiter=parted[1] if parted else ",", strict=True, skipinitialspace=True)
     headings: list[str] = []
     number = 1
     try:
         for cells in rows:
             if not headings:
                 headings = [cell.strip() for cell in cells] if "".join(cells).strip() else []
-                _once_each([(heading, "") for heading in headings if heading])
+                _once_each([(heading.lower(), "") for heading in headings if heading])
             elif "".join(cells).strip():
                 yield number, _by_heading(headings, cells)
             number = rows.line_num + 1
@@ -105,7 +105,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
-    named = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
+    named = {heading: cell.strip(" ") for heading, cell in zip(headings, cells, strict=False) if heading}
     unnamed = [cell for place, cell in enumerate(cells) if not "".join(headings[place : place + 1])]
     if len(named) < (wanted := sum(map(bool, headings))) or "".join(unnamed).strip():
         raise ValueError(tr("its {cells} cells don't fit the {headings} headings", cells=len(cells), headings=wanted))

@@ -33,7 +33,7 @@ def of_lines(home, *lines):
 
 @pytest.mark.parametrize(("encoding", "mark"), [("utf-8-sig", ","), ("gbk", ","), ("utf-8", ";"), ("utf-16", "\t")])
 def test_a_table_as_excel_saves_it(home, encoding, mark):
-    text = '姓名| code |\r\n李雷|007|\r\n||\r\n"Lee, ""Al""\nJr"||\r\n'.replace("|", mark)
+    text = '姓名| Code |\r\n李雷 | 007|\r\n||\r\n"Lee, ""Al""\nJr"||\r\n'.replace("|", mark)
     tasks = of_rows(home, text.encode(encoding))
     assert [(task.id, task.task.variables) for task in tasks] == [
         ("2", {"姓名": "李雷", "code": "007"}),
@@ -46,7 +46,9 @@ def test_a_table_as_excel_saves_it(home, encoding, mark):
 def test_any_cells_come_back(home, rows, mark):
     csv.writer(text := io.StringIO(), delimiter=mark).writerows([["a", "b"], *rows])
     (home / "t.csv").write_bytes(text.getvalue().encode("utf-8-sig"))
-    assert [[*row.values()] for _, row in read_rows(home / "t.csv")] == [r for r in rows if "".join(r).strip()]
+    assert [[*row.values()] for _, row in read_rows(home / "t.csv")] == [
+        [cell.strip(" ") for cell in r] for r in rows if "".join(r).strip()
+    ]
 
 
 @pytest.mark.parametrize(

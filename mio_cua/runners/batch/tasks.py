@@ -51,7 +51,9 @@ class Reader:
     def _lines_of(self, file: Path, table: Path, tell: Callable[[str], None]) -> Iterator[tuple[int, Line]]:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
-        for count, (number, row) in enumerate(read_rows(table)):
+        spelled = {name.lower(): name for name in ("id", *sorted(known))}
+        for count, (number, cells) in enumerate(read_rows(table)):
+            row = {name if name in known else spelled.get(name.lower(), name): cell for name, cell in cells.items()}
             id_ = None if "id" in known else row.pop("id", "").strip()[:200]
             if not count and (unused := ", ".join(name for name in row if name not in known)):
                 # A mistyped heading would leave its variable with the value from the recording.
