@@ -34,7 +34,7 @@ def main() -> None:
             reward = stage.reward()
         ends.append((result, (reward or 0) > 0.99))
         print(
-            f"{name}: reward {reward}, {result.status}, {result.steps} steps, {result.usage.model_calls} calls ({result.task_id})",
+            f"{name}: reward {reward}, {result.status}, {result.steps} steps ({result.task_id})",
             flush=True,
         )
     false = sum(result.status == "SUCCESS" and not won for result, won in ends)

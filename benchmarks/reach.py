@@ -18,7 +18,7 @@ TARGETS = {True: 0.98, False: 0.90}
 
 
 def node_for(scene: Scene, place: dict[str, Any], tool: str) -> Node | None:
-    """One that lies mostly in the element, with its middle there; at best it offers the action, and fills the element."""
+    """One that lies mostly in the element, with its middle there. At best it offers the action, and fills it."""
     boxes = [Box(*box) for box in place["boxes"]]
 
     def fit(node: Node) -> float:
