@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.errors import Stopped, UsageError
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def batch(
+    context: Context,
     file: Annotated[Path | None, Argument(help="One JSON object a line, with instruction or routine.")] = None,
     routine: Annotated[Path | None, Option(metavar="FILE", help="Do this routine once for each row.")] = None,
     rows: Annotated[Path | None, Option(metavar="DATA.csv", help="Its headings are the routine's variables.")] = None,
@@ -56,18 +57,7 @@ def batch(
 
         if not (source := file or rows) or bool(file) == bool(routine) or bool(routine) != bool(rows):
             raise UsageError("Give a file of tasks, or --routine with --rows.")
-        settings = options.settings_from(
-            config,
-            provider=provider,
-            model=model,
-            base_url=base_url,
-            max_steps=max_steps,
-            task_timeout_s=timeout,
-            desktop=desktop,
-            input=input_,
-            no_tree=no_tree,
-            confirm_off=yes or None,
-        )
+        settings = options.settings_of(context.params)
         settings = settings.model_copy(
             update={"desktop": "virtual" if ray else desktop_for_tasks(settings.desktop == "current")}
         )

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -39,6 +40,13 @@ def variables_from(pairs: list[str] | None) -> dict[str, str]:
     if not all(equals and name.isidentifier() for name, equals, _ in parts):
         raise UsageError("--var takes NAME=VALUE.")
     return {name: value for name, _, value in parts}
+
+
+def settings_of(flags: Mapping[str, Any]) -> "AgentConfig":
+    """From those that a command has of `run`'s flags."""
+    given = {name: flags.get(name) for name in ("provider", "model", "base_url", "max_steps", "desktop")}
+    given |= {"task_timeout_s": flags["timeout"], "input": flags["input_"], "confirm_off": flags.get("yes") or None}
+    return settings_from(flags["config"], no_tree=flags.get("no_tree", False), **given)
 
 
 def settings_from(file: Path | None, *, no_tree: bool = False, **flags: Any) -> "AgentConfig":

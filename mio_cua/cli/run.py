@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.errors import UsageError
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def run(
+    context: Context,
     task: Annotated[list[str] | None, Argument(help="What you want done, in your own words or as plain steps.")] = None,
     provider: options.Provider = None,
     model: options.Model = None,
@@ -48,18 +49,7 @@ def run(
             raise UsageError("Give a task or --routine, not both.")
         if perceive and not simulate_scenario:
             raise UsageError("--perceive goes with --simulate-scenario.")
-        settings = options.settings_from(
-            config,
-            provider=provider,
-            model=model,
-            base_url=base_url,
-            max_steps=max_steps,
-            task_timeout_s=timeout,
-            desktop=desktop,
-            input=input_,
-            no_tree=no_tree,
-            confirm_off=yes or None,
-        )
+        settings = options.settings_of(context.params)
         wanted = Task(
             instruction=" ".join(task or ()),
             routine=routine,
@@ -79,6 +69,7 @@ def run(
 
 
 def resume(
+    context: Context,
     run_id: options.RunId,
     skip: Annotated[bool, Option("--skip", help="The step that was broken off was done.")] = False,
     redo: Annotated[bool, Option("--redo", help="The step that was broken off was not done.")] = False,
@@ -101,16 +92,7 @@ def resume(
 
         if skip and redo:
             raise UsageError("Give --skip or --redo, not both.")
-        settings = options.settings_from(
-            config,
-            max_steps=max_steps,
-            task_timeout_s=timeout,
-            input=input_,
-            confirm_off=yes or None,
-            provider=provider,
-            model=model,
-            base_url=base_url,
-        )
+        settings = options.settings_of(context.params)
         result = Agent(settings, on_event=output.show_event).resume(
             run_id,
             unfinished="skip" if skip else "redo" if redo else None,

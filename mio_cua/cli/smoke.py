@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.messages import tr
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def smoke(
+    context: Context,
     paths: Annotated[
         list[Path] | None, Argument(help="Task files or folders; else ./smoke, or the built-in tasks.")
     ] = None,
@@ -39,16 +40,7 @@ def smoke(
         from mio_cua.runners import smoke as runner
         from mio_cua.settings.userfiles import write_file
 
-        settings = options.settings_from(
-            config,
-            provider=provider,
-            model=model,
-            base_url=base_url,
-            max_steps=max_steps,
-            task_timeout_s=timeout,
-            no_tree=no_tree,
-            input=input_,
-        )
+        settings = options.settings_of(context.params)
         tasks = runner.load_tasks(paths or [], only.replace(",", " ").split(), settings)
         size = workers_here(workers or 1, desktop == "current")
         verdicts, stopped = (

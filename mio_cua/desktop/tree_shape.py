@@ -8,6 +8,7 @@ from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, SCROLLERS, STAT
 
 _FACE = STATIC | PICTURES  # what a control is drawn with
 _WRAPPERS = ROW_PARTS | STATIC
+_LARGEST_BARE = 200 * 200  # a larger one is a backdrop
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,12 @@ class Branch:
     children: Sequence["Branch"] = ()
     selectable: bool = False
     is_menu: bool = False
+    takes_clicks: bool = False
+
+
+def is_bare(role: str, name: str, box: Box) -> bool:
+    """Whether it would be a control if it took clicks, as a page's icon or swatch with only a script behind it does."""
+    return (not role or (role == "image" and not name)) and box.area <= _LARGEST_BARE
 
 
 def shape(branch: Branch) -> list[Element]:
@@ -26,6 +33,8 @@ def shape(branch: Branch) -> list[Element]:
     inner = [part for child in branch.children for part in shape(child)]
     if branch.is_menu:  # the items that don't fit in its popup are not drawn beside it
         inner = [part for part in inner if part.surface != element.surface] or inner
+    if branch.takes_clicks and not inner and is_bare(role, element.name, element.box):
+        return [replace(element, role="button")]
     if not role:
         return inner
     if role in CONTAINERS:

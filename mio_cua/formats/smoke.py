@@ -15,19 +15,31 @@ _NEEDS = {
     "dir_exists": ("path",),
     "path_absent": ("path",),
     "file_contains": ("path", "contains"),
+    "file_lacks": ("path", "contains"),
+    "file_count": ("path", "count"),
     "tree_contains": ("contains",),
 }
 
 
 class SmokeCheck(Strict):
-    type: Literal["active_window", "file_exists", "dir_exists", "path_absent", "file_contains", "tree_contains"]
+    type: Literal[
+        "active_window",
+        "file_exists",
+        "dir_exists",
+        "path_absent",
+        "file_contains",
+        "file_lacks",
+        "file_count",
+        "tree_contains",
+    ]
     path: str = ""
     contains: str = ""
+    count: int | None = Field(None, ge=0)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         for name in _NEEDS[self.type]:
-            if not getattr(self, name):
+            if getattr(self, name) in ("", None):
                 raise ValueError(tr("a check of type {type} needs {name}", type=self.type, name=name))
         return self
 
@@ -44,6 +56,7 @@ class SmokeTask(Strict):
     tree: bool | None = None
     timeout_s: Seconds | None = None
     max_steps: int | None = Field(None, ge=1)
+    impossible: bool = False  # the right end is FAIL
     checks: list[SmokeCheck] = Field(min_length=1)
 
     @field_validator("files")

@@ -30,6 +30,7 @@ from mio_cua.scene.targets import fold, holds
 from mio_cua.scene.text import printable
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest
+from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import load_yaml
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.evidence import fault
@@ -114,7 +115,10 @@ def run_smoke(
                 bench.waiter.check()
                 if not bench.is_open:
                     return Verdict(task, result, [result.summary])
-                return Verdict(task, result, failed_checks(task, bench.work))
+                wrong_end = [tr("it can't be done, so it should end as FAIL")] * (
+                    task.impossible and result.status != "FAIL"
+                )
+                return Verdict(task, result, [*wrong_end, *failed_checks(task, bench.work)])
             except MioError as error:
                 return Verdict(task, result, [str(error)], stopped=isinstance(error, Stopped))
 
@@ -143,8 +147,11 @@ def _holds(check: SmokeCheck, work: Workspace) -> bool:
         # From the application itself, even when the agent had pixels only.
         return any(holds(f"{e.name}\n{e.value or ''}", check.contains) for e in work.desktop.tree.read(active).elements)
     path = work.paths.locate(check.path)
-    if check.type == "file_contains":
-        return not fault(Evidence(path=check.path, text=check.contains), work)
+    if check.type in ("file_contains", "file_lacks"):
+        has_it = not fault(Evidence(path=check.path, text=check.contains), work)
+        return path.is_file() and has_it == (check.type == "file_contains")
+    if check.type == "file_count":
+        return sum(file.is_file() for file in path.parent.glob(path.name)) == check.count
     return {"file_exists": path.is_file(), "dir_exists": path.is_dir(), "path_absent": not path.exists()}[check.type]
 
 

@@ -140,3 +140,13 @@ def test_a_terminal_is_known_as_our_own_without_windowid(rig, home):
     (home / "go").touch()
     assert eventually((home / "shown").exists, 60)
     assert (home / "shown").read_text().startswith('window "galculator"')
+
+
+def test_a_pages_control_with_neither_role_nor_name_is_a_button(rig):
+    swatch = '<span style="display:inline-block;width:14px;height:14px;margin:9px;background:{0}" {1}></span>'
+    backdrop = '<div style="height:300px" onclick="log(0)"></div>'
+    rig.open_page(f"Colours {swatch.format('red', 'onclick=log(1)')}{swatch.format('blue', '')}{backdrop}")
+    page = rig.node("Colours").box
+    [red] = [node for node in rig.look().nodes if node.role == "button" and node.box.bottom > page.top]
+    rig.call("click", element_id=red.id)
+    rig.page_shows(events=[1])

@@ -169,3 +169,10 @@ def test_an_assistant_holds_and_reads_a_tab_and_a_routine_repeats_its_run(covere
     assert cli("gen-routine", "last", "-o", "note.yaml").returncode == 0
     assert cli("run", "--routine", "note.yaml").returncode == 0
     site.got("sent", "sent")
+
+
+def test_a_control_with_neither_role_nor_name_is_a_button(covered, site):
+    covered.do(f'open "{site.page("Bare", "<div style=width:14px;height:14px;background:red onclick=log(1)></div>")}"')
+    [red] = [node for node in covered.look().nodes if node.role == "button" and not node.text]
+    covered.call("click", element_id=red.id)
+    site.got(1)

@@ -98,7 +98,7 @@ class PageTree:
                     return below
                 self.nodes[element.ref] = process, backend_id
                 is_choice = facts.get(backend_id, {}).get("role", {}).get("value") in ("option", "treeitem")
-                return [Branch(element, below, selectable=is_choice)]
+                return [Branch(element, below, selectable=is_choice, takes_clicks=part.node in document.clickable)]
 
             return [branch for part in placed for branch in branches(part)]
 
@@ -159,7 +159,7 @@ class PageTree:
         if part.scrolls and (not role or role == "dialog"):
             role = "pane"
         name, value = (str(facts.get(key, {}).get("value", "")) for key in ("name", "value"))
-        if not role or (role == "text" and not name.strip()):
+        if not (role or part.node in document.clickable) or (role == "text" and not name.strip()):
             return None
         states = {
             state for state in _STATES if told.get(state) is True and (state != "readonly" or role in TEXT_INPUTS)

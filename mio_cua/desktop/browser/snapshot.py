@@ -25,6 +25,7 @@ class Document:
         self.inner_documents: dict[int, int] = dict(
             zip(*(self._nodes["contentDocumentIndex"][k] for k in ("index", "value")), strict=True)
         )
+        self.clickable = set(self._nodes.get("isClickable", {}).get("index", ()))
         self.children: dict[int, list[int]] = defaultdict(list)
         for node, parent in enumerate(self._nodes["parentIndex"]):
             self.children[parent].append(node)

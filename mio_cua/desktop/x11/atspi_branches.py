@@ -12,7 +12,8 @@ def branch_of(raw: Raw) -> Branch:
     element = Element(
         str(raw.ref), role, raw.name, raw.box, raw.surface, None, raw.value, _states(raw, role), raw.labelled_by
     )
-    return Branch(element, [*map(branch_of, raw.children)], State.SELECTABLE in raw.states, raw.number in terms.MENUS)
+    selectable, is_menu = State.SELECTABLE in raw.states, raw.number in terms.MENUS
+    return Branch(element, [*map(branch_of, raw.children)], selectable, is_menu, raw.takes_clicks)
 
 
 def _role(raw: Raw) -> str:

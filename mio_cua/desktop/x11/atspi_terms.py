@@ -75,6 +75,7 @@ class Quirks:
     shown_by: State = State.SHOWING
     made_up_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
     builds_on_demand: bool = False  # the tree stays empty until a client asks for attributes and relations
+    bare_controls: bool = False  # a control may have neither a role nor a name
     counts_bytes: bool = False  # InsertText's length is in bytes
 
 
@@ -82,4 +83,5 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
     toolkit = toolkit.lower()
     if toolkit == "gtk" and version.startswith("4"):
         return Quirks(window_relative=True, shown_by=State.VISIBLE, made_up_names=True, counts_bytes=True)
-    return Quirks(builds_on_demand=toolkit == "chromium", counts_bytes=toolkit in ("gtk", "gail"))
+    is_web = toolkit == "chromium"
+    return Quirks(builds_on_demand=is_web, bare_controls=is_web, counts_bytes=toolkit in ("gtk", "gail"))

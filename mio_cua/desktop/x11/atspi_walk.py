@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mio_cua.desktop.tree_access import MOST_OBJECTS
+from mio_cua.desktop.tree_shape import is_bare
 from mio_cua.desktop.x11 import atspi_terms as terms
 from mio_cua.desktop.x11.atspi_children import MOST_CHILDREN, SHEET_CELLS, Children
 from mio_cua.desktop.x11.atspi_terms import ROLES, Quirks, State
@@ -49,6 +50,7 @@ class Raw:
     name: str = ""
     value: str | None = None
     labelled_by: str | None = None
+    takes_clicks: bool = False
     children: list["Raw"] = field(default_factory=list)
     listed: list[Ref] = field(default_factory=list)
     unshown: list[Ref] = field(default_factory=list)
@@ -184,6 +186,10 @@ class Walk:
         await self._details(raw)
         below = Place(raw, surface, view, depth + 1, units)
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
+        may_be_control = self._quirks.bare_controls and in_view and is_bare(raw.role, raw.name, box)
+        if may_be_control and not any(part.name for part in raw.all_below()):
+            action = await optional(bus.call(ref, "Action.GetName", "i", 0), "")
+            raw.takes_clicks = action == "click" or State.FOCUSABLE in states
         return raw
 
     def _own_surface(self, box: Box, parent: Raw, current: Window) -> Window | None:
