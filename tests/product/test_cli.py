@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shutil
 import signal
 import socket
 import subprocess
@@ -223,12 +224,28 @@ def test_smoke_task(task):
     assert f"PASS {task} (SUCCESS" in done.stdout
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("task", sorted((ROOT / "smoke/more").glob("*.yaml")), ids=lambda path: path.stem)
+def test_harder_smoke_task(task):
+    if "libreoffice" in task.read_text() and not (shutil.which("localc") and shutil.which("lowriter")):
+        pytest.skip("needs libreoffice-calc, -writer and -gtk3")
+    done = cli("smoke", task)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_smoke_goes_by_every_check_and_not_by_the_agents_word(home):
     (home / "t.yaml").write_text(
-        "id: t\ninstruction: open galculator\nchecks:\n"
+        "id: t\ninstruction: open galculator\nfiles: {a.txt: old}\nimpossible: true\nchecks:\n"
+        "- {type: file_count, path: '*.txt', count: 1}\n- {type: file_lacks, path: a.txt, contains: new}\n"
+        "- {type: file_count, path: '*.txt', count: 0}\n- {type: file_lacks, path: a.txt, contains: old}\n"
         "- {type: active_window, contains: galculator}\n- {type: file_exists, path: ~/never.txt}\n"
     )
     done = cli("smoke", "t.yaml", "--junit", "out.xml")
     assert (done.returncode, "FAIL t (SUCCESS" in done.stdout) == (1, True)
-    assert ElementTree.parse(home / "out.xml").find("testcase/failure").get("message") == "file_exists('~/never.txt')"
+    assert ElementTree.parse(home / "out.xml").find("testcase/failure").get("message").split("; ") == [
+        "it can't be done, so it should end as FAIL",
+        "file_count('*.txt', 0)",
+        "file_lacks('a.txt', 'old')",
+        "file_exists('~/never.txt')",
+    ]
     assert cli("smoke", "t.yaml", "--only", "tt").returncode == 2
