@@ -51,7 +51,8 @@ WINE_ENV = {
     # No offers to download Mono or Gecko, no debugger window; and numpy needs Microsoft's C runtime.
     "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
 }
-SUITES = ("tests/unit", "tests/model", "tests/offline", "tests/conformance", "tests/windows")
+ON_SCREEN = ["tests/conformance", "tests/windows"]
+OFF_SCREEN = ["tests/unit", "tests/model", "tests/offline"]
 
 
 def once(step: str, recipe: bytes = b"") -> Path | None:
@@ -121,8 +122,10 @@ def registry(key: str, name: str, value: str | int) -> str:
     return shlex.join(["wine", "reg", "add", key, "/v", name, "/t", kind, "/d", str(value), "/f"]) + " >/dev/null"
 
 
-def pytest(desktop: VirtualDesktop, dpi: int, arguments: list[str]) -> int:
+def pytest(desktop: VirtualDesktop, dpi: int, arguments: list[str], beside: list[str] | None = None) -> int:
+    """The tests `beside` run meanwhile, and are reported afterwards."""
     print(f"Windows Python under Wine, at {dpi / 96:.0%}", flush=True)
+    python = ["wine", f"Z:{PYTHON}/python.exe".replace("/", "\\"), "-m", "pytest", "-p", "no:cacheprovider"]
     fonts = "/usr/share/fonts/truetype"
     script = [
         "wine wineboot --init >/dev/null 2>&1",
@@ -131,11 +134,11 @@ def pytest(desktop: VirtualDesktop, dpi: int, arguments: list[str]) -> int:
         registry(r"HKCU\Software\Wine\Explorer\Desktops", "Default", "{}x{}".format(*SIZE)),
         registry(r"HKCU\Control Panel\Desktop", "LogPixels", dpi),
         "wineserver --kill; wineserver --wait; wineserver --persistent; wine wineboot >/dev/null 2>&1",
-        f"EXPECTED_DPI={dpi} "
-        + shlex.join(
-            ["wine", f"Z:{PYTHON}/python.exe".replace("/", "\\"), "-m", "pytest", "-p", "no:cacheprovider", *arguments]
-        ),
-        "status=$?; wineserver --kill; wineserver --wait; exit $status",
+        f"export EXPECTED_DPI={dpi}; set -o pipefail",
+        f"({shlex.join([*python, *beside]) if beside else 'true'} 2>&1 </dev/null | cat >/tmp/beside.log) & beside=$!",
+        shlex.join([*python, *arguments]),
+        "status=$?; wait $beside || status=$?; cat /tmp/beside.log",
+        "wineserver --kill; wineserver --wait; exit $status",
     ]
     return in_chroot(desktop, "\n".join(script))
 
@@ -162,9 +165,7 @@ def main(arguments: list[str]) -> int:
         threading.Thread(target=silence_echoes, args=(Connection(desktop.env),), daemon=True).start()
         if arguments:
             return pytest(desktop, int(os.environ.get("EXPECTED_DPI", "96")), arguments)
-        return pytest(desktop, 96, list(SUITES)) or pytest(
-            desktop, 144, ["tests/conformance", "tests/windows", "-m", "scaled"]
-        )
+        return pytest(desktop, 96, ON_SCREEN, OFF_SCREEN) or pytest(desktop, 144, [*ON_SCREEN, "-m", "scaled"])
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
 
 
 def test_a_run_is_resumed_and_then_repeated_as_a_routine(stage, notepad, home):
-    stage.work.guard.turn.close()
+    stage.work.guard.turn.give_up()
     stopped = Agent(AgentConfig(max_steps=2)).run(
         Task(instruction='press ctrl+end; type "好"; press ctrl+s', window="note")
     )
@@ -130,7 +130,7 @@ def test_a_persons_f9_aborts(home, under_wine):
 
 def test_an_agent_killed_in_a_drag_leaves_no_button_down(stage):
     probe = stage.probe()
-    stage.work.guard.turn.close()
+    stage.work.guard.turn.give_up()
     with subprocess.Popen(probe.endless_drag(), stdin=subprocess.DEVNULL) as run:
         assert eventually(lambda: probe.state()["events"], 60)
         run.kill()
@@ -171,7 +171,7 @@ def test_output_in_a_code_page_neither_crashes_nor_garbles(stage, code_page):
     chinese = "你好" if code_page == "cp936" else r"\u4f60\u597d"
     assert rf"Probe {chinese} \U0001f600" in output("observe", "--window", "Probe")
     assert json.loads(output("observe", "--window", "Probe", "--json"))["window"]["title"] == "Probe 你好 😀"
-    stage.work.guard.turn.close()
+    stage.work.guard.turn.give_up()
     assert "SUCCESS" in output("run", 'click "Alpha"', "--window", "Probe")
     probe.shows(events=["Alpha"])
 
