@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 from mio_cua.guard.stop import signals_stop
-from mio_cua.settings.errors import MioError
+from mio_cua.settings.errors import MioError, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
@@ -91,8 +91,8 @@ def _serve(pipe: Any) -> None:
         for work, relays_questions in iter(jobs.get, None):
             try:
                 value = work(waiter, confirm if relays_questions else None)
-            except MioError as error:  # a run raises only before its first action
-                value = Failure(str(error), may_have_acted=False)
+            except MioError as error:  # wrong usage is found before the first action
+                value = Failure(str(error), may_have_acted=not isinstance(error, UsageError))
             if waiter.stopped_by:
                 pipe.send(("stopped", waiter.stopped_by))
             pipe.send(("done", value))
