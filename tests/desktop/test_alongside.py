@@ -29,6 +29,7 @@ def covered(rig, toolkit="gtk3"):
 
 
 @pytest.mark.parametrize("name", ["editor", "calculator", "files", "across", "web"])
+@pytest.mark.full
 def test_a_smoke_task_in_the_background_takes_none_of_a_typists_keys(rig, home, name):
     task = load_yaml(ROOT / f"smoke/{name}.yaml", SmokeTask)
     for relative, content in task.files.items():

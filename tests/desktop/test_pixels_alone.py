@@ -24,6 +24,7 @@ def blind(home):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.full
 def test_a_form_is_filled_by_its_labels(blind, scheme):
     blind.open_page(f"<meta name=color-scheme content={scheme}>{FORM}", sign="Join the club")
     assert blind.do('type "Ada" into "Name"').effect == "confirmed"

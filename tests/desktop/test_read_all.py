@@ -8,6 +8,7 @@ def open_chat(rig, made, **options):
     return [text for _, text in made]
 
 
+@pytest.mark.full
 def test_a_chat_of_500_messages_on_a_canvas_is_read_with_none_lost_or_doubled(rig):
     texts = open_chat(rig, messages(500, runs=[(100, 6), (300, 30)]))
     assert rig.call("read_all").output.split("\n") == texts
@@ -40,6 +41,7 @@ def test_harder_chats(rig, made, options):
     assert rig.call("read_all").output.split("\n") == texts
 
 
+@pytest.mark.full
 def test_a_table_in_a_page_is_read_without_what_surrounds_it(rig):
     rows = [f"Invoice {n}\t{n * 37 % 1000}.00\tPaid\tOpen" for n in range(40)]
     cells = "".join("<tr><td>{}<td>{}<td>{}<td><button>{}</button>".format(*row.split("\t")) for row in rows)

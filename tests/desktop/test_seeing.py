@@ -86,6 +86,7 @@ def test_a_frozen_application_is_still_seen_and_the_scene_says_how(rig):
     assert "didn't answer" in rig.work.scene.notes[0]
 
 
+@pytest.mark.full
 def test_a_long_list_gives_its_visible_rows(rig, home):
     (home / "many").mkdir()
     for number in range(2000):

@@ -68,6 +68,7 @@ def test_a_browsers_own_dialog_is_clicked_only_once_it_heeds_clicks(rig):
     rig.page_shows(events=[True])
 
 
+@pytest.mark.full
 def test_a_target_is_waited_for_or_scrolled_into_view(rig):
     rig.open_page(
         "<button onclick='setTimeout(() => late.hidden = false, 1500)'>Load</button>"
@@ -208,6 +209,7 @@ def test_a_long_text_is_read_whole_by_pages(rig, home):
     assert ("offset=8000" in pages[0].detail, pages[-1].detail) == (True, "")
 
 
+@pytest.mark.full
 def test_a_launch_that_shows_nothing_never_adopts_a_window_with_other_work(rig):
     theirs = rig.start("mousepad")
     silent = Launch("Mousepad", ("true",), window_names=frozenset({"mousepad"}), opens="report.txt")

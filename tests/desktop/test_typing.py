@@ -25,6 +25,7 @@ def keyboard_state(rig):
         ("featherpad", "de,ru", True, 1, "background"),
     ],
 )
+@pytest.mark.full
 def test_text_arrives_exactly_and_the_keymap_and_clipboard_are_as_before(
     rig, home, editor, layout, caps_lock, group, mode
 ):
@@ -56,6 +57,7 @@ def test_text_arrives_in_a_terminal(rig):
 
 
 @pytest.mark.parametrize(("layout", "mode"), [("us", "real"), ("de", "real"), ("de", "background")])
+@pytest.mark.full
 def test_text_and_chords_in_a_browser(rig, layout, mode):
     rig.configure(input=mode)
     rig.run_tool("setxkbmap", layout)

@@ -15,6 +15,7 @@ def _nothing_stays_behind(home, monkeypatch):
     assert eventually(lambda: not processes_with(mark)), processes_with(mark)
 
 
+@pytest.mark.full
 def test_a_routine_for_each_row_of_a_gbk_table_and_only_new_rows_the_next_time(home):
     steps = '\'open "${file}"\', \'type "${姓名}:${code}"\', press ctrl+s, \'expect file "${file}" contains "${code}"\''
     (home / "note.yaml").write_text(f"variables: {{file: , 姓名: , code: }}\nsteps: [{steps}]")
@@ -45,6 +46,7 @@ def test_a_crash_costs_one_task_which_only_retry_repeats(home):
 
 
 @pytest.mark.parametrize(("how", "status"), [("stop", "ABORTED"), ("kill", "KILLED")])
+@pytest.mark.full
 def test_a_stop_or_a_kill_ends_every_desktop_and_the_rest_is_done_next_time(home, how, status):
     write_tasks(home, waiting_task(home, "one"), waiting_task(home, "two"), note_task(home, "three"))
     with started("--workers", "2") as batch:
@@ -81,6 +83,7 @@ def test_a_bad_line_starts_nothing_and_a_shared_desktop_takes_one_task_at_a_time
     rig.desktop.close_window(rig.desktop.windows()[0])
 
 
+@pytest.mark.full
 def test_smoke_tasks_side_by_side(home):
     done = cli("smoke", ROOT / "smoke", "--only", "editor,calculator", "--workers", 2, "--junit", "out.xml")
     assert "2 passed, 0 failed" in done.stdout and 'tests="2"' in (home / "out.xml").read_text(), done.stderr

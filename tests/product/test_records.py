@@ -147,6 +147,7 @@ def test_the_page_of_a_run_with_no_steps_in_chinese(browser, monkeypatch):
     assert (browser.text("#screens"), browser.text("#status")) == ("没有记录任何步骤。", "FAIL")
 
 
+@pytest.mark.full
 def test_a_kill_at_any_moment_leaves_a_run_that_opens_and_resumes(home):
     written("long.yaml", "steps:\n" + "".join(f"- do: {{tool: make_dir, args: {{path: d/{n}}}}}\n" for n in range(250)))
     artifacts, dice = home / ".mio_cua/artifacts", random.Random(6)
@@ -175,6 +176,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_still_opens(home):
     assert "FAIL" in cli("replay", "last").stdout
 
 
+@pytest.mark.full
 def test_the_generators_from_the_command_line(rig):
     rig.start("galculator")
     rig.key_logger("Private")

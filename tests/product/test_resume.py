@@ -51,6 +51,7 @@ def display(rig, window):
     return next(e.value for e in rig.desktop.tree.read([rig.window(window.id)]).elements if e.role == "display")
 
 
+@pytest.mark.full
 def test_after_a_limit_it_goes_on_in_its_own_window_with_its_values_and_settings(desk):
     window = desk.start("galculator")
     steps = 'click "4"; read "display" as n; type "${n}"; type "${m}"; expect "442"'
@@ -94,6 +95,7 @@ def test_a_check_that_follows_or_a_window_that_opened_settles_the_doubt(desk):
     assert (resume().status, display(desk, window)) == ("SUCCESS", "77")
 
 
+@pytest.mark.full
 def test_typing_that_a_stop_cut_short_is_finished_and_its_last_seconds_are_kept(desk, home):
     (home / "note.txt").write_text("Start ")
     window, text = desk.start("mousepad", "note.txt"), "".join(f"{n} " for n in range(100))

@@ -35,6 +35,7 @@ def record(home, result, wait_s=20, **named):
 
 
 @pytest.mark.parametrize(("toolkit", "tree"), [("gtk3", True), ("qt", False)])
+@pytest.mark.full
 def test_it_waits_for_a_slow_application_and_never_clicks_the_impostor(desktop, home, toolkit, tree):
     def run(drift, **task):
         with desktop() as rig, ledger(rig, toolkit, drift) as (_, events):

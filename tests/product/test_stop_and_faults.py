@@ -112,6 +112,7 @@ def test_without_a_stop_key_real_input_does_not_start(rig, monkeypatch):
     probe.shows(events=["Alpha"])
 
 
+@pytest.mark.full
 def test_a_second_agent_is_told_who_holds_the_real_input(rig):
     probe = rig.probe()
     second = ("run", 'click "Bravo"', "--window", "Probe", "--input")

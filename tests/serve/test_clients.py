@@ -50,6 +50,7 @@ def test_the_python_client_does_the_calculator_and_editor_tasks(desk, stdio, ser
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.mark.full
 def test_the_typescript_client_does_them_too(desk, serve, transport):
     served = transport == "http" and serve()
     way = {"url": served.printed["MCP"], "token": served.token} if served else {"command": STDIO[0], "args": STDIO[1:]}

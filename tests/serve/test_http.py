@@ -81,6 +81,7 @@ def test_concurrent_calls_never_interleave(desk, serve, exits):
     assert sorted(re.findall(".{10}", log.read_text())) == sorted(texts)
 
 
+@pytest.mark.full
 def test_call_alone_and_through_a_server(desk, serve, monkeypatch):
     probe = desk.probe()
     assert cli("call", "mio_click", '{"target": "Alpha", "window": "Probe"}').returncode == 0

@@ -88,6 +88,7 @@ for (const kind of ["mousedown", "mouseup", "wheel"])
 for (const kind of ["keydown", "keyup"]) addEventListener(kind, e => e.key == "w" && !e.repeat && log(kind))</script>"""
 
 
+@pytest.mark.full
 def test_holding_and_selecting(desk, stdio):
     desk.open_page(PAGE)
     assistant, (left, top, *_) = stdio(answer=True), desk.node("Pad").box
@@ -220,6 +221,7 @@ async def main():
 asyncio.run(main())"""
 
 
+@pytest.mark.full
 def test_calls_are_recorded_filmed_and_repeatable_as_a_routine_by_run_task(desk, stdio):
     assistant = stdio()
     assert "start first" in assistant.call("record", action="save", path="a.gif").text

@@ -145,6 +145,7 @@ def test_the_web_smoke_task_passes_through_a_tab_from_pixels_alone(covered, home
     assert '"id": "browser:' in next(home.glob(".mio_cua/artifacts/*/steps.jsonl")).read_text()
 
 
+@pytest.mark.full
 def test_a_long_page_is_cut_to_what_is_in_view_and_its_sheets_work_with_no_tree(covered, site):
     rows = "".join(f"<p>Row {n} <button onclick='log(confirm(`Open row {n}?`))'>Open</button>" for n in range(3000))
     covered.do(f'open "{site.page("Long", rows)}"')
@@ -155,6 +156,7 @@ def test_a_long_page_is_cut_to_what_is_in_view_and_its_sheets_work_with_no_tree(
     site.got(True)
 
 
+@pytest.mark.full
 def test_an_assistant_holds_and_reads_a_tab_and_a_routine_repeats_its_run(covered, site):
     rows = [f"Entry {number}" for number in range(60)]
     url = site.page("Diary", PAD + "<button onclick=log('sent')>Note</button><p>" + "<p>".join(rows))
