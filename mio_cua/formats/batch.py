@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -15,6 +15,8 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict, Versioned, fault_on, first_fault, read_text
 
 MAX_BYTES, MAX_TASKS = 16 << 20, 100_000
+_SEP_LINE = re.compile(r'"?sep=([^\w "\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)  # Excel's way to name the mark
+_FIRST_MARK = re.compile(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])')  # by the locale, Excel uses any of them
 
 
 class Line(Strict):
@@ -85,10 +87,15 @@ def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
             raise fault_on(path, number, error) from None
 
 
-def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each with the number of its first line, and its cells by their headings. Every cell stays text."""
-    lines = _text(path)
-    parted = re.match(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])', lines.getvalue())  # by the locale, Excel uses any of them
+def read_rows(path: Path, expected: Set[str] = frozenset()) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each with the number of its first line, and its cells by their headings. Every cell stays text.
+
+    The `expected` headings, in lower case, tell a title from the table under it.
+    """
+    text = _text(path).getvalue()
+    declared = _SEP_LINE.match(text)
+    parted = declared or _FIRST_MARK.match(text)
+    lines = io.StringIO(text[declared.end() :] if declared else text)  # its line stays, empty, and is counted
     rows = csv.reader(lines, delimiter=parted[1] if parted else ",", strict=True, skipinitialspace=True)
     headings: list[str] = []
     number = 1
@@ -96,12 +103,23 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         for cells in rows:
             if not headings:
                 headings = [cell.strip() for cell in cells] if "".join(cells).strip() else []
+                if headings and expected.isdisjoint(map(str.lower, headings)):
+                    _refuse_title(text, rows.line_num, expected)
                 _once_each([(heading.lower(), "") for heading in headings if heading])
             elif "".join(cells).strip():
                 yield number, _by_heading(headings, cells)
             number = rows.line_num + 1
     except (csv.Error, ValueError) as error:
         raise fault_on(path, number, error) from None
+
+
+def _refuse_title(text: str, after: int, expected: Set[str]) -> None:
+    """It isn't skipped, since a table with no headings would lose its rows down to a cell that looks like one."""
+    for number, line in enumerate(text.split("\n")[after:], after + 1):
+        if any(cell.strip(' "').lower() in expected for cell in re.split(r"[,;\t]", line)):
+            raise ValueError(
+                tr("this looks like a title; delete what is above the headings on line {line}", line=number)
+            )
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:

@@ -41,6 +41,12 @@ def test_a_table_as_excel_saves_it(home, encoding, mark):
     ]
 
 
+@pytest.mark.parametrize(("first", "mark"), [("sep=;", ";"), ('"sep=,"', ","), ("SEP=|", "|"), ("sep=\t", "\t")])
+def test_a_first_line_may_name_the_separator(home, first, mark):
+    [task] = of_rows(home, f"{first}\r\n姓名{mark}code\r\nAnn{mark}007\r\n".encode("utf-8-sig"))
+    assert (task.id, task.task.variables) == ("3", {"姓名": "Ann", "code": "007"})
+
+
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(st.text('01a张 ,;\t"\n='), min_size=2, max_size=2)), st.sampled_from(",;\t"))
 def test_any_cells_come_back(home, rows, mark):
@@ -61,6 +67,9 @@ def test_any_cells_come_back(home, rows, mark):
         ("姓名,cod\nAnn,1\n", "no variable for the column cod, and no column for code"),
         ("id,姓名,code\na,Ann,1\na,Bo,2\n", 'line 3: "a" is given twice'),
         ("姓名,code\n", "There is no task"),
+        ("People\n\n姓名;Code\nAnn;1\n", "line 1: this looks like a title; .* on line 3"),
+        ('sep=,\nPeople,March\n"姓名","code"\nAnn,1\n', "line 2: this looks like a title; .* on line 3"),
+        ("People\ncode\n1\n", "line 1: this looks like a title; .* on line 2"),
     ],
 )
 def test_a_bad_table_is_named(home, text, told):

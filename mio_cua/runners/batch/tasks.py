@@ -52,7 +52,7 @@ class Reader:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
-        for count, (number, cells) in enumerate(read_rows(table)):
+        for count, (number, cells) in enumerate(read_rows(table, spelled.keys())):
             row = {name if name in known else spelled.get(name.lower(), name): cell for name, cell in cells.items()}
             id_ = None if "id" in known else row.pop("id", "").strip()[:200]
             if not count and (unused := ", ".join(name for name in row if name not in known)):
