@@ -44,29 +44,36 @@ class Recorder:
     def __init__(self, run: RunHeader | Run, settings: Settings, mask: Mask) -> None:
         """Starts the folder of a new run, or goes on in that of a stored one."""
         self._settings, self._mask = settings, mask
-        self._header = run.header if isinstance(run, Run) else run
-        self.task_id = self._header.task_id
-        self.folder = run.folder if isinstance(run, Run) else settings.artifact_dir / self.task_id
         self._passwords: frozenset[str] = frozenset()
         self._looks, self._started = 0, time.monotonic()
         self._last: Look | None = None
         self._writer = ThreadPoolExecutor(1, "record")
         self._waiting: deque[Future[None]] = deque()
         with self._writing():
-            if not isinstance(run, Run):
-                self._make_folder()
-            self._lock = lock_of(self.folder)
-            try:
-                self._lock.acquire(timeout=_LOCK_S)
-            except Timeout:
-                raise UsageError("Run {id} is still going.", "`mio-cua stop` stops it.", id=self.task_id) from None
             if isinstance(run, Run):
+                self._header, self.folder = run.header, run.folder
+                self._take_lock()
                 self._take_up(run)
+            else:
+                self._header, self.folder = run, settings.artifact_dir / run.task_id
+                self._make_folder()
+                self._take_lock()
+
+    @property
+    def task_id(self) -> str:
+        return self._header.task_id
 
     @property
     def elapsed(self) -> float:
         """The seconds that the run has been going, in all."""
         return round(time.monotonic() - self._started, 2)
+
+    def _take_lock(self) -> None:
+        self._lock = lock_of(self.folder)
+        try:
+            self._lock.acquire(timeout=_LOCK_S)
+        except Timeout:  # another process has resumed it since it was found free
+            raise UsageError("Run {id} is still going.", "`mio-cua stop` stops it.", id=self.task_id) from None
 
     def _make_folder(self) -> None:
         """Under another name at first, so that no crash leaves a run without its header."""
