@@ -10,9 +10,10 @@ from mio_cua.formats.variables import names_in
 from mio_cua.records.calls import kind_of
 from mio_cua.records.routines.steps import StepMaker
 from mio_cua.records.stored import Run
+from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import OneLine, dump_yaml, write_file
+from mio_cua.settings.userfiles import write_file
 from mio_cua.vision.images import Image, to_png
 
 

@@ -12,9 +12,10 @@ from mio_cua.records.calls import accepted_evidence, by_name, is_on_screen
 from mio_cua.records.scenarios.files import FileFacts
 from mio_cua.records.scenarios.screens import Data, Screens
 from mio_cua.records.stored import Run, Step
+from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.scene.masking import in_strings
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.userfiles import OneLine, dump_yaml, write_file
+from mio_cua.settings.userfiles import write_file
 from mio_cua.vision.images import to_png
 
 _VERSION = Scenario.model_fields["version"].default

@@ -5,8 +5,8 @@ from collections.abc import Container
 from typing import Any
 
 from mio_cua.formats.scenario import INHERITED
+from mio_cua.records.yaml_text import OneLine
 from mio_cua.scene.graph import Node, Scene, Window
-from mio_cua.settings.userfiles import OneLine
 
 Data = dict[str, Any]
 _COMPARED = 12  # earlier screens
