@@ -60,7 +60,7 @@ class RoutineRun:
         names = (f"{old.stem}.mended{number if number > 1 else ''}" for number in itertools.count(1))
         new = next(path for name in names if not (path := old.with_name(name + old.suffix)).exists())
         save_routine(mended(self._routine, run), new)
-        before, after = (str(read_text(path, 1 << 20)).replace("\r\n", "\n").splitlines(True) for path in (old, new))
+        before, after = (str(read_text(path)).replace("\r\n", "\n").splitlines(True) for path in (old, new))
         write_file(new.with_suffix(".diff"), "".join(difflib.unified_diff(before, after, old.name, new.name)).encode())
         return str(new)
 

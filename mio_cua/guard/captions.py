@@ -71,9 +71,10 @@ def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
         return False
     titles = [surface.title for surface in scene.surfaces if surface.id == node.surface and surface.kind == "dialog"]
     said = fold(" ".join([*titles, *(n.value or n.text for n in beside if n.role not in PRESSED and n is not node)]))
+    asks_to_save = bool(_OFFERS_SAVING.search(said)) and not _ANY.search(said) and not re.search("exists|存在", said)
     if declines:
-        return bool(_OFFERS_SAVING.search(said) and not _ANY.search(said) and not re.search("exists|存在", said))
-    if _OFFERS_SAVING.search(said) and not _ANY.search(said) and not re.search("exists|存在|without", said):
+        return asks_to_save
+    if asks_to_save and "without" not in said:
         return False
     return bool(_ANY.search(said) or _WARNS.search(said) or caption.startswith(("replace", "替换")))
 

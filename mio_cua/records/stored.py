@@ -19,7 +19,7 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import newer_version
+from mio_cua.settings.userfiles import fault_on, newer_version
 from mio_cua.vision.images import Frame, load_image
 
 _EVENT: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="event")])
@@ -91,8 +91,7 @@ class Run:
                     yield _EVENT.validate_json(line)
                 except ValidationError:
                     if line.endswith(b"\n") and line.strip():  # else a crash cut it short
-                        why = tr("it is damaged")
-                        raise UsageError("{path}, line {line}: {why}", path=lines.name, line=number, why=why) from None
+                        raise fault_on(Path(lines.name), number, tr("it is damaged")) from None
 
     @functools.cached_property
     def steps(self) -> list[Step]:

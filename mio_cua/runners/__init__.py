@@ -1,1 +1,1 @@
-"""Smoke tasks and the doctor."""
+"""Smoke tasks, batches, their workers, and the doctor."""

@@ -17,6 +17,7 @@ from mio_cua.agent.bench import Bench
 from mio_cua.agent.task import Listener, Task
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.formats.evidence import Evidence
+from mio_cua.formats.routine import HERE
 from mio_cua.formats.run import Result
 from mio_cua.formats.smoke import SmokeCheck, SmokeTask
 from mio_cua.formats.steps import parse_steps
@@ -64,7 +65,7 @@ def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -
     tasks = [task for task in tasks if not only or task.id in only]
     for task in tasks if provider_name(settings) == STEPS else ():
         try:
-            parse_steps(task.script, ["here"])
+            parse_steps(task.script, [HERE])
         except UsageError as error:
             raise UsageError("{origin} {why}", origin=f"{task.id}:", why=error) from None
     check_planner(settings)
@@ -108,7 +109,7 @@ def run_smoke(
         bench = Bench(settings, confirm=confirm, listener=listener, options=options, waiter=waiter)
         planner = planner_for(settings)
         with signals_stop(bench.waiter), contextlib.closing(bench):
-            by_steps = Task(instruction=task.script, variables={"here": f"{folder}{os.sep}"})
+            by_steps = Task(instruction=task.script, variables={HERE: f"{folder}{os.sep}"})
             result = run_task(bench, planner, Task(instruction=task.instruction) if planner.improvises else by_steps)
             bench.waiter.limit(math.inf)
             try:

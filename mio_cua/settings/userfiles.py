@@ -16,12 +16,12 @@ from mio_cua.settings.messages import tr
 
 # By its own ranking the library takes a few Chinese words in an English file for Windows-1252.
 _RANKS = {"utf_8": 0, "utf_16": 0, "gb2312": 1, "gb18030": 2, "cp1252": 2}
-_VALUES_A_MIB = 100_000
+_MAX_MIB, _VALUES_A_MIB = 1, 100_000
 _LOOK_ALIKE = re.compile(r"^[ -]*(?:\w+：|(?:\w+:)?[\xa0\u3000])", re.MULTILINE | re.ASCII)
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_text(path: Path, max_bytes: int) -> CharsetMatch:
+def read_text(path: Path, max_bytes: int = _MAX_MIB << 20) -> CharsetMatch:
     """The file's text (`str()` of the result) and its encoding."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device would block the read
@@ -114,7 +114,7 @@ def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
     return place, f"{field}: {cause or fault['msg']}" if field else str(cause or fault["msg"])
 
 
-def load_yaml(path: Path, model: type[Model], max_mib: int = 1) -> Model:
+def load_yaml(path: Path, model: type[Model], max_mib: int = _MAX_MIB) -> Model:
     """The file as a `model`. A fault is reported with its line and field."""
     text = str(read_text(path, max_mib << 20))
     try:
@@ -146,7 +146,7 @@ def fault_on(path: Path, line: int, why: object) -> UsageError:
     return UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
 
 
-def fault_in_file(path: Path, fault: FaultAt, max_mib: int = 1) -> UsageError:
+def fault_in_file(path: Path, fault: FaultAt, max_mib: int = _MAX_MIB) -> UsageError:
     """For a fault that shows only once the file is in use."""
     line = _line_of(_TextLoader(str(read_text(path, max_mib << 20))).get_single_node(), fault.place)
     return fault_on(path, line, f"{'.'.join(map(str, fault.place))}: {fault}")

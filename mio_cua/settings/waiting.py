@@ -1,4 +1,4 @@
-"""Every wait in the product goes through a Waiter, so that it ends on a stop or at the time limit."""
+"""A wait that goes through a Waiter ends on a stop or at the time limit."""
 
 import contextlib
 import math

@@ -12,7 +12,7 @@ from mio_cua.records.routines import fingerprints
 from mio_cua.records.routines.detours import without_detours
 from mio_cua.records.routines.drafts import Draft, drafts_of
 from mio_cua.records.routines.provenance import Provenance
-from mio_cua.records.routines.values import Values, with_values
+from mio_cua.records.routines.values import Values, own_text, with_values
 from mio_cua.records.stored import Run, Step
 from mio_cua.scene.context import wording
 from mio_cua.scene.geometry import Box, Point
@@ -168,7 +168,7 @@ class StepMaker:
             cited = {name: evidence[name] for name in ("text", "path", "absent") if evidence.get(name)}
             args = with_values(cited, values, but=values.read if given else ())
             text = str(args.get("text", ""))
-            if not given and (values.read or values.defaults) and re.search(r"\d", re.sub(r"\$\{\w+\}", "", text)):
+            if not given and (values.read or values.defaults) and re.search(r"\d", own_text(text)):
                 args = {"path": args["path"]} if "path" in args and "absent" not in args else {}
             elif evidence.get("element_id") and evidence.get("absent"):
                 args = {}
