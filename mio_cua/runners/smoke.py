@@ -32,7 +32,7 @@ from mio_cua.scene.text import printable
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import load_yaml
+from mio_cua.settings.userfiles import load_yaml, told_if_unwritable
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.evidence import fault
 from mio_cua.tools.workspace import Workspace
@@ -125,9 +125,14 @@ def run_smoke(
 
 
 def write_files(task: SmokeTask, folder: Path) -> None:
+    """A name that ends in / is a folder, as in a scenario."""
     for relative, content in task.files.items():
-        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-        (folder / relative).write_text(content, encoding="utf-8")
+        with told_if_unwritable(path := folder / relative):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if relative.endswith("/"):
+                path.mkdir(exist_ok=True)
+            else:
+                path.write_text(content, encoding="utf-8")
 
 
 def failed_checks(task: SmokeTask, work: Workspace) -> list[str]:

@@ -7,6 +7,7 @@ from support.process import ROOT
 from mio_cua import AgentConfig, UsageError
 from mio_cua.formats.smoke import SmokeTask
 from mio_cua.planners.model.profiles import endpoint_of, profiles, provider_name
+from mio_cua.runners.smoke import write_files
 from mio_cua.settings.messages import chinese
 from mio_cua.settings.userfiles import load_yaml, read_text
 
@@ -161,6 +162,14 @@ def test_a_smoke_task_that_could_not_be_judged_is_refused(home, rest, message):
     (home / "t.yaml").write_text(f"id: t\ninstruction: x\n{rest}")
     with pytest.raises(UsageError, match=message):
         load_yaml(home / "t.yaml", SmokeTask)
+
+
+def test_a_smoke_task_may_set_up_a_folder(home):
+    task = SmokeTask(id="t", instruction="x", checks=[{"type": "dir_exists", "path": "empty"}])
+    write_files(task.model_copy(update={"files": {"empty/": "", "full/": "", "full/a": "x"}}), home)
+    assert (home / "empty").is_dir() and (home / "full/a").read_text() == "x"
+    with pytest.raises(UsageError, match="Can't write"):
+        write_files(task.model_copy(update={"files": {"full/a/b": ""}}), home)
 
 
 def test_errors_come_in_the_users_language(monkeypatch):
