@@ -25,7 +25,7 @@ class LaunchProfile:
 
 PROFILES = (
     LaunchProfile(
-        "chrom|edge|brave|vivaldi",
+        r"chrom|\b(ms)?edge\b|brave|vivaldi",
         always=("--force-renderer-accessibility",),
         as_root=("--no-sandbox", "--test-type"),
         virtual=(
