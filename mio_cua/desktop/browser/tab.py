@@ -24,7 +24,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, from_png
 
-_LOADING_S = 30.0
+_LOADING_S, _DIALOG_S = 30.0, 5.0
 _FRESH_S = 0.01  # a look often follows the last picture of a wait at once
 _ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
 
@@ -165,9 +165,11 @@ class Tab:
         session, kind = self.session, asked["type"]
 
         def answer(text: str | None) -> None:
-            self._waiter.result(
-                session.post("Page.handleJavaScriptDialog", accept=text is not None, promptText=text or ""), 5
-            )
+            sent = session.post("Page.handleJavaScriptDialog", accept=text is not None, promptText=text or "")
+            try:
+                self._waiter.result(sent, _DIALOG_S)
+            except TimeoutError:
+                raise BrokeOff("The application didn't answer, so the outcome is unknown.") from None
             session.dialog = None if session.dialog is asked else session.dialog
 
         message = (

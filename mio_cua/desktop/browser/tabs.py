@@ -116,7 +116,10 @@ class Tabs:
         return [item if isinstance(item, str) else downloads.report_of(item) for item in news]
 
     def tab_of(self, window: Window) -> Tab:
-        if not (tab := next((tab for tab in self.all() if tab.id in (window.id, window.owner)), None)):
+        return self._find(lambda tab: tab.id in (window.id, window.owner))
+
+    def _find(self, fits: Callable[[Tab], bool]) -> Tab:
+        if not (tab := next(filter(fits, self.all()), None)):
             raise ActionError("The tab has closed, or is no longer the agent's.")
         return tab
 
@@ -132,7 +135,7 @@ class Tabs:
             raise ActionError("The connection to the browser was lost.")
         id_ = links[-1].ask("open", url="about:blank")
         try:
-            tab = next(tab for tab in self.all() if tab.session.tab == id_)
+            tab = self._find(lambda tab: tab.session.tab == id_)
             tab.load(url)
         except ActionError as error:
             links[-1].post("close", tab=id_)
