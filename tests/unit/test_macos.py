@@ -1,5 +1,6 @@
 """The macOS backend's own logic, against stand-ins for Apple's frameworks."""
 
+import subprocess
 import sys
 from types import SimpleNamespace as Stub
 
@@ -120,3 +121,11 @@ def test_launching_goes_through_open_and_asks_about_programs(home, monkeypatch):
 
 def test_the_ansi_key_codes_are_apples():
     assert [keyboard._ANSI.index(char) for char in "asvq1=0]l/n.`"] == [0, 1, 9, 12, 18, 24, 29, 30, 37, 44, 45, 47, 50]
+
+
+def test_a_notification_that_hangs_was_not_shown(monkeypatch):
+    def hang(command, timeout, **_):
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(subprocess, "run", hang)
+    assert not backend.MacDesktop.notify(Stub(), "Done", "")

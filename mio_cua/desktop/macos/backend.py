@@ -144,9 +144,8 @@ class MacDesktop(Desktop):
     def notify(self, title: str, message: str) -> bool:
         """The text goes as arguments, never into the script."""
         script = [word for line in _NOTIFY for word in ("-e", line)]
-        return (
-            subprocess.run(
-                ["/usr/bin/osascript", *script, "--", title, message], capture_output=True, timeout=10
-            ).returncode
-            == 0
-        )
+        command = ["/usr/bin/osascript", *script, "--", title, message]
+        try:
+            return subprocess.run(command, capture_output=True, timeout=10).returncode == 0
+        except subprocess.TimeoutExpired:
+            return False
