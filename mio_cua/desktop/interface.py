@@ -33,6 +33,13 @@ class NoPicture(ActionError):
     """The window is there, but its pixels can't be had."""
 
 
+class WindowChanged(ActionError):
+    """The window must be listed again."""
+
+    def __init__(self) -> None:
+        super().__init__("The window closed, or changed, while it was being captured.")
+
+
 def not_black(bgra: Image, box: Box) -> Frame:
     """Systems answer a capture that they won't allow with black, and no error."""
     pixels = without_alpha(bgra)

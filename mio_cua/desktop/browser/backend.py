@@ -9,10 +9,10 @@ from mio_cua.desktop.browser.input import TabInput
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.page_tree import PageTree
 from mio_cua.desktop.browser.session import Blocked, Facts
-from mio_cua.desktop.browser.tab import Resized, Tab
+from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.browser.tabs import Tabs
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import Desktop, Monitor, NoPicture
+from mio_cua.desktop.interface import Desktop, Monitor, NoPicture, WindowChanged
 from mio_cua.desktop.tree_access import LONGEST_VALUE, NotInBackground, Tree, TreeAccess
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
@@ -59,9 +59,9 @@ class WithTabs(Desktop):
             tab = self._tabs.tab_of(window)
             try:
                 return tab.capture(window)
+            except WindowChanged:
+                raise
             except ActionError as error:
-                if isinstance(error, Resized):
-                    raise
                 if not (left and isinstance(error, Refused)):
                     raise NoPicture("{why}", why=error) from None
             self._waiter.sleep(_BETWEEN_S)

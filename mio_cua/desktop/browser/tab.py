@@ -16,6 +16,7 @@ from mio_cua.desktop.browser import in_page
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Blocked, Facts, Session
 from mio_cua.desktop.browser.sheets import TOOLBAR_HEIGHT, Dialog, DropDown, Sheet, Toolbar, Widget
+from mio_cua.desktop.interface import WindowChanged
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import TAB, Window
 from mio_cua.scene.text import quote
@@ -27,10 +28,6 @@ from mio_cua.vision.images import Frame, Image, from_png
 _LOADING_S, _DIALOG_S = 30.0, 5.0
 _FRESH_S = 0.01  # a look often follows the last picture of a wait at once
 _ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
-
-
-class Resized(ActionError):
-    """The window must be listed again."""
 
 
 class Tab:
@@ -83,12 +80,12 @@ class Tab:
     def capture(self, window: Window) -> Frame:
         if window.id != self.id:
             if not (sheet := self.sheet) or self.surface_of(sheet) != window.id:
-                raise Resized("The window closed, or changed, while it was being captured.")
+                raise WindowChanged
             return Frame(self._picture_of(sheet), sheet.box)
         with contextlib.suppress(Blocked):  # the last picture stands
             self.take_picture()
         if window.box != self.box:
-            raise Resized("The window closed, or changed, while it was being captured.")
+            raise WindowChanged
         return Frame(np.vstack((self._picture_of(self.toolbar), self._page)), self.box)
 
     def take_picture(self) -> None:

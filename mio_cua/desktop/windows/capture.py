@@ -6,11 +6,10 @@ from ctypes import byref
 import numpy as np
 
 from mio_cua.desktop import screen
-from mio_cua.desktop.interface import NoPicture, not_black
+from mio_cua.desktop.interface import NoPicture, WindowChanged, not_black
 from mio_cua.desktop.windows import handles, listing
 from mio_cua.desktop.windows.api import BITMAPINFOHEADER, gdi32, sized, user32
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
 from mio_cua.vision.images import Frame
 
 _PW_RENDERFULLCONTENT = 2  # also what is drawn with DirectX, as browsers and packaged apps are
@@ -24,7 +23,7 @@ def capture(window: Window) -> Frame:
     hwnd = handles.hwnd_of(window)
     stack = listing.drawn()
     if hwnd not in stack:
-        raise ActionError("The window closed, or changed, while it was being captured.")
+        raise WindowChanged
     family = user32.GetAncestor(hwnd, handles.GA_ROOTOWNER)
     foreign = [other for other in stack[: stack.index(hwnd)] if _hides(other, window, family)]
     shown = [window.box.clip(monitor.box) for monitor in listing.monitors()]

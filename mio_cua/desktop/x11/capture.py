@@ -8,11 +8,11 @@ import Xlib.error
 from Xlib import X
 from Xlib.ext import composite
 
+from mio_cua.desktop.interface import WindowChanged
 from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.windows import Windows, xid
-from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, DesktopError
+from mio_cua.settings.errors import DesktopError
 from mio_cua.vision.images import Frame, Image, without_alpha
 
 _ALL_PLANES = 0xFFFFFFFF
@@ -32,7 +32,7 @@ class Capture:
             return self._read(window)
         except Xlib.error.XError:
             self._redirected.discard((window.id, window.pid))  # ids are reused
-            raise ActionError("The window closed, or changed, while it was being captured.") from None
+            raise WindowChanged from None
 
     def _read(self, window: Window) -> Frame:
         handle = self._x.window(xid(window))
@@ -44,14 +44,14 @@ class Capture:
         border = geometry.border_width
         part = window.box.clip(outer).relative_to(outer).moved(border, border)
         if not part.area:
-            raise ActionError("The window closed, or changed, while it was being captured.")
+            raise WindowChanged
         with contextlib.ExitStack() as frees:
             frees.callback((shown := handle.composite_name_window_pixmap()).free)
             shown.get_geometry()  # raises if the window has gone; the copy would fail without a word
             frees.callback((still := handle.create_pixmap(part.width, part.height, geometry.depth)).free)
             frees.callback((pen := still.create_gc(graphics_exposures=False)).free)
             still.copy_area(pen, shown, *part, 0, 0)
-            return Frame(_pixels(still, part.width, part.height), Box(*window.box.clip(outer)))
+            return Frame(_pixels(still, part.width, part.height), window.box.clip(outer))
 
 
 def _pixels(pixmap: Any, width: int, height: int) -> Image:
