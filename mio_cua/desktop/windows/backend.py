@@ -32,7 +32,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
-_WM_NULL, _WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x0, 0x112, 0xF060, 0, 5, 9
+_WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x112, 0xF060, 0, 5, 9
 _HELD = (0x1, 0x2, 0x4, 0x10, 0x11, 0x12, 0x5B, 0x5C)  # the buttons, Shift, Ctrl, Alt and the Windows keys
 _FRAME_HOST = "applicationframehost"
 _CLOSING_S = 3.0
@@ -116,7 +116,7 @@ class WindowsDesktop(Desktop):
         hwnd = handles.hwnd_of(window)
 
         def answered() -> bool:
-            return handles.send(hwnd, _WM_NULL, timeout_s=0.05) is not None or not user32.IsWindow(hwnd)
+            return handles.answers(hwnd, 0.05) or not user32.IsWindow(hwnd)
 
         return integrity.is_above_us(window.pid) or self._waiter.until(answered, timeout_s)
 

@@ -12,15 +12,15 @@ from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.classic import KEYED, ClassicTree, standard_class
-from mio_cua.desktop.windows.keys import EXTENDED, VK_MENU, key_codes, scan_code
+from mio_cua.desktop.windows.keys import EXTENDED, VK_MENU, VK_WIN, code_units, key_codes, scan_code
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
-_WM_NULL, _WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x0, 0x1F, 0x100, 0x101, 0x102
+_WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x1F, 0x100, 0x101, 0x102
 _SWP_BEHIND = 0x1 | 0x2 | 0x10 | 0x4000  # no size, no move, no activation, and no wait for a hung window
-_VK_WIN, _DOWN = 0x5B, 0x80
+_DOWN = 0x80
 _HANDLED_S = 0.05
 # Their frames may hold a standard control or two, but they lose posted input or raise themselves on it.
 _OWN_TOOLKITS = (
@@ -37,11 +37,6 @@ _OWN_TOOLKITS = (
 )
 
 
-def _children(window: Window) -> list[int]:
-    found = handles.enumerated(user32.EnumChildWindows, handles.hwnd_of(window))
-    return [hwnd for hwnd in found if user32.IsWindowVisible(hwnd)]
-
-
 def _input_holder(popup: Window) -> int | None:
     state = handles.thread_state(handles.hwnd_of(popup))
     return state.hwndMenuOwner or state.hwndCapture or None
@@ -54,8 +49,9 @@ class MessageKeyboard(Keyboard):
 
     def _control(self, window: Window) -> int:
         """A thread in the background has no focus, so keys go to the control last written in, or the only one."""
-        able = [hwnd for hwnd in _children(window) if standard_class(hwnd) in KEYED and user32.IsWindowEnabled(hwnd)]
-        known = (handles.focus_within(handles.hwnd_of(window)), self._tree.written_in, *able * (len(able) == 1))
+        children = handles.visible_children(top := handles.hwnd_of(window))
+        able = [hwnd for hwnd in children if standard_class(hwnd) in KEYED and user32.IsWindowEnabled(hwnd)]
+        known = (handles.focus_within(top), self._tree.written_in, *able * (len(able) == 1))
         if not (control := next((hwnd for hwnd in known if hwnd in able), None)):
             raise NotInBackground(tr("no text field or list is known to have the focus"))
         return control
@@ -63,11 +59,11 @@ class MessageKeyboard(Keyboard):
     def press(self, window: Window, chord: Chord) -> None:
         control = self._control(window)
         if not chord.modifiers and len(chord.key) == 1:
-            for unit in memoryview(chord.key.encode("utf-16-le")).cast("H"):
+            for unit in code_units(chord.key):
                 handles.post(control, _WM_CHAR, unit, 1)
             return
         *held, code = key_codes(chord, None)
-        if {VK_MENU, _VK_WIN} & {*held, code}:
+        if {VK_MENU, VK_WIN} & {*held, code}:
             raise NotInBackground(tr("a menu would take the person's pointer and keyboard"))
         details = 1 | scan_code(code, None) << 16 | (code in EXTENDED) << 24
         # A message holds no modifiers: the receiver asks for its thread's key state, which we share for a moment.
@@ -81,7 +77,7 @@ class MessageKeyboard(Keyboard):
             handles.post(control, _WM_KEYUP, code, details | 3 << 30)
             for _ in range(2 * bool(held)):  # a sent message overtakes posted ones, but not twice running
                 time.sleep(_HANDLED_S)
-                handles.send(control, _WM_NULL)
+                handles.answers(control)
         finally:
             if held:
                 user32.SetKeyboardState(ctypes.create_string_buffer(256))
@@ -97,8 +93,8 @@ class WindowsBackground(Background):
         self.keyboard = MessageKeyboard(waiter, wait_idle, tree)
 
     def toolkit(self, window: Window) -> str:
-        own = handles.class_of(handles.hwnd_of(window)).lower().startswith(_OWN_TOOLKITS)
-        classic = any(standard_class(hwnd) in (*KEYED, "button") for hwnd in _children(window))
+        own = handles.class_of(top := handles.hwnd_of(window)).lower().startswith(_OWN_TOOLKITS)
+        classic = any(standard_class(hwnd) in (*KEYED, "button") for hwnd in handles.visible_children(top))
         return "win32" if classic and not own else "unknown"
 
     def holds_input(self, popup: Window) -> bool:

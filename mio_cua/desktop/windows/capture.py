@@ -14,9 +14,7 @@ from mio_cua.vision.images import Frame
 
 _PW_RENDERFULLCONTENT = 2  # also what is drawn with DirectX, as browsers and packaged apps are
 _DIB_RGB_COLORS = 0
-_WM_NULL = 0
 _BLANK = 128
-_WS_EX_TRANSPARENT = 0x20
 
 
 def capture(window: Window) -> Frame:
@@ -49,13 +47,13 @@ def _hides(other: int, window: Window, family: int) -> bool:
     if user32.IsIconic(other) or not handles.visible_box(other).clip(window.box).area:
         return False
     own_menu = handles.thread_and_process(other)[1] == window.pid and not handles.title_of(other)
-    overlay = handles.styles_of(other)[1] & _WS_EX_TRANSPARENT
+    overlay = handles.styles_of(other)[1] & handles.WS_EX_TRANSPARENT
     return not (own_menu or overlay or user32.GetAncestor(other, handles.GA_ROOTOWNER) == family)
 
 
 def _printed(hwnd: int, window: Window) -> Frame:
     # PrintWindow waits for the window with no time limit.
-    if handles.send(hwnd, _WM_NULL) is None:
+    if not handles.answers(hwnd):
         raise NoPicture("The application is not answering.")
     outer = handles.outer_box(hwnd)
     header, bits = sized(BITMAPINFOHEADER), ctypes.c_void_p()

@@ -18,7 +18,7 @@ from mio_cua.settings.errors import BrokeOff
 
 PREFIX = "hwnd:"
 KEYED = ("edit", "richedit", "listbox", "syslistview32", "systreeview32")
-_WM_NULL, _WM_GETTEXT, _WM_GETTEXTLENGTH, _WM_COMMAND = 0x0, 0xD, 0xE, 0x111
+_WM_GETTEXT, _WM_GETTEXTLENGTH, _WM_COMMAND = 0xD, 0xE, 0x111
 _WM_HSCROLL, _WM_VSCROLL = 0x114, 0x115
 _EM_SETSEL, _EM_REPLACESEL, _BM_GETCHECK, _BM_SETCHECK = 0xB1, 0xC2, 0xF0, 0xF1
 _ES_MULTILINE, _ES_PASSWORD, _ES_READONLY = 0x4, 0x20, 0x800
@@ -65,9 +65,9 @@ class ClassicTree(TreeAccess):
         elements, truncated = [], False
         for surface in surfaces:
             top = handles.hwnd_of(surface)
-            if handles.send(top, _WM_NULL) is None:
+            if not handles.answers(top):
                 continue
-            shown = [hwnd for hwnd in handles.enumerated(user32.EnumChildWindows, top) if user32.IsWindowVisible(hwnd)]
+            shown = handles.visible_children(top)
             truncated |= len(shown) > MOST_OBJECTS
             children: dict[int, list[int]] = {}
             for hwnd in shown[:MOST_OBJECTS]:

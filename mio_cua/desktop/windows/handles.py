@@ -12,12 +12,13 @@ from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
 
 GA_PARENT, GA_ROOT, GA_ROOTOWNER = 1, 2, 3
-WS_EX_TOPMOST = 0x8
+WS_EX_TOPMOST, WS_EX_TRANSPARENT = 0x8, 0x20
 _GWL_STYLE, _GWL_EXSTYLE = -16, -20
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _GCL_HICON, _WM_GETICON, _ICON_BIG = -14, 0x7F, 1
-_SMTO_ABORTIFHUNG = 0x2
+_WM_NULL, _SMTO_ABORTIFHUNG = 0x0, 0x2
 _PER_MONITOR_AWARE_V2 = -4
+_ANSWER_S = 0.5
 
 
 def see_physical_pixels() -> None:
@@ -43,6 +44,11 @@ def enumerated(enumerate_: Callable[..., object], *scope: int) -> list[int]:
 
     enumerate_(*scope, WNDENUMPROC(add), 0)
     return found
+
+
+def visible_children(hwnd: int) -> list[int]:
+    """At any depth."""
+    return [child for child in enumerated(user32.EnumChildWindows, hwnd) if user32.IsWindowVisible(child)]
 
 
 def _text(read: Callable[..., object], hwnd: int) -> str:
@@ -113,7 +119,7 @@ def post(hwnd: int, message: int, wparam: int, lparam: int) -> None:
         raise ActionError("Windows blocked the input.")
 
 
-def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: float = 0.5) -> int | None:
+def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: float = _ANSWER_S) -> int | None:
     """The message's result; None if the window didn't answer. `lparam` is a number or a buffer."""
     result = ULONG_PTR()
     address = lparam if isinstance(lparam, int) else ctypes.addressof(lparam)
@@ -121,3 +127,7 @@ def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: f
         hwnd, message, wparam, address, _SMTO_ABORTIFHUNG, round(timeout_s * 1000), byref(result)
     )
     return ctypes.c_ssize_t(result.value).value if answered else None
+
+
+def answers(hwnd: int, timeout_s: float = _ANSWER_S) -> bool:
+    return send(hwnd, _WM_NULL, timeout_s=timeout_s) is not None

@@ -4,13 +4,13 @@ from mio_cua.desktop.windows.api import user32
 from mio_cua.formats.keys import Chord
 from mio_cua.settings.errors import ActionError
 
-VK_SHIFT, VK_CONTROL, VK_MENU = 0x10, 0x11, 0x12
+VK_SHIFT, VK_CONTROL, VK_MENU, VK_WIN = 0x10, 0x11, 0x12, 0x5B
 _CODES = {
     "ctrl": VK_CONTROL,
     "cmd": VK_CONTROL,
     "alt": VK_MENU,
     "shift": VK_SHIFT,
-    "win": 0x5B,
+    "win": VK_WIN,
     "menu": 0x5D,
     "backspace": 0x08,
     "tab": 0x09,
@@ -56,3 +56,8 @@ def key_codes(chord: Chord, layout: int | None) -> list[int]:
 
 def scan_code(code: int, layout: int | None) -> int:
     return int(user32.MapVirtualKeyExW(code, _MAPVK_VK_TO_VSC, layout)) & 0xFF
+
+
+def code_units(char: str) -> list[int]:
+    """In UTF-16, where an emoji is two."""
+    return memoryview(char.encode("utf-16-le")).cast("H").tolist()

@@ -12,8 +12,7 @@ from mio_cua.scene.graph import Window, altered
 
 _WS_POPUP, _WS_CAPTION, _WS_THICKFRAME = 0x80000000, 0xC00000, 0x40000
 _WS_MINIMIZEBOX, _WS_VISIBLE = 0x20000, 0x10000000
-_WS_EX_TRANSPARENT, _WS_EX_TOOLWINDOW = 0x20, 0x80
-_WS_EX_APPWINDOW, _WS_EX_LAYERED, _WS_EX_NOACTIVATE = 0x40000, 0x80000, 0x8000000
+_WS_EX_TOOLWINDOW, _WS_EX_APPWINDOW, _WS_EX_LAYERED, _WS_EX_NOACTIVATE = 0x80, 0x40000, 0x80000, 0x8000000
 _GW_OWNER = 4
 _MDT_EFFECTIVE_DPI, _MONITORINFOF_PRIMARY = 0, 1
 _DIALOG, _FRAME_HOST, _HOSTED = "#32770", "ApplicationFrameWindow", "Windows.UI.Core.CoreWindow"
@@ -45,7 +44,7 @@ def windows() -> list[Window]:
 def _describe(hwnd: int, foreground: int | None) -> Window | None:
     name, (style, extended), box = handles.class_of(hwnd), handles.styles_of(hwnd), handles.visible_box(hwnd)
     minimized, pid = bool(user32.IsIconic(hwnd)), _process_behind(hwnd, name)
-    click_through = extended & _WS_EX_TRANSPARENT and extended & _WS_EX_LAYERED and "tooltip" not in name.lower()
+    click_through = extended & handles.WS_EX_TRANSPARENT and extended & _WS_EX_LAYERED and "tooltip" not in name.lower()
     if name in _SHELL or click_through or not pid or (min(box.width, box.height) < _SMALLEST and not minimized):
         return None
     owner = user32.GetWindow(hwnd, _GW_OWNER)

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import functools
-import struct
 from collections.abc import Callable, Generator, Iterator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
@@ -13,7 +12,7 @@ from mio_cua.desktop.real_pointer import RealPointer
 from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, user32
-from mio_cua.desktop.windows.keys import EXTENDED, key_codes, scan_code
+from mio_cua.desktop.windows.keys import EXTENDED, code_units, key_codes, scan_code
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
@@ -152,8 +151,7 @@ class SendInputKeyboard(Keyboard):
 
     def _character(self, window: Window, char: str) -> None:
         """As a VK_PACKET, which no layout, Caps Lock or input method alters."""
-        units = [unit for (unit,) in struct.iter_unpack("<H", char.encode("utf-16-le"))]
-        self._send_to(window, [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in units])
+        self._send_to(window, [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in code_units(char)])
 
     def _send_to(self, window: Window, events: Sequence[INPUT]) -> None:
         if self._waiter.until(user32.GetForegroundWindow, 0.3) != handles.hwnd_of(window):
