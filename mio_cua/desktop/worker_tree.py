@@ -18,7 +18,7 @@ TREE = TypeAdapter(Tree)
 
 
 class WorkerTree(TreeAccess):
-    """The worker's handler has the methods `ready`, `read`, `value`, `invoke` and `insert_text`, and may have more."""
+    """The worker's handler has `ready`, `read`, `value`, `invoke`, `insert_text`, `scroll` and `reveal`."""
 
     timeout_s = 2.5
 

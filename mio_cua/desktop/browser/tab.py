@@ -120,14 +120,16 @@ class Tab:
         )
 
     def step(self, step: int) -> None:
-        if step and not (entry := self._entry(step)):
+        entry = self._entry(step) if step else None
+        if step and not entry:
             raise ActionError("The tab's history has no such page.")
         self.toolbar.leave()
         self.session.has_crashed = False
         with contextlib.suppress(Blocked):
-            self.session.call(
-                "Page.navigateToHistoryEntry", entryId=entry["id"]
-            ) if step and entry else self.session.call("Page.reload")
+            if entry:
+                self.session.call("Page.navigateToHistoryEntry", entryId=entry["id"])
+            else:
+                self.session.call("Page.reload")
 
     def go(self, address: str) -> None:
         """To an address as it is typed."""

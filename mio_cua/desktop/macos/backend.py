@@ -70,10 +70,8 @@ class MacDesktop(Desktop):
         warden = self._exits.enter_context(contextlib.closing(Warden(self._env)))
         self.pointer = PynputPointer(waiter, self.wait_idle, warden, self._quartz.scale, self._reaches)
         self.keyboard = MacKeyboard(waiter, self.wait_idle, warden, self._has_focus)
-        self.launcher = OpenLauncher(options.environment(), options, waiter, self.windows)
-        self.tree = _Tree(
-            "mio_cua.desktop.xa11y_tree", options.environment() | {SCALE_VARIABLE: str(self._quartz.scale)}, waiter
-        )
+        self.launcher = OpenLauncher(self._env, options, waiter, self.windows)
+        self.tree = _Tree("mio_cua.desktop.xa11y_tree", self._env | {SCALE_VARIABLE: str(self._quartz.scale)}, waiter)
         self._exits.callback(self.tree.close)
 
     def windows(self) -> list[Window]:

@@ -106,7 +106,7 @@ class X11Desktop(Desktop):
         return self._windows.listing()
 
     def monitors(self) -> list[Monitor]:
-        return list(self._windows.monitors())
+        return self._windows.monitors()
 
     def capture(self, window: Window) -> Frame:
         return self._capture.of(window)

@@ -1,4 +1,4 @@
-"""Listing, raising and closing windows, by EWMH where a window manager runs."""
+"""Listing, raising, closing and waiting for windows, by EWMH where a window manager runs."""
 
 import contextlib
 import itertools
@@ -113,16 +113,16 @@ class Windows:
         top = self._x.root.translate_coords(self._x.root, *point).child
         return bool(top) and top.id in self._x.ancestry(self._x.window(xid(window)))
 
-    def monitors(self) -> tuple[Monitor, ...]:
+    def monitors(self) -> list[Monitor]:
         x = self._x
         size = x.root.get_geometry()
         found = x.root.xrandr_get_monitors().monitors if hasattr(x.root, "xrandr_get_monitors") else []
-        return tuple(
+        return [
             Monitor(
                 x.display.get_atom_name(m.name), Box(m.x, m.y, m.width_in_pixels, m.height_in_pixels), bool(m.primary)
             )
             for m in found
-        ) or (Monitor("screen", Box(0, 0, size.width, size.height), True),)
+        ] or [Monitor("screen", Box(0, 0, size.width, size.height), True)]
 
     def activate(self, window: Window) -> None:
         x, handle = self._x, self._x.window(xid(window))
