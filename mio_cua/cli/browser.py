@@ -61,9 +61,10 @@ def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_
 
         checks = list(examine_browser())
     ok = all(check.status == "ok" for check in checks)
-    output.print_json({"ok": ok, "checks": [check.model_dump() for check in checks]}) if as_json else show_checks(
-        checks
-    )
+    if as_json:
+        output.print_json({"ok": ok, "checks": [check.model_dump() for check in checks]})
+    else:
+        show_checks(checks)
     raise typer.Exit(0 if ok else 1)
 
 

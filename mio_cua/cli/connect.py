@@ -41,12 +41,12 @@ def connect(
         paths = files_of(client)
         (_write if write else _show)(client, launch, paths[0] if paths else None)
     for other in paths[1:]:
-        _note(tr("{path} exists too. If mio-cua doesn't appear in the client, add the entry there.", path=other))
+        output.note(tr("{path} exists too. If mio-cua doesn't appear in the client, add the entry there.", path=other))
     if launch.session and desktop != "virtual" and not client.names_key:
         if not launch.session["DISPLAY"]:
-            _note(tr("DISPLAY isn't set here. Run this in a terminal on the desktop that mio-cua is to use."))
+            output.note(tr("DISPLAY isn't set here. Run this in a terminal on the desktop that mio-cua is to use."))
         elif not client.reference:
-            _note(tr("The entry holds this login's DISPLAY and related values. Run this again if they change."))
+            output.note(tr("The entry holds this login's DISPLAY and related values. Run this again if they change."))
 
 
 def _list_clients() -> None:
@@ -85,7 +85,3 @@ def _write(client: "Client", launch: "Launch", path: "Path | None") -> None:
 
 def _tell(text: str) -> None:
     output.say(text, err=True)
-
-
-def _note(text: str) -> None:
-    output.say(text, tr("Note:"), output.MIDDLING, err=True)

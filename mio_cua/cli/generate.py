@@ -57,7 +57,7 @@ def gen_routine(
         made = routine_of(find_run(options.settings_from(config).artifact_dir, run_id), options.variables_from(var))
         save_routine(made, file)
     for note in made.notes:
-        output.say(note, tr("Note:"), output.MIDDLING, err=True)
+        output.note(note)
     names = ", ".join(made.routine.variables) or tr("none")
     output.say(
         tr("Wrote {path}; steps: {count}; variables: {names}", path=file, count=len(made.routine.steps), names=names)

@@ -31,7 +31,7 @@ def _show_notice(event: "Event") -> None:
 
     if isinstance(event, Notice):
         with contextlib.suppress(OSError):
-            output.show_event(event)
+            output.note(event.text)
 
 
 def serve(
@@ -54,9 +54,7 @@ def serve(
         if not (given.isascii() and given.isprintable()):
             raise UsageError("{name} may hold only ASCII letters, digits and signs.", name=TOKEN_VARIABLE)
         if 0 < len(given) < _STRONG_TOKEN:
-            output.say(
-                tr("{name} is short enough to be guessed.", name=TOKEN_VARIABLE), tr("Note:"), output.MIDDLING, err=True
-            )
+            output.note(tr("{name} is short enough to be guessed.", name=TOKEN_VARIABLE))
         listener = Listener(port, given)
         os.environ[TOKEN_VARIABLE] = listener.token  # so that it is masked on screen, and kept from applications
 
