@@ -13,6 +13,7 @@ from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
 
 _MOST_BYTES = 2 << 20
+_LISTS = ("steps", "files", "via", "coordinate", "start_coordinate", "region", "variables")
 
 
 def call(
@@ -42,12 +43,7 @@ def call(
 def _parsed(words: list[str]) -> dict[str, Any]:
     if all(word.partition("=")[0].isidentifier() and "=" in word for word in words):
         pairs = [word.partition("=") for word in words]
-        return {
-            name: _json(value)
-            if name in ("steps", "files", "via", "coordinate", "start_coordinate", "region")
-            else value
-            for name, _, value in pairs
-        }
+        return {name: _json(value) if name in _LISTS else value for name, _, value in pairs}
     if not isinstance(args := _json(sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else " ".join(words)), dict):
         raise UsageError("The arguments must be a JSON object: {why}.", why=type(args).__name__)
     return args

@@ -13,7 +13,7 @@ from mio_cua.settings.errors import MioError, Stopped, UsageError
 from mio_cua.settings.messages import tr
 
 _EXIT_STATUS = {400: 2, 404: 2, 413: 2, 423: 3}
-_PATHS = ("path", "src", "dest", "files", "image", "routine")
+_PATHS = ("path", "src", "dest", "files", "routine")
 _LASTING = ("element_id", "to_element_id", "image_width")
 Answer = tuple[dict[str, Any], int]  # the body that REST gives, and the exit status
 
@@ -21,7 +21,7 @@ Answer = tuple[dict[str, Any], int]  # the body that REST gives, and the exit st
 def through_server(address: Address, name: str, args: dict[str, Any]) -> Answer:
     with contextlib.closing(HTTPConnection("127.0.0.1", address.port)) as server:
         try:
-            body = json.dumps(_from_here(args), ensure_ascii=False).encode(errors="replace")
+            body = json.dumps(_from_here(name, args), ensure_ascii=False).encode(errors="replace")
             server.request("POST", f"/tools/{quote(name, safe='')}", body, {"Authorization": f"Bearer {address.token}"})
             reply = server.getresponse()
             return _answer(json.loads(reply.read()), reply.status)
@@ -33,7 +33,7 @@ def _answer(body: dict[str, Any], status: int) -> Answer:
     return body, _EXIT_STATUS.get(status, int(body["isError"]))
 
 
-def _from_here(args: dict[str, Any]) -> dict[str, Any]:
+def _from_here(name: str, args: dict[str, Any]) -> dict[str, Any]:
     """The server has another working folder."""
 
     def absolute(path: Any) -> Any:
@@ -41,12 +41,15 @@ def _from_here(args: dict[str, Any]) -> dict[str, Any]:
             return [absolute(each) for each in path]
         return os.path.join(os.getcwd(), path) if isinstance(path, str) and path[:1] not in ("", "~") else path  # noqa: PTH109, PTH118
 
-    moved = {key: absolute(value) for key, value in args.items() if key in _PATHS}
+    paths = (*_PATHS, "image") if name.endswith("find") else _PATHS  # for observe_scene it is a flag
+    moved = {key: absolute(value) for key, value in args.items() if key in paths}
     command = str(args.get("command"))
     if ("." in command or os.sep in command) and os.path.exists(command):  # noqa: PTH110
         moved["command"] = absolute(command)
     if isinstance(steps := args.get("steps"), list):
-        moved["steps"] = [_from_here(step) if isinstance(step, dict) else step for step in steps]
+        moved["steps"] = [_from_here(str(step.get("tool")), step) if isinstance(step, dict) else step for step in steps]
+    if isinstance(inner := args.get("args"), dict):  # a step may hold its arguments so
+        moved["args"] = _from_here(name, inner)
     return args | moved
 
 
@@ -61,7 +64,7 @@ def in_this_process(settings: Settings, name: str, args: dict[str, Any]) -> Answ
 
     step = admitted(request := Request(name, args), ALL_TOOLS)
     if request.name == "hold" and not step.call.args.get("seconds"):
-        raise UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what="hold")
+        raise _needs_a_server("hold")
     for each in steps_of(step) if request.name == "act" else [step]:
         _check_needs_no_server(each.call.tool, each.call.args | {"image_width": each.image_width})
     with contextlib.closing(desk := Desk(settings, lasting=False)), on_signals(lambda by: request.cancelled.set()):
@@ -81,9 +84,12 @@ def in_this_process(settings: Settings, name: str, args: dict[str, Any]) -> Answ
 
 
 def _check_needs_no_server(name: str, args: dict[str, Any]) -> None:
-    needs = [field for field in _LASTING if args.get(field)]
-    needs += [name] * (
-        name in ("record", "computer") or (name, args.get("action")) in (("vdesk", "ensure"), ("vdesk", "close"))
-    )
-    if needs:
-        raise UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what=needs[0])
+    for field in _LASTING:
+        if args.get(field):
+            raise _needs_a_server(field)
+    if name in ("record", "computer") or (name == "vdesk" and args["action"] in ("ensure", "close")):
+        raise _needs_a_server(name)
+
+
+def _needs_a_server(what: str) -> UsageError:
+    return UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what=what)

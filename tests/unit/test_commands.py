@@ -1,0 +1,48 @@
+"""What the commands do with no desktop."""
+
+import contextlib
+import json
+
+import pytest
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+from typer.testing import CliRunner
+
+from mio_cua.cli.main import app
+from mio_cua.serve import address
+from mio_cua.serve.listener import Listener
+
+
+def command(*words):
+    return CliRunner().invoke(app, words)
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """Gives the arguments that a call reaches the running server with."""
+
+    async def echo(request):
+        return JSONResponse({"isError": False, "content": [], "args": await request.json()})
+
+    with contextlib.closing(Listener(0)) as listener:
+        listener.start([Route("/tools/{name}", echo, methods=["POST"])])
+        running = address.Address(port=listener.port, token=listener.token, pid=0)
+        monkeypatch.setattr(address, "running_server", lambda: running)
+        yield lambda *words: json.loads(command("call", *words, "--json").stdout)["args"]
+
+
+def test_a_call_sends_its_paths_from_the_working_folder_and_the_rest_as_it_is(sent, home):
+    assert sent("mio_find", "image=a.png") == {"image": str(home / "a.png")}
+    assert sent("observe_scene", "image=true") == {"image": "true"}
+    assert sent("run_task", 'variables=["a=b"]') == {"variables": ["a=b"]}
+    steps = [{"tool": "expect", "path": "a"}, {"tool": "find", "args": {"image": "b"}}]
+    first, second = sent("act", json.dumps({"steps": steps}))["steps"]
+    assert (first["path"], second["args"]["image"]) == (str(home / "a"), str(home / "b"))
+
+
+@pytest.mark.parametrize(
+    ("words", "named"), [("hold keys=a", "hold"), ("click element_id=3", "element_id"), ("vdesk action=close", "vdesk")]
+)
+def test_a_call_by_itself_refuses_what_must_last(words, named):
+    done = command("call", *words.split())
+    assert done.exit_code == 2 and f"{named} needs a process that lasts" in done.stderr
