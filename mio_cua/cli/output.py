@@ -75,7 +75,9 @@ def reported(as_json: bool = False) -> Iterator[None]:
             print_json({"status": {3: "ABORTED", 4: "TIMEOUT"}.get(error.exit_status, "FAIL"), "summary": str(error)})
         raise typer.Exit(error.exit_status) from None
     except KeyboardInterrupt:
-        say(tr("Stopped by {by}.", by="Ctrl+C"), err=True)
+        say(summary := tr("Stopped by {by}.", by="Ctrl+C"), err=True)
+        if as_json:
+            print_json({"status": "ABORTED", "summary": summary})
         raise typer.Exit(3) from None
 
 

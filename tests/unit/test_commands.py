@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from unittest.mock import Mock
 
 import pytest
 from starlette.responses import JSONResponse
@@ -46,3 +47,9 @@ def test_a_call_sends_its_paths_from_the_working_folder_and_the_rest_as_it_is(se
 def test_a_call_by_itself_refuses_what_must_last(words, named):
     done = command("call", *words.split())
     assert done.exit_code == 2 and f"{named} needs a process that lasts" in done.stderr
+
+
+def test_ctrl_c_outside_a_run_still_prints_one_object(monkeypatch):
+    monkeypatch.setattr("mio_cua.records.history.run_folders", Mock(side_effect=KeyboardInterrupt))
+    done = command("history", "--json")
+    assert (done.exit_code, json.loads(done.stdout)["status"]) == (3, "ABORTED")
