@@ -1,6 +1,5 @@
 """An HTTP server on loopback, on a thread of its own."""
 
-import os
 import secrets
 import socket
 import threading
@@ -26,7 +25,7 @@ class Listener:
         try:
             self._socket = socket.create_server(("127.0.0.1", port))
         except OSError as error:
-            why = os.strerror(error.errno or 0)
+            why = str(error.strerror).partition(" (while")[0]  # os.strerror doesn't know Winsock's numbers
             raise UsageError(
                 "Can't listen on port {port}: {why}.", "Give another with --port.", port=port, why=why
             ) from None

@@ -53,3 +53,9 @@ def test_ctrl_c_outside_a_run_still_prints_one_object(monkeypatch):
     monkeypatch.setattr("mio_cua.records.history.run_folders", Mock(side_effect=KeyboardInterrupt))
     done = command("history", "--json")
     assert (done.exit_code, json.loads(done.stdout)["status"]) == (3, "ABORTED")
+
+
+def test_a_taken_port_is_told_in_the_systems_words(monkeypatch):
+    monkeypatch.setattr("socket.socket.bind", Mock(side_effect=OSError(10048, "Only one usage is permitted")))
+    done = command("serve")
+    assert done.exit_code == 2 and "port 8765: Only one usage is permitted." in done.stderr
