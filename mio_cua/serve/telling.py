@@ -48,8 +48,8 @@ def within(receipt: Receipt, call: Call, tokens: float) -> Receipt:
         cut = tr("cut to fit; offset={end} gives more", end=int(call.args.get("offset", 0)) + len(kept))
     else:
         cut = tr("cut at {end} of {total} characters; ask for less", end=len(kept), total=len(receipt.output))
-    others = [part for part in receipt.detail.split("; ") if call.tool == "read_all"]
-    return receipt.model_copy(update={"output": kept, "detail": "; ".join([*others, cut])})
+    detail = f"{receipt.detail}; {cut}" if call.tool == "read_all" and receipt.detail else cut
+    return receipt.model_copy(update={"output": kept, "detail": detail})
 
 
 def line_of(receipt: Receipt) -> str:

@@ -6,12 +6,13 @@ import random
 import numpy as np
 import pytest
 
+from mio_cua.formats.actions import Call, Receipt
 from mio_cua.perception.pictures import picture_of
 from mio_cua.scene.geometry import Box
 from mio_cua.serve.exchange import Reply, Request
 from mio_cua.serve.host import ALL_TOOLS, admitted
 from mio_cua.serve.offer import SETS, listing
-from mio_cua.serve.telling import content_of
+from mio_cua.serve.telling import content_of, within
 from mio_cua.settings.errors import UsageError
 from mio_cua.tools.catalogue import catalogue
 from mio_cua.vision.images import Frame
@@ -122,3 +123,9 @@ def test_a_users_function_may_have_the_name_of_an_assistants_tool():
     def notify(who: str): ...
 
     assert list(catalogue([notify])["notify"].model_fields) == ["argument_who"]
+
+
+@pytest.mark.parametrize(("remark", "start"), [("", "cut to fit"), ("unsure", "unsure; cut to fit")])
+def test_a_cut_list_keeps_its_remarks(remark, start):
+    receipt = Receipt(action="read_all", effect="confirmed", detail=remark, output="line\n" * 100)
+    assert within(receipt, Call(tool="read_all"), 50).detail.startswith(start)
