@@ -92,6 +92,8 @@ def _install_python(development: bool) -> None:
     if any(VENV.glob(stamp.name + "*")):
         return
     print(f"Installing mio-cua and the Python packages pinned in {PINS.name} into {VENV}", flush=True)
+    for outdated in VENV.glob("installed-*"):  # or a return to its pins would install nothing
+        outdated.unlink()
     if not shutil.which(tool("pip")):
         run(sys.executable, "-m", "venv", str(VENV))
     run(

@@ -58,7 +58,11 @@ OFF_SCREEN = ["tests/unit", "tests/model", "tests/offline"]
 def once(step: str, recipe: bytes = b"") -> Path | None:
     """The stamp to touch when a step of the set-up is done; None if it is done already."""
     stamp = HOME / f"{step}-{hashlib.sha256(recipe).hexdigest()[:12]}.done"
-    return None if stamp.exists() else stamp
+    if stamp.exists():
+        return None
+    for outdated in HOME.glob(f"{step}-*.done"):
+        outdated.unlink()
+    return stamp
 
 
 def install() -> None:

@@ -7,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 from starlette.responses import JSONResponse
 from starlette.routing import Route
+from support.process import ROOT
 from typer.testing import CliRunner
 
 from mio_cua.cli.main import app
@@ -59,3 +60,16 @@ def test_a_taken_port_is_told_in_the_systems_words(monkeypatch):
     monkeypatch.setattr("socket.socket.bind", Mock(side_effect=OSError(10048, "Only one usage is permitted")))
     done = command("serve")
     assert done.exit_code == 2 and "port 8765: Only one usage is permitted." in done.stderr
+
+
+def test_the_set_up_installs_again_when_earlier_pins_return(home, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    import environment
+
+    for name, value in {"VENV": home, "PINS": home / "pins", "run": (run := Mock())}.items():
+        monkeypatch.setattr(environment, name, value)
+    for pins, installs in (("a", True), ("a", False), ("b", True), ("a", True)):
+        run.reset_mock()
+        environment.PINS.write_text(pins)
+        environment._install_python(development=False)
+        assert run.called == installs
