@@ -2,9 +2,9 @@
 
 import json
 import os
-import subprocess
 from collections.abc import Mapping
 from functools import cache
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from windows import CACHE
@@ -37,9 +37,8 @@ class CuaDriver:
 
     def __init__(self, desktop_env: Mapping[str, str]) -> None:
         command = ["unshare", "-n", CACHE / "peer/cua_driver/bin/cua-driver", "mcp", "--direct", "--no-overlay"]
-        self._process = subprocess.Popen(
-            command, stdin=-1, stdout=-1, stderr=subprocess.DEVNULL, env={**desktop_env, **_OFFLINE}, text=True
-        )
+        env = {**desktop_env, **_OFFLINE}
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env, text=True)
         self._count = 0
         client = {"name": "benchmark", "version": "1"}
         self._ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)

@@ -16,9 +16,9 @@ from mio_cua.vision.images import Image
 SIZES = {"720p": (1, 1), "1080p": (1.5, 1.5), "1440p": (2, 2), "4K": (3, 3)}
 
 
-def mosaic(pages: list[Image], across: float, down: float) -> Image:
+def mosaic(page: Image, across: float, down: float) -> Image:
     """Each tile is one level darker than the last, so that no line's reading can be reused for another."""
-    tiles = [np.maximum(pages[n][:720], n) - n for n in range(9)]
+    tiles = [np.maximum(page[:720], n) - n for n in range(9)]
     whole = np.vstack([np.hstack(tiles[row : row + 3]) for row in (0, 3, 6)])
     return np.ascontiguousarray(whole[: int(720 * down), : int(1280 * across)])
 
@@ -27,7 +27,7 @@ def main() -> None:
     pages = [sample(case).image for case in HELD_OUT if case.is_page and "zh" not in case.name][:6]
     our_nodes(pages[0])
     for name, (across, down) in SIZES.items():
-        images = [mosaic([page] * 9, across, down) for page in pages]
+        images = [mosaic(page, across, down) for page in pages]
         taken = median(ms(lambda image=image: our_nodes(image)) for image in images)
         print(f"{name}: {taken:.0f} ms, {taken / (1.28 * 0.72 * across * down):.0f} ms for a million pixels")
 

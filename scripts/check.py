@@ -7,9 +7,7 @@ from environment import DESKTOP, PINS, TEST_APPLICATIONS, install_typescript_cli
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--full", action="store_true", help="also install Ollama, llama.cpp and Ray, and test against them"
-    )
+    parser.add_argument("--full", action="store_true", help="add the slow tests; installs Ollama, llama.cpp and Ray")
     parser.add_argument("--windows", action="store_true", help="test under Wine instead; needs root on Debian")
     options, for_pytest = parser.parse_known_args()
     if options.windows:

@@ -26,10 +26,8 @@ def argument(name: str, schema: dict[str, Any], required: bool) -> str:
 
 def entry(name: str) -> str:
     schema, hints = schema_of(name), annotations_of(name)
-    fields, marks = (
-        schema["properties"],
-        ["Read-only"] * hints["readOnlyHint"] + ["Destructive"] * hints["destructiveHint"],
-    )
+    fields = schema["properties"]
+    marks = ["Read-only"] * hints["readOnlyHint"] + ["Destructive"] * hints["destructiveHint"]
     marks += ["In `compact`"] * (name in SETS["compact"]) + ["A step of `act`"] * (name in STEPS)
     aiming = AIMING * ("target" in fields)
     common = [field for field in fields if field in (*aiming, "x", "y", "image_width", "window")]

@@ -45,7 +45,7 @@ _OTHER_LANGUAGES = ["zh_CN"] * 9 + [
     "vi",
 ]
 _SIGNS = "".join(ALPHABET[3:]) + "−–—’“”…•"
-_SIZE, _LEFT, _TOP = (110, 900), 14, 30
+_WIDTH, _LEFT, _TOP = 900, 14, 30
 
 
 def _text() -> str:
@@ -110,7 +110,7 @@ def _draw(layout: Pango.Layout) -> tuple[np.ndarray, str, np.ndarray] | None:
         marks.insert(Pango.attr_letter_spacing_new(randint(-300, 1100)))
     layout.set_attributes(marks)
     drawn, line = (Box(r.x + _LEFT, r.y + _TOP, r.width, r.height) for r in layout.get_pixel_extents())
-    if layout.get_unknown_glyphs_count() or not drawn.area or line.right > _SIZE[1] - 20:
+    if layout.get_unknown_glyphs_count() or not drawn.area or line.right > _WIDTH - 20:
         return None
     surface = cairo.ImageSurface(cairo.FORMAT_RGB24, line.right + 20, line.bottom + 20)
     pen = cairo.Context(surface)

@@ -281,10 +281,9 @@ class Page:
         if self._look.drawn_ticks:
             box = f'<span class="tick {spec.kind}{" on" * spec.on}{" dim" * spec.disabled}" {mark}></span>'
         elif self._look.kind == "old windows":  # these sheets draw the box before the label
-            box = f'<input id={id_} type={spec.kind} {"checked" * spec.on}><span {mark} style="position:absolute;'
+            box = f"<input id={id_} type={spec.kind} {'checked' * spec.on}>"
             label = f'<label for={id_} style="height:13px">{escape(spec.text) or "&nbsp;"}</label>'
-            box, _, ghost = box.partition("<span")
-            ghost = f'<span{ghost}width:14px;height:14px"></span>'
+            ghost = f'<span {mark} style="position:absolute;width:14px;height:14px"></span>'
             return f'<div style="position:relative;display:flex">{box}{label}{ghost}</div>'
         else:
             states = "checked" * spec.on + " disabled" * spec.disabled
