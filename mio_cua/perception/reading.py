@@ -8,9 +8,10 @@ from typing import Any
 
 import cv2
 
-from mio_cua.scene.fusion import agrees, is_open, leaves_of, wants_icon
+from mio_cua.scene.fusion import agrees, ends_a_field, is_open, leaves_of, wants_icon
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, altered
+from mio_cua.vision.colours import plain_colour
 from mio_cua.vision.images import Frame
 from mio_cua.vision.panels import find_panels
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
@@ -39,20 +40,31 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
             found.append(Caption("", box, spot.confidence, kind))
         elif name := reader.as_icon(spot):
             found.append(Shape("icon button", box, spot.confidence, name))
+        elif icons := reader.as_icons(spot):
+            found += [Shape("icon button", at.moved(*frame.box.corner), spot.confidence, name) for at, name in icons]
         elif (reading := reader.read(spot)).text and reading.confidence >= _LEAST_CONFIDENCE:
             found.append(Caption(reading.text, box, min(reading.confidence, spot.confidence + 0.1), kind))
     written = Index(found)
     shapes = (_shape(spot, box, leaves, reader) for spot, box in placed if spot.layer != "text")
     found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
+    found += _swatches(frame, elements, found)
     if not elements:
         found += [altered(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
     return found
 
 
+def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Shape]:
+    """A button that has nothing on it is named by its colour."""
+    inked = Index(part for part in found if isinstance(part, Caption) or part.name)
+    buttons = [e.box for e in elements if wants_icon(e)] if elements else [s.box for s in found if s.kind == "button"]
+    named = ((box, plain_colour(frame.crop(box))) for box in buttons if not inked.touching(box))
+    return [Shape("icon", box, name=colour) for box, colour in named if colour]
+
+
 def _shape(spot: Spot, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
     kind: Any = spot.kind.removesuffix(" on")
     if spot.layer == "mark" and kind in ("icon", "button"):
-        wanted = is_open(box, leaves) or any(map(wants_icon, leaves.touching(box)))
+        wanted = is_open(box, leaves) or ends_a_field(box, leaves) or any(map(wants_icon, leaves.touching(box)))
         name = reader.name(spot) if wanted else ""
         if wanted and not name and (text := reader.as_text(spot)):
             return Caption(text, box, spot.confidence, "text" if kind == "icon" else kind)

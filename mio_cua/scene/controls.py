@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import ICON, Caption, Node, Shape
 
+STEPS = ("up", "down")  # the icons at a field's end that change its number
 _ICONS = ("icon", "icon button")
 _TICKS = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
 _FRAMES = ("button", "field", "combo", "textarea", "slider", "scrollbar")
@@ -23,7 +24,7 @@ def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape]) -> 
     for frame in sorted((shape for shape in shapes if shape.kind in _FRAMES), key=lambda shape: shape.box.area):
         if any(frame.box.share_in(tick.box) > 0.5 for tick in ticks.touching(frame.box)):
             continue
-        if any(0.15 < c.box.share_in(frame.box) <= _INSIDE for c in lines.touching(frame.box)):
+        if any(0.2 < c.box.share_in(frame.box) <= _INSIDE for c in lines.touching(frame.box)):
             continue  # no control's edge runs through a caption
         words = [c for c in lines.touching(frame.box) if c not in taken and c.box.share_in(frame.box) > _INSIDE]
         signs = [i for i in icons.touching(frame.box) if i not in taken and i.box.share_in(frame.box) > _INSIDE]
@@ -76,7 +77,7 @@ def _framed(
         if icons and not words:
             return _icon_node("button", icons[0], frame.box, surface), icons
         return node("button", _in_order(words)), [*words, *icons]
-    adornments = [icon for icon in icons if icon.kind == "icon" or frame.kind == "combo"]
+    adornments = [icon for icon in icons if (icon.kind == "icon" and icon.name not in STEPS) or frame.kind == "combo"]
     if any(word.kind == "dots" for word in words):
         return node("password"), [*words, *adornments]
     if frame.kind == "combo":
@@ -99,7 +100,8 @@ def _adorns(icon: Box, lines: Index[Caption]) -> bool:
     side = max(icon.width, icon.height)
     after = Box(icon.right, icon.center[1] - 2, side + 8, 4)
     under = Box(icon.center[0] - 2, icon.bottom, 4, side // 2 + 8)
-    return bool(lines.touching(after) or lines.touching(under))
+    centred = any(abs(line.box.center[0] - icon.center[0]) <= side / 2 for line in lines.touching(under))
+    return centred or bool(lines.touching(after))
 
 
 def _icon_node(role: str, icon: Shape, box: Box, surface: str) -> Node:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mio_cua.scene.controls import join
+from mio_cua.scene.controls import STEPS, join
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import CONTAINERS, ICON, PICTURES, STATIC, Caption, Drawn, Element, Node, Shape, altered
 
@@ -31,7 +31,7 @@ def fuse(surface: str, elements: Sequence[Element], found: Sequence[Drawn]) -> l
     for caption in captions:
         hosts = _hosts(caption, leaves.touching(caption.box))
         for host in hosts:
-            drawn[host.ref].append(caption)
+            drawn[host.ref].append(caption if len(hosts) == 1 else altered(caption, text=""))
         if not hosts and (caption.text or caption.kind == "dots"):
             loose.append(caption)
     icons = Index(shape for shape in shapes if shape.name)
@@ -40,6 +40,7 @@ def fuse(surface: str, elements: Sequence[Element], found: Sequence[Drawn]) -> l
     unknown = [s for s in shapes if s.confidence >= _SURE_SHAPE and s.kind not in _TRIMMINGS and is_open(s.box, leaves)]
     pictures = Index(element for element in elements if element.role in PICTURES)
     unknown = [shape for shape in unknown if shape.kind != "icon button" or pictures.touching(shape.box)]
+    unknown += [altered(s, kind="icon button") for s in shapes if s.name in STEPS and ends_a_field(s.box, leaves)]
     return nodes + join(surface, loose, unknown)
 
 
@@ -54,6 +55,12 @@ def is_open(box: Box, leaves: Index[Element]) -> bool:
         or max(box.share_in(leaf.box), leaf.box.share_in(box)) < 0.25
         for leaf in leaves.touching(box)
     )
+
+
+def ends_a_field(icon: Box, leaves: Index[Element]) -> bool:
+    """Pages hide a number's arrows from the tree."""
+    near = leaves.touching(icon.grown(icon.width, 0))
+    return bool(near) and all(leaf.role == "field" and leaf.box.right < icon.right for leaf in near)
 
 
 def wants_icon(element: Element | Node) -> bool:

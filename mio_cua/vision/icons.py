@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from mio_cua.vision.colours import plain_colour
 from mio_cua.vision.images import Image
 from mio_cua.vision.ink import rim_colour
 from mio_cua.vision.runtime import own_model, shares
@@ -13,6 +14,9 @@ _LEAST_CONFIDENCE = 0.45
 
 def name_icon(crop: Image) -> str:
     """Empty for an icon that the model has no name for, or doubts."""
+    is_filled = (crop[len(crop) // 2, crop.shape[1] // 2] != rim_colour(crop)).any()
+    if is_filled and (colour := plain_colour(crop[1:-1, 1:-1])):
+        return colour
     model = own_model("namer")
     likely = shares(model.run(as_input(crop)[None])[0].ravel() * model.units()[0])
     return model.facts["names"].split("\n")[likely.argmax()] if likely.max() >= _LEAST_CONFIDENCE else ""

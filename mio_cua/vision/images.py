@@ -1,5 +1,6 @@
 """Images are arrays of height, width and BGR bytes."""
 
+import hashlib
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,3 +57,7 @@ def from_png(data: bytes) -> Image:
 
 def to_png(image: Image) -> bytes:
     return cv2.imencode(".png", image, [cv2.IMWRITE_PNG_COMPRESSION, 3])[1].tobytes()
+
+
+def digest_of(image: Image) -> bytes:
+    return hashlib.sha256(image.data).digest() + len(image).to_bytes(4)

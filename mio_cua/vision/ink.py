@@ -87,14 +87,17 @@ def _commonest(grey: Image) -> int:
     )
 
 
-def _span(inked: ArrayLike, start: int, end: int, slack: int) -> tuple[int, int] | None:
-    flags = np.asarray(inked).tobytes()
-    kept = []
-    for first, last in (run.span() for run in _RUN.finditer(flags)):
+def runs_of(flags: ArrayLike) -> list[tuple[int, int]]:
+    return [run.span() for run in _RUN.finditer(np.asarray(flags).tobytes())]
+
+
+def _span(flags: ArrayLike, start: int, end: int, slack: int) -> tuple[int, int] | None:
+    kept, length = [], np.size(flags)
+    for first, last in runs_of(flags):
         inside = min(last, end) - max(first, start)
-        cut_off = first == 0 or last == len(flags)
+        cut_off = first == 0 or last == length
         if inside > (last - first) / 2 or (not cut_off and inside > -slack):
-            kept += [max(first, start - 1) if first == 0 else first, min(last, end + 1) if last == len(flags) else last]
+            kept += [max(first, start - 1) if first == 0 else first, min(last, end + 1) if last == length else last]
     return (kept[0], kept[-1]) if kept else None
 
 

@@ -1,16 +1,18 @@
 """Reads lines and names icons, and keeps the results by the exact pixels, wherever those stand."""
 
 import re
+import unicodedata
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from mio_cua.scene.geometry import Box
 from mio_cua.vision import ocr
 from mio_cua.vision.icons import name_icon
 from mio_cua.vision.images import Image
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN, read_quickly
-from mio_cua.vision.spotting import Spot
+from mio_cua.vision.spotting import Spot, glyphs_of
 
 _KEPT = 12_000
 _SURE = 0.5
@@ -36,6 +38,7 @@ _LIKE_SIGNS = frozenset(
     ]
 )
 _SHORT = 3
+_MOST_ICONS = 4
 _NO_ICON = re.compile(rf"#|\d+[.%]?|[A-Za-z{FOREIGN}]{{2,}}")
 _ACCESS_KEY = re.compile(r"(?<=[(（])[^(（]?(?=[)）][.…:：]*$)")
 
@@ -82,6 +85,17 @@ class Reader:
         doubted = len(quick.text) == 1 and not quick.text.isdigit() and min(quick.confidence, line.confidence) < _LIKELY
         name = self.name(line) if doubted and quick.text != FOREIGN and line.box.height >= 10 else ""
         return "" if name in _LIKE_SIGNS else name
+
+    def as_icons(self, line: Spot) -> list[tuple[Box, str]]:
+        """And a few icons side by side for Chinese, in which the recogniser then finds a picture's character."""
+        if FOREIGN not in self.skim(line).text or line.box.width > _MOST_ICONS * line.box.height:
+            return []
+        if not any(unicodedata.category(char) == "So" for char in self.read(line).text):
+            return []
+        parts = glyphs_of(line)
+        are_square = all(0.6 < part.box.width / part.box.height < 1.6 for part in parts)
+        is_plain_text = self.read(line).confidence >= _PLAINLY
+        return [(part.box, self.name(part)) for part in parts] if are_square and not is_plain_text else []
 
     def name(self, icon: Spot) -> str:
         return self._once("icon", icon, lambda crop: (name_icon(crop), 1.0)).text

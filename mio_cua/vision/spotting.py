@@ -1,22 +1,27 @@
 """Finds where things are in a window's pictures, without reading them yet."""
 
-import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.vision import ink
 from mio_cua.vision.changes import changed_areas
 from mio_cua.vision.detector import Detector, Found
-from mio_cua.vision.images import Image
+from mio_cua.vision.images import Image, digest_of
+from mio_cua.vision.leftovers import leftovers
 from mio_cua.vision.lines import parted, runs
+from mio_cua.vision.links import pieces_of
 from mio_cua.vision.other_detector import with_its_finds
 from mio_cua.vision.outlines import left_wall, whole_field
+from mio_cua.vision.small_print import Magnifier
 
 _INKED = ("icon", "button")  # of the marks
+_HOLDERS = ("field", "textarea", "button")  # the frames in which a mark is no part of the control itself
+_FAINT = 24
 _PALE = 142  # grey levels
 _Cut = tuple[Box, Image, bytes]
 
@@ -36,6 +41,7 @@ class Spotter:
 
     def __init__(self, other: Path | None, check: Callable[[], None]) -> None:
         self._other, self._check = other, check
+        self._magnifier = Magnifier(check)
         self._last: tuple[Image, Detector, list[Spot]] | None = None
         self._cuts: dict[tuple[Box, Box], _Cut | None] = {}
 
@@ -49,7 +55,7 @@ class Spotter:
         if last and not changed:
             self._last = last
             return last[2]
-        found = detector.find(image, changed)
+        found = self._magnifier.mend(image, detector.find(image, changed))
         spots = self._fit(image, with_its_finds(self._other, image, found) if self._other else found, changed)
         self._last = image, detector, spots
         return spots
@@ -73,6 +79,12 @@ class Spotter:
         for run in runs(pieces, walls):
             longest, box = max(run, key=lambda piece: piece.box.width), Box.around(piece.box for piece in run)
             lines += [spot for part in parted(box, walls, whole) for spot in inked(longest, *part)] if run[1:] else run
+        lines = [
+            spot for line in lines for spot in [s for part in _by_links(line, whole) for s in inked(*part)] or [line]
+        ]
+        known = [spot for spot in (*lines, *others) if spot.layer != "frame" or spot.kind not in _HOLDERS]
+        frames = [spot for spot in others if spot.layer == "frame"]
+        others += [_as_it_is(image, one) for one in leftovers(image, known, frames)]
         fields = Index(spot for spot in others if spot.kind == "field")
         return [*(_as_hint(line) if fields.touching(line.box) else line for line in lines), *_without_doubles(others)]
 
@@ -82,7 +94,28 @@ def _cut(image: Image, rough: Box, room: Box) -> _Cut | None:
     if not (box := ink.fit(own, rough.relative_to(room))):
         return None
     crop = ink.cut_out(own, box)
-    return box.moved(*room.corner), crop, hashlib.sha256(crop.data).digest() + len(crop).to_bytes(4)
+    return box.moved(*room.corner), crop, digest_of(crop)
+
+
+def glyphs_of(line: Spot) -> list[Spot]:
+    """The parts of a line that have blank columns between them."""
+    inked = cv2.absdiff(grey := ink.to_grey(line.crop), np.full_like(grey, ink.rim_colour(grey))) > _FAINT
+    parts = []
+    for left, right in ink.runs_of(inked.any(axis=0)):
+        rows = ink.runs_of(inked[:, left:right].any(axis=1))
+        crop = ink.cut_out(line.crop, box := Box.from_edges(left, rows[0][0], right, rows[-1][1]))
+        parts.append(replace(line, box=box.moved(*line.box.grown(1, 1).corner), crop=crop, digest=digest_of(crop)))
+    return parts
+
+
+def _by_links(line: Spot, whole: Box) -> Iterator[tuple[Spot, Box, Box]]:
+    for left, right, is_link in pieces_of(line.crop) if line.kind in ("text", "link") else ():
+        box = Box(max(1, line.box.left) - 1 + left, line.box.top, right - left, line.box.height)
+        yield replace(line, kind="link" if is_link else "text"), box, box.grown(1, 1).clip(whole)
+
+
+def _as_it_is(image: Image, found: Found) -> Spot:
+    return Spot(*found, crop := ink.cut_out(image, found.box), digest_of(crop))
 
 
 def _outlined(image: Image, found: list[Found], texts: Index[Found]) -> tuple[list[Spot], list[Box]]:
