@@ -23,7 +23,7 @@ def node_for(scene: Scene, place: dict[str, Any], tool: str) -> Node | None:
 
     def fit(node: Node) -> float:
         within = [box for box in boxes if box.contains(node.box.center) and node.box.share_in(box.grown(5, 5)) > 0.5]
-        return max((box.share_in(node.box) for box in within), default=0)
+        return max((box.share_in(node.box) * node.box.share_in(box) for box in within), default=0)
 
     found = [node for node in scene.nodes if node.actions and fit(node)]
     return max(found, key=lambda n: (tool in n.actions, -n.box.left if place.get("first") else fit(n)), default=None)

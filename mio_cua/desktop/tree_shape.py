@@ -9,6 +9,7 @@ from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, SCROLLERS, STAT
 _FACE = STATIC | PICTURES  # what a control is drawn with
 _WRAPPERS = ROW_PARTS | STATIC
 _LARGEST_BARE = 200 * 200  # a larger one is a backdrop
+_LONGEST_CAPTION = 80
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ def shape(branch: Branch) -> list[Element]:
     inner = [part for child in branch.children for part in shape(child)]
     if branch.is_menu:  # the items that don't fit in its popup are not drawn beside it
         inner = [part for part in inner if part.surface != element.surface] or inner
-    if branch.takes_clicks and not inner and is_bare(role, element.name, element.box):
-        return [replace(element, role="button")]
+    if branch.takes_clicks and is_bare(role, element.name, element.box) and (control := _control(element, inner)):
+        return [control]
     if not role:
         return inner
     if role in CONTAINERS:
@@ -56,6 +57,17 @@ def shape(branch: Branch) -> list[Element]:
     if not element.name and (role in _WRAPPERS or role in ("image", "header")):
         return [*rest, *apart]
     return [element, *rest, *apart]
+
+
+def _control(bare: Element, inner: list[Element]) -> Element | None:
+    """With more than one text in it, a click may mean any of them."""
+    if not inner:
+        return replace(bare, role="button")
+    (text, *others) = inner
+    if others or text.role != "text" or len(text.name) > _LONGEST_CAPTION:
+        return None
+    is_inline = bare.box.share_in(text.box.grown(1, 1)) == 1
+    return replace(bare, role="link" if is_inline else "button", name=text.name)
 
 
 def _container(element: Element, inner: list[Element]) -> list[Element]:

@@ -1,12 +1,15 @@
 """Relations between the nodes of one surface: parent, region, row and label."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, STATIC, TEXT_INPUTS, Element, Node, altered
 
 _TAKES_LABEL = TEXT_INPUTS | {"combo", "slider", "display", "progress", "list"}
+_INLINE = {"text", "link"}
+_WIDEST_SPACE = 8
 _LONGEST_LABEL = 48
 _FURTHEST_LABEL = 300
 
@@ -14,6 +17,7 @@ _FURTHEST_LABEL = 300
 def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 0) -> list[Node]:
     """The nodes in reading order, with their relations."""
     element_of = {element.ref: element for element in elements}
+    places = {ref: place for place, ref in enumerate(element_of)}
     node_of = {node.ref: node for node in nodes if node.ref}
     containers = [node for node in nodes if node.role in CONTAINERS]
     everything = Index(node for node in nodes if node.role not in CONTAINERS)
@@ -44,12 +48,35 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
         )
 
     def rows_under(parent: int | None) -> Iterator[list[Node]]:
-        for row in rows_of(children[parent]):
+        for row in _read_in_order(children[parent], places):
             yield row
             if row[0].role in CONTAINERS:
                 yield from rows_under(row[0].id)
 
     return [altered(node, row=number) for number, row in enumerate(rows_under(None), first_row) for node in row]
+
+
+def _read_in_order(siblings: Sequence[Node], places: Mapping[str, int]) -> Iterator[list[Node]]:
+    """A text that wraps has a box around all its lines, so only the tree knows the order of a paragraph's pieces."""
+    runs: list[list[Node]] = []
+    for node in sorted((node for node in siblings if node.ref), key=lambda node: places[node.ref or ""]):
+        if runs and _flows_on(runs[-1][-1], node):
+            runs[-1].append(node)
+        else:
+            runs.append([node])
+    wrapped = {run[0].id: run for run in runs if any(_overlap(*pair) for pair in pairwise(run))}
+    within = {node.id for run in wrapped.values() for node in run[1:]}
+    for row in rows_of([node for node in siblings if node.id not in within]):
+        yield [piece for node in row for piece in wrapped.get(node.id, [node])]
+
+
+def _flows_on(first: Node, second: Node) -> bool:
+    side_by_side = first.box.grown(_WIDEST_SPACE, -2).touches(second.box)
+    return {first.role, second.role} <= _INLINE and side_by_side
+
+
+def _overlap(first: Node, second: Node) -> bool:
+    return max(first.box.share_in(second.box), second.box.share_in(first.box)) > 0.5
 
 
 def rows_of(siblings: Sequence[Node]) -> list[list[Node]]:

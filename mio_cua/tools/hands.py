@@ -25,6 +25,7 @@ from mio_cua.tools.posture import Posture
 from mio_cua.tools.workspace import Workspace
 
 _DRAG_POINTS = 16
+_PAST_THE_MIDDLE = 3  # pixels
 
 
 class Hands:
@@ -199,6 +200,7 @@ class Hands:
         route, start, point = self.approach.to_node("drag", start, risk)
         assert start.end
         end = self.approach.point_for(start.end, route)
+        end = start.end.point or _past(end, via[-1] if via else point, work.scene)
         self.approach.require(work.risks.of_drop(start.end.node, end))
         path = self._drag_path([point, *via, end])
         self._show(start, point, route)
@@ -263,6 +265,13 @@ class Hands:
         self._marker.close()
         if work.settings.marker and not work.in_tab:
             self._marker.enter_context(work.desktop.marker(point))
+
+
+def _past(end: Point, start: Point, scene: Scene) -> Point:
+    """A list that is sorted by dragging gives way only once the pointer has passed a row's middle."""
+    share = _PAST_THE_MIDDLE / max(1, math.dist(start, end))
+    further = round(end[0] + (end[0] - start[0]) * share), round(end[1] + (end[1] - start[1]) * share)
+    return further if scene.node_at(further) == scene.node_at(end) else end
 
 
 def _along(corners: Sequence[Point], spacing: float) -> list[Point]:

@@ -1,5 +1,6 @@
 """Typing and key chords."""
 
+import re
 import sys
 import unicodedata
 
@@ -25,6 +26,7 @@ TO_END = Chord(("cmd",), "down" if sys.platform == "darwin" else "end")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _LONGEST_KEYED = 200
+_DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
 
 
 class Type(Aimed):
@@ -148,7 +150,9 @@ def _note_password(work: Workspace, field: Node | None, text: str) -> None:
 
 def _give_focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Node:
     """Clicks the field and makes sure that keys will go to it, and not over another field's text."""
-    hands.click(Aim(field))
+    # From pixels a date is one field, and a click in its middle would choose its day or its year.
+    in_parts = not field.ref and _DATE_OR_TIME.match(field.value or field.text)
+    hands.click(Aim(field, (field.box.left + field.box.height // 2, field.box.center[1]) if in_parts else None))
     scene = hands.settle()
     holder = scene.focused
     if holder and holder.id != field.id and not ("type" in holder.actions and holder.box.clip(field.box).area):

@@ -1,5 +1,7 @@
 """Whether typed text arrived, by what its field holds afterwards."""
 
+from itertools import accumulate
+
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Node
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import BrokeOff
@@ -40,6 +42,8 @@ def read_back(work: Workspace, field: Node, typed: str, replace: bool) -> Outcom
     now = _value_of(work, field) or ""
     if has_keys(text) or (now != old and _letters(text) in _letters(now)):
         return Outcome(detail=tr("the application changed the text as it took it"))
+    if _ran_on(work, field, text):
+        return Outcome(confirmed=True, detail=tr("the text ran on into the fields beside it"))
     if now == old and now.endswith(text):  # typed over the same text, which the field had offered
         return Outcome(detail=tr("the field ended with this text before, too"))
     fault = NothingArrived if now == old else BrokeOff
@@ -56,6 +60,13 @@ def _see_back(work: Workspace, field: Node, text: str, replace: bool) -> Outcome
             return Outcome()  # in pale letters, which were taken for a hint
         raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(""))
     return Outcome(confirmed=_value_of(work, field) == text)
+
+
+def _ran_on(work: Workspace, field: Node, text: str) -> bool:
+    """The parts of a date, or the boxes of a code, pass the focus on as they fill."""
+    nodes, first = work.scene.nodes, work.scene.by_id[field.id]
+    parts = [node.value or "" for node in nodes[nodes.index(first) :] if node.row == first.row]
+    return bool(first.value) and _letters(text) in map(_letters, accumulate(parts))
 
 
 def _value_of(work: Workspace, field: Node) -> str | None:

@@ -98,7 +98,8 @@ class PageTree:
                     return below
                 self.nodes[element.ref] = process, backend_id
                 is_choice = facts.get(backend_id, {}).get("role", {}).get("value") in ("option", "treeitem")
-                return [Branch(element, below, selectable=is_choice, takes_clicks=part.node in document.clickable)]
+                takes_clicks = part.node in document.clickable and document.tag(part.node) != "LABEL"
+                return [Branch(element, below, selectable=is_choice, takes_clicks=takes_clicks)]
 
             return [branch for part in placed for branch in branches(part)]
 

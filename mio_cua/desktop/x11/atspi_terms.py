@@ -30,6 +30,7 @@ MENUS = (33, 41)
 PLAIN_LIST = 31
 ROOT_PANE = 46
 TAB_LIST = 38
+SPIN_BUTTON = 52
 TEXT = 61
 VIEWPORT = 68
 SCROLL_BAR = 48
@@ -41,7 +42,7 @@ _NUMBERS = {
     "toggle": (62, 130),
     "checkbox": (7,),
     "radio": (44,),
-    "field": (52, TEXT, 77, 79),  # spin button, text, edit bar, entry
+    "field": (SPIN_BUTTON, TEXT, 77, 79),  # and edit bar, entry
     "password": (40,),
     "terminal": (60,),
     "combo": (11,),
@@ -76,7 +77,15 @@ class Quirks:
     made_up_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
     builds_on_demand: bool = False  # the tree stays empty until a client asks for attributes and relations
     bare_controls: bool = False  # a control may have neither a role nor a name
+    understates: bool = False  # a read-only field is not enabled, and a part of a date is not editable
     counts_bytes: bool = False  # InsertText's length is in bytes
+
+    def true_states(self, number: int, states: frozenset[State]) -> frozenset[State]:
+        if not self.understates or State.FOCUSABLE not in states:
+            return states
+        if State.READ_ONLY in states:
+            return states | {State.ENABLED}
+        return states | {State.EDITABLE} if number == SPIN_BUTTON else states
 
 
 def quirks_of(toolkit: str, version: str) -> Quirks:
@@ -84,4 +93,5 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
     if toolkit == "gtk" and version.startswith("4"):
         return Quirks(window_relative=True, shown_by=State.VISIBLE, made_up_names=True, counts_bytes=True)
     is_web = toolkit == "chromium"
-    return Quirks(builds_on_demand=is_web, bare_controls=is_web, counts_bytes=toolkit in ("gtk", "gail"))
+    is_gtk = toolkit in ("gtk", "gail")
+    return Quirks(builds_on_demand=is_web, bare_controls=is_web, understates=is_web, counts_bytes=is_gtk)

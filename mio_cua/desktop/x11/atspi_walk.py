@@ -115,7 +115,8 @@ class Walk:
         fresh = altered(raw)
 
         async def contents() -> None:
-            fresh.states = _states(*await self._bus.call(raw.ref, "Accessible.GetState"))
+            told = _states(*await self._bus.call(raw.ref, "Accessible.GetState"))
+            fresh.states = self._quirks.true_states(raw.number, told)
             if raw.role or State.EDITABLE in fresh.states:
                 fresh.name = (await self._bus.get(raw.ref, "Accessible.Name")).strip()
                 await self._details(fresh)
@@ -175,7 +176,7 @@ class Walk:
         may_scroll_in = self._out_of_view and not (parent and parent.role in ("menu", "combo", "menuitem"))
         if number in terms.SKIPPED or (number in ROLES and not (in_view or may_scroll_in)):
             return None
-        box_in_view = box.clip(view) if in_view else box
+        box_in_view, states = box.clip(view) if in_view else box, self._quirks.true_states(number, states)
         raw = Raw(ref, number, states, box_in_view, surface.id, in_view, place, extents, count, name.strip())
         if placed and (raw.role in SCROLLERS or number == terms.VIEWPORT) and number != terms.PLAIN_LIST:
             view = box.clip(view)
@@ -187,9 +188,9 @@ class Walk:
         below = Place(raw, surface, view, depth + 1, units)
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
         may_be_control = self._quirks.bare_controls and in_view and is_bare(raw.role, raw.name, box)
-        if may_be_control and not any(part.name for part in raw.all_below()):
+        if may_be_control and sum(bool(part.name) for part in raw.all_below()) <= 1:
             action = await optional(bus.call(ref, "Action.GetName", "i", 0), "")
-            raw.takes_clicks = action == "click" or State.FOCUSABLE in states
+            raw.takes_clicks = action == "click" or (State.FOCUSABLE in states and not raw.children)
         return raw
 
     def _own_surface(self, box: Box, parent: Raw, current: Window) -> Window | None:
@@ -222,6 +223,9 @@ class Walk:
         in_sheet = role == "cell" and raw.place.parent and raw.place.parent.count > SHEET_CELLS
         if in_sheet or role in ("field", "terminal") or (State.EDITABLE in raw.states and role != "password"):
             raw.value = await optional(read_text(bus, ref, MAX_VALUE_CHARS, from_end=role == "terminal"), None)
+            if raw.number == terms.SPIN_BUTTON and self._quirks.understates and not raw.value:
+                attributes: dict[str, str] = await optional(bus.call(ref, "Accessible.GetAttributes"), {})
+                raw.value = attributes.get("valuetext", "")  # a part of a date
         elif role == "combo":
             raw.value = await optional(self._chosen(ref), None)
         elif role in ("slider", "progress"):
