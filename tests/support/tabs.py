@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -81,6 +82,11 @@ class PersonsBrowser:
         self.window = self._rig.start(*with_profile(command, self.profile.parent, offline=True))
         assert eventually(lambda: set(host_files()) - set(before))
         assert eventually(lambda: "Home" in self._rig.window(self.window.id).title)
+
+    def person_opens(self, url):
+        """As a link in another application does."""
+        command = with_profile(["chromium", url], self.profile.parent, offline=True)
+        subprocess.run(command, env=self._rig.desktop.env, capture_output=True, timeout=20, check=True)
 
     def end(self, extension_only=False):
         browser = psutil.Process(self.window.pid)

@@ -1,7 +1,7 @@
 // The debugger, attached to a tab only while one agent works in it.
 import { lent } from "./tabs.js";
 
-const IDLE_MS = 30_000, ASKING_MS = 300_000;
+const IDLE_MS = 30_000, ASKING_MS = 300_000, OPENING_MS = 1000;
 const ALLOWED = /^(Accessibility|DOM|DOMSnapshot|Emulation|Input|Page|Runtime)\.|^Target\.setAutoAttach$/;
 export const attached = new Map();  // by tab: the client, and what its input has left down
 
@@ -39,6 +39,7 @@ export function command(client, { tab, session, method, params }) {
 
 export function noteEvent(tabId, method) {
   const work = attached.get(tabId);
+  if (work && method === "Page.windowOpen") work.opensUntil = Date.now() + OPENING_MS;
   if (work && /^Page\.(javascriptDialog|fileChooser)/.test(method)) {
     work.asking = !method.endsWith("Closed");
     renew(tabId, work.onIdle);

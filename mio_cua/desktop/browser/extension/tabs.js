@@ -5,11 +5,11 @@ export const isWebPage = url => /^(https?:|file:|blob:|about:blank$)/.test(url) 
 const urlOf = tab => tab.url || tab.pendingUrl || "about:blank";
 
 // Kept for as long as the browser runs, since this worker may be suspended.
-export const lent = new Map();
-export const ready = chrome.storage.session.get({ lent: [] }).then(kept => kept.lent.forEach(entry => lent.set(...entry)));
+export const lent = new Set();
+export const ready = chrome.storage.session.get({ lent: [] }).then(kept => kept.lent.forEach(id => lent.add(id)));
 
-export async function lend(tabId, how) {
-  if (how) lent.set(tabId, how); else lent.delete(tabId);
+export async function lend(tabId, isLent) {
+  if (isLent) lent.add(tabId); else lent.delete(tabId);
   await chrome.storage.session.set({ lent: [...lent] });
   await mark(tabId);
 }
@@ -21,12 +21,12 @@ export async function mark(tabId) {
 }
 
 export async function toggle(tab) {
-  if (lent.has(tab.id) || isWebPage(urlOf(tab))) return lend(tab.id, lent.has(tab.id) ? null : "shared");
+  if (lent.has(tab.id) || isWebPage(urlOf(tab))) return lend(tab.id, !lent.has(tab.id));
   await chrome.action.setTitle({ tabId: tab.id, title: chrome.i18n.getMessage("refused") });
 }
 
 export async function listing() {
-  const tabs = await Promise.all([...lent.keys()].map(id => chrome.tabs.get(id).catch(() => null)));
+  const tabs = await Promise.all([...lent].map(id => chrome.tabs.get(id).catch(() => null)));
   return tabs.filter(tab => tab && isWebPage(urlOf(tab))).map(tab => ({ id: tab.id, title: tab.title ?? "", url: urlOf(tab) }));
 }
 
@@ -36,6 +36,6 @@ export async function open(url) {
   const tab = window ? await chrome.tabs.create({ url, active: false, windowId: window.id })
     : (await chrome.windows.create({ url, focused: false })).tabs[0];
   await chrome.tabs.update(tab.id, { autoDiscardable: false });
-  await lend(tab.id, "opened");
+  await lend(tab.id, true);
   return tab.id;
 }

@@ -96,19 +96,17 @@ chrome.downloads.onCreated.addListener(tellDownload);
 chrome.downloads.onChanged.addListener(tellDownload);
 
 // A tab that a page opens while an agent works in it is the agent's, and must not take the person's place.
-const lastActive = new Map();
-chrome.tabs.query({ active: true }).then(tabs => tabs.forEach(tab => lastActive.set(tab.windowId, tab.id)));
-chrome.tabs.onActivated.addListener(({ tabId, windowId }) => lastActive.set(windowId, tabId));
-let opening = null;
-chrome.debugger.onEvent.addListener(({ tabId }, method) => {
-  if (method === "Page.windowOpen" && attached.has(tabId)) opening = { until: Date.now() + 1000 };
-});
-chrome.tabs.onCreated.addListener(async tab => {
-  const theirs = lastActive.get(tab.windowId);
-  if (!(opening?.until > Date.now())) return;
-  opening = null;
-  if (tab.active && theirs && theirs !== tab.id) await chrome.tabs.update(theirs, { active: true }).catch(() => {});
-  await lend(tab.id, "opened");
+const lastActive = new Map();  // by window: its last two active tabs
+const noteActive = (windowId, tabId) => lastActive.set(windowId, [lastActive.get(windowId)?.at(-1), tabId]);
+chrome.tabs.query({ active: true }).then(tabs => tabs.forEach(tab => noteActive(tab.windowId, tab.id)));
+chrome.tabs.onActivated.addListener(({ tabId, windowId }) => noteActive(windowId, tabId));
+// Not by openerTabId, which names only a tab of the same window.
+chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
+  if (!(attached.get(sourceTabId)?.opensUntil > Date.now())) return;  // else it was a middle click or the browser's menu
+  const tab = await chrome.tabs.get(tabId).catch(() => null);
+  const theirs = lastActive.get(tab?.windowId)?.findLast(id => id !== tabId);
+  if (theirs && tab.active) await chrome.tabs.update(theirs, { active: true }).catch(() => {});
+  await lend(tabId, true);
   tellTabs();
 });
 
@@ -120,7 +118,7 @@ chrome.tabs.onUpdated.addListener(async (tabId, change) => {
 });
 chrome.tabs.onRemoved.addListener(async tabId => {
   await ready;
-  if (lent.has(tabId)) await lend(tabId, null).then(tellTabs);
+  if (lent.has(tabId)) await lend(tabId, false).then(tellTabs);
 });
 chrome.action.onClicked.addListener(async tab => {
   await ready;
