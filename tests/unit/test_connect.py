@@ -20,7 +20,7 @@ from mio_cua.serve.clients.places import files_of
 from mio_cua.serve.clients.table import client_named, clients
 
 PROGRAM = "C:\\用户 名\\𠮷\\Scripts\\mio-cua-mcp.exe"
-LAUNCH = Launch(["/new/mio-cua-mcp"], [], {})
+LAUNCH = Launch(["/new/mio-cua-mcp"], {}, {})
 WITH_FILES = [name for name in clients() if name != "generic"]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="modes and links")
 real_program = entry._program
@@ -150,7 +150,7 @@ def test_linux_passes_on_the_session_and_nothing_else(name, key, display, monkey
 
 
 def test_session_values_are_renewed_and_the_users_own_stay():
-    launch = Launch(["mio-cua-mcp"], [], {"DISPLAY": ":7", "XAUTHORITY": ""})
+    launch = Launch(["mio-cua-mcp"], {}, {"DISPLAY": ":7", "XAUTHORITY": ""})
     old = {"env": {"DISPLAY": ":1", "MINE": "x"}}
     assert entry_for(client_named("claude-desktop"), launch, old)["env"] == {"DISPLAY": ":7", "MINE": "x"}
     assert entry_for(client_named("cursor"), launch, old)["env"] == old["env"]
@@ -240,8 +240,17 @@ def test_what_the_user_added_to_our_entry_stays():
         "command": "/old/mio-cua-mcp", // mine
         "args": ["--tools", /* few */ "compact"], "timeout": 90, "autoApprove": ["a"], "env": {"KEY": "k"}}}}"""
     assert merged(text, client_named("cline"), LAUNCH)[0] == text.replace("/old/", "/new/")
-    launch = Launch(LAUNCH.program, ["--input", "real"], {})
-    assert merged(text, client_named("cline"), launch)[1]["args"] == ["--input", "real"]
+    launch = Launch(LAUNCH.program, {"--input": "real"}, {})
+    assert merged(text, client_named("cline"), launch)[1]["args"] == ["--tools", "compact", "--input", "real"]
+
+
+@pytest.mark.parametrize("tools", [[], ["--tools"], ["--tools", "full"], ["--tools=full"]])
+def test_an_option_changes_only_itself(tools):
+    own = ["--config", "mio_cua.yaml", "--secret", "PIN", "--no-tree", "--input", "real"]
+    entry = {"command": PROGRAM, "args": own + tools}
+    path = put(file_of("cursor"), json.dumps({"mcpServers": {"mio-cua": entry}}).encode())
+    run("cursor", "--write", "--tools", "compact")
+    assert json.loads(path.read_bytes())["mcpServers"]["mio-cua"]["args"] == [*own, "--tools", "compact"]
 
 
 @pytest.mark.parametrize(

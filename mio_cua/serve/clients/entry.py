@@ -15,20 +15,20 @@ _SCRIPT = "mio-cua-mcp"
 # Not WAYLAND_DISPLAY: once it is unset, some clients pass on the reference to it, which would look like Wayland.
 _SESSION = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
 _OUR_PROGRAM = re.compile(rf"(.*[/\\])?{_SCRIPT}(\.exe)?|mio_cua\.[\w.]+", re.IGNORECASE)
-_OUR_OPTION = re.compile(r"--(tools|desktop|input)(=.*)?")
+_OUR_OPTION = re.compile(r"--(tools|desktop|input|config|secret|no-tree)(=.*)?")
 
 
 @dataclass(frozen=True)
 class Launch:
     program: Sequence[str]
-    options: Sequence[str]
+    options: Mapping[str, str]
     session: Mapping[str, str]  # the variables that lead to the user's desktop, with "" for those that aren't set
 
 
 def launch_here(options: Mapping[str, str | None], platform: str = sys.platform) -> Launch:
     return Launch(
         _program(),
-        [word for name, value in options.items() if value for word in (f"--{name}", value)],
+        {f"--{name}": value for name, value in options.items() if value},
         {name: os.environ.get(name, "") for name in _SESSION if platform == "linux"},
     )
 
@@ -39,7 +39,7 @@ def _program() -> list[str]:
 
 def entry_for(client: Client, launch: Launch, old: Mapping[str, Any]) -> dict[str, Any]:
     """The entry, with all that the user has added to the `old` one."""
-    program, *args = *launch.program, *(launch.options or _options_in(command_line(old)))
+    program, *args = *launch.program, *_with_options(_options_in(command_line(old)), launch.options)
     entry = {**old, **client.fixed}
     entry |= {"command": [program, *args]} if client.args_in_command else {"command": program, "args": args}
     # An unset variable would reach the server as an empty value, or as the reference itself.
@@ -65,3 +65,13 @@ def _options_in(words: Sequence[str]) -> Sequence[str]:
     after_program = [at + 1 for at, word in enumerate(words) if _OUR_PROGRAM.fullmatch(word)]
     at_option = [at for at, word in enumerate(words) if _OUR_OPTION.fullmatch(word)]
     return words[min([*after_program[-1:], *at_option, len(words)]) :]
+
+
+def _with_options(old: Sequence[str], options: Mapping[str, str]) -> list[str]:
+    """Each option gets its value where it stands, or else is added."""
+    words = list(old)
+    for name, value in options.items():
+        places = [at for at, word in enumerate(words) if word.partition("=")[0] == name]
+        for at in reversed(places or [len(words)]):
+            words[at : at + (2 if name in words[at : at + 1] else 1)] = name, value
+    return words
