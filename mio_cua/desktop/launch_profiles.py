@@ -11,6 +11,7 @@ TREE_ENV = {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ACCESSIBILITY_ENABLED": "1
 
 # Files for a private home. The setting stops a download of exchange rates at start.
 OFFLINE_FILES = {".config/glib-2.0/settings/keyfile": "[org/gnome/calculator]\nrefresh-interval=0\n"}
+_RUNNERS = ("flatpak", "snap")
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,21 @@ PROFILES = (
 )
 
 
+def program_place(argv: Sequence[str]) -> int:
+    """Where the application is named: desktop entries often start it through `env`, `flatpak run` or `snap run`."""
+    for at, word in enumerate(argv):
+        before = argv[at - 1] if at else ""
+        is_option = word.startswith("-") or before in ("-u", "--unset", "-C", "--chdir") or re.match(r"\w+=", word)
+        is_wrapper = Path(word).name == "env" or (Path(word).name in _RUNNERS and "run" in argv[at:])
+        if not (is_wrapper or (at and (is_option or word == "run"))):
+            return at
+    return 0
+
+
 def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tuple[str, ...]:
     """The command with its program's options. `scratch` is a virtual desktop's folder for profiles."""
-    program = Path(argv[0]).name
+    at = program_place(argv)
+    wrapper, program = list(argv[:at]), Path(argv[at]).name
     profile = next((profile for profile in PROFILES if re.search(profile.programs, program, re.IGNORECASE)), None)
     if not profile:
         return tuple(argv)
@@ -50,4 +63,6 @@ def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tu
     if scratch:
         (folder := scratch / program).mkdir(exist_ok=True)
         options += [option.format(profile=folder, profile_url=folder.as_uri()) for option in profile.virtual]
-    return argv[0], *options, *(profile.offline if offline else ()), *argv[1:]
+        if "run" in wrapper and "flatpak" in (Path(word).name for word in wrapper):  # its sandbox has a /tmp of its own
+            wrapper.insert(wrapper.index("run") + 1, f"--filesystem={folder}")
+    return *wrapper, argv[at], *options, *(profile.offline if offline else ()), *argv[at + 1 :]

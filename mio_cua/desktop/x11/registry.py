@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from mio_cua.desktop.launch_profiles import program_place
 from mio_cua.scene.targets import fold
 
 # For each kind: the type that it is the default for, its category, and a word that describes such a utility.
@@ -33,8 +34,12 @@ class App:
         return self.entry.get("Name", self.id)
 
     @property
+    def executable(self) -> str:
+        return self.command[program_place(self.command)]
+
+    @property
     def program(self) -> str:
-        return Path(self.command[0]).name
+        return Path(self.executable).name
 
     def listed(self, key: str) -> list[str]:
         return self.entry.get(key, "").split(";")
@@ -79,7 +84,7 @@ class Registry:
 
     def named(self, name: str) -> App | None:
         def names(app: App) -> Iterator[str]:
-            yield from (app.program, app.command[0], app.id.removesuffix(".desktop"))
+            yield from (app.program, app.executable, app.id.removesuffix(".desktop"))
             yield from (value for key, value in app.entry.items() if key.partition("[")[0] == "Name")
 
         return next((app for app in self.apps if fold(name) in map(fold, names(app))), None)
