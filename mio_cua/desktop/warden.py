@@ -48,4 +48,5 @@ if __name__ == "__main__":
     for line in sys.stdin:
         last = line if line.endswith("\n") else last
     for module, name, arguments in reversed(json.loads(last)):
-        getattr(importlib.import_module(module), name)(*arguments)
+        with contextlib.suppress(Exception):  # the others must still be released
+            getattr(importlib.import_module(module), name)(*arguments)
