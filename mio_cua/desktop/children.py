@@ -1,11 +1,16 @@
 """Starting other processes."""
 
+import contextlib
+import select
 import subprocess
 import sys
 from collections.abc import Mapping
 from typing import Any
 
+from mio_cua.settings.errors import DesktopError
+
 _SW_SHOWNOACTIVATE = 4
+_ANSWER_S = 20  # the first answer waits for Python to start
 
 
 def apart(behind: bool = False) -> dict[str, Any]:
@@ -27,3 +32,22 @@ def start_helper(module: str, env: Mapping[str, str]) -> subprocess.Popen[bytes]
         env=env,
         **apart(),
     )
+
+
+def answer_of(helper: subprocess.Popen[bytes]) -> bytes:
+    """Its next line, on POSIX. No Waiter, since helpers are also asked in the clearing up after a stop."""
+    assert helper.stdout
+    if not select.select([helper.stdout], [], [], _ANSWER_S)[0]:
+        helper.terminate()  # a late answer must not be taken for the next one
+        finish(helper)
+        raise DesktopError("A helper process didn't answer, and was ended.")
+    return helper.stdout.readline()
+
+
+def finish(helper: subprocess.Popen[bytes]) -> None:
+    """Ends its input, and kills it if that doesn't end it."""
+    if helper.returncode is None:
+        with contextlib.suppress(subprocess.TimeoutExpired, OSError):
+            helper.communicate(timeout=_ANSWER_S)
+        helper.kill()
+        helper.wait()

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
 
-from mio_cua.desktop.children import start_helper
+from mio_cua.desktop.children import finish, start_helper
 
 
 class Warden:
@@ -40,7 +40,7 @@ class Warden:
     def close(self) -> None:
         if process := self._process:
             self._process = None
-            process.communicate()
+            finish(process)
 
 
 if __name__ == "__main__":

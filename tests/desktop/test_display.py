@@ -46,3 +46,17 @@ def test_text_left_on_the_clipboard_can_be_pasted(rig):
     assert rig.call("clipboard_set", text="粘贴 me").effect == "confirmed"
     rig.do('open "mousepad"; press ctrl+v; expect "粘贴 me"; type "!"; press ctrl+a; press ctrl+c')
     assert rig.call("clipboard_get").output == "粘贴 me!"
+
+
+def test_a_frozen_helper_is_an_error_and_no_endless_wait(rig, monkeypatch):
+    background, virtual = rig.desktop.background, rig.desktop._virtual
+    background.shield((), launching=True)
+    monkeypatch.setattr("mio_cua.desktop.children._ANSWER_S", 0.2)
+    for helper, ask in (
+        (background._shield, background.thieves),
+        (virtual._keeper, lambda: virtual.start(["true"], virtual.env, virtual.folder)),
+    ):
+        psutil.Process(helper.pid).suspend()
+        with pytest.raises(DesktopError, match="didn't answer"):
+            ask()
+        assert helper.returncode is not None

@@ -10,7 +10,7 @@ from pathlib import Path
 from Xlib import X
 
 from mio_cua.desktop.background import Background
-from mio_cua.desktop.children import start_helper
+from mio_cua.desktop.children import answer_of, finish, start_helper
 from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
 from mio_cua.desktop.x11.events import EventKeyboard, EventPointer, tell_focus
@@ -79,11 +79,14 @@ class X11Background(Background):
     def _ask_shield(self) -> None:
         if not self._shield:
             return
-        assert self._shield.stdin and self._shield.stdout
+        assert self._shield.stdin
         try:
             self._shield.stdin.write(json.dumps(self._armed).encode() + b"\n")
             self._shield.stdin.flush()
-            self._caught.update(map(hex, json.loads(self._shield.stdout.readline())))
+            self._caught.update(map(hex, json.loads(answer_of(self._shield))))
+        except DesktopError:
+            self._shield = None  # the next action starts another
+            raise
         except (OSError, ValueError):
             raise DesktopError("The connection to the display was lost.") from None
 
@@ -103,5 +106,4 @@ class X11Background(Background):
             self.lend_focus(None)
         if self._shield:
             self._shield.kill()
-            with contextlib.suppress(OSError):
-                self._shield.communicate()
+            finish(self._shield)

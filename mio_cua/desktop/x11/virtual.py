@@ -16,6 +16,7 @@ from urllib.parse import quote
 
 import psutil
 
+from mio_cua.desktop.children import answer_of, finish
 from mio_cua.desktop.x11.connection import Connection
 from mio_cua.settings.errors import DesktopError
 from mio_cua.settings.waiting import Waiter
@@ -57,7 +58,6 @@ class VirtualDesktop:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            text=True,
             start_new_session=True,  # Ctrl+C is for the agent, which then closes the desktop in order
         )
         try:
@@ -112,15 +112,15 @@ class VirtualDesktop:
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, output: Path | None = None) -> int:
         """Starts a program that will end with the desktop, and returns its process id. Raises OSError."""
-        assert self._keeper.stdin and self._keeper.stdout
+        assert self._keeper.stdin
         request = {"argv": list(argv), "env": dict(env), "cwd": str(cwd), "output": output and str(output)}
-        print(json.dumps(request), file=self._keeper.stdin, flush=True)
-        answer = json.loads(self._keeper.stdout.readline() or '{"error": "the virtual desktop has ended"}')
+        self._keeper.stdin.write(json.dumps(request).encode() + b"\n")
+        self._keeper.stdin.flush()
+        answer = json.loads(answer_of(self._keeper) or '{"error": "the virtual desktop has ended"}')
         if "error" in answer:
             raise OSError(answer["error"])
         return int(answer["pid"])
 
     def close(self) -> None:
-        if self._keeper.returncode is None:
-            with contextlib.suppress(BrokenPipeError):
-                self._keeper.communicate()
+        finish(self._keeper)
+        shutil.rmtree(self.folder, ignore_errors=True)  # a keeper that was killed has left it
