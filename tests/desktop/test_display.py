@@ -4,7 +4,10 @@ import psutil
 import pytest
 from support.process import eventually
 
+from mio_cua.desktop.backends import open_desktop
+from mio_cua.desktop.options import DesktopOptions
 from mio_cua.settings.errors import DesktopError
+from mio_cua.settings.waiting import Waiter
 
 
 def end_service(rig, name):
@@ -60,3 +63,11 @@ def test_a_frozen_helper_is_an_error_and_no_endless_wait(rig, monkeypatch):
         with pytest.raises(DesktopError, match="didn't answer"):
             ask()
         assert helper.returncode is not None
+
+
+def test_missing_extensions_are_named(rig, monkeypatch):
+    rig.as_users_desktop(monkeypatch)
+    left = set(rig.x.display.list_extensions()) - {"MIT-SCREEN-SAVER", "SHAPE", "XKEYBOARD"}
+    monkeypatch.setattr("Xlib.display.Display.list_extensions", lambda _: list(left))
+    with pytest.raises(DesktopError, match="lacks extensions: MIT-SCREEN-SAVER, SHAPE, XKEYBOARD"):
+        open_desktop(DesktopOptions(), Waiter())

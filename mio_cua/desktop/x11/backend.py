@@ -1,7 +1,6 @@
 """The Desktop interface on X11."""
 
 import contextlib
-import math
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -37,6 +36,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
+_EXTENSIONS = {"MIT-SCREEN-SAVER", "SHAPE", "XInputExtension", "XKEYBOARD", "XTEST"}
 _HELD = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Button1Mask | X.Button2Mask | X.Button3Mask
 
 
@@ -80,8 +80,8 @@ class X11Desktop(Desktop):
             x = exits.enter_context(contextlib.closing(Connection(self.env)))
             if x.display.query_extension("XWAYLAND"):
                 raise _wayland_refusal()
-            if not x.display.has_extension("XTEST"):
-                raise DesktopError("This display lacks the XTEST extension.", "Use --desktop virtual.")
+            if missing := ", ".join(sorted(_EXTENSIONS - set(x.display.list_extensions()))):
+                raise DesktopError("This display lacks extensions: {names}.", "Use --desktop virtual.", names=missing)
             self._x, self._windows = x, Windows(x, waiter)
             self._capture = Capture(x, self._windows)
             helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
@@ -117,8 +117,7 @@ class X11Desktop(Desktop):
     def idle_s(self) -> float:
         if self._x.root.query_pointer().mask & _HELD:
             return 0
-        timed = self._x.display.has_extension("MIT-SCREEN-SAVER")
-        return self._x.root.screensaver_query_info().idle / 1000 if timed else math.inf
+        return float(self._x.root.screensaver_query_info().idle / 1000)
 
     def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
         return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
