@@ -29,6 +29,7 @@ from mio_cua.records.recorder import Recorder, new_task_id
 from mio_cua.scene.masking import in_strings
 from mio_cua.settings.config import AgentConfig, Settings
 from mio_cua.settings.errors import MioError, RecordError, Stopped, TimedOut, UsageError
+from mio_cua.settings.folders import expanded
 from mio_cua.settings.messages import tr
 
 MAX_CHARS = 100_000
@@ -66,7 +67,7 @@ class Agent:
         task = Task(instruction=task) if isinstance(task, str) else task
         if not scenario:
             return self._run(task, self.config, Bench, dry_run)
-        file = Path(scenario).expanduser().absolute()
+        file = expanded(scenario).absolute()
         loaded = load_scenario(file)
         simulated = functools.partial(SimulatedBench, scenario=loaded, file=file, perceives=perceive)
         return self._run(*in_scenario(task, self.config, loaded), simulated, dry_run)

@@ -17,6 +17,7 @@ from mio_cua.records.routines.making import mended, save_routine
 from mio_cua.records.stored import Run
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import UsageError, nearest
+from mio_cua.settings.folders import expanded
 from mio_cua.settings.userfiles import load_yaml, read_text, write_file
 
 
@@ -39,7 +40,7 @@ def filled_in(task: Task, routine: Routine) -> Task:
 class RoutineRun:
     def __init__(self, task: Task, settings: Settings, mender: Planner | None) -> None:
         assert task.routine
-        self._file = task.routine.expanduser().absolute()
+        self._file = expanded(task.routine).absolute()
         self._routine = routine = load_yaml(self._file, Routine)
         self.task = filled_in(task.model_copy(update={"routine": self._file}), routine)
         self.planner = RoutinePlanner(routine, self._file, (lambda: mender) if mender else _model(settings))

@@ -9,6 +9,7 @@ import typer
 from mio_cua.cli import options, output
 from mio_cua.cli.setup import show_checks
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import expanded
 from mio_cua.settings.messages import tr
 
 app = typer.Typer(
@@ -39,7 +40,7 @@ def setup(
                 "Install mio-cua again, with pip.",
                 name="mio-cua-browser-host",
             )
-        more, folder = [path.expanduser().absolute() for path in user_data_dir or ()], registration.extension_folder()
+        more, folder = [expanded(path).absolute() for path in user_data_dir or ()], registration.extension_folder()
         _agree(tr("This writes:"), [str(folder.parent), *registration.places(more)], yes)
         registration.register(program, more)
     output.say(tr("Now, in Chrome or Edge:"))

@@ -9,6 +9,7 @@ from mio_cua.formats.run import HEADER_FILE
 from mio_cua.records.stored import Run
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import expanded
 
 TASK_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 LAST = "last"
@@ -31,7 +32,7 @@ def run_folders(artifact_dir: Path) -> list[Path]:
 def find_run(artifact_dir: Path, name: str | Path) -> Run:
     """By its id, a part of that, `last`, or the path of its folder."""
     name = str(name).strip()
-    for folder in (artifact_dir / name, Path(name).expanduser()) if name not in (LAST, "") else ():
+    for folder in (artifact_dir / name, expanded(name)) if name not in (LAST, "") else ():
         with contextlib.suppress(OSError):
             if (folder / HEADER_FILE).is_file():
                 return Run(folder.absolute())

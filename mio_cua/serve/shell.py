@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -39,7 +40,8 @@ def _from_here(name: str, args: dict[str, Any]) -> dict[str, Any]:
     def absolute(path: Any) -> Any:
         if isinstance(path, list):
             return [absolute(each) for each in path]
-        return os.path.join(os.getcwd(), path) if isinstance(path, str) and path[:1] not in ("", "~") else path  # noqa: PTH109, PTH118
+        from_here = isinstance(path, str) and path and Path(path).parts[:1] != ("~",)
+        return os.path.join(os.getcwd(), path) if from_here else path  # noqa: PTH109, PTH118
 
     paths = (*_PATHS, "image") if name.endswith("find") else _PATHS  # for observe_scene it is a flag
     moved = {key: absolute(value) for key, value in args.items() if key in paths}

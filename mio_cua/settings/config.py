@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, PrivateAttr, ValidationError, field_validator
 
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.folders import own_folder
+from mio_cua.settings.folders import expanded, own_folder
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict, first_fault, load_yaml
 
@@ -90,14 +90,14 @@ class Settings(Strict):
     @field_validator("artifact_dir")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
+        return expanded(path).absolute()
 
     @field_validator("ocr_model", "detector", mode="before")
     @classmethod
     def _is_a_file(cls, given: Any) -> Any:
         if not isinstance(given, str | Path) or not str(given).strip():
             return given or None
-        if not (path := Path(str(given).strip()).expanduser().absolute()).is_file():
+        if not (path := expanded(str(given).strip()).absolute()).is_file():
             raise ValueError(tr("there is no file at {path}", path=path))
         return path
 
@@ -148,7 +148,7 @@ class AgentConfig(Settings):
     _source: tuple[Path, dict[str, Any], dict[str, Any]] = PrivateAttr()  # the file, the arguments, and what they made
 
     def __init__(self, _file: str | Path | None = None, /, **arguments: Any) -> None:
-        file = Path(_file).expanduser() if _file else own_folder() / "config.yaml"
+        file = expanded(_file) if _file else own_folder() / "config.yaml"
         layers = [load_yaml(file, Settings)] if _file or file.exists() else []
         layers += [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
         values: dict[str, Any] = {}

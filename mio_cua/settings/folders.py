@@ -2,11 +2,20 @@
 
 import contextlib
 import os
+import sys
 from pathlib import Path
 
 
 def own_folder() -> Path:
     return Path.home() / ".mio_cua"
+
+
+def expanded(path: str | Path) -> Path:
+    """With its `~`, or a real user's `~name`, as that home. Any other is a plain name, as is Office's `~$a.docx`."""
+    path = Path(path)
+    if sys.platform == "win32" and path.parts[:1] != ("~",):  # there Python guesses a home for any name
+        return path
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def installed_program(name: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 from unittest.mock import Mock
 
 import pytest
@@ -10,9 +11,11 @@ from starlette.routing import Route
 from support.process import ROOT
 from typer.testing import CliRunner
 
+from mio_cua import AgentConfig
 from mio_cua.cli.main import app
 from mio_cua.serve import address
 from mio_cua.serve.listener import Listener
+from mio_cua.serve.shell import _from_here
 
 
 def command(*words):
@@ -73,3 +76,18 @@ def test_the_set_up_installs_again_when_earlier_pins_return(home, monkeypatch):
         environment.PINS.write_text(pins)
         environment._install_python(development=False)
         assert run.called == installs
+
+
+@pytest.mark.parametrize("name", ["~nosuchuser/x", "~$report.docx"])
+def test_a_tilde_that_names_no_user_is_part_of_a_relative_name(name, home):
+    assert AgentConfig(artifact_dir=name).artifact_dir == home / name
+    assert AgentConfig(artifact_dir="~/x").artifact_dir == home / "x"
+    assert _from_here("read_file", {"path": name}) == {"path": os.path.join(home, name)}  # noqa: PTH118
+    for words in (
+        ["run", "press a", "--config"],
+        ["run", "--routine"],
+        ["run", "--simulate-scenario"],
+        ["batch", "--rows", "a.csv", "--routine"],
+        ["replay"],
+    ):
+        assert command(*words, name).exit_code == 2, words

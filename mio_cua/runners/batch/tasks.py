@@ -19,6 +19,7 @@ from mio_cua.planners.model.profiles import STEPS, provider_name
 from mio_cua.planners.routine import check_steps
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.folders import expanded
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import fault_on, load_yaml
 from mio_cua.tools.catalogue import catalogue
@@ -46,7 +47,7 @@ class Reader:
         return self._checked(file, read_lines(file))
 
     def of_rows(self, routine: Path, table: Path, tell: Callable[[str], None]) -> list[BatchTask]:
-        return self._checked(table, self._lines_of(routine.expanduser().absolute(), table, tell))
+        return self._checked(table, self._lines_of(expanded(routine).absolute(), table, tell))
 
     def _lines_of(self, file: Path, table: Path, tell: Callable[[str], None]) -> Iterator[tuple[int, Line]]:
         routine = self._routine(file)
@@ -87,7 +88,7 @@ class Reader:
         return tasks
 
     def _task(self, line: Line, folder: Path) -> Task:
-        file = line.routine and folder / line.routine.expanduser()
+        file = line.routine and folder / expanded(line.routine)
         variables = self._variables | line.variables
         task = Task(
             instruction=line.instruction or "",

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from mio_cua.serve.clients.table import Client
+from mio_cua.settings.folders import expanded
 
 
 def files_of(client: Client, platform: str = sys.platform) -> list[Path]:
@@ -34,7 +35,7 @@ def _variables(platform: str) -> dict[str, str]:
 def _expanded(template: str, variables: dict[str, str]) -> Path | None:
     start, _, rest = template.partition("/")
     root = str(Path.home()) if start == "~" else variables.get(start.removeprefix("$"))
-    return Path(root, rest).expanduser().absolute() if root else None
+    return expanded(Path(root, rest)).absolute() if root else None
 
 
 def _exists(path: Path | None) -> bool:
