@@ -53,7 +53,15 @@ class Session:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        self._bench.close()
+        try:
+            self._bench.close()
+        except BaseException as in_closing:
+            error = error or in_closing
+            raise
+        finally:
+            self._finish(error)
+
+    def _finish(self, error: BaseException | None) -> None:
         self._recorder.finish(
             Result(
                 status=status_after(error) if error else "SUCCESS",

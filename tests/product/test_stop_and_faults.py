@@ -246,3 +246,16 @@ def test_an_agent_killed_while_typing_leaves_the_keyboard_as_it_was(rig):
         run.kill()
     assert eventually(lambda: (rig.x.display.get_keyboard_mapping(8, 248), Xkb(rig.x).locks()) == before)
     assert not rig.is_held()
+
+
+def test_a_sessions_record_is_finished_though_closing_fails(monkeypatch):
+    close = X11Desktop.close
+
+    def close_badly(desktop):
+        close(desktop)
+        raise OSError("stuck")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="stuck"), Session():
+        patch.setattr(X11Desktop, "close", close_badly)
+    [run] = json.loads(cli("history", "--json").stdout)["runs"]
+    assert (run["status"], run["summary"]) == ("FAIL", "stuck")
