@@ -12,7 +12,7 @@ import typer
 
 from mio_cua.scene.text import printable
 from mio_cua.settings.errors import MioError
-from mio_cua.settings.messages import tr
+from mio_cua.settings.messages import shortened, tr
 
 if TYPE_CHECKING:
     from mio_cua.agent.task import Event
@@ -94,7 +94,7 @@ def show_receipt(step: int, receipt: "Receipt", *, whole: bool = False, err: boo
     told = receipt.outcome.removeprefix(receipt.effect).replace("\n", "\\n")
     if receipt.output is not None:
         told += f" = {json.dumps(receipt.output[: None if whole else 80], ensure_ascii=False)}"
-    told = told if whole else told[:_LINE_CHARS] + "…" * (len(told) > _LINE_CHARS)
+    told = told if whole else shortened(told, _LINE_CHARS)
     seconds = receipt.timings_ms.get("total", 0) / 1000
     say_parts(f"{step:3}  {receipt.action}  ", receipt.effect, f"{told}  ({seconds:.1f} s)", err=err)
 

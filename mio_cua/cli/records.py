@@ -7,7 +7,7 @@ from typer import Option
 
 from mio_cua.cli import options, output
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.settings.messages import shortened, tr
 
 if TYPE_CHECKING:
     from mio_cua.records.report.moments import Moment
@@ -34,7 +34,7 @@ def history(
         return
     for run in runs:
         task = " ".join((run["task"] or run["summary"]).split())
-        task = task[:_TASK_CHARS] + "…" * (len(task) > _TASK_CHARS) if run["task"] else task
+        task = shortened(task, _TASK_CHARS) if run["task"] else task
         figures = tr("{steps:3} steps {seconds:6.1f} s", steps=run["steps"], seconds=run["duration"])
         output.say_parts(f"{run['task_id']}  ", f"{run['status']:10}", f"{figures}  {task}")
     if not runs:

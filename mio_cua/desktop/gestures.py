@@ -4,6 +4,7 @@ Input goes to the given window or to nobody.
 """
 
 import contextlib
+import functools
 import math
 import time
 from abc import ABC, abstractmethod
@@ -140,9 +141,10 @@ class Keyboard(ABC):
     @abstractmethod
     def press(self, window: Window, chord: Chord) -> None: ...
 
-    @abstractmethod
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
         """For each character, a function that checks the focus and sends it."""
+        for char in text:
+            yield functools.partial(self.press, window, chord_for(char))
 
     def held(self, window: Window, key: str) -> contextlib.AbstractContextManager[None]:
         """Meanwhile the key is down. It goes up if we are killed, too."""

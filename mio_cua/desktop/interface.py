@@ -24,7 +24,7 @@ from mio_cua.desktop.workspaces import Workspaces
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
+from mio_cua.settings.errors import ActionError, DesktopError
 from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, without_alpha
 
@@ -161,3 +161,10 @@ class Desktop(ABC):
 
     def close(self) -> None:
         self._exits.close()
+
+
+def unarmed(chord: Chord) -> DesktopError:
+    """For `watch_key` to raise."""
+    return DesktopError(
+        "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
+    )

@@ -1,21 +1,21 @@
 """Real input and the stop key through pynput. It serves macOS, and runs on X11 as well."""
 
 import contextlib
-import functools
 import importlib
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle
+from mio_cua.desktop.interface import unarmed
 from mio_cua.desktop.real_pointer import RealPointer
 from mio_cua.desktop.warden import Warden
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, DesktopError
+from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 
 _NAMES = {
@@ -132,10 +132,6 @@ class PynputKeyboard(Keyboard):
         with self._warden.if_we_die(release_keys, portable), self._keyboard.pressed(code):
             yield
 
-    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        for char in text:
-            yield functools.partial(self.press, window, chord_for(char))
-
     def watch(self, chord: Chord, pressed: Callable[[], None]) -> Callable[[], None]:
         """Starts listening, and returns the function that stops it. Our own presses are told apart by counting."""
         self._stop_key = self._key(chord.key)
@@ -156,8 +152,6 @@ class PynputKeyboard(Keyboard):
         listener.wait()
         threading.Thread.join(listener, 0.1)  # it reports ready before it ends on a refused event tap
         if not listener.is_alive() or not getattr(listener, "IS_TRUSTED", True):
-            raise DesktopError(
-                "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
-            )
+            raise unarmed(chord)
         stop: Callable[[], None] = listener.stop
         return stop

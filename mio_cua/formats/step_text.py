@@ -11,7 +11,7 @@ from mio_cua.formats.steps import EXAMPLE, parse_steps
 from mio_cua.formats.variables import names_in
 from mio_cua.scene.text import printable, quote
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.settings.messages import shortened, tr
 from mio_cua.settings.userfiles import Strict
 
 _LONGEST = 160
@@ -38,7 +38,7 @@ def _as_text(call: Call) -> object:
 def in_words(call: Call) -> str:
     """For a message, so on one line and not too long."""
     words = printable(as_step(call) or in_full(call)).replace("\n", "\\n")
-    return words[:_LONGEST] + "…" * (len(words) > _LONGEST)
+    return shortened(words, _LONGEST)
 
 
 def in_full(call: Call) -> str:

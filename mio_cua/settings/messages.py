@@ -29,3 +29,7 @@ def chinese() -> dict[str, str]:
 def tr(template: str, /, **fields: object) -> str:
     """The message in the user's language, with its fields filled in."""
     return (chinese().get(template, template) if language() == "zh" else template).format(**fields)
+
+
+def shortened(text: str, limit: int) -> str:
+    return text[:limit] + "…" * (len(text) > limit)

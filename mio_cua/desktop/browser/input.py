@@ -1,16 +1,15 @@
 """Trusted input for a tab, through the debugger. What lands on one of our sheets never reaches the page."""
 
 import contextlib
-import functools
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.browser.in_page import keep_context_menu_shut
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.sheets import Sheet
 from mio_cua.desktop.browser.tab import Tab
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer, WaitIdle, chord_for
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer, WaitIdle
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
@@ -171,10 +170,6 @@ class TabKeyboard(Keyboard):
         finally:
             method, params = _key(tab, key, down=False)
             tab.session.post(method, **params)
-
-    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        for char in text:
-            yield functools.partial(self.press, window, chord_for(char))
 
     def _pace_s(self, window: Window) -> float:
         return 0  # each key is answered before the next is sent

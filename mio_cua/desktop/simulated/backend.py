@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import math
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -160,7 +160,4 @@ class _NoPointer(RealPointer):
 
 class _NoKeyboard(Keyboard):
     def press(self, window: Window, chord: Chord) -> None:
-        _no_input()
-
-    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
         _no_input()

@@ -3,11 +3,9 @@
 import ctypes
 import threading
 import time
-from collections.abc import Callable, Generator
-from functools import partial
 
 from mio_cua.desktop.background import Background
-from mio_cua.desktop.gestures import Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.gestures import Keyboard, WaitIdle
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
@@ -82,10 +80,6 @@ class MessageKeyboard(Keyboard):
             if held:
                 user32.SetKeyboardState(ctypes.create_string_buffer(256))
                 user32.AttachThreadInput(*threads, False)
-
-    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        for char in text:
-            yield partial(self.press, window, chord_for(char))
 
 
 class WindowsBackground(Background):

@@ -6,11 +6,11 @@ from concurrent.futures import Future
 from ctypes import byref
 from ctypes.wintypes import MSG
 
+from mio_cua.desktop.interface import unarmed
 from mio_cua.desktop.windows.api import HOOKPROC, KBDLLHOOKSTRUCT, kernel32, user32
 from mio_cua.desktop.windows.keys import key_codes
 from mio_cua.desktop.windows.send_input import OUR_MARK
 from mio_cua.formats.keys import Chord
-from mio_cua.settings.errors import DesktopError
 
 _WH_KEYBOARD_LL, _HC_ACTION, _WM_QUIT = 13, 0, 0x12
 _LLKHF_INJECTED, _LLKHF_UP = 0x10, 0x80
@@ -24,9 +24,7 @@ class KeyHook:
         self._thread = threading.Thread(target=self._listen, args=(armed,), name="mio-cua stop key", daemon=True)
         self._thread.start()
         if not armed.result():
-            raise DesktopError(
-                "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
-            )
+            raise unarmed(chord)
 
     def _listen(self, armed: Future[bool]) -> None:
         callback = HOOKPROC(self._heard)

@@ -2,12 +2,11 @@
 
 import contextlib
 import ctypes
-import functools
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
 
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle
 from mio_cua.desktop.real_pointer import RealPointer
 from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.windows import handles
@@ -140,10 +139,6 @@ class SendInputKeyboard(Keyboard):
                 yield
             finally:
                 release_keys(keys)
-
-    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        for char in text:
-            yield functools.partial(self.press, window, chord_for(char))
 
     def _pace_s(self, window: Window) -> float:
         control = handles.focus_within(handles.hwnd_of(window))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from Xlib import X
 from Xlib.ext import ge, xinput
 
+from mio_cua.desktop.interface import unarmed
 from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.keyboard import keysym_of
 from mio_cua.formats.keys import Chord
@@ -28,9 +29,7 @@ class KeyWatch:
         self._closing = False
         if not self._keycodes or not x.display.has_extension(xinput.extname):
             x.close()
-            raise DesktopError(
-                "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
-            )
+            raise unarmed(chord)
         x.hear_raw(xinput.RawKeyPressMask)
         self._thread = threading.Thread(target=self._listen, name="mio-cua stop key", daemon=True)
         self._thread.start()
