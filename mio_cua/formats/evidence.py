@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from mio_cua.scene.text import quote
+from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import Strict
 
 
@@ -18,7 +19,7 @@ class Evidence(Strict):
     @model_validator(mode="after")
     def _says_something(self) -> Self:
         if not ((self.text or "").strip() or self.path or (self.state and self.element_id)):
-            raise ValueError("give text, path, or element_id with state")
+            raise ValueError(tr("give text, path, or element_id with state"))
         return self
 
     def __str__(self) -> str:

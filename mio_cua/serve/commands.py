@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import MAX_WAIT_S, Tool
 from mio_cua.tools.reading import PATIENCE_S, Expect, WaitFor
@@ -34,7 +35,7 @@ class Record(Tool):
     @model_validator(mode="after")
     def _has_a_path(self) -> Self:
         if self.action == "save" and not self.path:
-            raise ValueError("give path")
+            raise ValueError(tr("give path"))
         return self
 
 
@@ -76,9 +77,9 @@ the task must be plain steps: open calculator; type "6*7"; press enter; expect "
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if bool(self.task) == bool(self.routine):
-            raise ValueError("give task or routine")
+            raise ValueError(tr("give task or routine"))
         if not all("=" in pair for pair in self.variables):
-            raise ValueError("variables: give each as NAME=VALUE")
+            raise ValueError(tr("variables: give each as NAME=VALUE"))
         return self
 
 
