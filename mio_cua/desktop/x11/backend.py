@@ -18,14 +18,14 @@ from mio_cua.desktop.x11 import clipboard
 from mio_cua.desktop.x11.atspi import Accessibility
 from mio_cua.desktop.x11.background import X11Background
 from mio_cua.desktop.x11.capture import Capture
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.x11.connection import Connection, xid
 from mio_cua.desktop.x11.key_watch import KeyWatch
 from mio_cua.desktop.x11.launcher import XdgLauncher
 from mio_cua.desktop.x11.marker import marker
 from mio_cua.desktop.x11.notifications import notify
 from mio_cua.desktop.x11.pointer import XTestPointer
 from mio_cua.desktop.x11.virtual import VirtualDesktop
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.desktop.x11.workspaces import EwmhWorkspaces
 from mio_cua.desktop.x11.xtest_keyboard import XTestKeyboard
 from mio_cua.formats.keys import Chord
@@ -130,10 +130,10 @@ class X11Desktop(Desktop):
         return notify(os.environ, title, message)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
-        return self._windows.answers(window, timeout_s)
+        return self._windows.idle.answers(window, timeout_s)
 
     def wait_idle(self, window: Window, timeout_s: float) -> bool:
-        return self._windows.wait_idle(window, timeout_s)
+        return self._windows.idle.wait(window, timeout_s)
 
     def activate(self, window: Window) -> None:
         if window.hidden:

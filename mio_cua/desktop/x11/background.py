@@ -12,9 +12,9 @@ from Xlib import X
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.children import answer_of, finish, start_helper
 from mio_cua.desktop.warden import Warden
-from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
+from mio_cua.desktop.x11.connection import FROM_PAGER, Connection, xid
 from mio_cua.desktop.x11.events import EventKeyboard, EventPointer, tell_focus
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError

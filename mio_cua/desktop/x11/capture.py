@@ -9,8 +9,8 @@ from Xlib import X
 from Xlib.ext import composite
 
 from mio_cua.desktop.interface import WindowChanged
-from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.connection import Connection, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError
 from mio_cua.vision.images import Frame, Image, without_alpha
@@ -39,7 +39,7 @@ class Capture:
         if (window.id, window.pid) not in self._redirected:
             handle.composite_redirect_window(composite.RedirectAutomatic)
             self._redirected.add((window.id, window.pid))
-            self._windows.wait_idle(window, _REPAINT_S)  # its covered parts are drawn only now
+            self._windows.idle.wait(window, _REPAINT_S)  # its covered parts are drawn only now
         outer, geometry = self._windows.outer_box(handle), handle.get_geometry()
         border = geometry.border_width
         part = window.box.clip(outer).relative_to(outer).moved(border, border)

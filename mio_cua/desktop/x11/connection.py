@@ -17,6 +17,7 @@ from Xlib import X, Xatom
 from Xlib.ext import res, xinput
 from Xlib.protocol import event
 
+from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError
 
 FROM_PAGER = 2  # window managers don't hold back a pager's requests
@@ -27,6 +28,10 @@ _PER_SERVER = {
     name: copy.copy(getattr(Xlib.protocol.display.Display, name))
     for name in ("extension_major_opcodes", "error_classes", "event_classes")
 }
+
+
+def xid(window: Window) -> int:
+    return int(window.id, 16)
 
 
 class Connection:

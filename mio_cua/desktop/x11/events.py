@@ -9,10 +9,10 @@ from Xlib import X
 from Xlib.protocol import event
 
 from mio_cua.desktop.gestures import Button, Direction, Pointer
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.x11.connection import Connection, xid
 from mio_cua.desktop.x11.keyboard import XKeyboard
 from mio_cua.desktop.x11.pointer import BUTTONS, WHEEL
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
@@ -37,7 +37,7 @@ def tell_focus(x: Connection, window: Window, has_it: bool) -> None:
 
 class EventPointer(Pointer):
     def __init__(self, x: Connection, windows: Windows, waiter: Waiter) -> None:
-        super().__init__(waiter, windows.wait_idle)
+        super().__init__(waiter, windows.idle.wait)
         self._x = x
         self._under: Any = None
         self._corner = self._point = 0, 0

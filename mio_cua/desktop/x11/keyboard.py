@@ -51,7 +51,7 @@ def keysym_of(key: str) -> int:
 
 class XKeyboard(Keyboard):
     def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden) -> None:
-        super().__init__(waiter, windows.wait_idle)
+        super().__init__(waiter, windows.idle.wait)
         self._x, self._windows, self._warden = x, windows, warden
         self._xkb = Xkb(x)
 
@@ -126,12 +126,12 @@ class XKeyboard(Keyboard):
         with self._warden.if_we_die(give_back, [(code, key.types.hex(), *key[1:]) for code, key in original.items()]):
             self._xkb.set_keys(original | lent)
             try:
-                self._windows.wait_idle(window, CATCH_UP_S)
+                self._windows.idle.wait(window, CATCH_UP_S)
                 yield
             finally:
                 # An application looks a key up when it handles it, so the map must outlast its queue.
                 try:
-                    self._windows.wait_idle(window, CATCH_UP_S)
+                    self._windows.idle.wait(window, CATCH_UP_S)
                 finally:
                     time.sleep(0.03)
                     self._xkb.set_keys(original)

@@ -20,7 +20,7 @@ WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 
 class XTestPointer(RealPointer):
     def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden) -> None:
-        super().__init__(waiter, windows.wait_idle)
+        super().__init__(waiter, windows.idle.wait)
         self._x, self._windows, self._warden = x, windows, warden
 
     def position(self) -> Point:

@@ -1,18 +1,15 @@
-"""Listing, raising, closing and waiting for windows, by EWMH where a window manager runs."""
+"""Listing, raising and closing windows, by EWMH where a window manager runs."""
 
 import contextlib
-import itertools
 from typing import Any, Literal
 
-import psutil
 import Xlib.error
 from Xlib import X
 from Xlib.protocol import request
 
-from mio_cua.desktop.gestures import patient_once
 from mio_cua.desktop.interface import Monitor
-from mio_cua.desktop.processes import is_suspended
-from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
+from mio_cua.desktop.x11.connection import FROM_PAGER, Connection, xid
+from mio_cua.desktop.x11.idle import Idle
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window, altered
 from mio_cua.settings.waiting import Waiter
@@ -24,15 +21,10 @@ _SMALLEST_HIDDEN, _EMPTY_GTK = 60, (200, 200)  # toolkits keep such windows for 
 _ALL_WORKSPACES = 0xFFFFFFFF
 
 
-def xid(window: Window) -> int:
-    return int(window.id, 16)
-
-
 class Windows:
     def __init__(self, x: Connection, waiter: Waiter) -> None:
-        self._x, self._waiter = x, waiter
-        self._pings = itertools.count(1)
-        self.wait_idle = patient_once(self._wait_idle)
+        self._x = x
+        self.idle = Idle(x, waiter)
 
     def listing(self) -> list[Window]:
         x = self._x
@@ -141,46 +133,3 @@ class Windows:
         # Straight to the application: a window manager would kill one that doesn't take part.
         self._x.tell(handle, handle, "WM_PROTOCOLS", self._x.atom("WM_DELETE_WINDOW"))
         self._x.display.sync()
-
-    def answers(self, window: Window, timeout_s: float) -> bool:
-        """An application answers a ping only after the events that came before it."""
-        x, handle = self._x, self._x.window(xid(window))
-        ping, serial = x.atom("_NET_WM_PING"), next(self._pings)
-
-        def answered() -> bool:
-            replies = [list(e.data[1][:3]) for e in x.events() if e.type == X.ClientMessage and e.data[0] == 32]
-            return [ping, serial, handle.id] in replies or not self._takes_pings(window)
-
-        if not self._takes_pings(window):
-            return not is_suspended(window.pid)
-        x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
-        x.tell(handle, handle, "WM_PROTOCOLS", ping, serial, handle.id)
-        try:
-            with self._waiter.undisturbed():  # a listing would drop the answer
-                return self._waiter.until(answered, timeout_s, 0.002)
-        finally:
-            x.root.change_attributes(event_mask=0)
-
-    def _takes_pings(self, window: Window) -> bool:
-        try:
-            return self._x.atom("_NET_WM_PING") in self._x.numbers(self._x.window(xid(window)), "WM_PROTOCOLS")
-        except Xlib.error.XError:
-            return False
-
-    def _wait_idle(self, window: Window, timeout_s: float) -> bool:
-        return self.answers(window, timeout_s) and self._falls_asleep(
-            window.pid, min(timeout_s, 0.5) if self._takes_pings(window) else timeout_s
-        )
-
-    def _falls_asleep(self, pid: int, timeout_s: float) -> bool:
-        """Whether the process sleeps at three looks running. One that animates never does, and that is no fault."""
-        states: tuple[str, ...] = ()
-
-        def asleep() -> bool:
-            nonlocal states
-            states = (*states[-2:], psutil.Process(pid).status())
-            return len(states) == 3 and not {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP} & set(states)
-
-        with contextlib.suppress(psutil.Error):
-            self._waiter.until(asleep, min(timeout_s, 1), 0.004)
-        return psutil.STATUS_STOPPED not in states

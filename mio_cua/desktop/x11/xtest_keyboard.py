@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from Xlib import X
 
 from mio_cua.desktop.warden import Warden
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.x11.connection import Connection, xid
 from mio_cua.desktop.x11.keyboard import XKeyboard, keysym_of
-from mio_cua.desktop.x11.windows import Windows, xid
+from mio_cua.desktop.x11.windows import Windows
 from mio_cua.desktop.x11.xkb import Xkb
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
