@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, Self
 
-from mio_cua.agent.agent import status_after
 from mio_cua.agent.bench import Bench
+from mio_cua.agent.running import status_after
 from mio_cua.agent.task import Listener, Observed
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Result

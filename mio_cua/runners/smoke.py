@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from mio_cua.agent.agent import run_task
 from mio_cua.agent.bench import Bench
+from mio_cua.agent.running import run_task
 from mio_cua.agent.task import Listener, Task
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.formats.evidence import Evidence

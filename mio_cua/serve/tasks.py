@@ -2,9 +2,9 @@
 
 import math
 
-from mio_cua.agent.agent import run_task
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.routines import RoutineRun
+from mio_cua.agent.running import run_task
 from mio_cua.agent.task import Task
 from mio_cua.formats.run import Result
 from mio_cua.planners.choice import planner_for

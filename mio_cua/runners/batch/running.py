@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mio_cua.agent.agent import run_task
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.routines import RoutineRun
+from mio_cua.agent.running import run_task
 from mio_cua.agent.task import Task
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.formats.batch import Outcome

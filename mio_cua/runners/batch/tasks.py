@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mio_cua.agent.agent import check_task
 from mio_cua.agent.routines import filled_in
+from mio_cua.agent.running import check_task
 from mio_cua.agent.task import Task
 from mio_cua.formats.batch import MAX_TASKS, Line, read_lines, read_rows
 from mio_cua.formats.routine import Routine

@@ -1,0 +1,148 @@
+"""Runs a task from start to record."""
+
+import contextlib
+import platform
+import time
+from collections.abc import Iterator, Mapping
+
+from mio_cua.agent.bench import Bench
+from mio_cua.agent.loop import Ending, Loop
+from mio_cua.agent.resuming import Resumption
+from mio_cua.agent.task import Observed, Task
+from mio_cua.formats.actions import PlannedAction
+from mio_cua.formats.routine import HERE
+from mio_cua.formats.run import LIVE_FILE, Result, Status
+from mio_cua.planners.interface import Briefing, Done, Fail, Planner
+from mio_cua.records.live_frames import LiveFrames
+from mio_cua.records.recorder import Recorder, new_task_id
+from mio_cua.scene.masking import in_strings
+from mio_cua.settings.errors import MioError, RecordError, Stopped, TimedOut, UsageError
+from mio_cua.settings.messages import tr
+
+MAX_CHARS = 100_000
+
+
+def run_task(
+    bench: Bench, planner: Planner, task: Task, dry_run: bool = False, earlier: Resumption | None = None
+) -> Result:
+    """Opens the bench if need be, and leaves it open, so that the caller can still look at the desktop."""
+    start = time.monotonic()
+    bench.waiter.limit(bench.settings.task_timeout_s)
+    with contextlib.closing(planner):
+        origin = bench.origin(planner.kind)
+        variables = ({HERE: origin.here} if task.routine else {}) | task.variables
+        planner.start(_briefing(bench, task, variables, origin.folder, dry_run))
+        # Before the rest, since a run that is going on elsewhere is wrong usage.
+        recorder = earlier and Recorder(earlier.run, bench.settings, bench.mask)
+        plan: list[PlannedAction] = []
+        bench.steps = earlier.run.steps[-1].number if earlier and earlier.run.steps else 0
+        ending = Ending("FAIL", tr("The run ended on an unexpected error."))
+        try:
+            if not (recorder or dry_run):
+                recorder = bench.recorder(task.model_dump(mode="json"), planner.kind)
+            bench.open(task.window)
+            bench.work.variables.update(variables)
+            if not task.window:
+                _choose_window(bench, planner, earlier)
+            if recorder and earlier:
+                earlier.restore(bench, planner, recorder)
+            if recorder:
+                with _filmed(bench, recorder):
+                    ending = Loop(bench, planner, task, recorder, earlier).run()
+            else:
+                ending, plan = _plan(bench, planner)
+        except MioError as error:
+            ending = Ending(status_after(error), str(error))
+        finally:
+            result = Result(
+                status=ending.status,
+                summary=(bench.work.conceal if bench.is_open else bench.mask)(ending.summary),
+                task_id=recorder.task_id if recorder else new_task_id(),
+                steps=bench.steps,
+                duration=recorder.elapsed if earlier and recorder else round(time.monotonic() - start, 2),
+                verified=ending.verified,
+                artifacts=str(recorder.folder) if recorder else None,
+                usage=planner.usage + earlier.run.usage if earlier else planner.usage,
+                variables=in_strings(bench.work.variables, bench.work.conceal) if bench.is_open else {},
+                plan=plan,
+            )
+            if recorder:
+                try:
+                    recorder.finish(result)
+                except RecordError as error:
+                    bench.tell(str(error))
+    return result
+
+
+def _choose_window(bench: Bench, planner: Planner, earlier: Resumption | None) -> None:
+    if earlier and earlier.run.steps:
+        earlier.find_target(bench)
+    elif window := planner.first_window(bench.work.windows()):
+        bench.work.start_in(window.id)
+
+
+@contextlib.contextmanager
+def _filmed(bench: Bench, recorder: Recorder) -> Iterator[None]:
+    """Keeps live frames meanwhile, if the settings ask for that, and saves them on a stop."""
+    seconds = bench.settings.live_frames_s
+    if seconds and bench.secrets:
+        bench.tell(tr("Live frames are not kept in a run with secrets, since they could show one half typed."))
+    if not seconds or bench.secrets:
+        yield
+        return
+    with contextlib.closing(LiveFrames(bench.work, seconds)) as frames:
+        try:
+            with bench.waiter.doing(frames.take):
+                yield
+        except (Stopped, TimedOut):
+            if gif := frames.video():
+                recorder.add_file(LIVE_FILE, gif)
+            raise
+
+
+def status_after(error: BaseException) -> Status:
+    return (
+        "ABORTED"
+        if isinstance(error, Stopped | KeyboardInterrupt)
+        else "TIMEOUT"
+        if isinstance(error, TimedOut)
+        else "FAIL"
+    )
+
+
+def check_task(task: Task) -> None:
+    if not task.instruction.strip() or not all(text.strip() for text in task.expected):
+        raise UsageError("The task, or a text to expect, is empty.")
+    if len(task.instruction) > MAX_CHARS:
+        raise UsageError("The task is longer than the limit of {limit} characters.", limit=MAX_CHARS)
+
+
+def _briefing(bench: Bench, task: Task, variables: Mapping[str, str], folder: str, dry_run: bool) -> Briefing:
+    check_task(task)
+    expected = "".join(f"\nAt the end the screen must show: {text}" for text in task.expected)
+    return Briefing(
+        instruction=task.instruction,
+        variables=variables,
+        secret_names=list(bench.secrets),
+        tools=bench.tools,
+        waiter=bench.waiter,
+        batch_limit=bench.settings.batch_limit,
+        surroundings=f"System: {platform.system()}. Working folder: {folder}{expected}",
+        tell=bench.tell,
+        mask=bench.mask,
+        dry_run=dry_run,
+    )
+
+
+def _plan(bench: Bench, planner: Planner) -> tuple[Ending, list[PlannedAction]]:
+    bench.emit(Observed(bench.work.refresh()))
+    calls = planner.decide(bench.work.look, ()).calls
+    plan, same_window = [], True
+    for call in calls:
+        if call.tool not in (Done.tool, Fail.tool):
+            plan.append(bench.executor.preview(call, same_window))
+            same_window &= call.tool not in bench.tools or bench.tools[call.tool].kind != "window"
+    if not plan:
+        reason = next((str(call.args.get("reason", "")) for call in calls if call.tool == Fail.tool), "")
+        return Ending("FAIL", f"{tr('No action was planned.')} {reason}".strip()), []
+    return Ending("PLANNED", tr("Dry run: nothing was done. Actions planned: {count}.", count=len(plan))), plan
