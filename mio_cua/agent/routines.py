@@ -18,7 +18,8 @@ from mio_cua.records.stored import Run
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.folders import expanded
-from mio_cua.settings.userfiles import load_yaml, read_text, write_file
+from mio_cua.settings.userfiles import load_yaml, read_text
+from mio_cua.settings.writing import write_file
 
 
 def filled_in(task: Task, routine: Routine) -> Task:

@@ -28,7 +28,7 @@ def setup(
     ] = None,
 ) -> None:
     """Prepare the extension's folder, and register its host for this user."""
-    from mio_cua.settings.userfiles import told_if_unwritable
+    from mio_cua.settings.writing import told_if_unwritable
 
     with output.reported(), told_if_unwritable():
         from mio_cua.desktop.browser import registration
@@ -72,7 +72,7 @@ def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_
 @app.command()
 def remove(yes: Yes = False) -> None:
     """Undo what setup did."""
-    from mio_cua.settings.userfiles import told_if_unwritable
+    from mio_cua.settings.writing import told_if_unwritable
 
     with output.reported(), told_if_unwritable():
         from mio_cua.desktop.browser import registration

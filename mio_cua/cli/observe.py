@@ -29,7 +29,7 @@ def observe(
         from mio_cua.perception.eyes import look_at_image
         from mio_cua.scene.geometry import Viewport
         from mio_cua.scene.text import scene_text
-        from mio_cua.settings.userfiles import write_file
+        from mio_cua.settings.writing import write_file
         from mio_cua.vision.images import to_png
         from mio_cua.vision.overlay import draw_overlay
 

@@ -38,7 +38,7 @@ def smoke(
     with output.reported():
         from mio_cua.cli.progress import workers_here
         from mio_cua.runners import smoke as runner
-        from mio_cua.settings.userfiles import write_file
+        from mio_cua.settings.writing import write_file
 
         settings = options.settings_of(context.params)
         tasks = runner.load_tasks(paths or [], only.replace(",", " ").split(), settings)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Literal
 
 from mio_cua.settings.folders import own_folder
-from mio_cua.settings.userfiles import told_if_unwritable
 from mio_cua.settings.waiting import Waiter
+from mio_cua.settings.writing import told_if_unwritable
 
 Throw = Literal["stop", "stop-calls", "unlock"]
 _POLL_S = 0.02

@@ -32,8 +32,9 @@ from mio_cua.scene.text import printable
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import load_yaml, told_if_unwritable
+from mio_cua.settings.userfiles import load_yaml
 from mio_cua.settings.waiting import Waiter
+from mio_cua.settings.writing import told_if_unwritable
 from mio_cua.tools.evidence import fault
 from mio_cua.tools.workspace import Workspace
 

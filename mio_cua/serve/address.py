@@ -9,7 +9,7 @@ import psutil
 from pydantic import BaseModel, ValidationError
 
 from mio_cua.settings.folders import own_folder
-from mio_cua.settings.userfiles import told_if_unwritable
+from mio_cua.settings.writing import told_if_unwritable
 
 
 class Address(BaseModel):

@@ -1,11 +1,10 @@
-"""The text and YAML files that users write and edit."""
+"""Reading the text and YAML files that users write and edit."""
 
-import contextlib
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import yaml
 from charset_normalizer import CharsetMatch, from_bytes
@@ -184,25 +183,3 @@ def _line_of(node: yaml.Node | None, place: Sequence[str | int]) -> int:
             children = dict(enumerate(node.value))
         node = children.get(part, node)
     return int(node.start_mark.line) + 1
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with writing(path) as file:
-        file.write(data)
-
-
-@contextlib.contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """A file that the user asked for."""
-    with told_if_unwritable(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            yield file
-
-
-@contextlib.contextmanager
-def told_if_unwritable(path: Path | None = None) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError("Can't write {path}: {why}.", path=path or error.filename, why=error.strerror) from None

@@ -14,7 +14,7 @@ from mio_cua.records.stored import Run
 from mio_cua.scene.geometry import Box, Viewport
 from mio_cua.scene.text import printable
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.userfiles import writing
+from mio_cua.settings.writing import writing
 from mio_cua.vision.animation import BACKGROUND, check_mp4, write_gif, write_mp4
 from mio_cua.vision.images import Image
 

@@ -17,7 +17,7 @@ from mio_cua.records.stored import Run
 from mio_cua.scene.masking import in_strings
 from mio_cua.scene.text import printable, scene_text
 from mio_cua.settings.messages import language, tr
-from mio_cua.settings.userfiles import writing
+from mio_cua.settings.writing import writing
 from mio_cua.vision.images import from_png
 
 _THUMBNAIL = 128, 72

@@ -13,7 +13,7 @@ from mio_cua.records.stored import Run
 from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import write_file
+from mio_cua.settings.writing import write_file
 from mio_cua.vision.images import Image, to_png
 
 

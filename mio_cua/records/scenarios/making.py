@@ -15,7 +15,7 @@ from mio_cua.records.stored import Run, Step
 from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.scene.masking import in_strings
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.userfiles import write_file
+from mio_cua.settings.writing import write_file
 from mio_cua.vision.images import to_png
 
 _VERSION = Scenario.model_fields["version"].default

@@ -23,8 +23,9 @@ from mio_cua.runners.workers import LocalWorker, Message, Work, Worker
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import load_yaml, write_file
+from mio_cua.settings.userfiles import load_yaml
 from mio_cua.settings.waiting import Waiter
+from mio_cua.settings.writing import write_file
 
 Files = Mapping[str, bytes]
 _WAIT_S = 0.02

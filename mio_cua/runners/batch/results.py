@@ -15,7 +15,8 @@ from mio_cua.runners.batch.tasks import BatchTask
 from mio_cua.runners.workers import Failure
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import fault_on, first_fault, told_if_unwritable
+from mio_cua.settings.userfiles import fault_on, first_fault
+from mio_cua.settings.writing import told_if_unwritable
 
 
 class Results:

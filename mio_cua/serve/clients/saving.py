@@ -16,7 +16,7 @@ from mio_cua.serve.clients.syntax import Broken
 from mio_cua.serve.clients.table import Client
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import told_if_unwritable
+from mio_cua.settings.writing import told_if_unwritable
 
 _BOM = "\ufeff"
 
