@@ -95,11 +95,11 @@ def test_setup_asks_and_remove_undoes_it_all(home):
 def test_a_page_gives_the_agent_its_own_pop_ups_and_no_tab_of_the_persons(rig, browser, agent, site):
     ways = {
         "Link": "<a target=_blank rel=noopener href={}>Link</a>",
-        "Script": "<button onclick=window.open('{}')>Script</button>",
+        "Script": "<button onclick=window.open().location='{}'>Script</button>",
         "Small": "<button onclick=window.open('{}','','noopener,width=300,height=200')>Small</button>",
     }
     body = "".join(way.format(site.page(f"By{name}", "<p>Opened")) for name, way in ways.items())
-    # With no click behind them these are blocked, but the debugger tells of each.
+    # All but the first of these are blocked, but the debugger tells of each.
     body += "<button onclick=\"setInterval(() => window.open('/x'), 100)\">Nag</button>"
     agent.do(f'open "{site.page("Work", body)}"')
     for name in ways:
@@ -108,7 +108,7 @@ def test_a_page_gives_the_agent_its_own_pop_ups_and_no_tab_of_the_persons(rig, b
     assert "Home" in rig.window(browser.window.id).title
 
     agent.do('focus "Work"; click "Nag"')
-    assert eventually(lambda: len(tabs_of(agent)) == 5)  # the click pays for one
+    assert eventually(lambda: len(tabs_of(agent)) == 5)
     browser.person_opens(site.page("Private", "<script>log('loaded')</script>"))
     site.got("loaded")
     assert eventually(lambda: "Private" in rig.window(browser.window.id).title, 3)
