@@ -10,7 +10,7 @@ import random
 from wob.pages import staged, task_types
 
 from mio_cua import Task
-from mio_cua.agent.agent import run_task
+from mio_cua.agent.running import run_task
 from mio_cua.planners.choice import planner_for
 
 
