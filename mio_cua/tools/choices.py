@@ -12,7 +12,7 @@ from mio_cua.scene.targets import NotFound, Query, find, fold, holds
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
-from mio_cua.tools.aim import Aim
+from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.definition import Aimed, Outcome
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.scrolling import main_area, seek
@@ -77,6 +77,13 @@ def _is_in(node: Node, holder: Node) -> bool:
     return node.role == "item" and node.surface == holder.surface and holder.box.grown(0, 40).touches(node.box)
 
 
+def _under_arrow(option: Node, scene: Scene) -> bool:
+    """A menu that scrolls has an arrow at its end, and the tree doesn't say that this hides an item."""
+    menu, box = surface_of(option, scene), option.box
+    at_an_end = min(box.top - menu.box.top, menu.box.bottom - box.bottom) < box.height // 2
+    return menu.kind == "popup" and at_an_end and option.source == "tree"
+
+
 class Select(Aimed):
     """Choose an option of a drop-down or a list."""
 
@@ -138,7 +145,8 @@ class Select(Aimed):
         """An exact option anywhere in the list beats a partial one that happens to be in view."""
 
         def exact(scene: Scene) -> bool:
-            return any(fold(self.option) in map(fold, node.names) for node in options(scene).nodes)
+            named = (node for node in options(scene).nodes if fold(self.option) in map(fold, node.names))
+            return any(not _under_arrow(node, scene) for node in named)
 
         def partial(scene: Scene) -> Node | None:
             try:

@@ -29,14 +29,19 @@ def main_area(scene: Scene) -> Aim:
     popups = [surface for surface in scene.surfaces if surface.kind == "popup"]
     surface = popups[-1] if popups else keyboard_surface(scene.surfaces)
     areas = [node for node in scene.nodes if "scroll" in node.actions and node.surface == surface.id]
-    whole = Node("pane", "", surface.box, surface.id)
-    return Aim(max(areas, key=lambda node: node.box.area, default=whole))
+    if areas:
+        return Aim(max(areas, key=lambda node: node.box.area))
+    # At a menu's ends are arrows, which scroll it while the pointer is on them.
+    return Aim(Node("pane", "", surface.box, surface.id), surface.box.center if popups else None)
 
 
 def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], object], first: Direction = "down") -> bool:
     """Scrolls a page at a time to one end, then to the other, until `found` holds."""
     notches = max(1, area.node.box.height // _PIXELS_A_NOTCH)
+    blank = still = 0
     for direction in (first, _OPPOSITE[first]):
+        # The way back is over the same empty stretch, and a GTK menu scrolls on beyond its last item.
+        most_blank, most_still = _MOST_BLANK_PAGES + blank, _STILL_PAGES + still
         blank = still = 0
         for _ in range(_MOST_PAGES):
             if found(work.scene):
@@ -48,7 +53,7 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
             blank = 0 if diff(before.scene, work.scene) else blank + 1
             still = still + 1 if blank and not moved else 0
             # Over an empty stretch only the scroll bar moves; but so may an animation at the very end.
-            if blank > _MOST_BLANK_PAGES or still >= _STILL_PAGES:
+            if blank > most_blank or still >= most_still:
                 break
     return bool(found(work.scene))
 

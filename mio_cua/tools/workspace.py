@@ -58,6 +58,7 @@ class Workspace:
         self._lent: str | None = None
         self._targets: list[str] = []  # when the last closes, the one before it is the target again
         self._by_chance: str | None = None  # merely active at the start, so input never falls back to it
+        self._before_gap = Scene()  # the last look at a target that was a dialog, once it has closed
         self._there_before = {window.id for window in all_windows(desktop)}
         self._opened: set[str] = set()
 
@@ -146,7 +147,7 @@ class Workspace:
     def retarget(self, window: Window, opened_by_us: bool = False) -> None:
         id_ = main_window(window, self.desktop.windows()).id
         self._targets = [*(other for other in self._targets if other not in (id_, self._by_chance)), id_]
-        self._by_chance = None
+        self._by_chance, self._before_gap = None, Scene()
         if opened_by_us and id_ not in self._there_before:
             self._opened.add(id_)
 
@@ -158,13 +159,23 @@ class Workspace:
 
     def refresh(self) -> Scene:
         with timed(self.timings, "look"):
-            self.look = self.eyes.look(self.target)
+            before, self.look = self.scene, self.eyes.look(self.target)
+            if before.window and before.window.kind == "dialog" and self.target and not self.scene.window:
+                self._before_gap = before
             while self._targets and not self.scene.window:  # it has closed
                 self._targets.pop()
+                self.look = self.eyes.look(self.target)
+            if heir := self._heir():
+                self.retarget(heir, opened_by_us=self._before_gap.layout <= self._opened)
                 self.look = self.eyes.look(self.target)
         alive = {self.target, *(window.id for window in (*self.scene.surfaces, *self.scene.others))}
         self._targets = [id_ for id_ in self._targets if id_ in alive]
         return self.scene
+
+    def _heir(self) -> Window | None:
+        """An application that starts with a dialog may show nothing for a while before its main window comes."""
+        dialog, known = self._before_gap.window, {window.id for window in self._before_gap.others}
+        return next((w for w in self.scene.others if dialog and w.pid == dialog.pid and w.id not in known), None)
 
     def look_anew(self) -> Scene:
         """With the whole tree read again, whatever the pixels say."""
@@ -178,7 +189,7 @@ class Workspace:
 
     def settle(self, touched: Sequence[Box] = ()) -> Scene:
         """After input: waits for rest, follows the application into a window that it opened, and looks."""
-        before, self._by_chance = self.look, None
+        before, self._by_chance, self._before_gap = self.look, None, Scene()
         self._rest_and_look(touched)
         stirred = differences(before.glance, self.look.glance, but=self.rest.restless)
         if self.answering and stirred and not diff(before.scene, self.scene):

@@ -11,6 +11,7 @@ steps:
   - click "Add"
   - type "Count words" into "Name"; type "wc -w %f" into "Command"
   - click "No icon"
+  - select "Action Icons" in "Select icon from"
   - type "edit-find" into "Search icon"
   - click "edit-find"; click "OK"
   - click "OK"; click "Close"

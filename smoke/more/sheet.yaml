@@ -9,7 +9,6 @@ steps:
   - open "libreoffice --calc order.csv"
   - wait for "Separator Options" up to 60 s
   - click "OK"
-  - focus "order.csv - LibreOffice Calc"
   - wait for "Did you know?" up to 60 s; click "OK"
   - press ctrl+down; press down
   - type "Total"; press tab; press tab; press tab

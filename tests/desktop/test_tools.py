@@ -6,6 +6,7 @@ import pytest
 from support.process import eventually
 
 from mio_cua.desktop.launching import Launch
+from mio_cua.scene.text import plain_text
 from mio_cua.settings.errors import BrokeOff
 from mio_cua.tools import executor
 
@@ -216,3 +217,27 @@ def test_a_launch_that_shows_nothing_never_adopts_a_window_with_other_work(rig):
     with pytest.raises(BrokeOff, match="showed no window"):
         rig.desktop.launcher.launch(silent)
     assert rig.desktop.launcher.launch(replace(silent, opens="")).id == theirs.id
+
+
+def test_a_date_a_read_only_field_and_targets_that_have_only_a_script(rig):
+    rig.open_page(
+        "<p><label>Due <input type=date id=due></label><p><label>Room <input readonly onclick=\"log('room')\"></label>"
+        "<p style='width: 200px'>Before you sign, read <span onclick=\"log('terms')\">the terms</span> with care, and"
+        " keep a copy of them.</p><div style='width: 30px; height: 30px; background: red' onclick=\"log('red')\"></div>"
+    )
+    assert rig.call("type", target="Month", text="02242031").effect == "confirmed"
+    rig.do('click "Room"; click link "the terms"; click "red"')
+    rig.page_shows(due="2031-02-24", events=["room", "terms", "red"])
+    assert "Before you sign, read the terms with care" in " ".join(plain_text(rig.look()).split())
+
+
+def test_the_target_follows_a_starting_dialog_to_the_window_that_comes_later(rig, home):
+    (home / "starter.py").write_text(
+        "import gi, time\ngi.require_version('Gtk', '3.0')\nfrom gi.repository import Gtk\n"
+        "dialog = Gtk.Dialog(title='Import', buttons=('OK', 1))\ndialog.run()\ndialog.destroy()\n"
+        "while Gtk.events_pending(): Gtk.main_iteration()\ntime.sleep(1)\n"
+        "Gtk.Window(title='Sheet', child=Gtk.Label(label='All rows are in')).show_all()\nGtk.main()"
+    )
+    rig.work.retarget(rig.start("/usr/bin/python3", str(home / "starter.py")))
+    rig.do('click "OK"; wait for "All rows are in"')
+    assert rig.look().window.title == "Sheet"

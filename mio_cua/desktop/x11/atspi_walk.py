@@ -237,7 +237,7 @@ class Walk:
             relations: list[Any] = await optional(bus.call(ref, "Accessible.GetRelationSet"), [])
             labels = [targets[0] for kind, targets in relations if kind == terms.LABELLED_BY and targets]
             raw.labelled_by = str(Ref(*labels[0])) if labels else None
-        if role in ("button", "toggle", "field") and not raw.name:
+        if role in ("button", "toggle", "field") and not (raw.name or raw.labelled_by):
             raw.name = (await optional(bus.get(ref, "Accessible.Description"), "")).strip()
 
     async def _chosen(self, combo: Ref) -> str:
