@@ -10,7 +10,7 @@ from mio_cua.formats.variables import names_in
 from mio_cua.scene.graph import Node, Scene, Window
 from mio_cua.settings.errors import MioError
 from mio_cua.settings.userfiles import read_text
-from mio_cua.tools import choices, files, pointer, scrolling, windows
+from mio_cua.tools import choices, clipboard, files, pointer, scrolling, windows
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import MAX_FILE_BYTES
 from mio_cua.tools.keyboard import TO_END, Key, Type
@@ -18,7 +18,7 @@ from mio_cua.tools.read_back import ONE_LINE, has_keys
 from mio_cua.tools.workspace import Workspace
 
 # Each looks at the state first, or leaves the same one however often it is done.
-_REPEATABLE = (choices.Check, choices.Select, pointer.Hover, windows.FocusWindow, windows.ClipboardSet, files.MakeDir)
+_REPEATABLE = (choices.Check, choices.Select, pointer.Hover, windows.FocusWindow, clipboard.ClipboardSet, files.MakeDir)
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import holds
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
+from mio_cua.tools.awaiting import Expect, WaitFor
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import count_on_screen, fault
-from mio_cua.tools.reading import Expect, ReadText, ReadValue, WaitFor
+from mio_cua.tools.reading import ReadText, ReadValue
+from mio_cua.tools.windows import CloseWindow
 from mio_cua.tools.workspace import Workspace
 
 _REMEMBERED = 12
@@ -40,7 +42,7 @@ class Judge:
         if tool.kind == "input" and not self._gave_input:
             # What an application shows as it opens proves nothing about the input sent to it.
             self._first, self._gave_input = before, True
-        if self._gave_input or tool.tool == "close_window":
+        if self._gave_input or tool is CloseWindow:
             self._before_inputs.append(before)
         if receipt.output:
             self._outputs.append(receipt.output)

@@ -18,7 +18,7 @@ from mio_cua.records.recorder import Recorder
 from mio_cua.scene.graph import Scene
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
-from mio_cua.tools.reading import Expect
+from mio_cua.tools.awaiting import Expect
 from mio_cua.tools.recall import Recall
 
 _MOST_CLAIMS = 3

@@ -98,7 +98,7 @@ def is_bin(node: Node) -> bool:
 
 def closes_window(node: Node, scene: Scene) -> bool:
     """A menu's Quit, or the cross in a title bar; not a banner's Close."""
-    surface = next((surface for surface in scene.surfaces if surface.id == node.surface), None)
+    surface = scene.surface_of(node)
     if not surface or not any(_CLOSES.fullmatch(caption) for caption in _captions(node)):
         return False
     return surface.kind == "popup" or (surface.kind == "window" and node.box.top - surface.box.top < _TITLE_BAR)

@@ -32,7 +32,7 @@ class Risks:
         scene, at = self._scene, point or node.box.center
         around = [n for n in scene.nodes if n.surface == node.surface and n.box.contains(at) and n is not node]
         hit = [node, *(n for n in around if point or n.box.area >= node.box.area)]
-        surface = next((s for s in scene.surfaces if s.id == node.surface), None)
+        surface = scene.surface_of(node)
         in_menu = surface and surface.kind == "popup"
         pastes = button != "left" or (in_menu and any(word in fold(node.name) for word in ("paste", "粘贴")))
         receiver = self._trail.focus(scene) if in_menu else node

@@ -9,7 +9,7 @@ from mio_cua.planners.interface import Briefing, Decision, Past, Planner
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
 from mio_cua.settings.messages import tr
-from mio_cua.tools.reading import Expect, WaitFor
+from mio_cua.tools.awaiting import Expect, WaitFor
 
 
 class StepsPlanner(Planner):

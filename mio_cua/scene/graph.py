@@ -56,6 +56,10 @@ class Window:
         """A tab is not on the screen: its box starts at 0, 0, and the real pointer and keys never reach it."""
         return self.id.startswith(TAB)
 
+    def as_node(self, role: str) -> "Node":
+        """For input that goes where there is no node."""
+        return Node(role, "", self.box, self.id)
+
 
 @dataclass(frozen=True)
 class Element:
@@ -177,6 +181,9 @@ class Scene:
     def layout(self) -> frozenset[str]:
         """The surfaces that decide where input goes."""
         return frozenset(surface.id for surface in self.surfaces if surface.kind != "tooltip")
+
+    def surface_of(self, node: Node) -> Window | None:
+        return next((surface for surface in self.surfaces if surface.id == node.surface), None)
 
     def surface_at(self, point: Point) -> Window | None:
         return next((s for s in reversed(self.surfaces) if s.kind != "tooltip" and s.box.contains(point)), None)

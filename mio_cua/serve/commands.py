@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
+from mio_cua.tools.awaiting import PATIENCE_S, Expect, WaitFor
 from mio_cua.tools.definition import MAX_WAIT_S, Tool
-from mio_cua.tools.reading import PATIENCE_S, Expect, WaitFor
 from mio_cua.tools.workspace import Workspace
 
 MAX_STEPS = 50

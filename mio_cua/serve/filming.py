@@ -9,7 +9,7 @@ from mio_cua.serve.commands import Record
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.approach import Approach
-from mio_cua.tools.files import save
+from mio_cua.tools.saving import save
 from mio_cua.vision.animation import check_mp4
 
 

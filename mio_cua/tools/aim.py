@@ -69,7 +69,7 @@ def _at_point(point: Point, scene: Scene, shown: Scene) -> Aim:
         raise ActionError("What lies at that point has changed since the last look.")
     if node and not node.actions:
         raise ActionError("{node} is disabled.", node=describe(node))
-    return Aim(node or Node("canvas", "", surface.box, surface.id), point)
+    return Aim(node or surface.as_node("canvas"), point)
 
 
 def aimed_again(aim: Aim, scene: Scene, before: Scene) -> Aim:
@@ -83,7 +83,7 @@ def aimed_again(aim: Aim, scene: Scene, before: Scene) -> Aim:
 
 
 def surface_of(node: Node, scene: Scene) -> Window:
-    if not (surface := next((surface for surface in scene.surfaces if surface.id == node.surface), None)):
+    if not (surface := scene.surface_of(node)):
         raise ActionError("{node} is no longer on screen.", node=describe(node))
     return surface
 

@@ -1,22 +1,20 @@
-"""All the tools, and the way to make one from a user's function."""
+"""All the tools, and what can be said of a call without a screen."""
 
 import contextlib
-import inspect
-import typing
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
-from pydantic import Field, ValidationError, create_model
-from pydantic_core import to_json
+from pydantic import ValidationError
 
 from mio_cua.formats.actions import Call
 from mio_cua.formats.variables import names_in
 from mio_cua.scene.geometry import Viewport
-from mio_cua.settings.errors import BrokeOff, UsageError, nearest
+from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools import (
+    awaiting,
     choices,
+    clipboard,
     files,
     finding,
     holding,
@@ -30,24 +28,15 @@ from mio_cua.tools import (
     system,
     windows,
 )
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Aimed, Outcome, Tool
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.workspace import Workspace
+from mio_cua.tools.definition import Aimed, Tool
+from mio_cua.tools.from_function import from_function
 
 Catalogue = Mapping[str, type[Tool]]
 BUILT_IN: tuple[type[Tool], ...] = (
     *(pointer.Click, keyboard.Type, keyboard.Key, scrolling.Scroll, pointer.Drag, pointer.Hover),
-    *(
-        choices.Select,
-        choices.Check,
-        reading.ReadText,
-        reading.ReadValue,
-        reading.WaitFor,
-        reading.Expect,
-        finding.Find,
-    ),
-    *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, windows.ClipboardGet, windows.ClipboardSet),
+    *(choices.Select, choices.Check, reading.ReadText, reading.ReadValue),
+    *(awaiting.WaitFor, awaiting.Expect, finding.Find),
+    *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, clipboard.ClipboardGet, clipboard.ClipboardSet),
     *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
     *(files.DeleteFile, files.SearchFiles),
 )
@@ -61,7 +50,6 @@ FOR_ASSISTANTS: tuple[type[Tool], ...] = (
 _POINTING = {tool.tool for tool in (*BUILT_IN, *FOR_ASSISTANTS) if issubclass(tool, Aimed)}
 _COORDINATES = (("x", "y"), ("x1", "y1"), ("x2", "y2"))
 _RESERVED = ("done", "fail", "note")
-_LONGEST_OUTPUT = 20_000
 
 
 def catalogue(functions: Iterable[Callable[..., object]] = ()) -> Catalogue:
@@ -69,7 +57,7 @@ def catalogue(functions: Iterable[Callable[..., object]] = ()) -> Catalogue:
     for function in functions:
         if function.__name__ in (*tools, *_RESERVED):
             raise UsageError("There is a tool called {name} already.", name=function.__name__)
-        tools[function.__name__] = _from_function(function)
+        tools[function.__name__] = from_function(function)
     return {tool.tool: tool for tool in FOR_ASSISTANTS} | tools
 
 
@@ -96,29 +84,3 @@ def fault_of(call: Call, tools: Catalogue) -> str | None:
         place, why = first_fault(error)
         return None if place and names_in(str(call.args.get(str(place[0])))) else why
     return None
-
-
-def _from_function(function: Callable[..., object]) -> type[Tool]:
-    hints = typing.get_type_hints(function, include_extras=True)
-    parameters = inspect.signature(function).parameters
-
-    class UserTool(Tool):
-        tool, kind = function.__name__, "write"
-
-        def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-            try:
-                returned = function(**{name: getattr(self, f"argument_{name}") for name in parameters})
-            except Exception as error:
-                raise BrokeOff("{why}", why=f"{type(error).__name__}: {error}") from error
-            text = work.mask(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
-            cut = tr("cut at {end} of {total} characters; ask for less", end=_LONGEST_OUTPUT, total=len(text))
-            return Outcome(True, cut if len(text) > _LONGEST_OUTPUT else "", text[:_LONGEST_OUTPUT])
-
-    # Behind aliases, so that a parameter may be called `kind`, `json` or anything else that a Tool has.
-    fields: dict[str, Any] = {
-        f"argument_{name}": (hints.get(name, str), Field(... if p.default is p.empty else p.default, alias=name))
-        for name, p in parameters.items()
-    }
-    return create_model(
-        function.__name__, __base__=UserTool, __doc__=inspect.getdoc(function) or function.__name__, **fields
-    )

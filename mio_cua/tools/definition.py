@@ -103,7 +103,8 @@ class Aimed(Tool):
     def _aimed(self) -> Self:
         if self.needs_aim and not self.spot.ways:
             coordinates = [name for name in ("x", "y", "x1", "y1") if name in type(self).model_fields]
-            raise ValueError("give element_id or target" + f", or {' and '.join(coordinates)}" * bool(coordinates))
+            ways = "element_id", "target", ", ".join(coordinates)
+            raise ValueError(tr("give one of these: {ways}", ways="; ".join(filter(None, ways))))
         return self
 
     def aim(self, scene: Scene, shown: Scene) -> Aim | None:

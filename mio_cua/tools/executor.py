@@ -20,11 +20,11 @@ from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools.aim import Aim
+from mio_cua.tools.awaiting import PATIENCE_S
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Aimed, Outcome, Tool
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
-from mio_cua.tools.reading import PATIENCE_S
 from mio_cua.tools.recall import Recall
 from mio_cua.tools.recovery import hover_again, scroll_into_view
 from mio_cua.tools.workspace import Workspace

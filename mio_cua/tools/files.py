@@ -1,11 +1,9 @@
 """The file tools. None overwrites or deletes without a yes, and no move overwrites at all."""
 
 import contextlib
-import errno
 import fnmatch
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -22,6 +20,7 @@ from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import PAGE_CHARS, Outcome, Tool, page
 from mio_cua.tools.evidence import MAX_FILE_BYTES
 from mio_cua.tools.hands import Hands
+from mio_cua.tools.saving import append, write_whole
 from mio_cua.tools.workspace import Workspace
 
 _MOST_SEARCHED = 50_000
@@ -167,51 +166,14 @@ class WriteFile(_FileTool):
         path = real(work.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            _write_whole(path, self.content.encode(), new=True)
+            write_whole(path, self.content.encode(), new=True)
         elif self.mode == "append":
-            _append(path, self.content)
+            append(path, self.content)
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
-            _write_whole(path, self.content.encode())
+            write_whole(path, self.content.encode())
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return Outcome(True, str(path))
-
-
-def _append(path: Path, content: str) -> None:
-    """Adds text in the file's own encoding."""
-    old = read_text(path, MAX_FILE_BYTES)
-    encoding = "utf_8" if old.raw.isascii() and not old.bom else old.encoding
-    if encoding == "utf_16":
-        encoding = "utf_16_be" if old.raw.startswith(b"\xfe") else "utf_16_le"
-    try:
-        data = content.encode(encoding)
-    except UnicodeEncodeError:
-        raise ActionError(
-            "{path} is in {encoding}, which can't hold this text.", path=path, encoding=encoding
-        ) from None
-    _write_whole(path, bytes(old.raw) + data)
-
-
-def _write_whole(path: Path, data: bytes, new: bool = False) -> None:
-    """The file is the old one or the new one, never a part of either."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(data)
-        if new:
-            path.touch(exist_ok=False)  # fails if another program has made it meanwhile
-        elif not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-        shutil.copymode(path, draft)
-        draft.replace(path)
-
-
-def save(path: Path, data: bytes) -> None:
-    """For a tool that makes a file, once the guard has let it."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _write_whole(real(path), data, new=not path.exists())
-    except OSError as error:
-        raise ActionError("Can't write {path}: {why}.", path=path, why=error.strerror) from None
 
 
 class DeleteFile(_FileTool):

@@ -32,7 +32,7 @@ class Find(Tool):
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if bool(self.text) == bool(self.image):
-            raise ValueError("give text or image")
+            raise ValueError(tr("give one of these: {ways}", ways="text; image"))
         return self
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:

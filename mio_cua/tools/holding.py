@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 from mio_cua.desktop.gestures import Button
 from mio_cua.formats.actions import Route
 from mio_cua.formats.keys import Chord, parse_chord
-from mio_cua.scene.graph import Node
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
@@ -33,7 +32,7 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if self.action == "down" and bool(self.keys) == bool(self.button):
-            raise ValueError("give keys or button")
+            raise ValueError(tr("give one of these: {ways}", ways="keys; button"))
         return self
 
     @property
@@ -93,4 +92,4 @@ def _under_pointer(work: Workspace) -> Aim:
     point = work.pointed_at or work.desktop.pointer.position()
     if not (surface := work.scene.surface_at(point)):
         raise ActionError("The point is outside the part of the window that takes input.")
-    return Aim(work.scene.node_at(point) or Node("canvas", "", surface.box, surface.id), point)
+    return Aim(work.scene.node_at(point) or surface.as_node("canvas"), point)

@@ -20,8 +20,8 @@ from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Aimed, Outcome, Tool, page
-from mio_cua.tools.files import save
 from mio_cua.tools.hands import Hands
+from mio_cua.tools.saving import save
 from mio_cua.tools.workspace import Workspace
 from mio_cua.vision.images import Frame
 
@@ -187,7 +187,7 @@ class Zoom(Aimed):
     @model_validator(mode="after")
     def _has_a_region(self) -> Self:
         if not (self.spot.ways or (self._region and self._region.area)):
-            raise ValueError("give element_id or target, or x1 < x2 and y1 < y2")
+            raise ValueError(tr("give one of these: {ways}", ways="element_id; target; x1 < x2, y1 < y2"))
         return self
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:

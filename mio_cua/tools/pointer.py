@@ -9,6 +9,7 @@ from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import Query
 from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError
+from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, Spot
 from mio_cua.tools.definition import Aimed, Modifiers, Outcome, Pointed, spot
 from mio_cua.tools.hands import Hands
@@ -72,7 +73,7 @@ class Drag(Aimed):
     @model_validator(mode="after")
     def _has_an_end(self) -> Self:
         if not self.end.ways:
-            raise ValueError("give to_element_id, to_target, or x2 and y2")
+            raise ValueError(tr("give one of these: {ways}", ways="to_element_id; to_target; x2, y2"))
         return self
 
     def aim(self, scene: Scene, shown: Scene) -> Aim | None:

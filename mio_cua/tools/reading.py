@@ -1,25 +1,22 @@
-"""Reading text from the screen, and waiting for it."""
+"""Reading text from the screen, or a value by its pattern."""
 
 import re
 
 from pydantic import Field, field_validator
 
-from mio_cua.formats.evidence import Evidence
 from mio_cua.formats.patterns import is_pattern, picked
 from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import plain_text, quote, scene_text
-from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
+from mio_cua.settings.errors import ActionError, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import read_text
 from mio_cua.tools.aim import Aim
+from mio_cua.tools.awaiting import PATIENCE_S, POLL_S
 from mio_cua.tools.definition import Aimed, Outcome, Tool, page
-from mio_cua.tools.evidence import MAX_FILE_BYTES, fault
+from mio_cua.tools.evidence import MAX_FILE_BYTES
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
-
-PATIENCE_S = 10.0
-_POLL_S = 0.15
 
 
 class ReadText(Aimed):
@@ -97,7 +94,7 @@ class ReadValue(Tool):
         return work.paths.risk(self.path) if self.path else None
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        values = work.waiter.until(lambda: picked(self.pattern, self._text(work)), PATIENCE_S, _POLL_S)
+        values = work.waiter.until(lambda: picked(self.pattern, self._text(work)), PATIENCE_S, POLL_S)
         if not values:
             raise ActionError("No line fits {pattern}.", pattern=quote(self.pattern))
         if len(values) > 1:
@@ -114,38 +111,3 @@ class ReadValue(Tool):
             return work.mask(str(read_text(work.paths.locate(self.path), MAX_FILE_BYTES)))
         except UsageError as error:
             raise ActionError("{why}", why=error) from None
-
-
-def _await(evidence: Evidence, work: Workspace, timeout_s: float) -> Outcome:
-    def holds_now() -> bool:
-        work.refresh()
-        return fault(evidence, work) is None
-
-    if not work.waiter.until(holds_now, timeout_s, _POLL_S):
-        raise BrokeOff("{why} (waited {seconds:g} s)", why=fault(evidence, work), seconds=timeout_s)
-    return Outcome(confirmed=True)
-
-
-class WaitFor(Tool):
-    """Wait until a text shows, or with absent until it has gone."""
-
-    tool, kind = "wait_for", "read"
-
-    text: str = Field(pattern=r"\S")
-    absent: bool = False
-    timeout_s: float = Field(PATIENCE_S, ge=0, le=999)
-
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        return _await(Evidence(text=self.text, absent=self.absent), work, self.timeout_s)
-
-
-class Expect(Tool, Evidence):
-    """Check the screen or a file. A model cites such evidence when it is done."""
-
-    tool, kind, for_models = "expect", "read", False
-
-    def words(self, aim: Aim | None = None) -> str:
-        return f"expect {self}"
-
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        return _await(self, work, PATIENCE_S)

@@ -173,7 +173,7 @@ class Search:
         """A spot on a canvas is known by its picture, or if it is blank by its place in a canvas of the same size."""
         mark = self._mark
         assert mark.at
-        whole = [Node("canvas", "", surface.box, surface.id) for surface in self._surfaces]
+        whole = [surface.as_node("canvas") for surface in self._surfaces]
         holders = self._named() or whole * (mark.role == "canvas" and not mark.name)
         same = [
             n
@@ -184,7 +184,7 @@ class Search:
         if mark.picture:
             pictured = [] if picture is None else self._pictured(picture, check)
             seen = [
-                Aim(self._scene.node_at(box.center) or Node("canvas", "", surface.box, surface.id), box.center)
+                Aim(self._scene.node_at(box.center) or surface.as_node("canvas"), box.center)
                 for box, surface in pictured
             ]
             in_place = [a for a in found if any(_close(a, other) for other in seen)]

@@ -7,7 +7,7 @@ from pydantic import Field
 from mio_cua.desktop.gestures import Direction
 from mio_cua.perception.rest import differences
 from mio_cua.scene.diff import diff
-from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.graph import Scene
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import showing
 from mio_cua.scene.text import quote
@@ -32,7 +32,7 @@ def main_area(scene: Scene) -> Aim:
     if areas:
         return Aim(max(areas, key=lambda node: node.box.area))
     # At a menu's ends are arrows, which scroll it while the pointer is on them.
-    return Aim(Node("pane", "", surface.box, surface.id), surface.box.center if popups else None)
+    return Aim(surface.as_node("pane"), surface.box.center if popups else None)
 
 
 def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], object], first: Direction = "down") -> bool:

@@ -93,7 +93,7 @@ and keeps its windows; num goes to a number."""
     @model_validator(mode="after")
     def _has_its_number(self) -> Self:
         if self.action == "num" and not self.number:
-            raise ValueError("give number")
+            raise ValueError(tr("give number"))
         return self
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:

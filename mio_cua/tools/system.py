@@ -66,7 +66,7 @@ class KillProcess(Tool):
     @model_validator(mode="after")
     def _names_one(self) -> Self:
         if not (self.name or self.pid):
-            raise ValueError("give name or pid")
+            raise ValueError(tr("give one of these: {ways}", ways="name; pid"))
         return self
 
     def _meant(self, work: Workspace) -> dict[psutil.Process, str]:

@@ -1,4 +1,4 @@
-"""Opening, focusing and closing windows, and the clipboard."""
+"""Opening, focusing and closing windows."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from mio_cua.scene.text import describe_window, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Tool, page
+from mio_cua.tools.definition import Outcome, Tool
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
@@ -140,28 +140,3 @@ class CloseWindow(Tool):
         work.retarget(window)  # it may be asking whether to save
         work.refresh()
         return Outcome(detail=tr("it is still open"))
-
-
-class ClipboardGet(Tool):
-    """The clipboard's text."""
-
-    tool, kind = "clipboard_get", "read"
-
-    offset: int = Field(0, ge=0)
-
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        return page(work.mask(work.desktop.clipboard_get()), self.offset)
-
-
-class ClipboardSet(Tool):
-    """Put text on the clipboard."""
-
-    tool, kind = "clipboard_set", "write"
-
-    text: str
-
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        work.desktop.clipboard_set(self.text)
-        if not work.waiter.until(lambda: work.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
-            raise ActionError("The clipboard didn't take the text.")
-        return Outcome(confirmed=True)

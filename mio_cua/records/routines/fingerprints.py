@@ -23,9 +23,7 @@ _ROW_NUMBER = re.compile(r"#?\d{1,3}\.?")
 def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> Place | None:
     if not (scene.window and scene.surfaces):
         return None
-    surface = next((s for s in scene.surfaces if node and s.id == node.surface), None) or keyboard_surface(
-        scene.surfaces
-    )
+    surface = (node and scene.surface_of(node)) or keyboard_surface(scene.surfaces)
     in_box = surface.kind == "dialog" or not node or node.region == "dialog"
     focus = scene.focused if takes_keys and not node else None
     return Place(
