@@ -4,11 +4,13 @@ function leave(url) { leaving = true; location.replace(url); }
 
 addEventListener("load", () => setTimeout(async () => {
   const style = document.head.appendChild(document.createElement("style"));
-  style.textContent = "#reward-display, #click-canvas, #sync-task-cover { display: none !important }";
+  style.textContent = "#reward-display, #click-canvas { display: none !important }";
   core.EPISODE_MAX_TIME = 2 ** 30;
   core.countdownTimer = () => {};
   Math.seedrandom(core.QueryString.seed);
   core.startEpisodeReal();
+  // The page's cover comes back at the end, won or lost, and must not offer another start.
+  Object.assign(core.cover_div, { textContent: "Over", onclick: null });
   let answer = core.getUtterance();
   answer = answer.utterance ?? answer;
   while (!leaving) {

@@ -1,6 +1,7 @@
 """MiniWoB++ (Farama Foundation, MIT licence), shown in Chromium on a virtual desktop.
 
-Each page's time limit is lifted, and its score board is hidden. Only this harness can ask a page anything.
+Each page's time limit is lifted, its score board is hidden, and its cover at the end says only "Over".
+Only this harness can ask a page anything.
 """
 
 import contextlib

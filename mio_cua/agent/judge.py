@@ -14,7 +14,9 @@ from mio_cua.settings.messages import tr
 from mio_cua.tools.awaiting import Expect, WaitFor
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import count_on_screen, fault
+from mio_cua.tools.pointer import Hover
 from mio_cua.tools.reading import ReadText, ReadValue
+from mio_cua.tools.scrolling import Scroll
 from mio_cua.tools.windows import CloseWindow
 from mio_cua.tools.workspace import Workspace
 
@@ -30,7 +32,8 @@ class Judge:
         self._started = (started or time.time()) - _FILE_CLOCK_SLACK_S
         self._first = work.scene
         self._before_inputs: deque[Scene] = deque(maxlen=_REMEMBERED)
-        self._outputs: deque[str] = deque(maxlen=_REMEMBERED)
+        self._input_showed = True
+        self._read_on_screen: deque[str] = deque(maxlen=_REMEMBERED)
         self._off_screen: deque[str] = deque(maxlen=_REMEMBERED)
         self._acted = self._gave_input = self._expect_passed = self._ends_waiting = False
 
@@ -44,9 +47,10 @@ class Judge:
             self._first, self._gave_input = before, True
         if self._gave_input or tool is CloseWindow:
             self._before_inputs.append(before)
+        if tool.kind == "input" and tool not in (Scroll, Hover):
+            self._input_showed = receipt.effect != "no_change"
         if receipt.output:
-            self._outputs.append(receipt.output)
-            self._off_screen += [receipt.output] if tool not in (ReadText, ReadValue) else []
+            (self._read_on_screen if tool in (ReadText, ReadValue) else self._off_screen).append(receipt.output)
         self._expect_passed |= tool is Expect and receipt.delivered
         self._ends_waiting = tool is WaitFor and receipt.delivered
 
@@ -84,6 +88,8 @@ class Judge:
         ]:
             return " ".join(faults)
         if not any(map(self._is_news, evidence)):
+            if not self._input_showed:
+                return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
             return tr(
                 "That was so before you acted, so it shows nothing. Cite what your actions changed, or what you read."
             )
@@ -104,7 +110,9 @@ class Judge:
         return bool(plain) and any(holds(output, evidence.text or "") for output in self._off_screen)
 
     def _is_news(self, evidence: Evidence) -> bool:
-        if evidence.text and not evidence.absent and any(holds(output, evidence.text) for output in self._outputs):
+        # Reading what stood there all along can't vouch for input that showed no effect.
+        outputs = (*self._off_screen, *(self._read_on_screen if self._input_showed else ()))
+        if evidence.text and not evidence.absent and any(holds(output, evidence.text) for output in outputs):
             return True
         if evidence.path:
             path = self._work.paths.locate(evidence.path)

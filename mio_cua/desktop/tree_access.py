@@ -26,6 +26,7 @@ class Tree:
     truncated: bool = False
     problem: str = ""  # why there is no tree, or a poorer one
     much_out_of_view: bool = False
+    some_out_of_view: bool = False
 
 
 class TreeAccess(ABC):

@@ -18,8 +18,8 @@ class Evidence(Strict):
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not ((self.text or "").strip() or self.path or (self.state and self.element_id)):
-            raise ValueError(tr("give text, path, or element_id with state"))
+        if not ((self.text or "").strip() or self.path or (self.element_id and (self.state or self.absent))):
+            raise ValueError(tr("give text, path, or element_id with state or absent"))
         return self
 
     def __str__(self) -> str:
@@ -27,7 +27,7 @@ class Evidence(Strict):
             "no" * self.absent,
             self.text and quote(self.text),
             self.state,
-            self.element_id and f"in [{self.element_id}]",
+            self.element_id and f"{'in ' * bool(self.text or self.state)}[{self.element_id}]",
             self.path and f"{'in ' * bool(self.text)}file {quote(self.path)}",
         )
         return " ".join(part for part in parts if part)

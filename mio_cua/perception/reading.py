@@ -58,7 +58,7 @@ def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn])
     inked = Index(part for part in found if isinstance(part, Caption) or part.name)
     buttons = [e.box for e in elements if wants_icon(e)] if elements else [s.box for s in found if s.kind == "button"]
     named = ((box, plain_colour(frame.crop(box))) for box in buttons if not inked.touching(box))
-    return [Shape("icon", box, name=colour) for box, colour in named if colour]
+    return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3, 3))]
 
 
 def _shape(spot: Spot, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:

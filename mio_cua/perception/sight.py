@@ -115,7 +115,7 @@ def _notes(glance: Glance, tree: Tree, astray: bool) -> tuple[str, ...]:
         notes.append(tr("the tree's list doesn't match what is drawn, so its rows are from pixels only"))
     if tree.truncated:
         notes.append(tr("the tree was cut short, so some nodes are from pixels only"))
-    if tree.much_out_of_view:
+    if tree.much_out_of_view or tree.some_out_of_view:
         notes.append(tr("a long list or page is cut to the part in view; scroll for the rest"))
     if glance.window and glance.window.minimized:
         notes.append(tr("the window is minimized; focus it to see it"))

@@ -1,5 +1,6 @@
 """What changed between two scenes, in words."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 _MOST_LISTED = 5
 _MOST_EDITS = 8
 _EXCERPT = 60
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*)?")
 
 
 def diff(before: Scene, after: Scene) -> list[str]:
@@ -90,7 +92,7 @@ def _transition(old: str, new: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return text if len(text) < _EXCERPT and text.lstrip("-").replace(".", "").isdecimal() else quote(text, _EXCERPT)
+    return text if len(text) < _EXCERPT and _NUMBER.fullmatch(text) else quote(text, _EXCERPT)
 
 
 def _only_in(scene: Scene, other: Scene, surfaces: set[str]) -> list[Node]:
@@ -110,7 +112,8 @@ def _only_in(scene: Scene, other: Scene, surfaces: set[str]) -> list[Node]:
 
 def _listed(verb: str, nodes: Sequence[Node]) -> list[str]:
     more = f" and {len(nodes) - _MOST_LISTED} more" if len(nodes) > _MOST_LISTED else ""
-    return [f"{verb}: {', '.join(map(describe, nodes[:_MOST_LISTED]))}{more}"] if nodes else []
+    telling = sorted(nodes, key=lambda node: not (node.name or node.value))[:_MOST_LISTED]
+    return [f"{verb}: {', '.join(map(describe, telling))}{more}"] if nodes else []
 
 
 def _scrolled(before: Scene, after: Scene) -> bool:

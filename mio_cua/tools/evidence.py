@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mio_cua.formats.evidence import Evidence
-from mio_cua.scene.graph import Scene
+from mio_cua.scene.graph import ICON, Scene
 from mio_cua.scene.targets import holds, sightings, suggestions
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import MioError
@@ -60,4 +60,6 @@ def _on_screen(evidence: Evidence, scene: Scene) -> tuple[bool, str]:
         return present, ", ".join([*values, suggestions(scene, evidence.text or "", None)])
     if not (node := scene.by_id.get(evidence.element_id)):
         return present, tr("no such node")
-    return present, " ".join([describe(node), *([quote(node.value)] if node.value else []), *sorted(node.states)])
+    guess = [tr("(an icon's name is a guess, and no evidence)")] * (ICON in node.states and bool(evidence.text))
+    value = [quote(node.value)] if node.value else []
+    return present, " ".join([describe(node), *value, *sorted(node.states - {ICON}), *guess])

@@ -30,7 +30,8 @@ _DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d
 
 
 class Type(Aimed):
-    """Type text at the caret, or into a node: that replaces a field's text and adds to a textarea's. \\n is Enter."""
+    """Type text at the caret, or into a node: that replaces a field's text, and adds to a textarea's end \
+unless replace. \\n is Enter, \\t Tab."""
 
     tool, kind, offered, said = "type", "input", "type", ("text", "replace")
     needs_aim = False
@@ -91,6 +92,8 @@ class Type(Aimed):
                 field = _give_focus(work, hands, aim.node, to_end=not replace)
             elif aim:
                 work.guard.trail.note_click(work.scene, aim.node)
+                if not replace:
+                    _to_end(hands, aim.node)
             if replace:
                 hands.press(Chord(("cmd",), "a"))
             if self.text:
@@ -157,9 +160,14 @@ def _give_focus(work: Workspace, hands: Hands, field: Node, to_end: bool) -> Nod
     holder = scene.focused
     if holder and holder.id != field.id and not ("type" in holder.actions and holder.box.clip(field.box).area):
         raise BrokeOff("{node} didn't take the focus, so nothing was typed.", node=describe(field))
-    if to_end and (field.value or not field.ref) and field.role != "terminal":
-        hands.press(TO_END)
+    if to_end:
+        _to_end(hands, field)
     return holder or field
+
+
+def _to_end(hands: Hands, field: Node) -> None:
+    if (field.value or not field.ref) and field.role != "terminal":
+        hands.press(TO_END)
 
 
 class Key(Tool):

@@ -76,6 +76,11 @@ class Scroll(Pointed):
         if not text:
             hands.scroll(area, direction, abs(self.amount))
             return Outcome()
-        if not seek(work, hands, area, lambda scene: showing(scene, text), direction):
+        within = area.node.box if aim and "scroll" in area.node.actions else None
+
+        def shows(scene: Scene) -> bool:
+            return any(not within or node.box.touches(within) for node in showing(scene, text))
+
+        if not seek(work, hands, area, shows, direction):
             raise BrokeOff("Scrolling didn't bring {text} into view.", text=quote(text))
         return Outcome(confirmed=True)

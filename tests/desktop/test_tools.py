@@ -241,3 +241,18 @@ def test_the_target_follows_a_starting_dialog_to_the_window_that_comes_later(rig
     rig.work.retarget(rig.start("/usr/bin/python3", str(home / "starter.py")))
     rig.do('click "OK"; wait for "All rows are in"')
     assert rig.look().window.title == "Sheet"
+
+
+def test_text_is_added_at_the_end_of_a_text_area_that_has_the_focus(rig, home):
+    (home / "call.txt").write_text("Extension: ")
+    rig.do('open "mousepad call.txt"; type "4147" into "textarea"; press ctrl+s')
+    assert eventually(lambda: (home / "call.txt").read_text() == "Extension: 4147")
+
+
+def test_a_box_that_scrolls_in_a_page_says_so_and_is_searched_by_itself(rig):
+    rows = "".join(f"<p><button onclick='log({n})'>Row {n}</button>" for n in range(12))
+    rig.open_page(f"<p>Open Row 11</p><div style='height: 150px; overflow: auto'>{rows}</div>")
+    assert "scroll for the rest" in rig.look().notes[0]
+    (pane,) = [node for node in rig.look().nodes if node.role == "pane"]
+    assert rig.call("scroll", element_id=pane.id, until="Row 11").effect == "confirmed"
+    assert rig.node("Row 11", "button").parent == pane.id

@@ -61,6 +61,13 @@ def test_what_was_already_so_is_no_evidence(run, home):
     assert (result.status, "That was so before" in result.summary) == ("FAIL", True)
 
 
+def test_reading_what_stood_there_does_not_vouch_for_input_that_showed_nothing(run):
+    read = ("read_text", {"target": "sqrt"})
+    result = run(calls(OPEN), calls(("key", {"keys": "f7"}), read), *[calls(done({"text": "sqrt"}))] * 3)
+    assert (result.status, "last input changed nothing" in result.summary) == ("FAIL", True)
+    assert run(calls(OPEN), calls(read), calls(done({"text": "sqrt"}))).status == "SUCCESS"
+
+
 @pytest.mark.parametrize(
     ("expect", "ending", "status"),
     [

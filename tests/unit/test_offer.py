@@ -68,7 +68,7 @@ def test_the_annotations_are_true():
     ("tool", "args", "named"),
     [
         ("click", {"targt": "a"}, 'targt: unknown key; the nearest is "target"'),
-        ("click", {"x": 1}, "x and y"),
+        ("click", {"x": 1}, "x, y"),
         ("click", {"x": "left", "y": 1}, "x: Input should be a valid integer"),
         ("click", {"target": "a", "modifiers": "ctrl+s"}, "modifiers: "),
         ("click", {"target": "a", "image_width": 0}, "image_width: "),

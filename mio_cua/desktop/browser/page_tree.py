@@ -35,7 +35,7 @@ _NAMES = {
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _STATES = ("focused", "disabled", "selected", "expanded", "readonly")
-_MUCH = 2000  # nodes out of view
+_SOME, _MUCH = 2, 2000  # nodes out of view
 _ONE_BY_ONE = 5  # asking about a node alone costs as much as this many in a whole tree
 _SLIVER = 3
 
@@ -67,7 +67,7 @@ class PageTree:
     def read(self) -> Tree:
         box = self.tab.page_box
         elements = [element for branch in self._process(None, box.corner, box) for element in shape(branch)]
-        return Tree(elements, self._count > MOST_OBJECTS, much_out_of_view=self._left_out > _MUCH)
+        return Tree(elements, self._count > MOST_OBJECTS, "", self._left_out > _MUCH, self._left_out > _SOME)
 
     def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
         session, owners = self._session, dict[int, str]()

@@ -175,7 +175,8 @@ def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
     elements = [element for _, top in walked for element in shape(branch_of(top))]
     truncated = any(walk.truncated for walk, _ in walked)
     problem = "" if elements else tr("this window has no accessibility tree")
-    return Tree(elements, truncated, problem, sum(top.count_left_out() for _, top in walked) >= _MUCH)
+    much = sum(top.count_left_out() for _, top in walked) >= _MUCH
+    return Tree(elements, truncated, problem, much, any(top.hides_some() for _, top in walked))
 
 
 def _likeness(surface: Window, name: str, box: Box) -> float:

@@ -30,6 +30,7 @@ MENUS = (33, 41)
 PLAIN_LIST = 31
 ROOT_PANE = 46
 TAB_LIST = 38
+SCROLL_PANE = 49
 SPIN_BUTTON = 52
 TEXT = 61
 VIEWPORT = 68
@@ -59,7 +60,7 @@ _NUMBERS = {
     "heading": (83,),
     "image": (27,),
     "canvas": (6, 18),
-    "pane": (49,),
+    "pane": (SCROLL_PANE,),
     "list": (PLAIN_LIST, 65, 98),  # list, tree, list box
     "table": (55, 66),
     "document": (82, 92, 93, 94, 95, 96),
@@ -76,7 +77,7 @@ class Quirks:
     shown_by: State = State.SHOWING
     made_up_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
     builds_on_demand: bool = False  # the tree stays empty until a client asks for attributes and relations
-    bare_controls: bool = False  # a control may have neither a role nor a name
+    bare_controls: bool = False  # a control, or a box that scrolls, may have neither a role nor a name
     understates: bool = False  # a read-only field is not enabled, and a part of a date is not editable
     counts_bytes: bool = False  # InsertText's length is in bytes
 

@@ -19,6 +19,7 @@ from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Window, altered
 
 _FEW_CHILDREN = 60
 _DEEPEST = 80
+_LOWEST_PANE = 60
 _NOWHERE = -(2**30)  # GTK puts hidden things at -2^31
 _SCREEN, _WINDOW = 0, 1
 _EMBEDDED = "\ufffc"
@@ -51,6 +52,7 @@ class Raw:
     value: str | None = None
     labelled_by: str | None = None
     takes_clicks: bool = False
+    runs_on: bool = False  # a child of it is beyond the edge
     children: list["Raw"] = field(default_factory=list)
     listed: list[Ref] = field(default_factory=list)
     unshown: list[Ref] = field(default_factory=list)
@@ -63,6 +65,12 @@ class Raw:
         for child in self.children:
             yield child
             yield from child.all_below()
+
+    def hides_some(self, scrolls: bool = False) -> bool:
+        if self.number in (*terms.MENUS, terms.TAB_LIST) or self.role == "combo":
+            return any(part.hides_some() for part in self.children)
+        scrolls = scrolls or self.role in SCROLLERS
+        return (scrolls and self.runs_on) or any(part.hides_some(scrolls) for part in self.children)
 
     def count_left_out(self, scrolls: bool = False) -> int:
         """How many objects are known to lie beyond the edge of something that scrolls."""
@@ -157,6 +165,7 @@ class Walk:
             self._seen.discard(ref)
             if parent:
                 parent.unshown.append(ref)
+                parent.runs_on |= self._quirks.bare_controls and State.VISIBLE in states
             return None
         if len(self._seen) > MOST_OBJECTS or depth > _DEEPEST:
             self.truncated = True
@@ -187,6 +196,9 @@ class Walk:
         await self._details(raw)
         below = Place(raw, surface, view, depth + 1, units)
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
+        # In a page, only what it cuts off shows that a box scrolls.
+        if raw.runs_on and not raw.role and box.height >= _LOWEST_PANE and box.grown(0, 1).share_in(view) == 1:
+            raw.number = terms.SCROLL_PANE
         may_be_control = self._quirks.bare_controls and in_view and is_bare(raw.role, raw.name, box)
         if may_be_control and sum(bool(part.name) for part in raw.all_below()) <= 1:
             action = await optional(bus.call(ref, "Action.GetName", "i", 0), "")
