@@ -15,8 +15,8 @@ from mio_cua import Stopped
 PAD = """<div id=pad role=img aria-label=Pad style="width:500px;height:200px;background:#2060e0"></div><script>
 let path = [], since;
 const at = e => [e.offsetX, e.offsetY];
-pad.onmousedown = e => { path = []; since = e.timeStamp; window.reports && log(["down", ...at(e)]) };
-pad.onmousemove = e => e.buttons && path.push(e.offsetY);
+pad.onmousedown = e => { path = []; since = e.timeStamp };
+pad.onmousemove = e => e.buttons && path.push(e.offsetY) === 6 && window.reports && log("under way");
 pad.onmouseup = e => log(!e.isTrusted ? "untrusted" : path.length > 5 ? ["drag", Math.max(...path), ...at(e)]
   : e.timeStamp - since > 550 ? "long" : [e.button, e.detail, ...at(e), ...e.shiftKey ? ["shift"] : []]);
 pad.onwheel = e => { e.preventDefault(); log(["wheel", Math.sign(e.deltaY)]) }</script>"""
@@ -135,7 +135,7 @@ def test_a_stop_in_a_drag_releases_the_button_and_lets_go_of_the_tab(rig, browse
     threading.Thread(target=lambda: eventually(lambda: site.events) and cli("stop")).start()
     with pytest.raises(Stopped):
         covered.call("drag", x1=left + 20, y1=top + 30, via=path, x2=left + 400, y2=top + 30)
-    site.got(["down", 20, 30], ["drag", 30, 20, 30])
+    site.got("under way", ["drag", 30, 20, 30])
     assert cli("run", 'focus "Sketch"; scroll down 1').returncode == 0
 
 
@@ -175,6 +175,5 @@ def test_an_assistant_holds_and_reads_a_tab_and_a_routine_repeats_its_run(covere
 
 def test_a_control_with_neither_role_nor_name_is_a_button(covered, site):
     covered.do(f'open "{site.page("Bare", "<div style=width:14px;height:14px;background:red onclick=log(1)></div>")}"')
-    [red] = [node for node in covered.look().nodes if node.role == "button" and not node.text]
-    covered.call("click", element_id=red.id)
+    covered.call("click", element_id=covered.node("red", "button").id)
     site.got(1)
