@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -48,7 +49,7 @@ def tool(name: str) -> str:
 
 
 def run(*command: str, **env: str) -> None:
-    print("$", *command, flush=True)
+    print("$", shlex.join(command), flush=True)
     if status := subprocess.run(command, cwd=ROOT, env=os.environ | env).returncode:
         sys.exit(status)
 

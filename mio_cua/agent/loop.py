@@ -97,7 +97,7 @@ class Loop:
         bench, before = self._bench, self._work.scene
         if (taken := bench.steps - self._first_step) >= self._work.settings.max_steps:
             raise Ending(
-                "ABORTED", tr("The limit of {limit} steps was reached. Raise it with --max-steps.", limit=taken)
+                "ABORTED", tr("The step limit of {limit} was reached. Raise it with --max-steps.", limit=taken)
             )
         if not self._planner.improvises:
             receipt = bench.act(call, self._recorder, recall=recall)

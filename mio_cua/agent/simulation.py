@@ -15,7 +15,7 @@ from mio_cua.formats.run import Origin
 from mio_cua.formats.scenario import MAX_MIB, Scenario
 from mio_cua.guard.guard import Guard
 from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import MioError
+from mio_cua.settings.errors import MioError, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import FaultAt, fault_in_file
 from mio_cua.tools.catalogue import fault_of
@@ -28,6 +28,8 @@ _NO_LIMIT = 10**6
 def in_scenario(task: Task, settings: Settings, scenario: Scenario) -> tuple[Task, Settings]:
     """The scenario's own task and values stand in for those that are not given, and it may take all its steps."""
     if not task.routine:
+        if not (task.instruction or scenario.task):
+            raise UsageError("The scenario has no task of its own.", "Give one.")
         values = {name: value for name, value in scenario.variables.items() if name not in task.secrets}
         own = {"instruction": task.instruction or scenario.task, "variables": values | task.variables}
         task = task.model_copy(update=own)

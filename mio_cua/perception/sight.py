@@ -32,6 +32,7 @@ class Look:
     scene: Scene
     glance: Glance
     frame: Frame | None  # for people and models: secrets are painted over
+    astray: bool = False  # the tree's rows are not where they are drawn
 
 
 class _Seen(NamedTuple):
@@ -76,7 +77,7 @@ class Sight:
         self._last = glance.surfaces, spots, tree, seen
         notes, cut = _notes(glance, tree, seen.astray), tree.truncated or tree.much_out_of_view
         scene = Scene(glance.window, glance.surfaces, seen.nodes, glance.others, cut, notes)
-        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets))
+        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets), seen.astray)
 
     def _see(self, glance: Glance, spots: list[list[Spot]], tree: Tree) -> _Seen:
         elements: list[Element] = []

@@ -44,7 +44,9 @@ def _same_node(id_: int, scene: Scene, shown: Scene, action: str | None) -> Node
     meant, node = shown.by_id.get(id_), scene.by_id.get(id_)
     if not meant:
         raise ActionError("There is no node {id}.", "Nearest: {nodes}", id=id_, nodes=suggestions(scene, "", action))
-    if not node or (action and (node.text != meant.text or in_another_row(meant, shown, scene))):
+    if node and action and in_another_row(meant, shown, scene):
+        raise ActionError("{node} is now in another row.", "Look again.", node=describe(meant))
+    if not node or (action and node.text != meant.text):
         near = suggestions(scene, meant.name, action)
         raise ActionError("{node} is no longer on screen.", "Nearest: {nodes}", node=describe(meant), nodes=near)
     if action and action not in node.actions:

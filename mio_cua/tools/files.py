@@ -96,7 +96,7 @@ class MoveFile(_Mover):
 
 
 class MoveFiles(_Mover):
-    """Move files into a folder."""
+    """Move files, each by its path with no *, into a folder."""
 
     tool, kind = "move_files", "write"
 
@@ -199,7 +199,7 @@ class DeleteFile(_FileTool):
 
 
 class SearchFiles(_FileTool):
-    """Find files under a folder by name (a part, or with *), extension, or a pattern of text that they hold."""
+    """Find files under a folder by name (a part, or with *), extension, or pattern: plain text that they hold."""
 
     tool, kind = "search_files", "read"
 

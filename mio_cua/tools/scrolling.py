@@ -45,6 +45,7 @@ def seek(work: Workspace, hands: Hands, area: Aim, found: Callable[[Scene], obje
         blank = still = 0
         for _ in range(_MOST_PAGES):
             if found(work.scene):
+                work.await_tree()  # or the buttons beside what was found would be those of other rows
                 return True
             before = work.look
             hands.scroll(area, direction, notches)

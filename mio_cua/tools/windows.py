@@ -23,7 +23,8 @@ _BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started
 
 
 class LaunchApp(Tool):
-    """Open an application by name or kind (calculator, text editor, file manager, browser), a file or a URL."""
+    """Open an application by name or kind (calculator, text editor, file manager, browser), a file or a URL; \
+or an application and then a file."""
 
     tool, kind = "launch", "window"
 

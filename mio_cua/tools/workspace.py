@@ -34,6 +34,10 @@ _FOCUS_S = 2.0
 _FROZEN_S = 2.0
 
 
+def _tree_lags(look: Look) -> bool:
+    return look.astray or out_of_step(look.scene.nodes)
+
+
 class Workspace:
     def __init__(self, desktop: Desktop, guard: Guard, waiter: Waiter, mask: Mask) -> None:
         self.desktop, self.guard, self.waiter, self.mask = desktop, guard, waiter, mask
@@ -195,9 +199,13 @@ class Workspace:
         if self.answering and stirred and not diff(before.scene, self.scene):
             self._rest_and_look()  # only a pressed button shows so far, and its effect may follow
         self.came_up = time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys()
-        if out_of_step(self.scene.nodes) and not out_of_step(before.scene.nodes):
-            self.waiter.until(lambda: not out_of_step(self.look_anew().nodes), _TREE_LAG_S, 0.1)
+        if not _tree_lags(before):
+            self.await_tree()
         return self.scene
+
+    def await_tree(self) -> None:
+        if _tree_lags(self.look):
+            self.waiter.until(lambda: self.look_anew() and not _tree_lags(self.look), _TREE_LAG_S, 0.1)
 
     def _rest_and_look(self, touched: Sequence[Box] = ()) -> None:
         before = self.look.glance

@@ -12,7 +12,7 @@ from mio_cua.vision.images import Image
 MOST_REACH = 20  # pixels further than this from a rough box have no say in its fit
 _FAINTEST = 12  # grey levels
 _STRONG = 80
-_LARGE = 22  # pixels
+_LARGE, _TALL = 22, 14  # the height of a large glyph, and of its rough box
 _RUN = re.compile(b"\x01+")
 
 
@@ -27,8 +27,9 @@ def rim_colour(patch: Image) -> NDArray[np.uint8]:
 
 def fit(image: Image, rough: Box) -> Box | None:
     """The box of the ink that a rough box stands for, without the borders and neighbours that reach into it."""
-    if rough.width < 1.6 * rough.height and (glyph := _large_glyph(image, rough)):
-        return glyph
+    is_short = rough.width < (6 if rough.height >= _TALL else 1.6) * rough.height
+    if is_short and (glyphs := _large_glyphs(image, rough)):
+        return glyphs
     reach = 3 + min(rough.height, 60) // 4
     area = rough.grown(reach, reach).clip(Box(0, 0, image.shape[1], image.shape[0]))
     inner = rough.clip(area).relative_to(area)
@@ -49,18 +50,17 @@ def fit(image: Image, rough: Box) -> Box | None:
     return Box.from_edges(columns[0], rows[0], columns[1], rows[1]).moved(*area.corner)
 
 
-def _large_glyph(image: Image, rough: Box) -> Box | None:
-    """A large, bold digit by itself has more ink than paper, and its rough box is often too small."""
+def _large_glyphs(image: Image, rough: Box) -> Box | None:
+    """A few large, bold digits have more ink than paper, and their rough box is often too small."""
     area = rough.grown(MOST_REACH - 2, MOST_REACH - 2).clip(Box(0, 0, image.shape[1], image.shape[0]))
     grey, inner = to_grey(image[area.slices]), rough.relative_to(area)
     contrast = cv2.absdiff(grey, np.full_like(grey, rim_colour(grey)))
     _, parts, sizes, _ = cv2.connectedComponentsWithStats((contrast > _STRONG).view(np.uint8))
     touched = [Box(*sizes[part, :4].tolist()) for part in np.unique(parts[inner.slices]) if part]
-    if len(touched) != 1 or touched[0].height < max(_LARGE, 0.8 * rough.height):
+    if not touched or not all(max(_LARGE, 0.8 * rough.height) <= part.height > part.width / 0.9 for part in touched):
         return None
-    (box,) = touched
-    is_whole = box.grown(1, 1).share_in(area.relative_to(area)) == 1 and box.width < 0.9 * box.height
-    return box.moved(*area.corner) if is_whole else None
+    box = Box.around(touched)
+    return box.moved(*area.corner) if box.grown(1, 1).share_in(area.relative_to(area)) == 1 else None
 
 
 def _clear_surround(ink: Image) -> None:

@@ -100,7 +100,7 @@ def test_what_is_invalid_or_stale_is_refused_before_any_input(rig):
         ("type", {"element_id": ids["Reload"], "text": "x"}, "doesn't offer type"),
         ("click", {"element_id": ids["Start"]}, "no longer on screen"),
         ("click", {"element_id": ids["Leave"]}, "no longer on screen"),
-        ("click", {"element_id": ids["Open"]}, "no longer on screen"),
+        ("click", {"element_id": ids["Open"]}, "in another row"),
         ("click", {"target": "Open"}, "matches 3 nodes"),
         ("click", {"elementid": 1}, 'the nearest is "element_id"'),
         ("close_window", {"title": "${nothing}"}, "is empty"),

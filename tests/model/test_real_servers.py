@@ -108,7 +108,7 @@ def test_valid_steps_are_completed(provider, server, rig, monkeypatch):
     steps = [event for event in events if isinstance(event, Acted)]
     notices = [event.text for event in events if isinstance(event, Notice)]
     print(result, *notices, *(f"{step.receipt.action}: {step.receipt.outcome}" for step in steps), sep="\n")
-    assert result.status in ("SUCCESS", "FAIL") or "limit of 3 steps" in result.summary
+    assert result.status in ("SUCCESS", "FAIL") or "step limit of 3" in result.summary
     assert any(step.receipt.delivered for step in steps)
     # The schema holds tools, ids and numbers to valid ones; free text, such as a key's name, may still be nonsense.
     assert not [step for step in steps if re.search("no tool|no node|doesn't offer|Input should", step.receipt.detail)]

@@ -1,4 +1,4 @@
-"""What the detector alone gets wrong: small close print, links within a line, swatches and lone marks."""
+"""What the detector alone gets wrong: small close print, links within a line, swatches and bold digits."""
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -51,3 +51,11 @@ def test_swatches_are_named_by_their_colour(side):
     for number, colour in enumerate(colours.values()):
         ImageDraw.Draw(image).rectangle((40 + 120 * number, 40, 40 + 120 * number + side, 40 + side), colour)
     assert [(node.text, node.states) for node in seen(image)] == [(name, {"icon"}) for name in colours]
+
+
+@pytest.mark.parametrize("number", ["42", "83", "11", "640", "666", "8.8"])
+def test_a_few_large_bold_digits_are_one_number(number):
+    image = Image.new("RGB", (330, 96), "#f5f4f2")
+    (pen := ImageDraw.Draw(image)).rectangle((6, 20, 324, 74), "white", "#ccc")
+    pen.text((314, 47), number, "black", ImageFont.truetype("DejaVuSans-Bold.ttf", 35), anchor="rm")
+    assert [node.value or node.text for node in seen(image)] == [number]

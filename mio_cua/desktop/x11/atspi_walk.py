@@ -165,7 +165,6 @@ class Walk:
             self._seen.discard(ref)
             if parent:
                 parent.unshown.append(ref)
-                parent.runs_on |= self._quirks.bare_controls and State.VISIBLE in states
             return None
         if len(self._seen) > MOST_OBJECTS or depth > _DEEPEST:
             self.truncated = True
@@ -196,6 +195,7 @@ class Walk:
         await self._details(raw)
         below = Place(raw, surface, view, depth + 1, units)
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
+        raw.runs_on = self._quirks.bare_controls and await self._runs_on(raw, units, view)
         # In a page, only what it cuts off shows that a box scrolls.
         if raw.runs_on and not raw.role and box.height >= _LOWEST_PANE and box.grown(0, 1).share_in(view) == 1:
             raw.number = terms.SCROLL_PANE
@@ -204,6 +204,14 @@ class Walk:
             action = await optional(bus.call(ref, "Action.GetName", "i", 0), "")
             raw.takes_clicks = action == "click" or (State.FOCUSABLE in states and not raw.children)
         return raw
+
+    async def _runs_on(self, raw: Raw, units: Units, view: Box) -> bool:
+        """What a page hides is not shown either, but has no size or no place."""
+        for ref in dict.fromkeys(raw.unshown[:1] + raw.unshown[-1:]):
+            box = units.to_screen(await self.extents(ref))
+            if min(box.width, box.height) > 4 and box.right > view.left and not box.touches(raw.box):
+                return True
+        return False
 
     def _own_surface(self, box: Box, parent: Raw, current: Window) -> Window | None:
         """The popup or dialog that an object is drawn in, where the tree lists it under the main window."""
