@@ -56,7 +56,7 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("types", nargs="*")
     parser.add_argument("--no-tree", dest="tree", action="store_false")
-    parser.add_argument("--seeds", nargs="+", type=int, default=range(5, 10), help="0 to 4 are for mending")
+    parser.add_argument("--seeds", nargs="+", type=int, default=range(10, 15), help="0 to 9 are for mending")
     options, won = parser.parse_args(), []
     with staged(tree=options.tree) as stage:
         stage.show("click-test", 0)

@@ -1,11 +1,13 @@
 """Joins what was found in pixels into nodes, one for each thing: a frame takes its caption, and a caption its icon."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import ICON, Caption, Node, Shape
 
 STEPS = ("up", "down")  # the icons at a field's end that change its number
+_ACTIVE = (*STEPS, "close")  # in a field, these are more than its ornament
 _ICONS = ("icon", "icon button")
 _TICKS = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
 _FRAMES = ("button", "field", "combo", "textarea", "slider", "scrollbar")
@@ -72,12 +74,12 @@ def _framed(
     is_square = frame.box.width < 1.6 * frame.box.height and (bool(icons) or frame.kind == "combo")
     is_long = frame.box.width > 16 * frame.box.height and _stand_apart(words)
     if (frame.kind == "button" and not is_long) or (is_square and not words):
-        if _stand_apart(words) or (not words and len(icons) > 1):
+        if _stand_apart(words) or _are_rows(words) or (not words and len(icons) > 1):
             return None  # several buttons that touch
         if icons and not words:
             return _icon_node("button", icons[0], frame.box, surface), icons
         return node("button", _in_order(words)), [*words, *icons]
-    adornments = [icon for icon in icons if (icon.kind == "icon" and icon.name not in STEPS) or frame.kind == "combo"]
+    adornments = [icon for icon in icons if (icon.kind == "icon" and icon.name not in _ACTIVE) or frame.kind == "combo"]
     if any(word.kind == "dots" for word in words):
         return node("password"), [*words, *adornments]
     if frame.kind == "combo":
@@ -88,6 +90,12 @@ def _framed(
 
 def _stand_apart(words: Sequence[Caption]) -> bool:
     return any(a.box.same_row(b.box) and b.box.left - a.box.right > a.box.height for a in words for b in words)
+
+
+def _are_rows(words: Sequence[Caption]) -> bool:
+    """Further apart than the lines of one caption."""
+    downwards = sorted(words, key=lambda word: word.box.top)
+    return any(b.box.top - a.box.bottom >= 0.6 * max(a.box.height, b.box.height) for a, b in pairwise(downwards))
 
 
 def _in_order(words: Sequence[Caption]) -> str:

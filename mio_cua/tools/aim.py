@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import STATIC, Node, Scene, Window
+from mio_cua.scene.graph import CONTROLS, STATIC, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked, covers, free_points
 from mio_cua.scene.targets import Query, find, in_another_row, suggestions
 from mio_cua.scene.text import describe
@@ -91,16 +91,14 @@ def surface_of(node: Node, scene: Scene) -> Window:
 
 
 def points_on(aim: Aim, scene: Scene) -> list[Point]:
-    """Points that hit this node, clear of the nodes inside it if that can be."""
+    """Points that hit this node, clear of the nodes inside it and the controls across it if that can be."""
     node = aim.node
     if aim.point:
         return [aim.point]
-    inner = [
-        other.box
-        for other in scene.nodes
-        if other.surface == node.surface and other.box.area < node.box.area and other.box.clip(node.box).area
-    ]
+    near = [other for other in scene.nodes if other.surface == node.surface and other.box.touches(node.box)]
+    inner = [other.box for other in near if other.box.area < node.box.area]
+    across = [other.box for other in near if other.role in CONTROLS and node.box.share_in(other.box) < 0.9]
     above = covers(node.surface, scene.surfaces)
     # A heading's or a wrapped link's box is wider than the thing itself.
     box = node.ink if node.ink and node.ink.area and (node.role in STATIC or node.role == "link") else node.box
-    return free_points(box, above + inner) or free_points(box, above)
+    return free_points(box, above + inner + across) or free_points(box, above + inner) or free_points(box, above)

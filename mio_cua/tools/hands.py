@@ -199,7 +199,10 @@ class Hands:
 
         route, start, point = self.approach.to_node("drag", start, risk)
         assert start.end
-        end = self.approach.point_for(start.end, route)
+        middle = start.end.node.box.center
+        # What is dragged is not in its own way.
+        is_under = not start.end.point and start.node.box.contains(middle)
+        end = self.approach.point_for(Aim(start.end.node, middle) if is_under else start.end, route)
         end = start.end.point or _past(end, via[-1] if via else point, work.scene)
         self.approach.require(work.risks.of_drop(start.end.node, end))
         path = self._drag_path([point, *via, end])

@@ -15,6 +15,7 @@ from mio_cua.scene.masking import Mask, in_strings
 from mio_cua.scene.targets import NotFound, Query, find, find_window, holds, showing
 from mio_cua.scene.text import scene_text
 from mio_cua.settings.errors import ActionError
+from mio_cua.tools.aim import Aim, points_on
 
 DIALOG = Window("d", "Save As", Box(300, 300, 300, 200), pid=7, kind="dialog", owner="w", modal=True)
 
@@ -251,3 +252,9 @@ def test_a_mask_hides_a_secret_as_ocr_may_read_it():
     assert in_strings({"a": ["x S3cr .et y", "s3cr-et"]}, Mask({"PW": "s3cr.et"})) == {"a": ["x ${PW} y", "s3cr-et"]}
     assert Mask({"PW": "kI0-x9Zl"})("klO-x9Z1") == "${PW}"
     assert Mask({"PW": "pw"})("pw ${PW}") == "${PW} ${PW}"
+
+
+def test_a_click_goes_clear_of_a_button_that_lies_across_its_target():
+    scene = scene_of(element("button", "Keep", 100, 100, 40, 40), element("button", "Drop", 115, 98, 40, 40))
+    keep, drop = (find(scene, Query(name), "click") for name in ("Keep", "Drop"))
+    assert not drop.box.contains(points_on(Aim(keep), scene)[0])
