@@ -9,6 +9,7 @@ from mio_cua.vision.ink import rim_colour, runs_of
 _NARROWEST = 5
 _INK = 64  # in the channel that differs most from the paper
 _COLOURED = 60  # between two channels of a pen
+_TAILS = 0.12  # of a word's width
 _UNDERLINED = 0.75  # of a word's width, since an underline skips the tails of letters
 
 
@@ -22,7 +23,9 @@ def pieces_of(crop: Image) -> list[tuple[int, int, bool]]:
     pieces: list[tuple[int, int, bool]] = []
     for left, right in _words(ink):
         pen = departure[:, left:right][ink[:, left:right]].mean(axis=0)  # a letter's coloured fringes cancel out
-        is_link = bool(np.ptp(pen) > _COLOURED) and _is_underlined(coloured[:, left:right])
+        is_link = bool(np.ptp(pen) > _COLOURED) and right - left >= _NARROWEST
+        if is_link and not _is_underlined(coloured[:, left:right]):
+            return []  # colour alone may be emphasis, or code
         if pieces and not is_link and not pieces[-1][2]:
             left = pieces.pop()[0]
         pieces.append((left, right, is_link))
@@ -40,9 +43,9 @@ def _words(ink: NDArray[np.bool_]) -> list[tuple[int, int]]:
 
 
 def _is_underlined(ink: NDArray[np.bool_]) -> bool:
-    """By a thin line, with the letters clear above it or just touching."""
+    """By a thin line that only tails touch, unlike the foot of a 2 or an L."""
     shares = ink.mean(axis=1)
     lines = np.flatnonzero(shares > _UNDERLINED)
     lines = lines[lines > 0.65 * len(ink)]
-    is_a_word = ink.shape[1] >= _NARROWEST and ink[: len(ink) // 2].any()
-    return bool(is_a_word and lines.size and shares[lines[-1] - 2 : lines[-1]].min() < 0.3)
+    is_a_word = ink[: len(ink) // 2].any()
+    return bool(is_a_word and lines.size and shares[lines[-1] - 2 : lines[-1]].min() < _TAILS)

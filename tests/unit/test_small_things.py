@@ -41,8 +41,9 @@ def test_each_link_in_a_line_is_a_node(paper, ink, link):
     assert sentence(*pieces, paper=paper) == [("link" if lined else "text", text) for text, _, lined in pieces]
 
 
-def test_a_coloured_full_stop_is_no_link():
-    assert [text for _, text in sentence(("Stock is down 3.2 % now !", "#c00", False))] == ["Stock is down 3.2 % now !"]
+@pytest.mark.parametrize("line", ["Stock is down 3.2 % now !", "2.1.1. Levels 1 and 2"])
+def test_a_coloured_full_stop_or_a_digits_foot_is_no_underline(line):
+    assert " ".join(text for _, text in sentence((line, "#03c", False))) == line
 
 
 @pytest.mark.parametrize("side", [12, 50])
