@@ -32,6 +32,7 @@ from mio_cua.tools.routing import Routing
 _TREE_LAG_S = 1.0
 _FOCUS_S = 2.0
 _FROZEN_S = 2.0
+_GAP_S = 30.0
 
 
 def _tree_lags(look: Look) -> bool:
@@ -63,6 +64,7 @@ class Workspace:
         self._targets: list[str] = []  # when the last closes, the one before it is the target again
         self._by_chance: str | None = None  # merely active at the start, so input never falls back to it
         self._before_gap = Scene()  # the last look at a target that was a dialog, once it has closed
+        self._gap_ends = 0.0
         self._there_before = {window.id for window in all_windows(desktop)}
         self._opened: set[str] = set()
 
@@ -146,7 +148,7 @@ class Workspace:
         return max(shown, key=lambda window: window.active, default=None)
 
     def start_nowhere(self) -> None:
-        self._targets, self._by_chance = [], None
+        self._targets, self._by_chance, self._before_gap = [], None, Scene()
 
     def retarget(self, window: Window, opened_by_us: bool = False) -> None:
         id_ = main_window(window, self.desktop.windows()).id
@@ -165,7 +167,7 @@ class Workspace:
         with timed(self.timings, "look"):
             before, self.look = self.scene, self.eyes.look(self.target)
             if before.window and before.window.kind == "dialog" and self.target and not self.scene.window:
-                self._before_gap = before
+                self._before_gap, self._gap_ends = before, time.monotonic() + _GAP_S
             while self._targets and not self.scene.window:  # it has closed
                 self._targets.pop()
                 self.look = self.eyes.look(self.target)
@@ -179,7 +181,9 @@ class Workspace:
     def _heir(self) -> Window | None:
         """An application that starts with a dialog may show nothing for a while before its main window comes."""
         dialog, known = self._before_gap.window, {window.id for window in self._before_gap.others}
-        return next((w for w in self.scene.others if dialog and w.pid == dialog.pid and w.id not in known), None)
+        if not (dialog and dialog.pid) or time.monotonic() > self._gap_ends:
+            return None
+        return next((w for w in self.scene.others if w.pid == dialog.pid and w.id not in known), None)
 
     def look_anew(self) -> Scene:
         """With the whole tree read again, whatever the pixels say."""

@@ -13,6 +13,7 @@ MOST_REACH = 20  # pixels further than this from a rough box have no say in its 
 _FAINTEST = 12  # grey levels
 _STRONG = 80
 _LARGE, _TALL = 22, 14  # the height of a large glyph, and of its rough box
+_CLEAR = 8  # from a rough box: beyond its glyphs, and still within their field
 _RUN = re.compile(b"\x01+")
 
 
@@ -54,7 +55,8 @@ def _large_glyphs(image: Image, rough: Box) -> Box | None:
     """A few large, bold digits have more ink than paper, and their rough box is often too small."""
     area = rough.grown(MOST_REACH - 2, MOST_REACH - 2).clip(Box(0, 0, image.shape[1], image.shape[0]))
     grey, inner = to_grey(image[area.slices]), rough.relative_to(area)
-    contrast = cv2.absdiff(grey, np.full_like(grey, rim_colour(grey)))
+    paper = rim_colour(grey[inner.grown(_CLEAR, _CLEAR).slices])
+    contrast = cv2.absdiff(grey, np.full_like(grey, paper))
     _, parts, sizes, _ = cv2.connectedComponentsWithStats((contrast > _STRONG).view(np.uint8))
     touched = [Box(*sizes[part, :4].tolist()) for part in np.unique(parts[inner.slices]) if part]
     if not touched or not all(max(_LARGE, 0.8 * rough.height) <= part.height > part.width / 0.9 for part in touched):

@@ -6,44 +6,43 @@ import cv2
 import numpy as np
 
 from mio_cua.scene.geometry import Box, Index
+from mio_cua.vision.changes import changed_areas
 from mio_cua.vision.detector import Detector, Found
-from mio_cua.vision.images import Image, digest_of
+from mio_cua.vision.images import Image
 from mio_cua.vision.ink import runs_of, to_grey
 
 _ZOOM = 2
 _AROUND = 48  # pixels in which other print is likely to be as small
 _CONTEXT = 32
 _BODY_ROWS = range(4, 9)  # the height of small print's lower case
-_MOST_PIXELS = 400_000  # looked at again in one window
+_MOST_PIXELS = 2_100_000  # looked at again in one window
 _LOWEST = 12
 
 
 class Magnifier:
-    """For one window. It keeps what it found by the pixels that it was found in."""
+    """For one window. Each area keeps its own detector, which runs again only around what changed."""
 
     def __init__(self, check: Callable[[], None]) -> None:
         self._check = check
-        self._kept: dict[bytes, list[Found]] = {}
+        self._kept: dict[Box, tuple[Image, Detector]] = {}
 
     def mend(self, image: Image, found: list[Found]) -> list[Found]:
         kept, self._kept, room = self._kept, {}, _MOST_PIXELS
         whole = Box(0, 0, image.shape[1], image.shape[0])
         for area in _areas(_muddled(image, found)):
             seen = area.grown(_CONTEXT, _CONTEXT).clip(whole)
-            if (room := room - seen.area) < 0:
-                break
-            part = np.ascontiguousarray(image[seen.slices])
-            key = digest_of(part)
-            self._kept[key] = kept[key] if key in kept else self._find(part)
-            closer = [one._replace(box=one.box.moved(*seen.corner)) for one in self._kept[key]]
-            found = _replaced(found, closer, area)
+            if seen.area <= room:
+                room -= seen.area
+                found = _replaced(found, self._find(image, seen, kept.pop(seen, None)), area)
         return found
 
-    def _find(self, part: Image) -> list[Found]:
-        large = np.asarray(cv2.resize(part, None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_CUBIC), np.uint8)
-        whole = Box(0, 0, large.shape[1], large.shape[0])
-        found = Detector(whole.width, whole.height, self._check).find(large, [whole])
-        return [one._replace(box=_shrunk(one.box)) for one in found]
+    def _find(self, image: Image, seen: Box, last: tuple[Image, Detector] | None) -> list[Found]:
+        zoomed = cv2.resize(image[seen.slices], None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_CUBIC)
+        large, all_of_it = np.asarray(zoomed, np.uint8), Box(0, 0, seen.width * _ZOOM, seen.height * _ZOOM)
+        detector = last[1] if last else Detector(all_of_it.width, all_of_it.height, self._check)
+        found = detector.find(large, changed_areas(last[0], large) if last else [all_of_it])
+        self._kept[seen] = large, detector
+        return [one._replace(box=_shrunk(one.box).moved(*seen.corner)) for one in found]
 
 
 def _shrunk(box: Box) -> Box:

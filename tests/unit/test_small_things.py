@@ -24,6 +24,15 @@ def test_close_lines_of_small_print_are_read_one_by_one():
     assert texts(paragraph(edited), sight) == edited
 
 
+def test_so_are_those_of_a_whole_page():
+    image = Image.new("RGB", (1000, 700), "white")
+    for row in range(60):
+        ImageDraw.Draw(image).text((20, 10 + 11 * row), f"Row {row}: {' '.join(LINES)} {LINES[0]}", "black", font(10))
+    assert [text.partition(":")[0] for text in texts(image) if text.startswith("Row")] == [
+        f"Row {n}" for n in range(60)
+    ]
+
+
 def sentence(*pieces, paper="white"):
     image, left = Image.new("RGB", (420, 64), paper), 12
     for text, colour, underlined in pieces:
@@ -55,8 +64,9 @@ def test_swatches_are_named_by_their_colour(side):
 
 
 @pytest.mark.parametrize("number", ["42", "83", "11", "640", "666", "8.8"])
-def test_a_few_large_bold_digits_are_one_number(number):
-    image = Image.new("RGB", (330, 96), "#f5f4f2")
+@pytest.mark.parametrize("window", ["#f5f4f2", "#353535"])
+def test_a_few_large_bold_digits_are_one_number(number, window):
+    image = Image.new("RGB", (330, 96), window)
     (pen := ImageDraw.Draw(image)).rectangle((6, 20, 324, 74), "white", "#ccc")
     pen.text((314, 47), number, "black", ImageFont.truetype("DejaVuSans-Bold.ttf", 35), anchor="rm")
     assert [node.value or node.text for node in seen(image)] == [number]
