@@ -9,7 +9,7 @@ from mio_cua.desktop.tree_access import Tree
 from mio_cua.perception.glance import BACKDROP, Glance
 from mio_cua.perception.reading import as_drawn, read_surface
 from mio_cua.scene.assembly import assemble
-from mio_cua.scene.fusion import misplaced
+from mio_cua.scene.fusion import misplaced, out_of_step
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, altered
 from mio_cua.scene.identity import Identities
@@ -32,13 +32,14 @@ class Look:
     scene: Scene
     glance: Glance
     frame: Frame | None  # for people and models: secrets are painted over
-    astray: bool = False  # the tree's rows are not where they are drawn
+    tree_lags: bool = False  # much of it is not where it is drawn, as just after a scroll
 
 
 class _Seen(NamedTuple):
     nodes: tuple[Node, ...]
     secrets: list[Box]
     astray: bool
+    lags: bool
 
 
 def load_models(settings: Settings) -> None:
@@ -77,13 +78,13 @@ class Sight:
         self._last = glance.surfaces, spots, tree, seen
         notes, cut = _notes(glance, tree, seen.astray), tree.truncated or tree.much_out_of_view
         scene = Scene(glance.window, glance.surfaces, seen.nodes, glance.others, cut, notes)
-        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets), seen.astray)
+        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets), seen.lags)
 
     def _see(self, glance: Glance, spots: list[list[Spot]], tree: Tree) -> _Seen:
         elements: list[Element] = []
         drawn: dict[str, list[Drawn]] = {}
         secrets: list[Box] = []
-        astray = False
+        astray = undrawn = False
         for surface, frame, spotted in zip(glance.surfaces, glance.frames, spots, strict=True):
             own = [element for element in tree.elements if element.surface == surface.id]
             own = [e for e in own if e.role not in STATIC or _UNWRITTEN.sub("", e.name).strip()]
@@ -91,9 +92,12 @@ class Sight:
             if wrong := set(misplaced(own, [part for part in found if isinstance(part, Caption)])):
                 own, astray = [element for element in own if element not in wrong], True
                 found = read_surface(frame, spotted, own, self._reader)
-            elements += [self._masked_element(element, secrets) for element in as_drawn(frame, own, found)]
+            kept = as_drawn(frame, own, found)
+            undrawn |= len(own) - len(kept) > max(1, sum(element.role in STATIC for element in own) / 3)
+            elements += [self._masked_element(element, secrets) for element in kept]
             drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
-        return _Seen(assemble(glance.surfaces, elements, drawn, self.identities), secrets, astray)
+        nodes = assemble(glance.surfaces, elements, drawn, self.identities)
+        return _Seen(nodes, secrets, astray, astray or undrawn or out_of_step(nodes))
 
     def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
         plain = _UNWRITTEN.sub("", element.name).strip()

@@ -17,7 +17,6 @@ from mio_cua.perception.pictures import Painter, Picture
 from mio_cua.perception.rest import Rest, differences
 from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
-from mio_cua.scene.fusion import out_of_step
 from mio_cua.scene.geometry import Box, Point, Viewport
 from mio_cua.scene.graph import Scene, Window
 from mio_cua.scene.masking import Mask, without_passwords
@@ -33,10 +32,6 @@ _TREE_LAG_S = 1.0
 _FOCUS_S = 2.0
 _FROZEN_S = 2.0
 _GAP_S = 30.0
-
-
-def _tree_lags(look: Look) -> bool:
-    return look.astray or out_of_step(look.scene.nodes)
 
 
 class Workspace:
@@ -203,13 +198,13 @@ class Workspace:
         if self.answering and stirred and not diff(before.scene, self.scene):
             self._rest_and_look()  # only a pressed button shows so far, and its effect may follow
         self.came_up = time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys()
-        if not _tree_lags(before):
+        if not before.tree_lags:
             self.await_tree()
         return self.scene
 
     def await_tree(self) -> None:
-        if _tree_lags(self.look):
-            self.waiter.until(lambda: self.look_anew() and not _tree_lags(self.look), _TREE_LAG_S, 0.1)
+        if self.look.tree_lags:
+            self.waiter.until(lambda: self.look_anew() and not self.look.tree_lags, _TREE_LAG_S, 0.1)
 
     def _rest_and_look(self, touched: Sequence[Box] = ()) -> None:
         before = self.look.glance

@@ -144,6 +144,14 @@ def test_what_the_tree_has_where_nothing_is_drawn_is_no_evidence():
     assert not showing(scene, "Undo")
 
 
+@pytest.mark.parametrize(("behind", "lags"), [(0, False), (45, True)])
+def test_a_tree_whose_texts_lie_on_blank_paper_is_known_to_lag(behind, lags):
+    rows = {name: (20, 20 + 90 * n) for n, name in enumerate(("Street", "Postcode", "Account"))}
+    tree = Tree([element("text", name, x, y + behind, 80, 19) for name, (x, y) in rows.items()])
+    sight, glance = new_sight(), glance_at(picture(rows, (320, 320)))
+    assert sight.look(glance, sight.spot(glance), tree).tree_lags == lags
+
+
 def test_a_digit_is_a_change_and_a_caret_is_not():
     def frame(text, caret=False):
         image = np.array(picture({text: (20, 20)}))
