@@ -220,8 +220,9 @@ def test_a_minimized_or_hidden_application_is_listed_and_not_started_twice(rig, 
     (home / "a.txt").write_text("theirs")
     calculator, editor, tray = rig.start("galculator"), rig.start("mousepad", "a.txt"), rig.start("featherpad")
     rig.person_minimizes(calculator), rig.person_minimizes(editor)
+    assert eventually(lambda: rig.window(tray.id).title == "Untitled")  # at first it has the program's name
     rig.person_hides(tray)
-    assert eventually(lambda: f'"{tray.title}" hidden or in the tray' in scene_text(rig.look()))
+    assert eventually(lambda: '"Untitled" hidden or in the tray' in scene_text(rig.look()))
     assert '"galculator" minimized' in scene_text(rig.look())
     for name, window in (("calculator", calculator), ("featherpad", tray)):
         assert "running already" in rig.do(f'open "{name}"').detail
