@@ -133,7 +133,7 @@ def pytest(desktop: VirtualDesktop, dpi: int, arguments: list[str], beside: list
     fonts = "/usr/share/fonts/truetype"
     script = [
         "wine wineboot --init >/dev/null 2>&1",
-        f'cp {fonts}/dejavu/DejaVuSans.ttf {fonts}/wqy/wqy-microhei.ttc "$WINEPREFIX/drive_c/windows/Fonts"',
+        f'cp {fonts}/dejavu/DejaVuSans{{,-Bold}}.ttf {fonts}/wqy/*.ttc "$WINEPREFIX/drive_c/windows/Fonts"',
         registry(r"HKCU\Software\Wine\Explorer", "Desktop", "Default"),
         registry(r"HKCU\Software\Wine\Explorer\Desktops", "Default", "{}x{}".format(*SIZE)),
         registry(r"HKCU\Control Panel\Desktop", "LogPixels", dpi),
