@@ -44,7 +44,7 @@ def _captions(node: Node) -> list[str]:
 
 def is_risky(node: Node, scene: Scene, own_words: Sequence[str] = ()) -> bool:
     """Whether activating the node may delete, overwrite, discard, uninstall, send or pay."""
-    in_popup = any(surface.id == node.surface and surface.kind == "popup" for surface in scene.surfaces)
+    in_popup = (surface := scene.surface_of(node)) is not None and surface.kind == "popup"
     if not (node.role in PRESSED | STATIC | PICTURES | ROW_PARTS | {"link"} or node.source == "vision"):
         return False
     for caption in _captions(node):
@@ -82,7 +82,7 @@ def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
 def _dialog_of(node: Node, scene: Scene) -> list[Node]:
     """The nodes of the dialog that holds this one, be it a window or a panel within one; none if there is none."""
     beside = [other for other in scene.nodes if other.surface == node.surface]
-    if any(surface.id == node.surface and surface.kind != "window" for surface in scene.surfaces):
+    if (surface := scene.surface_of(node)) and surface.kind != "window":
         return beside
     panel = next((n.box for n in beside if n.role == "dialog" and n.box.contains(node.box.center)), None)
     return [other for other in beside if panel and panel.contains(other.box.center)]

@@ -20,7 +20,7 @@ from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.awaiting import PATIENCE_S
+from mio_cua.tools.awaiting import PATIENCE_S, POLL_S
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Aimed, Outcome, Tool
 from mio_cua.tools.hands import Hands
@@ -31,7 +31,6 @@ from mio_cua.tools.workspace import Workspace
 
 PIXELS_ONLY = "only pixels changed"
 _SHORT_PATIENCE_S = 2.0
-_POLL_S = 0.15
 _MOST_INTERRUPTIONS = 3
 
 
@@ -200,7 +199,7 @@ class _Attempt:
                     continue
                 elif waited > patience:
                     raise
-                work.waiter.sleep(_POLL_S)
+                work.waiter.sleep(POLL_S)
 
     def locate_again(self, tool: Tool) -> None:
         """After a question, the target must still be the one that was meant."""

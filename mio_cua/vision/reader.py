@@ -90,12 +90,12 @@ class Reader:
         """And a few icons side by side for Chinese, in which the recogniser then finds a picture's character."""
         if FOREIGN not in self.skim(line).text or line.box.width > _MOST_ICONS * line.box.height:
             return []
-        if not any(unicodedata.category(char) == "So" for char in self.read(line).text):
+        reading = self.read(line)
+        if reading.confidence >= _PLAINLY or not any(unicodedata.category(char) == "So" for char in reading.text):
             return []
         parts = glyphs_of(line)
         are_square = all(0.6 < part.box.width / part.box.height < 1.6 for part in parts)
-        is_plain_text = self.read(line).confidence >= _PLAINLY
-        return [(part.box, self.name(part)) for part in parts] if are_square and not is_plain_text else []
+        return [(part.box, self.name(part)) for part in parts] if are_square else []
 
     def name(self, icon: Spot) -> str:
         return self._once("icon", icon, lambda crop: (name_icon(crop), 1.0)).text

@@ -9,7 +9,7 @@ import numpy as np
 
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.vision import ink
-from mio_cua.vision.changes import changed_areas
+from mio_cua.vision.changes import FAINT, changed_areas
 from mio_cua.vision.detector import Detector, Found
 from mio_cua.vision.images import Image, digest_of
 from mio_cua.vision.leftovers import leftovers
@@ -21,7 +21,6 @@ from mio_cua.vision.small_print import Magnifier
 
 _INKED = ("icon", "button")  # of the marks
 _HOLDERS = ("field", "textarea", "button")  # the frames in which a mark is no part of the control itself
-_FAINT = 24
 _PALE = 142  # grey levels
 _Cut = tuple[Box, Image, bytes]
 
@@ -99,7 +98,7 @@ def _cut(image: Image, rough: Box, room: Box) -> _Cut | None:
 
 def glyphs_of(line: Spot) -> list[Spot]:
     """The parts of a line that have blank columns between them."""
-    inked = cv2.absdiff(grey := ink.to_grey(line.crop), np.full_like(grey, ink.rim_colour(grey))) > _FAINT
+    inked = cv2.absdiff(grey := ink.to_grey(line.crop), np.full_like(grey, ink.rim_colour(grey))) > FAINT
     parts = []
     for left, right in ink.runs_of(inked.any(axis=0)):
         rows = ink.runs_of(inked[:, left:right].any(axis=1))

@@ -10,6 +10,7 @@ from mio_cua.formats.actions import Receipt
 from mio_cua.planners.interface import Briefing, Past
 from mio_cua.planners.model.replies import Reply
 from mio_cua.scene.text import quote
+from mio_cua.settings.messages import shortened
 
 Message = dict[str, Any]
 
@@ -107,7 +108,7 @@ class Conversation:
 
     def _fold(self, receipts: Sequence[Receipt]) -> None:
         lines = [f"{receipt.action}: {receipt.outcome}" for receipt in receipts]
-        self._log += [line[:_LOG_LINE_CHARS] + "…" * (len(line) > _LOG_LINE_CHARS) for line in lines]
+        self._log += [shortened(line, _LOG_LINE_CHARS) for line in lines]
         self._folded += len(lines)
 
     def messages(self, screen: str, png: bytes | None, json_tools: str | None, complaint: str) -> list[Message]:
