@@ -20,6 +20,7 @@ class Receipt(BaseModel):
     effect: Effect
     detail: str = ""
     diff: list[str] = Field(default_factory=list)
+    doubts: list[str] = Field(default_factory=list)  # what it could not verify; `detail` says it too
     output: str | None = None
     route: Route | None = None
     node_id: int | None = None

@@ -32,6 +32,7 @@ class Result(BaseModel):
     steps: int = 0
     duration: float = 0
     verified: bool = False
+    doubts: list[str] = Field(default_factory=list)  # what the run could not verify, or left pending
     artifacts: str | None = None
     usage: Usage = Field(default_factory=Usage)
     variables: dict[str, str] = Field(default_factory=dict)

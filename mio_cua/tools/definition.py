@@ -34,6 +34,7 @@ class Outcome:
     confirmed: bool = False
     detail: str = ""
     output: str | None = None
+    doubts: tuple[str, ...] = ()  # what could not be verified
 
 
 def page(text: str, offset: int = 0, size: int = PAGE_CHARS) -> Outcome:

@@ -261,10 +261,12 @@ class _Attempt:
             changes = [PIXELS_ONLY]
         if not work.answering and (silent := tr("The application is not answering.")) not in outcome.detail:
             outcome = replace(outcome, detail=f"{outcome.detail} {silent}".strip())
+        remarks = outcome.detail, *outcome.doubts, *hands.remarks, *work.desktop.news()
         return Receipt(
             action=work.conceal(self.words),
             effect=effect or ("confirmed" if outcome.confirmed else "changed" if changes else "no_change"),
-            detail=work.conceal("; ".join(filter(None, (outcome.detail, *hands.remarks, *work.desktop.news())))),
+            detail=work.conceal("; ".join(filter(None, remarks))),
+            doubts=[work.conceal(doubt) for doubt in outcome.doubts],
             diff=changes,
             output=outcome.output and work.mask(outcome.output),
             route=hands.route,
