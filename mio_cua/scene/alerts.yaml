@@ -12,7 +12,7 @@ en:
     - \w (failed|was (rejected|declined|denied|unsuccessful)|timed out)\b
     - \b(an?|unexpected|unknown|internal|server|network|syntax|write|read) error( (has )?occurred|[.!:]|$)
     - \bthere (was|were|is|are) (an? |some |\d+ )?(error|problem)
-    - ^error (while|when|during|\w+ing)\b
+    - ^error (while|when|during|(?!handling|reporting|logging|checking|tracking|monitoring)\w+ing)\b
     - \b(something went wrong|(access|permission) (is )?denied|no space left|disk (is )?full|no such file)\b
     - \bnot (been )?(saved|sent|stored|submitted|added|created|updated|deleted|accepted)\b
     - \b(is|are) (not (a )?valid|invalid|incorrect|not allowed|already (taken|in use))\b
