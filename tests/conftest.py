@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.applications import pin_applications
 from support.endpoint import Endpoint
 from support.stage import Stage
 
@@ -21,7 +22,10 @@ collect_ignore = (
     if sys.platform == "linux"
     else ["desktop", "product", "serve", "tabs", *["windows"] * (sys.platform != "win32")]
 )
-_SESSION = ("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "AT_SPI_") * (sys.platform == "linux")
+_SESSION = (
+    *("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "AT_SPI_"),
+    *("XMODIFIERS", "GTK_IM_MODULE", "QT_IM_MODULE", "IBUS_"),
+) * (sys.platform == "linux")
 
 
 def pytest_addoption(parser):
@@ -34,12 +38,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if "full" not in item.keywords]
 
 
+@pytest.fixture(scope="session")
+def pinned_applications(tmp_path_factory):
+    return pin_applications(tmp_path_factory.mktemp("xdg")) if sys.platform == "linux" else {}
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """A home and working folder of the test's own, with none of the user's display, keys or settings."""
+def home(tmp_path, monkeypatch, pinned_applications):
+    """A home and working folder of the test's own, with none of the user's display, keys, settings or defaults."""
     for name in list(os.environ):
         if name.startswith(("MIO_CUA_", "OPENAI_", *_SESSION)) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+    for name, value in pinned_applications.items():
+        monkeypatch.setenv(name, value)
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("HOME", str(folder))

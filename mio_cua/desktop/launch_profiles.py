@@ -37,7 +37,10 @@ PROFILES = (
         offline=("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--no-proxy-server"),
     ),
     LaunchProfile("firefox", virtual=("--profile", "{profile}"), offline=("--offline",)),
-    LaunchProfile("libreoffice|soffice", virtual=("-env:UserInstallation={profile_url}", "--norestore")),
+    LaunchProfile(
+        "libreoffice|soffice|^lo(base|calc|draw|ffice|impress|math|writer)$",
+        virtual=("-env:UserInstallation={profile_url}", "--norestore"),
+    ),
 )
 
 

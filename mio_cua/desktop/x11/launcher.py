@@ -1,7 +1,6 @@
 """Applications by their desktop entries."""
 
 import contextlib
-import mimetypes
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,13 +12,17 @@ from mio_cua.desktop.kinds import kind_of
 from mio_cua.desktop.launch_profiles import TREE_ENV, with_profile
 from mio_cua.desktop.launching import Launch, Launcher
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.x11.file_types import first_bytes
 from mio_cua.desktop.x11.registry import App, Registry
 from mio_cua.desktop.x11.virtual import VirtualDesktop
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 
-_SCRIPTS = (".sh", ".py", ".pl", ".jar", ".exe", ".msi", ".bat", ".desktop", ".appimage", ".run", ".deb", ".rpm")
+_SCRIPTS = (
+    *(".sh", ".py", ".pl", ".jar", ".jnlp", ".exe", ".msi", ".bat", ".lnk", ".desktop"),
+    *(".appimage", ".run", ".deb", ".rpm", ".snap", ".flatpak", ".flatpakref"),
+)
 
 
 class XdgLauncher(Launcher):
@@ -43,16 +46,13 @@ class XdgLauncher(Launcher):
         return None
 
     def _url(self, scheme: str, url: str) -> Launch:
-        return self._opener(f"x-scheme-handler/{'http' if scheme in ('file', 'about') else scheme}", url)
+        return self._opener([f"x-scheme-handler/{'http' if scheme in ('file', 'about') else scheme}"], url)
 
     def _document(self, path: Path) -> Launch | None:
-        if path.is_file() and os.access(path, os.X_OK | os.R_OK):
-            with path.open("rb") as file:  # on some file systems every file is executable
-                if file.read(4).startswith((b"#!", b"\x7fELF")):
-                    return None
-        return self._opener(
-            "inode/directory" if path.is_dir() else mimetypes.guess_type(path)[0] or "text/plain", str(path)
-        )
+        # On some file systems every file is executable.
+        if os.access(path, os.X_OK) and first_bytes(path).startswith((b"#!", b"\x7fELF")):
+            return None
+        return self._opener(self._registry.types.of(path), str(path))
 
     def _names(self) -> Iterable[str]:
         return [name for app in self._registry.apps for name in (app.name, app.program)]
@@ -60,9 +60,9 @@ class XdgLauncher(Launcher):
     def _unregistered(self, program: str, arguments: Sequence[str]) -> Launch:
         return Launch(Path(program).name, self._profiled([program, *arguments]), runs_commands=True)
 
-    def _opener(self, mime: str, target: str) -> Launch:
-        if not (app := self._registry.for_type(mime)):
-            raise ActionError("No application opens {mime}.", "Name one before the file or URL.", mime=mime)
+    def _opener(self, types: Sequence[str], target: str) -> Launch:
+        if not (app := next(filter(None, map(self._registry.for_type, types)), None)):
+            raise ActionError("No application opens {mime}.", "Name one before the file or URL.", mime=types[0])
         return self._launch_of(app, [target])
 
     def _launch_of(self, app: App, arguments: Sequence[str]) -> Launch:

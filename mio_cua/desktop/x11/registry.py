@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mio_cua.desktop.launch_profiles import program_place
+from mio_cua.desktop.x11.file_types import FileTypes
 from mio_cua.scene.targets import fold
 
 # For each kind: the type that it is the default for, its category, and a word that describes such a utility.
@@ -20,6 +21,13 @@ _KINDS = {
     "file manager": ("inode/directory", "FileManager", ""),
     "browser": ("x-scheme-handler/http", "WebBrowser", ""),
     "terminal": ("", "TerminalEmulator", ""),
+}
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "x-scheme-handler/https")
+# Commands that start a registered application, but that no desktop entry names; each with that entry.
+_COMMANDS = {
+    **{f"lo{part}": f"libreoffice-{part}" for part in ("base", "calc", "draw", "impress", "math", "writer")},
+    **dict.fromkeys(("loffice", "soffice"), "libreoffice-startcenter"),
+    "firefox": "firefox-esr",
 }
 
 
@@ -55,16 +63,13 @@ class App:
 class Registry:
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
+        self._data_folders = self._folders("DATA", ".local/share", "/usr/local/share:/usr/share")
+        self._app_folders = [folder / "applications" for folder in self._data_folders]
+        self.types = FileTypes(self._data_folders)
 
     def _folders(self, kind: str, own: str, shared: str) -> list[Path]:
         first = self._env.get(f"XDG_{kind}_HOME") or Path(self._env.get("HOME", "/"), own)
         return [Path(first), *map(Path, (self._env.get(f"XDG_{kind}_DIRS") or shared).split(":"))]
-
-    @cached_property
-    def _app_folders(self) -> list[Path]:
-        return [
-            folder / "applications" for folder in self._folders("DATA", ".local/share", "/usr/local/share:/usr/share")
-        ]
 
     @cached_property
     def apps(self) -> list[App]:
@@ -87,7 +92,8 @@ class Registry:
             yield from (app.program, app.executable, app.id.removesuffix(".desktop"))
             yield from (value for key, value in app.entry.items() if key.partition("[")[0] == "Name")
 
-        return next((app for app in self.apps if fold(name) in map(fold, names(app))), None)
+        wanted = fold(name), fold(_COMMANDS.get(name, name))
+        return next((app for each in wanted for app in self.apps if each in map(fold, names(app))), None)
 
     def of_kind(self, kind: str) -> App | None:
         mime, category, word = _KINDS[kind]
@@ -100,20 +106,34 @@ class Registry:
         return next(iter(fitting + described), None)
 
     def for_type(self, mime: str) -> App | None:
+        """Returns the application for the type itself, or else for the nearest more general type."""
+        return next(filter(None, map(self._for_exact_type, self.types.lineage(mime))), None)
+
+    def _for_exact_type(self, mime: str) -> App | None:
+        if preferred := self._preferred(mime):
+            return preferred[0]
         kind = next((kind for kind, (own, _, _) in _KINDS.items() if own == mime), None)
-        kind = kind or ("browser" if mime in ("text/html", "x-scheme-handler/https") else None)
-        able = [app for app in self.apps if mime in app.listed("MimeType")]
-        chosen = next(iter(self._preferred(mime)), None) or (self.of_kind(kind) if kind else None)
-        return chosen or next(iter(able), None) or (self.of_kind("text editor") if mime.startswith("text/") else None)
+        kind = "browser" if mime in _PAGE_TYPES else kind
+        if kind and (app := self.of_kind(kind)):
+            return app
+        removed = self._associated("Removed Associations", mime)
+        able = [app for app in self.apps if mime in app.listed("MimeType") and app not in removed]
+        # Image editors also import PDFs, and browsers show pictures.
+        able.sort(key=lambda app: ("Viewer" not in app.listed("Categories"), "WebBrowser" in app.listed("Categories")))
+        return next(iter(self._associated("Added Associations", mime) + able), None)
 
     def _preferred(self, mime: str) -> list[App]:
+        return self._associated("Default Applications", mime)
+
+    def _associated(self, section: str, mime: str) -> list[App]:
         desktops = [f"{name.lower()}-" for name in self._env.get("XDG_CURRENT_DESKTOP", "").split(":") if name]
         lists = [
             folder / f"{prefix}mimeapps.list"
             for folder in self._folders("CONFIG", ".config", "/etc/xdg") + self._app_folders
             for prefix in (*desktops, "")
         ]
-        ids = [id_ for path in lists for id_ in _section(path, "Default Applications").get(mime, "").split(";")]
+        lists += [folder / "defaults.list" for folder in self._app_folders]  # the older name, which Ubuntu uses
+        ids = [id_ for path in lists for id_ in _section(path, section).get(mime, "").split(";")]
         return [app for id_ in ids for app in self.apps if app.id == id_]
 
 
