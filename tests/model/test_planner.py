@@ -64,6 +64,10 @@ def start(endpoint, waiter, monkeypatch):
         yield started
 
 
+def quota(said):
+    return Http(429, {"error": {"message": said, "type": "insufficient_quota", "code": "insufficient_quota"}})
+
+
 def has_image(request):
     return "image_url" in json.dumps(request["messages"])
 
@@ -188,7 +192,10 @@ def test_an_unusable_reply_is_asked_again_a_bounded_number_of_times(start, endpo
         (refusal("This request requires more credits, or fewer max_tokens.", 402), "Add credit", 1),
         (refusal("Insufficient balance or no resource package.", 429), "Add credit", 1),
         (refusal("Slow down", 429, Retry_After="3600"), "Try again later", 1),
-        (refusal("Slow down", 429), "Try again later", 3),
+        (refusal("Slow down", 429), "Try again later", 6),
+        (refusal("Slow down", 429, Retry_After="50"), "Try again later", 3),
+        (quota("You exceeded your current quota, please check your plan and billing details."), "Add credit", 1),
+        (quota("Free allocated quota exceeded."), "Add credit", 1),
         (refusal("Oops", 500), "Try again later", 3),
         (Http(200, {"error": {"message": "upstream", "code": 502}}), "Try again later", 3),
         (Http(200, "<html>Welcome</html>"), "most end in /v1", 1),
@@ -205,6 +212,62 @@ def test_a_failure_has_its_remedy_and_bounded_tries(start, endpoint, answer, rem
 def test_retry_after_is_honoured(start, waiter):
     assert start(refusal("Slow down", 429, Retry_After="7"), calls(CLICK)).decide(LOOK, ()).calls == CLICKED
     assert waiter.taken == [7]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        quota("Allocated quota exceeded, please increase your quota limit."),
+        quota("You exceeded your current quota. For details, see error-code#token-limit"),
+        refusal("Too many requests", 429, Retry_After="0"),
+    ],
+)
+def test_a_limit_per_minute_is_waited_out(start, waiter, answer):
+    def limited(request):
+        return answer if sum(waiter.taken) < 60 else calls(CLICK)
+
+    assert start(*[limited] * 9).decide(LOOK, ()).calls == CLICKED
+    assert 60 <= sum(waiter.taken) <= 65
+
+
+@pytest.mark.parametrize(
+    ("error", "pause"),
+    [
+        ({"message": "You exceeded your current quota. Please retry in 45.8s."}, 45.8),
+        ({"message": "Resource exhausted", "details": [{"retryDelay": "37s"}]}, 37),
+        ({"message": "Rate limit reached. Please try again in 1m2.5s, or buy credits."}, 62.5),
+        ({"message": "Rate limit is exceeded. Please retry after 26 seconds."}, 26),
+    ],
+)
+def test_a_wait_that_the_body_names_is_honoured(start, waiter, error, pause):
+    assert start(Http(429, [{"error": error}]), calls(CLICK)).decide(LOOK, ()).calls == CLICKED
+    assert waiter.taken == [pause]
+
+
+def test_a_server_that_refuses_its_own_advice_is_asked_for_json(start, endpoint):
+    def contradicts(request):
+        if "reasoning_effort" in request:
+            return refusal("Unsupported value: 'reasoning_effort' does not support 'none' with this model.")
+        if "tools" in request:
+            return refusal(
+                "Function tools are not supported here. Use /v1/responses or set reasoning_effort to 'none'."
+            )
+        return message(content='{"actions": [{"tool": "click", "args": {"element_id": 1}}]}')
+
+    planner = start(*[contradicts] * 50, images=True)
+    assert planner.decide(LOOK, ()).calls == planner.decide(LOOK, [RECEIPT]).calls == CLICKED
+    assert ["response_format" in request for request in endpoint.requests] == [False, False, False, True, True]
+    assert has_image(endpoint.requests[-1])
+
+
+def test_a_server_that_refuses_everything_gets_few_requests(start, endpoint):
+    everything = (
+        "set reasoning_effort to 'none'; max_tokens: use 'max_completion_tokens'; temperature, tool_choice, "
+        "image, tools and response_format are not supported"
+    )
+    with pytest.raises(ModelError, match="Check the model"):
+        start(*[refusal(everything)] * 50, images=True).decide(LOOK, ())
+    assert len(endpoint.requests) <= 12
 
 
 def test_the_time_limit_and_the_stop_hold_during_a_reply_that_never_ends(start, waiter):

@@ -3,9 +3,7 @@
 import contextlib
 import json
 import re
-import time
-from collections.abc import Callable
-from email.utils import parsedate_to_datetime
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +12,7 @@ import openai
 from anyio.from_thread import start_blocking_portal
 
 from mio_cua.planners.model.profiles import Endpoint
+from mio_cua.planners.model.retries import Backoff, is_rate_limit, requested_delay
 from mio_cua.scene.masking import Mask
 from mio_cua.scene.text import quote
 from mio_cua.settings.config import public_url
@@ -21,9 +20,6 @@ from mio_cua.settings.errors import ModelError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
-_TRIES = 3
-_FIRST_PAUSE_S = 0.5
-_LONGEST_PAUSE_S = 60
 _LARGEST_REPLY = 8 << 20
 _NO_CREDIT = re.compile(
     r"insufficient.(quota|balance)|credit|overdue|arrearage|exceeded_current_quota|spend_limit|余额不足", re.IGNORECASE
@@ -38,8 +34,8 @@ class Adjusted(Exception):
 
 
 class _Passing(Exception):
-    def __init__(self, error: ModelError, pause_s: float | None = None) -> None:
-        self.error, self.pause_s = error, pause_s
+    def __init__(self, error: ModelError, pause_s: float | None = None, rate_limited: bool = False) -> None:
+        self.error, self.pause_s, self.rate_limited = error, pause_s, rate_limited
 
 
 class Client:
@@ -65,16 +61,15 @@ class Client:
 
     def complete(self, request: dict[str, Any], adjust: Callable[[str], str | None]) -> dict[str, Any]:
         """The reply's JSON. Raises Adjusted or ModelError."""
-        for tried in range(1, _TRIES + 1):
+        backoff = Backoff()
+        while True:  # until the backoff has no pause left
             try:
                 return self._try(request, adjust)
             except _Passing as passing:
-                pause_s = passing.pause_s or _FIRST_PAUSE_S * 2**tried / 2
-                if tried == _TRIES or pause_s > _LONGEST_PAUSE_S:
+                if (pause_s := backoff.next_pause(passing.pause_s, passing.rate_limited)) is None:
                     raise passing.error from None
                 self._tell(tr("{why} Trying again in {seconds:g} s.", why=passing.error.cause, seconds=pause_s))
                 self._waiter.sleep(pause_s)
-        raise AssertionError
 
     def _try(self, request: dict[str, Any], adjust: Callable[[str], str | None]) -> dict[str, Any]:
         try:
@@ -89,9 +84,7 @@ class Client:
                 )
             ) from None
         except openai.APIStatusError as error:
-            raise self._refusal(
-                error.status_code, error.response.text, error.response.headers.get("retry-after"), adjust
-            ) from None
+            raise self._refusal(error.status_code, error.response.text, error.response.headers, adjust) from None
         except (openai.APIError, httpx2.HTTPError) as error:
             why = self._mask(str(error.__cause__ or error))
             raise _Passing(
@@ -112,7 +105,7 @@ class Client:
             )
         if reply.get("error") and not reply.get("choices"):  # some gateways report a failure with status 200
             code = reply["error"].get("code") if isinstance(reply["error"], dict) else None
-            raise self._refusal(code if isinstance(code, int) else 500, json.dumps(reply), None, adjust)
+            raise self._refusal(code if isinstance(code, int) else 500, json.dumps(reply), {}, adjust)
         return reply
 
     async def _post(self, request: dict[str, Any]) -> bytes:
@@ -130,7 +123,7 @@ class Client:
         return bytes(body)
 
     def _refusal(
-        self, status: int, body: str, retry_after: str | None, adjust: Callable[[str], str | None]
+        self, status: int, body: str, headers: Mapping[str, str], adjust: Callable[[str], str | None]
     ) -> Exception:
         body = self._mask(body)
         said = _message_in(body)
@@ -139,6 +132,9 @@ class Client:
             fields = {"url": self._url, "status": status, "said": quote(said, 300), "remedy": remedy}
             return ModelError("{url} answered {status}: {said}", "{remedy}", **fields)
 
+        delay_s = requested_delay(headers, body)
+        if status == 429 and is_rate_limit(body):
+            return _Passing(error(tr("Try again later.")), delay_s, rate_limited=True)
         if status == 402 or _NO_CREDIT.search(body):
             return error(tr("Add credit to the account, or use another provider."))
         if status in (401, 403):
@@ -154,7 +150,7 @@ class Client:
                 tr('Check that it serves the model "{model}" (--model), and base_url.', model=self._endpoint.model)
             )
         if status in (408, 409, 429) or (status >= 500 and not about_request):
-            return _Passing(error(tr("Try again later.")), _seconds(retry_after))
+            return _Passing(error(tr("Try again later.")), delay_s, rate_limited=status == 429)
         return error(tr("Check the model and base_url."))
 
     def close(self) -> None:
@@ -171,12 +167,3 @@ def _message_in(body: str) -> str:
         return found if isinstance(found, str) else str(found["message"])
     except (ValueError, LookupError, AttributeError, TypeError):
         return body
-
-
-def _seconds(retry_after: str | None) -> float | None:
-    """Retry-After is a number of seconds or a date."""
-    with contextlib.suppress(ValueError):
-        return max(0.0, float(retry_after or ""))
-    with contextlib.suppress(ValueError):
-        return max(0.0, round(parsedate_to_datetime(retry_after or "").timestamp() - time.time()))
-    return None

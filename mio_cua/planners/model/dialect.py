@@ -1,7 +1,7 @@
 """How requests are put to this endpoint. Each refusal changes one thing, which then holds for the run."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mio_cua.planners.model.profiles import Endpoint
@@ -18,6 +18,7 @@ class Dialect:
     output: Literal["tools", "json_schema", "json_object", "text"]
     fields: dict[str, Any]  # sent with every request
     _schemas: bool = True
+    _refused: set[str] = field(default_factory=set)  # fields that are never sent again
 
     @classmethod
     def of(cls, endpoint: Endpoint) -> "Dialect":
@@ -39,11 +40,12 @@ class Dialect:
         ):
             self.fields["max_completion_tokens"] = self.fields.pop("max_tokens")
             return "max_tokens"
-        if "reasoning_effort to 'none'" in refusal and "reasoning_effort" not in self.fields:
+        if "reasoning_effort to 'none'" in refusal and "reasoning_effort" not in {*self.fields, *self._refused}:
             self.fields["reasoning_effort"] = "none"
             return "reasoning"
         if refused := next((name for name in self.fields if name in refusal), None):
             del self.fields[refused]
+            self._refused.add(refused)
             return refused
         if self.output == "tools" and self.force_tools and re.search(r"tool.choice", refusal):
             self.force_tools = False

@@ -23,6 +23,7 @@ from mio_cua.vision.overlay import draw_overlay, fit
 
 _LONGEST_SIDE = 1280
 _MOST_ASKS = 4
+_MAX_ADJUSTMENTS = 12
 _SILENT_REPLIES = 2  # with no call, from a server that has never made one: it ignores tools
 _LONGEST_PLAN = 30
 
@@ -101,7 +102,7 @@ class ModelPlanner(Planner):
 
     def _ask(self, look: Look, complaint: str) -> tuple[dict[str, Any], Viewport, str]:
         assert self._client
-        while True:  # ends, because each adjustment removes something from the request
+        for _ in range(_MAX_ADJUSTMENTS):
             viewport = fit(look.frame, _LONGEST_SIDE) if look.frame else Viewport()
             screen = scene_text(look.scene, viewport=viewport)
             try:
@@ -113,6 +114,9 @@ class ModelPlanner(Planner):
             self.usage.input_tokens += _count(counts, "prompt_tokens")
             self.usage.output_tokens += _count(counts, "completion_tokens")
             return answer, viewport, screen
+        raise ModelError(
+            "The server refused {count} forms of the request.", "Check the model and base_url.", count=_MAX_ADJUSTMENTS
+        )
 
     def _request(self, look: Look, viewport: Viewport, screen: str, complaint: str) -> dict[str, Any]:
         dialect = self._dialect
