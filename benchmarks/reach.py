@@ -13,6 +13,7 @@ from wob.pages import Stage, staged
 from mio_cua import Call
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.matching import matches
 
 TARGETS = {True: 0.98, False: 0.90}
 
@@ -44,7 +45,8 @@ def fault_in(stage: Stage) -> str:
             if node := node_for(scene, place, tool):
                 move[f"{prefix}element_id"] = node.id
             elif place["text"] and tool != "scroll":  # words within a longer node
-                move[f"{prefix}target"] = place["text"]
+                is_whole = any(matches(name, place["text"]) for node in scene.nodes for name in node.names)
+                move[f"{prefix}target"] = place["text"] if is_whole else f"*{place['text']}*"
             else:
                 return f"no node to {tool}"
         if not (receipt := stage.bench.executor.execute(Call(tool=tool, args=move), scene)).delivered:

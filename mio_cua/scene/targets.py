@@ -5,9 +5,22 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.matching import bare as bare
+from mio_cua.scene.matching import (
+    fits_wildcard,
+    has_wildcard,
+    matches,
+    pieces_of,
+    same_caption,
+    same_reading,
+    wildcard_for,
+)
+from mio_cua.scene.matching import fold as fold
+from mio_cua.scene.matching import holds as holds
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
@@ -17,7 +30,6 @@ _MOST_SUGGESTED = 5
 _KIN = {"button": {"toggle"}, "field": TEXT_INPUTS, "item": {"cell", "menuitem"}, "menu": {"menuitem"}}
 # A sign on a button may be taken for an icon.
 _ICON_OF_SIGN = {"+": "add", "-": "minus", "×": "close", "x": "close", "<": "back", ">": "forward", "...": "more"}
-_ACCESS_KEY = re.compile(r"\(&?[a-z0-9]\)$")
 
 
 class NotFound(ActionError):
@@ -34,54 +46,69 @@ class Query:
         return " ".join(filter(None, (self.role, quote(self.text), self.near and f"near {quote(self.near)}")))
 
 
-def fold(text: str) -> str:
-    """The text without the differences that a person doesn't see or mean: case, spacing, full-width forms."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
-    return " ".join("".join(char for char in text if unicodedata.category(char) != "Cf").split())
+class Match(IntEnum):
+    """The ways in which a text names a node, the best first."""
 
-
-def holds(whole: str, part: str, exact: bool = False) -> bool:
-    """Whether `part` stands in `whole`, and not as a piece of a number: "56" is not in "56088", "5.6" or "-56"."""
-    whole, part = (text.replace("\r\n", "\n") if exact else fold(text) for text in (whole, part))
-    if not part:
-        return False
-    before = r"(?<!\d)(?<!\d[.,])(?<!(?<![\w)])[-.])" if part[0].isdigit() else ""
-    after = r"(?![.,]?\d)" if part[-1].isdigit() else ""
-    pattern = re.compile(before + re.escape(part) + after)
-    ungrouped = re.sub(r"(?<![\d.,])\d{1,3}(,\d{3})+(?!\d)", lambda number: number[0].replace(",", ""), whole)
-    return bool(pattern.search(whole) or pattern.search(ungrouped))
-
-
-def bare(text: str) -> str:
-    """A caption without its trailing colon, ellipsis or access key, as in "保存(S)..."."""
-    return _ACCESS_KEY.sub("", fold(text).rstrip(":. ")).rstrip() or fold(text)
-
-
-_MATCHES: tuple[Callable[[str, str], bool], ...] = (
-    lambda name, text: name.strip() == text.strip(),
-    lambda name, text: bare(name) == bare(text),
-    holds,
-)
+    EXACT = 0
+    CAPTION = 1  # but for case and decorations
+    READING = 2  # but for what pixels don't tell
+    ICON = 3
+    WILDCARD = 4
+    ROLE = 5
+    VALUE = 6
+    LINE_LABEL = 7
+    NONE = 8
 
 
 def _written(node: Node) -> tuple[str, ...]:
     return tuple(name for name in node.names if name != node.text) if ICON in node.states else node.names
 
 
-def _best(nodes: Sequence[Node], text: str) -> tuple[int, list[Node]]:
-    """The nodes that match most exactly, and how loose that match is."""
-    icons = [node for node in nodes if ICON in node.states and node.text in (fold(text), _ICON_OF_SIGN.get(fold(text)))]
-    for looseness, matches in enumerate(_MATCHES):
-        # Our name for an icon counts after a caption that is the text, and before one that only holds it.
-        if matches is holds and icons:
-            return looseness - 1, icons
-        if found := [node for node in nodes if any(matches(name, text) for name in _written(node))]:
-            # The pixels' reading of a named control counts only where no name fits.
-            named = [node for node in found if any(matches(name, text) for name in (node.text, node.label) if name)]
-            return looseness, named or found
-    # What has no name is known by its role or its content.
-    by_role = [node for node in nodes if node.role == fold(text)]
-    return len(_MATCHES), by_role or [node for node in nodes if node.value and holds(node.value, text)]
+def _named(nodes: Sequence[Node], fits: Callable[[str], bool]) -> list[Node]:
+    """The pixels' reading of a named control counts only where no name fits."""
+    found = [node for node in nodes if any(map(fits, _written(node)))]
+    return [node for node in found if any(fits(name) for name in (node.text, node.label) if name)] or found
+
+
+def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[Node]:
+    """What was typed into a field is not its name: a click on that text means the suggestion that is yet to come."""
+    found = [node for node in nodes if node.value and matches(node.value, text)]
+    fields = [node for node in found if node.role == "field"]
+
+    def counts(node: Node) -> bool:
+        if node.role == "combo":
+            return not any(field.box.share_in(node.box) > 0.5 for field in fields)
+        if node.role != "field":
+            return True
+        if node.name or any(other.role == "combo" and node.box.share_in(other.box) > 0.5 for other in found):
+            return False
+        return action == "type" or has_wildcard(text) or bool(action and node.ref and "focused" not in node.states)
+
+    return list(filter(counts, found))
+
+
+def labelled_values(text: str, label: str) -> list[str]:
+    """The different values of lines such as "Total: 42". The range "A1:F9" and the time "12:30" have no label."""
+    *open_ended, last = (re.escape(piece.replace("＊", "*")) for piece in pieces_of(label.strip().rstrip(":：= ")))
+    name = "".join(f"{piece}[^:：=\n]*?" for piece in open_ended) + last
+    lines = re.findall(rf"(?im)^[^\w\n]*{name}[^\S\n]*(?:(?<!\d):|:(?=\s)|[：=])[^\S\n]*(\S.*)$", text)
+    return list(dict.fromkeys(line.strip() for line in lines))
+
+
+def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tuple[Match, list[Node]]:
+    """The nodes that the text names best, and in which way. `action` is None for reading."""
+    icons = fold(text), _ICON_OF_SIGN.get(fold(text))
+    ways: dict[Match, Callable[[], list[Node]]] = {
+        Match.EXACT: lambda: _named(nodes, lambda name: name.strip() == text.strip()),
+        Match.CAPTION: lambda: _named(nodes, lambda name: same_caption(name, text)),
+        Match.READING: lambda: _named([n for n in nodes if not n.ref], lambda name: same_reading(name, text)),
+        Match.ICON: lambda: [node for node in nodes if ICON in node.states and node.text in icons],
+        Match.WILDCARD: lambda: _named(nodes, lambda name: fits_wildcard(name, text)),
+        Match.ROLE: lambda: [n for n in nodes if n.role == text.strip() and not (n.name and action == "click")],
+        Match.VALUE: lambda: _with_value(nodes, text, action),
+        Match.LINE_LABEL: lambda: [n for n in nodes if not action and labelled_values(n.value or n.text, text)],
+    }
+    return next(((way, found) for way, search in ways.items() if (found := search())), (Match.NONE, []))
 
 
 def find(scene: Scene, query: Query, action: str | None) -> Node:
@@ -89,10 +116,10 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
     roles = {query.role, *_KIN.get(query.role or "", ())}
     # A role from pixels is a guess, so such a node may be whatever the query calls it.
     pool = [node for node in scene.nodes if not query.role or node.role in roles or node.source == "vision"]
-    looseness, found = _best([node for node in pool if action is None or action in node.actions], query.text)
-    unusable_looseness, unusable = _best([node for node in pool if "disabled" in node.states], query.text)
-    if action and unusable and (not found or unusable_looseness < looseness):
-        # A disabled "Save" must not hand the click to "Save As".
+    offered = [node for node in pool if action is None or action in node.actions]
+    way, found = _best(offered, query.text, action)
+    unusable_way, unusable = _best([node for node in pool if "disabled" in node.states], query.text, action)
+    if action and unusable_way < way:
         raise NotFound("{node} is disabled.", node=describe(unusable[0]))
     if not found:
         raise NotFound(
@@ -100,19 +127,19 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
             "Nearest: {nodes}",
             action=action or "read",
             query=query,
-            nodes=suggestions(scene, query.text, action),
+            nodes=near_misses(scene, query.text, action),
         )
     found = [node for node in found if node.role in roles] or found
-    found = _beside(scene, found, query.near) if query.near else _foremost(scene, found, looseness)
+    found = _foremost(scene, _beside(scene, found, query.near) if query.near else found, way)
     if len(found) > 1:
         raise ActionError(
             "{query} matches {count} nodes: {nodes}.",
-            "Add a role or `near`.",
+            "Say which one, by its id or with `near`.",
             query=query,
             count=len(found),
             nodes=", ".join(describe(node) for node in found[:_MOST_SUGGESTED]),
         )
-    return _with_ink_on(found[0], query.text)
+    return _with_ink_on(found[0], query.text) if way == Match.WILDCARD else found[0]
 
 
 def matching(scene: Scene, text: str) -> list[Node]:
@@ -122,19 +149,18 @@ def matching(scene: Scene, text: str) -> list[Node]:
     return [node for node in found.values() if node.id not in labels]
 
 
-def _with_ink_on(node: Node, text: str) -> Node:
-    """A caption from pixels may run over several controls, so a click goes to the part that was named."""
-    whole, start = fold(node.text), fold(node.text).find(fold(text))
-    if node.source != "vision" or node.role not in STATIC | {"link"} or start < 0:
+def _with_ink_on(node: Node, pattern: str) -> Node:
+    """A caption from pixels may run over several controls, so a click goes to the words that the pattern spells."""
+    whole, words = fold(node.text), max(map(fold, pieces_of(pattern)), key=len)
+    found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", whole) or re.search(re.escape(words), whole)
+    if node.source != "vision" or node.role not in STATIC | {"link"} or not found:
         return node
     widths = [2 if unicodedata.east_asian_width(char) == "W" else 1 for char in whole]
-    left, right = (
-        node.box.left + node.box.width * sum(widths[:n]) // sum(widths) for n in (start, start + len(fold(text)))
-    )
+    left, right = (node.box.left + node.box.width * sum(widths[:n]) // sum(widths) for n in found.span())
     return replace(node, ink=Box.from_edges(left, node.box.top, right, node.box.bottom))
 
 
-def _foremost(scene: Scene, found: list[Node], looseness: int) -> list[Node]:
+def _foremost(scene: Scene, found: list[Node], way: Match) -> list[Node]:
     """Breaks only the ties that are none to a person: an open menu comes first, and a control before its label."""
     popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
     found = [node for node in found if node.surface in popups] or found
@@ -143,14 +169,15 @@ def _foremost(scene: Scene, found: list[Node], looseness: int) -> list[Node]:
     found = [node for node in found if node.role not in CONTAINERS] or found
     found = [node for node in found if HIDDEN not in node.states] or found
     controls = [node for node in found if node.role not in STATIC]
-    return controls if controls and looseness < 2 else found
+    return controls if controls and way < Match.WILDCARD else found
 
 
 def _beside(scene: Scene, found: list[Node], near: str) -> list[Node]:
-    _, anchors = _best(scene.nodes, near)
+    # A row's subject may stand in a field of an editable table.
+    anchors = _best(scene.nodes, near)[1] or [node for node in scene.nodes if node.value and matches(node.value, near)]
     if not anchors:
         raise NotFound(
-            "Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=suggestions(scene, near, None)
+            "Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=near_misses(scene, near, None)
         )
     pairs = [(node, anchor) for node in found for anchor in anchors if node.surface == anchor.surface]
     pairs = [(node, anchor) for node, anchor in pairs if node is not anchor] or pairs
@@ -201,15 +228,52 @@ def suggestions(scene: Scene, text: str, action: str | None) -> str:
     return ", ".join(map(describe, sorted(offered, key=likeness, reverse=True)[:_MOST_SUGGESTED])) or tr("none")
 
 
+def near_misses(scene: Scene, text: str, action: str | None) -> str:
+    """The suggestions, and the wildcard that would match where the text is only a part of a name."""
+    offered = [node for node in scene.nodes if action is None or action in node.actions]
+    said = [name for node in offered for name in (*_written(node), *_shown_value(node))]
+    if not (patterns := {name: pattern for name in said if (pattern := wildcard_for(name, text))}):
+        return suggestions(scene, text, action)
+    name = min(patterns, key=lambda name: (not holds(name, text), len(name)))
+    pattern = patterns[name]
+    hint = tr("A name matches only whole; {pattern} would match {name}.", pattern=quote(pattern), name=quote(name, 60))
+    return f"{suggestions(scene, text, action)}. {hint}"
+
+
+def _shown_value(node: Node) -> tuple[str, ...]:
+    return (node.value,) if node.value and node.role not in ("field", "combo") else ()
+
+
 def showing(scene: Scene, text: str) -> list[Node]:
     """The nodes whose text or value holds `text`. A phrase may run over neighbours in a row."""
-    found = [node for node in scene.nodes if any(holds(said, text) for said in _said(node))]
-    if found or " " not in fold(text):
-        return found
     rows: dict[int, list[Node]] = {}
     for node in scene.nodes:
         rows.setdefault(node.row, []).append(node)
+
+    def shows(node: Node) -> bool:
+        if not (said := [words for words in _said(node) if words and holds(words, text)]):
+            return False
+        before, after = _rest_of_sentence(node, rows[node.row])
+        return any(holds(words, text, before=before, after=after) for words in said)
+
+    found = list(filter(shows, scene.nodes))
+    if found or " " not in fold(text) or has_wildcard(text):
+        return found
     return [row[0] for row in rows.values() if holds(" ".join(_words(node) for node in row), text)]
+
+
+def _rest_of_sentence(node: Node, row: Sequence[Node]) -> tuple[str, str]:
+    """The texts just before and after a node in its line. A page gives a bold "not" as a node of its own."""
+
+    def joins(left: Node, right: Node) -> bool:
+        inline = {left.role, right.role} <= STATIC | {"link"}
+        return inline and left.box.distance(right.box) <= min(left.box.height, right.box.height) / 2
+
+    start = end = row.index(node)
+    while start and joins(row[start - 1], row[start]):
+        start -= 1
+    before = " ".join(other.text for other in row[start:end])
+    return before, row[end + 1].text if row[end + 1 :] and joins(node, row[end + 1]) else ""
 
 
 def _said(node: Node) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from pydantic import Field
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.targets import NotFound, Query, find, fold, holds
+from mio_cua.scene.matching import fold, matches, same_caption
+from mio_cua.scene.targets import NotFound, Query, find
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -124,37 +125,35 @@ class Select(Aimed):
                 hands.press(Chord((), "esc"))
             raise
 
-        def by_part(value: str) -> bool:
-            """An option that was found by a part of its name, and whose whole name OCR may have misread."""
-            return fold(self.option) not in map(fold, option.names) and holds(value, self.option)
-
         now = hands.settle().by_id.get(holder.id if drops_down else option.id)
-        if now and not now.ref:  # a reading of pixels can confirm, but is too unsure to contradict
-            return Outcome(confirmed=drops_down and fold(now.value or "") in map(fold, option.names))
-        if (
-            now
-            and drops_down
-            and now.value is not None
-            and fold(now.value) not in map(fold, option.names)
-            and not by_part(now.value)
-        ):
+        if not (now and drops_down):
+            return Outcome(confirmed=bool(now and "selected" in now.states))
+
+        def holds_option() -> bool:
+            value = work.scene.by_id.get(now.id, now).value or ""
+            return matches(value, self.option) or any(same_caption(value, name) for name in option.names)
+
+        # A reading of pixels can confirm, but is too unsure to contradict.
+        if holds_option() or not now.ref or now.value is None:
+            return Outcome(confirmed=holds_option())
+        if not work.waiter.until(lambda: work.refresh() and holds_option(), _READ_BACK_S, 0.1):
             raise BrokeOff("{node} holds {value}, not the option.", node=describe(holder), value=quote(now.value))
-        return Outcome(confirmed=bool(now and (now.value if drops_down else "selected" in now.states)))
+        return Outcome(confirmed=True)
 
     def _locate(self, work: Workspace, hands: Hands, options: Callable[[Scene], Scene], area: Aim) -> Node:
-        """An exact option anywhere in the list beats a partial one that happens to be in view."""
-
-        def exact(scene: Scene) -> bool:
-            named = (node for node in options(scene).nodes if fold(self.option) in map(fold, node.names))
-            return any(not _under_arrow(node, scene) for node in named)
-
-        def partial(scene: Scene) -> Node | None:
+        def in_view(scene: Scene) -> bool:
             try:
-                return find(options(scene), Query(self.option), "click")
+                return not _under_arrow(find(options(scene), Query(self.option), "click"), scene)
             except NotFound:
-                return None
+                return False
 
+        # The near misses are those of the list as it opened.
+        try:
+            find(options(work.scene), Query(self.option), "click")
+            missing = None
+        except NotFound as error:
+            missing = error
         # The wheel over a drop-down that didn't open would change its value.
-        if options(work.scene).nodes and not seek(work, hands, area, exact):
-            seek(work, hands, area, partial)
+        if options(work.scene).nodes and not seek(work, hands, area, in_view) and missing:
+            raise missing
         return find(options(work.scene), Query(self.option), "click")

@@ -14,15 +14,17 @@ from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.matching import literal
 from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted, nearest
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import first_fault
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.awaiting import PATIENCE_S, POLL_S
+from mio_cua.tools.awaiting import PATIENCE_S, POLL_S, Expect, WaitFor
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Aimed, Outcome, Tool
+from mio_cua.tools.finding import Find
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
 from mio_cua.tools.recall import Recall
@@ -32,6 +34,7 @@ from mio_cua.tools.workspace import Workspace
 PIXELS_ONLY = "only pixels changed"
 _SHORT_PATIENCE_S = 2.0
 _MOST_INTERRUPTIONS = 3
+_PATTERNS = ("target", "to_target", "near", "option", "until")
 
 
 class Progress(NamedTuple):
@@ -122,7 +125,11 @@ class Executor:
                 near=nearest(call.tool, self.tools),
             )
         values = dict(self._work.variables)
-        args = {name: expand(value, values) if isinstance(value, str) else value for name, value in call.args.items()}
+        literals = {name: literal(value) for name, value in values.items()}
+        args = {
+            name: expand(value, literals if _is_pattern(kind, name) else values) if isinstance(value, str) else value
+            for name, value in call.args.items()
+        }
         for name, value in args.items():
             # An empty value counts as not given, which would turn `close "${title}"` into another step.
             if value == "" != call.args[name] and (kind, name) != (Type, "text"):
@@ -160,6 +167,11 @@ class Executor:
         except ActionError as error:
             planned.problem = str(error)
         return planned
+
+
+def _is_pattern(kind: type[Tool], argument: str) -> bool:
+    """Whether a `*` in this argument is a wildcard."""
+    return argument in _PATTERNS or (argument == "text" and kind in (Expect, WaitFor, Find))
 
 
 class _Attempt:

@@ -1,12 +1,11 @@
 """Reading text from the screen, or a value by its pattern."""
 
-import re
-
 from pydantic import Field, field_validator
 
 from mio_cua.formats.patterns import is_pattern, picked
 from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import matches, same_reading
+from mio_cua.scene.targets import labelled_values
 from mio_cua.scene.text import plain_text, quote, scene_text
 from mio_cua.settings.errors import ActionError, UsageError
 from mio_cua.settings.messages import tr
@@ -38,7 +37,7 @@ class ReadText(Aimed):
         if node.role in CONTAINERS or (node.role == "textarea" and not node.ref):
             return _text_within(work.scene, node)
         text = whole_text(work, node)
-        if not self.target or (node.value is not None and any(fold(self.target) in fold(name) for name in node.names)):
+        if not self.target or (node.value is not None and any(matches(name, self.target) for name in node.names)):
             return text
         return _value_of_label(work.scene, node, text, self.target)
 
@@ -60,12 +59,11 @@ def _text_within(scene: Scene, container: Node) -> str:
 
 def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
     """What a label stands for: the rest of its line after a colon, or the text next to it in its row."""
-    bare = label.strip().rstrip(":：= ")
-    if lines := re.findall(rf"(?im)^\W*{re.escape(bare)}[^\S\n]*[:：=][^\S\n]*(\S.*)$", text):
-        if len(set(lines)) > 1:
+    if values := labelled_values(text, label):
+        if len(values) > 1:
             raise ActionError("More than one line has that label.")
-        return str(lines[0]).strip()
-    if (node.role in STATIC | {"cell", "header"} or not node.ref) and fold(text).rstrip(":= ") == fold(bare):
+        return values[0]
+    if (node.role in STATIC | {"cell", "header"} or not node.ref) and same_reading(text.rstrip("= "), label):
         row = [other for other in scene.nodes if other.row == node.row and ICON not in other.states]
         after = [other for other in row if other.box.left > node.box.left]
         if after and (after[0].value is not None or after[0].role in STATIC | {"cell"} or not after[0].ref):

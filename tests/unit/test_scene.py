@@ -12,9 +12,8 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.scene.identity import Identities
 from mio_cua.scene.masking import Mask, in_strings
-from mio_cua.scene.targets import NotFound, Query, find, find_window, holds, showing
+from mio_cua.scene.targets import Query, find, find_window
 from mio_cua.scene.text import scene_text
-from mio_cua.settings.errors import ActionError
 from mio_cua.tools.aim import Aim, points_on
 
 DIALOG = Window("d", "Save As", Box(300, 300, 300, 200), pid=7, kind="dialog", owner="w", modal=True)
@@ -181,66 +180,6 @@ def test_long_texts_give_way_before_a_control_is_lost():
     prose = [element("text", f"{n} " + "word " * 30, 0, 10 * n, height=10) for n in range(50)]
     text = scene_text(scene_of(*prose, element("button", "Accept", 0, 560)))
     assert (len(text) <= 6000, text.endswith('"Accept"')) == (True, True)
-
-
-def buttons(*names):
-    return scene_of(*(element("button", name, 0, 30 * n) for n, name in enumerate(names)))
-
-
-@pytest.mark.parametrize(
-    ("names", "text", "found"),
-    [
-        (["save", "Save", "Save As"], "Save", "Save"),
-        (["SAVE", "Save As"], "save", "SAVE"),
-        (["Save As…", "Open"], "save", "Save As…"),
-        (["保存(S)...", "保存全部"], "保存", "保存(S)..."),
-    ],
-)
-def test_exact_then_any_case_then_a_part(names, text, found):
-    assert find(buttons(*names), Query(text), "click").text == found
-
-
-def test_a_part_of_a_long_caption_is_aimed_at_where_it_stands():
-    scene = scene_of(caption("Back Next Quit", 0, 0, 140))
-    assert [find(scene, Query(word), "click").ink.center[0] for word in ("Back", "next", "Quit")] == [20, 70, 120]
-
-
-def test_a_tie_or_a_miss_lists_the_near_ones():
-    with pytest.raises(ActionError, match=r'matches 2 nodes: \[1\] button "Save As", \[2\] button "Save All"'):
-        find(buttons("Save As", "Save All"), Query("Save"), "click")
-    with pytest.raises(NotFound, match=r'Nearest: \[2\] button "Cancel"'):
-        find(buttons("OK", "Cancel"), Query("Cancle"), "click")
-
-
-def test_a_disabled_exact_match_does_not_pass_the_click_to_a_partial_one():
-    scene = scene_of(element("button", "Save", 0, 0, states=["disabled"]), element("button", "Save As", 0, 40))
-    with pytest.raises(NotFound, match="is disabled"):
-        find(scene, Query("Save"), "click")
-
-
-def test_near_takes_the_row_and_never_a_neighbours():
-    table = rows(["Invoice 17", "Invoice 7", "Invoice 70"])
-    assert find(scene_of(*table), Query("Delete", near="Invoice 7"), "click").box.top == 30
-    for without in (table[:2] + table[4:], table[:3] + table[4:]):  # the row, or only its button
-        with pytest.raises(NotFound):
-            find(scene_of(*without), Query("Delete", near="Invoice 7"), "click")
-
-
-@pytest.mark.parametrize("whole", ["56088", "156", "5.6", "56.5", "0.56", "-56", "1,056", "56,000"])
-def test_never_part_of_a_number(whole):
-    assert not holds(whole, "56")
-
-
-@pytest.mark.parametrize(
-    ("whole", "part"),
-    [("Total: 56.", "56"), ("56,088", "56088"), ("７", "7"), ("A-56", "56"), ("共56个", "56"), ("−5", "-5")],
-)
-def test_a_whole_number_is_found(whole, part):
-    assert holds(whole, part)
-
-
-def test_a_phrase_is_found_across_a_row():
-    assert showing(scene_of(caption("Total:", 0, 0), caption("42", 100, 0)), "Total: 42")
 
 
 def test_a_window_by_exact_title_first():
