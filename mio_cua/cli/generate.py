@@ -9,6 +9,7 @@ from mio_cua.cli import options, output
 from mio_cua.cli.observe import look_at_window
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
+from mio_cua.settings.writing import check_replaceable
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The YAML file to write.")]
 
@@ -32,6 +33,7 @@ def gen_scenario(
 
         if sum(map(bool, (image, capture, run))) != 1:
             raise UsageError("Give one of --image, --capture and --run.")
+        check_replaceable(file)
         settings, screens = options.settings_from(config, no_tree=no_tree, desktop="current"), 1
         if run:
             screens = write_run(find_run(settings.artifact_dir, run), name or file.stem, file, not no_images)
@@ -54,6 +56,7 @@ def gen_routine(
         from mio_cua.records.history import find_run
         from mio_cua.records.routines.making import routine_of, save_routine
 
+        check_replaceable(file)
         made = routine_of(find_run(options.settings_from(config).artifact_dir, run_id), options.variables_from(var))
         save_routine(made, file)
     for note in made.notes:

@@ -15,6 +15,9 @@ Provider = Annotated[str | None, Option(metavar="NAME", help="steps, or a provid
 Model = Annotated[str | None, Option(metavar="NAME", help="The model's name.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Any OpenAI-compatible endpoint.")]
 Config = Annotated[Path | None, Option(metavar="FILE", help="Settings file, in place of ~/.mio_cua/config.yaml.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of your text files that aren't Unicode, such as cp1252 or shift_jis.")
+]
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Most actions to take.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for a task.")]
 DesktopKind = Annotated[Literal["current", "virtual"] | None, Option(help="Yours, or a private one.")]

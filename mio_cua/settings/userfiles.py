@@ -7,21 +7,23 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import yaml
-from charset_normalizer import CharsetMatch, from_bytes
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from mio_cua.settings.decoding import Decoded, decode
 from mio_cua.settings.errors import UsageError, nearest
 from mio_cua.settings.messages import tr
 
-# By its own ranking the library takes a few Chinese words in an English file for Windows-1252.
-_RANKS = {"utf_8": 0, "utf_16": 0, "gb2312": 1, "gb18030": 2, "cp1252": 2}
 _MAX_MIB, _VALUES_A_MIB = 1, 100_000
 _LOOK_ALIKE = re.compile(r"^[ -]*(?:\w+：|(?:\w+:)?[\xa0\u3000])", re.MULTILINE | re.ASCII)
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_text(path: Path, max_bytes: int = _MAX_MIB << 20) -> CharsetMatch:
-    """The file's text (`str()` of the result) and its encoding."""
+def read_text(path: Path, max_bytes: int = _MAX_MIB << 20, encoding: str | None = None) -> str:
+    """Return the file's text. `encoding` is for a file that isn't Unicode."""
+    return read_decoded(path, max_bytes, encoding).text
+
+
+def read_decoded(path: Path, max_bytes: int, encoding: str | None) -> Decoded:
     try:
         if path.exists() and not path.is_file():  # a pipe or a device would block the read
             raise UsageError("{path} is not a file.", path=path)
@@ -30,13 +32,7 @@ def read_text(path: Path, max_bytes: int = _MAX_MIB << 20) -> CharsetMatch:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError("Can't read {path}: {why}.", path=path, why=error.strerror) from None
-    matches = from_bytes(data, cp_isolation=list(_RANKS), threshold=1, preemptive_behaviour=False)
-    match = min(
-        matches, key=lambda match: min(_RANKS.get(name, 0) for name in match.could_be_from_charset), default=None
-    )
-    if match is None or "\0" in str(match):
-        raise UsageError("{path} is not text in UTF-8, UTF-16, GBK or Windows-1252.", path=path)
-    return match
+    return decode(data, path, encoding)
 
 
 class _TextLoader(yaml.SafeLoader):
@@ -113,9 +109,9 @@ def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
     return place, f"{field}: {cause or fault['msg']}" if field else str(cause or fault["msg"])
 
 
-def load_yaml(path: Path, model: type[Model], max_mib: int = _MAX_MIB) -> Model:
+def load_yaml(path: Path, model: type[Model], max_mib: int = _MAX_MIB, encoding: str | None = None) -> Model:
     """The file as a `model`. A fault is reported with its line and field."""
-    text = str(read_text(path, max_mib << 20))
+    text = read_text(path, max_mib << 20, encoding)
     try:
         loader = _TextLoader(text)
         root = loader.get_single_node()
@@ -145,9 +141,9 @@ def fault_on(path: Path, line: int, why: object) -> UsageError:
     return UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
 
 
-def fault_in_file(path: Path, fault: FaultAt, max_mib: int = _MAX_MIB) -> UsageError:
+def fault_in_file(path: Path, fault: FaultAt, max_mib: int = _MAX_MIB, encoding: str | None = None) -> UsageError:
     """For a fault that shows only once the file is in use."""
-    line = _line_of(_TextLoader(str(read_text(path, max_mib << 20))).get_single_node(), fault.place)
+    line = _line_of(_TextLoader(read_text(path, max_mib << 20, encoding)).get_single_node(), fault.place)
     return fault_on(path, line, f"{'.'.join(map(str, fault.place))}: {fault}")
 
 

@@ -168,7 +168,7 @@ class WriteFile(_FileTool):
         if not path.exists():
             write_whole(path, self.content.encode(), new=True)
         elif self.mode == "append":
-            append(path, self.content)
+            append(path, self.content, None)
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
             write_whole(path, self.content.encode())
         else:

@@ -9,7 +9,7 @@ from mio_cua.formats.smoke import SmokeTask
 from mio_cua.planners.model.profiles import endpoint_of, profiles, provider_name
 from mio_cua.runners.smoke import write_files
 from mio_cua.settings.messages import chinese
-from mio_cua.settings.userfiles import load_yaml, read_text
+from mio_cua.settings.userfiles import load_yaml
 
 LOCAL = "http://127.0.0.1:1/v1"
 
@@ -35,17 +35,6 @@ def test_arguments_beat_variables_which_beat_the_file(file, monkeypatch):
     monkeypatch.setenv("MIO_CUA_TOKEN", "not a setting")
     for config in (AgentConfig(max_steps=3), AgentConfig.from_yaml(file, max_steps=3)):
         assert (config.max_steps, config.batch_limit, config.task_timeout_s, config.confirm_off) == (3, 2, 1, True)
-
-
-@pytest.mark.parametrize(
-    ("words", "encoding"),
-    [(words, encoding) for words in ("保存", "王小明", "中", "删除 取消") for encoding in ("utf-8", "gbk")]
-    + [("谢谢", "utf-8"), ("café", "utf-8"), ("café", "cp1252"), ("Übersicht", "cp1252")],
-)
-def test_a_few_foreign_words_in_an_english_file_are_read_right(home, words, encoding):
-    text = (ROOT / "scenarios/calculator.yaml").read_text(encoding="utf-8") + f'name: "{words}"'
-    (home / "file").write_bytes(text.encode(encoding))
-    assert str(read_text(home / "file", 1 << 20)) == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

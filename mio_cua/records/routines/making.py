@@ -13,7 +13,7 @@ from mio_cua.records.stored import Run
 from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
-from mio_cua.settings.writing import write_file
+from mio_cua.settings.writing import write_file, write_numbered
 from mio_cua.vision.images import Image, to_png
 
 
@@ -75,8 +75,7 @@ def mended(old: Routine, run: Run) -> Made:
 def save_routine(made: Made, path: Path) -> None:
     folder = path.with_suffix(".pictures")
     for number, (mark, picture) in enumerate(made.pictures, 1):
-        write_file(folder / f"{number}.png", to_png(picture))
-        mark.picture = f"{folder.name}/{number}.png"
+        mark.picture = write_numbered(folder, number, to_png(picture))
 
     def compact(step: dict[str, Any]) -> object:
         parts = {name: OneLine(part) if isinstance(part, dict) else part for name, part in step.items()}

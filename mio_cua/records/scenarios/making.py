@@ -15,7 +15,7 @@ from mio_cua.records.stored import Run, Step
 from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.scene.masking import in_strings
 from mio_cua.settings.errors import UsageError
-from mio_cua.settings.writing import write_file
+from mio_cua.settings.writing import write_file, write_numbered
 from mio_cua.vision.images import to_png
 
 _VERSION = Scenario.model_fields["version"].default
@@ -59,8 +59,7 @@ class _Images:
 
     def add(self, screen: int, png: bytes) -> Data:
         if (key := hashlib.sha256(png).digest()) not in self._names:
-            write_file(file := self._folder / f"{screen}.png", png)
-            self._names[key] = f"{self._folder.name}/{file.name}"
+            self._names[key] = write_numbered(self._folder, screen, png)
         return {"image": self._names[key]}
 
 

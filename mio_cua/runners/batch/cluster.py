@@ -25,7 +25,7 @@ from mio_cua.settings.errors import UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import load_yaml
 from mio_cua.settings.waiting import Waiter
-from mio_cua.settings.writing import write_file
+from mio_cua.settings.writing import told_if_unwritable
 
 Files = Mapping[str, bytes]
 _WAIT_S = 0.02
@@ -59,13 +59,19 @@ class Cluster(Here):
 @contextlib.contextmanager
 def joined(address: str, settings: Settings) -> Iterator[Cluster]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")  # under `uv run`, Ray would upload the working folder
     try:
         ray = importlib.import_module("ray")
         ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL)
     except ImportError:
         raise UsageError("Ray is not installed.", "Install mio-cua with its extra [ray].") from None
     except (OSError, ValueError, RuntimeError) as error:
-        raise UsageError("Can't join the Ray cluster at {address}: {why}", address=address, why=error) from None
+        raise UsageError(
+            "Can't join the Ray cluster at {address}: {why}",
+            "Run this on one of its nodes, or first: ray start --address {address} --num-cpus 0",
+            address=address,
+            why=error,
+        ) from None
     try:
         if not (cluster := Cluster(settings, ray)).cpus:
             raise UsageError("The Ray cluster at {address} has no CPU.", address=address)
@@ -132,7 +138,9 @@ def _is_within(folder: Path, name: str) -> bool:
 def _unpack(files: Files, folder: Path) -> None:
     for name, data in files.items():
         if _is_within(folder, name):
-            write_file(folder / name, data)
+            with told_if_unwritable(file := folder / name):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(data)
 
 
 def _run_there(
