@@ -50,6 +50,7 @@ def batch(
     with output.reported():
         from mio_cua.guard.secrets import read_secrets
         from mio_cua.planners.choice import check_planner
+        from mio_cua.records.pruning import sparing_runs
         from mio_cua.runners.batch.results import Results
         from mio_cua.runners.batch.running import still_to_do
         from mio_cua.runners.batch.tasks import Reader
@@ -67,10 +68,12 @@ def batch(
             check_planner(settings)
             read_secrets(sorted(reader.secrets_of(tasks)))
         with (results := Results(out or source.with_suffix(".results.jsonl"))).opened():
+            tasks = list(map(results.known_as, tasks))
             due = still_to_do(tasks, results, retry)
             if earlier := len(tasks) - len(due):
                 output.note(tr("Skipped, as they have been run before: {count}.", count=earlier))
-            stopped_by = _run(due, results, settings, workers, ray, retry) if due else ""
+            with sparing_runs(settings.artifact_dir, results.first_start(tasks)):
+                stopped_by = _run(due, results, settings, workers, ray, retry) if due else ""
         all_done = _sum_up(tasks, due, results)
         if stopped_by:
             raise Stopped("Stopped by {by}.", by=stopped_by)
@@ -106,17 +109,21 @@ def _show(id_: str, outcome: "Outcome") -> None:
         filter(None, (outcome.summary, outcome.task_id and f"({outcome.task_id}, {outcome.duration:.1f} s)"))
     )
     output.say_parts("", f"{outcome.status:8}", f"{id_}: {told}".replace("\n", "\\n"))
+    for doubt in outcome.doubts:
+        output.say(doubt.replace("\n", "\\n"), " " * 8 + tr("unverified:"), output.MIDDLING)
 
 
 def _sum_up(tasks: Sequence["BatchTask"], due: Sequence["BatchTask"], results: "Results") -> bool:
     run_now = {task.key for task in due}
     ended = [(task, outcome) for task in tasks if (outcome := results.latest.get(task.key))]
     for task, outcome in ended:
-        if outcome.status != "SUCCESS" and task.key not in run_now:
+        if (outcome.status != "SUCCESS" or outcome.doubts) and task.key not in run_now:
             _show(task.id, outcome)
     counts = Counter[str](outcome.status for _, outcome in ended) + Counter({tr("not run"): len(tasks) - len(ended)})
     tally = ", ".join(f"{count} {status}" for status, count in counts.items())
     output.say(tr("{tally}. The results are in {path}.", tally=tally, path=results.file))
+    if doubtful := [task.id for task, outcome in ended if outcome.doubts]:
+        output.say(tr("Check these, since a part of each could not be verified: {ids}", ids=", ".join(doubtful)))
     if any(outcome.status != "SUCCESS" and outcome.steps != 0 for _, outcome in ended):
         output.note(
             tr("A task that ended midway may have done part of its work. --retry repeats those, if that is safe.")

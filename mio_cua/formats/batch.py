@@ -40,6 +40,7 @@ class Outcome(Versioned):
     status: Status | Literal["KILLED"]
     summary: str
     verified: bool = False
+    doubts: list[str] = Field(default_factory=list)
     steps: int | None = None  # not known after a crash
     duration: float = 0
     usage: Usage = Field(default_factory=Usage)
@@ -51,8 +52,8 @@ class Outcome(Versioned):
     digest: str  # of what the task said
 
 
-def _text(path: Path) -> io.StringIO:
-    return io.StringIO(str(read_text(path, MAX_BYTES)), newline=None)
+def _text(path: Path, encoding: str | None) -> io.StringIO:
+    return io.StringIO(read_text(path, MAX_BYTES, encoding), newline=None)
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -64,9 +65,9 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Line]]:
     """Each with its number. Numbers stay as they are written."""
-    for number, text in enumerate(_text(path), 1):
+    for number, text in enumerate(_text(path, encoding), 1):
         try:
             if text := text.strip():
                 yield (
@@ -87,12 +88,14 @@ def read_lines(path: Path) -> Iterator[tuple[int, Line]]:
             raise fault_on(path, number, error) from None
 
 
-def read_rows(path: Path, expected: Set[str] = frozenset()) -> Iterator[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: Path, expected: Set[str] = frozenset(), encoding: str | None = None
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each with the number of its first line, and its cells by their headings. Every cell stays text.
 
     The `expected` headings, in lower case, tell a title from the table under it.
     """
-    text = _text(path).getvalue()
+    text = _text(path, encoding).getvalue()
     declared = _SEP_LINE.match(text)
     parted = declared or _FIRST_MARK.match(text)
     lines = io.StringIO(text[declared.end() :] if declared else text)  # its line stays, empty, and is counted
@@ -123,6 +126,8 @@ def _refuse_title(text: str, after: int, expected: Set[str]) -> None:
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
+    if len(headings) > 1 and [cell.strip() for cell in cells] == headings:
+        raise ValueError(tr("this line repeats the headings; delete it"))
     named = {heading: cell.strip(" ") for heading, cell in zip(headings, cells, strict=False) if heading}
     unnamed = [cell for place, cell in enumerate(cells) if not "".join(headings[place : place + 1])]
     if len(named) < (wanted := sum(map(bool, headings))) or "".join(unnamed).strip():

@@ -1,43 +1,85 @@
-"""Keeps the artifact folder under its size limit, by removing whole old runs of ours and nothing else."""
+"""Keeps the artifact folder under its size limit, by removing old runs of ours that nothing needs any more."""
 
 import contextlib
 import re
 import shutil
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from mio_cua.formats.run import EVENTS_FILE, HEADER_FILE, LIVE_FILE, LOCK_FILE, LOOKS
 from mio_cua.records.history import TASK_ID
-from mio_cua.records.stored import Run, is_going
+from mio_cua.records.stored import Run, is_going, lock_of
 from mio_cua.settings.errors import UsageError
+from mio_cua.settings.writing import told_if_unwritable
 
 _OUR_FILES = re.compile(
     rf"(?:{HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
 )
 _LEFT_BY_BROWSING = (".DS_Store", "Thumbs.db")
 _PRUNED = ".pruned"
+_BATCH = re.compile(r"\.batch-(\d+)-\w+")
+_LONGEST_KEPT_S = 30 * 24 * 3600  # over the limit, for a run that can be resumed or that a batch goes on from
 
 
 def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
+    expired = time.time() - _LONGEST_KEPT_S
+    spared_from = max(expired, min(_batch_starts(artifact_dir), default=float("inf")))
     runs = []
     for header in artifact_dir.glob(f"*/{HEADER_FILE}"):
         with contextlib.suppress(OSError):
+            written = header.stat().st_mtime
             # A folder that the user renamed, linked or put a file in is one that they mean to keep.
-            if TASK_ID.fullmatch(header.parent.name) and (size := _size_if_all_ours(header.parent)):
-                runs.append((header.stat().st_mtime, header.parent, size))
+            if written < spared_from and TASK_ID.fullmatch(header.parent.name):
+                runs.append((written, header.parent, _size_if_all_ours(header.parent)))
     total = sum(size for _, _, size in runs)
-    for _, folder, size in sorted(runs):
+    for written, folder, size in sorted(runs):
+        if total <= max_bytes or not size or folder == keep:
+            continue
         with contextlib.suppress(OSError, UsageError):
-            if (
-                total > max_bytes
-                and folder != keep
-                and Run(folder).header.task_id == folder.name
-                and not is_going(folder)
-            ):
+            run = Run(folder)
+            if run.header.task_id != folder.name or is_going(folder):
+                continue
+            if written > expired and _is_unfinished(run):
+                total -= _remove_screenshots(folder)
+            else:
                 folder.rename(folder.with_name(f".{folder.name}{_PRUNED}"))  # so that a crash leaves no half of a run
                 total -= size
     for folder in artifact_dir.glob(f".*{_PRUNED}"):
         if TASK_ID.fullmatch(folder.stem[1:]):
             shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def sparing_runs(artifact_dir: Path, since: float) -> Iterator[None]:
+    """While a batch runs, no process prunes a run that was written after the time `since`."""
+    marker = artifact_dir / f".batch-{int(since) - 2}-{time.time_ns():x}"  # a file's time may be that much coarser
+    with contextlib.ExitStack() as exits:
+        with told_if_unwritable(artifact_dir):
+            artifact_dir.mkdir(0o700, parents=True, exist_ok=True)
+            marker.mkdir()
+            exits.callback(shutil.rmtree, marker, ignore_errors=True)
+            exits.enter_context(lock_of(marker).acquire(timeout=1))
+        yield
+
+
+def _batch_starts(artifact_dir: Path) -> list[int]:
+    markers = ((_BATCH.fullmatch(marker.name), marker) for marker in artifact_dir.glob(".batch-*"))
+    return [int(found[1]) for found, marker in markers if found and is_going(marker)]
+
+
+def _is_unfinished(run: Run) -> bool:
+    origin = run.header.origin
+    return run.status != "SUCCESS" and bool(run.task) and not (origin and origin.scenario)
+
+
+def _remove_screenshots(folder: Path) -> int:
+    """Return the bytes that were freed. Resuming needs only the scenes and the events."""
+    freed = 0
+    for picture in (folder / LOOKS).glob("*.png"):
+        freed += picture.lstat().st_size
+        picture.unlink()
+    return freed
 
 
 def _size_if_all_ours(folder: Path) -> int:

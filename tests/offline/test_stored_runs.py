@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import av
@@ -16,7 +17,7 @@ from support.process import ROOT
 from mio_cua import Task, UsageError
 from mio_cua.formats.run import VERSION
 from mio_cua.records.history import find_run, run_folders
-from mio_cua.records.pruning import prune
+from mio_cua.records.pruning import prune, sparing_runs
 from mio_cua.records.report.film import write_film
 from mio_cua.records.report.moments import moments
 from mio_cua.records.report.page import write_page
@@ -123,6 +124,26 @@ def test_pruning_removes_whole_old_runs_of_ours_and_nothing_else(home):
         assert set(home.iterdir()) == {going, renamed, annotated, newer, recent, newest, mine}, old
         prune(home, 0, keep=newest)
         assert set(home.iterdir()) == {going, renamed, annotated, newer, newest, mine}
+
+
+def test_a_run_that_can_be_resumed_loses_only_its_screenshots(home):
+    killed, finished, newest = runs(home, 3)
+    copy_of_sample(killed, task_id=killed.name, result=None)
+    steps = len(Run(killed).steps)
+    assert list(killed.rglob("*.png"))
+    prune(home, 0, keep=newest)
+    assert (finished.exists(), list(killed.rglob("*.png"))) == (False, [])
+    assert (len(Run(killed).steps), bool(Run(killed).scene(Run(killed).last_look))) == (steps, True)
+
+
+def test_a_batch_keeps_its_first_records_whole_while_it_runs(home):
+    earlier, first, newest = runs(home, 3)
+    with sparing_runs(home, time.time()):
+        os.utime(first / "run.json")
+        prune(home, 0, keep=newest)
+    assert (set(home.iterdir()), bool(list(first.rglob("*.png"))), earlier.exists()) == ({first, newest}, True, False)
+    prune(home, 0, keep=newest)
+    assert not first.exists()
 
 
 def test_a_video_shows_each_step_before_and_after():

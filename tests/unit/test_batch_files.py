@@ -5,6 +5,7 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support.process import ROOT
 
 from mio_cua import AgentConfig
 from mio_cua.formats.batch import read_rows
@@ -66,6 +67,14 @@ def test_any_cells_come_back(home, rows, mark):
         ("code,code\n1,2\n", 'line 1: "code" is given twice'),
         ("姓名,cod\nAnn,1\n", "no variable for the column cod, and no column for code"),
         ("id,姓名,code\na,Ann,1\na,Bo,2\n", 'line 3: "a" is given twice'),
+        ("code\n7\n", "no column for the routine's variable 姓名. Add the column"),
+        ("姓名,code\nAnn,1\n姓名,code\nBo,2\n", "line 3: this line repeats the headings"),
+        ("姓名,code\nAnn,10\nBo,20\nTotal,30\n", 'line 4: "Total, 30" looks like a line of totals'),
+        ("姓名,code\nAnn,10\nTOTAL:,\n,\n", "line 3: .* totals"),
+        ("姓名,code\n李雷,10\n王五,20\n合 计,31\n", "line 4: .* totals"),
+        ("姓名;code\nAnn;1.000,50 €\nBo;20 €\n;1.020,50 €\n", "line 4: .* totals"),
+        ("姓名,code\nAnn,1\nBo,2.5\nEast Total,3.5\nCy,4\n", "line 4: .* totals"),
+        ("姓名,code\nTotal,3\nAnn,1\nBo,2\n", "line 2: .* totals"),
         ("姓名,code\n", "There is no task"),
         ("People\n\n姓名;Code\nAnn;1\n", "line 1: this looks like a title; .* on line 3"),
         ('sep=,\nPeople,March\n"姓名","code"\nAnn,1\n', "line 2: this looks like a title; .* on line 3"),
@@ -75,6 +84,20 @@ def test_any_cells_come_back(home, rows, mark):
 def test_a_bad_table_is_named(home, text, told):
     with pytest.raises(UsageError, match=told):
         of_rows(home, text)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["Total,5\nAnn,1", "Total,5", "Ann,1\nBo,2\nCy,3", "Ann,1\nTotal Gym,1", "Ann,1\nBo,2\nSumner,3", "Ann,1\n,1"],
+)
+def test_a_record_that_only_resembles_a_total_is_a_task(home, rows):
+    assert len(of_rows(home, f"姓名,code\n{rows}\n")) == len(rows.splitlines())
+
+
+def test_spelling_out_a_default_repeats_no_row_of_older_results(home):
+    (home / "out.jsonl").write_bytes((ROOT / "tests/offline/version1/enter.results.jsonl").read_bytes())
+    assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Ann")) == ["2"]
+    assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Bo")) == ["1", "2"]
 
 
 def test_a_further_column_is_left_aside_when_no_variable_lacks_one(home):
@@ -109,11 +132,13 @@ def test_numbers_stay_as_written(home):
 
 def due(home, tasks, retry=False):
     with (results := Results(home / "out.jsonl")).opened():
-        return [task.task.variables.get("code") for task in still_to_do(tasks, results, retry)]
+        return [
+            task.task.variables.get("code") for task in still_to_do([*map(results.known_as, tasks)], results, retry)
+        ]
 
 
 def test_only_what_has_not_acted_is_run_again_however_the_rows_have_moved(home):
-    tasks = of_rows(home, "code\ndone\nfailed\nunbegun\ncrashed\nkilled\ndone\n")
+    tasks = of_rows(home, "code\ndone\nfailed\nunbegun\ncrashed\nkilled\ndone\n", 姓名="Ann")
     ends = [Result(status=status, summary="", task_id="t", steps=2) for status in ("SUCCESS", "FAIL")]
     with (results := Results(home / "out.jsonl")).opened():
         for task in tasks[:5]:
@@ -124,7 +149,7 @@ def test_only_what_has_not_acted_is_run_again_however_the_rows_have_moved(home):
             due(home, tasks)
     with results.file.open("ab") as file:
         file.write('{"version":1,"id":"李'.encode()[:-1])
-    tasks = of_rows(home, "code\nnew\nkilled\ndone\ndone\ncrashed\nunbegun\nfailed\n", "enter.mended2.yaml")
+    tasks = of_rows(home, "code\nnew\nkilled\ndone\ndone\ncrashed\nunbegun\nfailed\n", "enter.mended2.yaml", 姓名="Ann")
     assert due(home, tasks) == due(home, tasks) == ["new", "done", "unbegun"]
     assert due(home, tasks, retry=True) == ["new", "killed", "done", "crashed", "unbegun", "failed"]
     statuses = [json.loads(line)["status"] for line in results.file.read_bytes().splitlines()]

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -49,6 +49,21 @@ class Results:
                 self._add(outcome)
         self.file.touch(0o600)
         self._started_file.unlink(missing_ok=True)
+
+    def known_as(self, task: BatchTask) -> BatchTask:
+        """Return the task under the key that it has here, so that spelling out a default value repeats nothing."""
+        other = task.without_defaults
+        last = self.latest.get(other.key) if other else None
+        has_own = task.key in self.latest and self.latest[task.key].digest == task.digest
+        return other if other and last and last.digest == other.digest and not has_own else task
+
+    def first_start(self, tasks: Iterable[BatchTask]) -> float:
+        """Return when the first of these tasks started, or now."""
+        starts = [datetime.now().timestamp()]
+        for task in tasks:
+            with contextlib.suppress(KeyError, ValueError):
+                starts.append(datetime.fromisoformat(self.latest[task.key].started).timestamp())
+        return min(starts)
 
     def start(self, task: BatchTask) -> None:
         """Writes down what will stand if nothing more is heard."""

@@ -2,11 +2,12 @@
 
 import functools
 import hashlib
+import itertools
 import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mio_cua.agent.routines import filled_in
@@ -15,8 +16,10 @@ from mio_cua.agent.task import Task
 from mio_cua.formats.batch import MAX_TASKS, Line, read_lines, read_rows
 from mio_cua.formats.routine import Routine
 from mio_cua.formats.steps import parse_steps
+from mio_cua.formats.totals import total_row
 from mio_cua.planners.model.profiles import STEPS, provider_name
 from mio_cua.planners.routine import check_steps
+from mio_cua.scene.text import quote
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.folders import expanded
@@ -31,6 +34,7 @@ class BatchTask:
     key: str  # what it is known by in the results: its own id, or else what it says, so that lines may move
     digest: str
     task: Task
+    without_defaults: "BatchTask | None" = None  # as it is known with no --var that repeats a routine's own value
 
 
 class Reader:
@@ -53,21 +57,46 @@ class Reader:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
-        for count, (number, cells) in enumerate(read_rows(table, spelled.keys())):
+        rows = list(itertools.islice(read_rows(table, spelled.keys()), MAX_TASKS + 1))
+        if (total := total_row([list(cells.values()) for _, cells in rows])) is not None:
+            number, cells = rows[total]
+            why = tr(
+                "{cells} looks like a line of totals, not a task; delete it, or if it is one, run it by itself",
+                cells=quote(", ".join(filter(None, cells.values())), 60),
+            )
+            raise fault_on(table, number, why)
+        for count, (number, cells) in enumerate(rows):
             row = {name if name in known else spelled.get(name.lower(), name): cell for name, cell in cells.items()}
             id_ = None if "id" in known else row.pop("id", "").strip()[:200]
-            if not count and (unused := ", ".join(name for name in row if name not in known)):
-                # A mistyped heading would leave its variable with the value from the recording.
-                if unfilled := ", ".join(name for name in routine.variables if name not in row | self._variables):
-                    raise UsageError(
-                        "{path}: the routine has no variable for the column {unused}, and no column for {unfilled}.",
-                        "Rename the column, or give the variable with --var.",
-                        path=table,
-                        unused=unused,
-                        unfilled=unfilled,
-                    )
-                tell(tr("The routine has no variable for the column {unused}.", unused=unused))
+            if not count:
+                self._check_columns(routine, row, table, tell)
             yield number, Line(id=id_, routine=file, variables={name: row[name] for name in row if name in known})
+
+    def _check_columns(
+        self, routine: Routine, row: Mapping[str, str], table: Path, tell: Callable[[str], None]
+    ) -> None:
+        """A variable with no column would enter the value from the recording into every row."""
+        unused = ", ".join(name for name in row if name not in {*routine.variables, *routine.secrets})
+        given = {*row, *self._variables, *self._secrets}
+        unfilled = [name for name in routine.variables if name not in given]
+        if unused and unfilled:
+            raise UsageError(
+                "{path}: the routine has no variable for the column {unused}, and no column for {unfilled}.",
+                "Rename the column, or give the variable with --var.",
+                path=table,
+                unused=unused,
+                unfilled=", ".join(unfilled),
+            )
+        if unfilled:
+            raise UsageError(
+                "{path} has no column for the routine's variable {unfilled}.",
+                "Add the column, or give one value for all rows with --var {name}=VALUE.",
+                path=table,
+                unfilled=", ".join(unfilled),
+                name=unfilled[0],
+            )
+        if unused:
+            tell(tr("The routine has no variable for the column {unused}.", unused=unused))
 
     def _checked(self, file: Path, lines: Iterable[tuple[int, Line]]) -> list[BatchTask]:
         tasks, seen = list[BatchTask](), Counter[str]()
@@ -78,14 +107,22 @@ class Reader:
                 task = self._task(line, file.absolute().parent)
             except UsageError as error:
                 raise fault_on(file, number, error) from None
-            digest = _digest(task)
-            seen[key := f"id {line.id}" if line.id else digest] += 1
-            if line.id and seen[key] > 1:
+            seen[same := f"id {line.id}" if line.id else _digest(task)] += 1
+            if line.id and seen[same] > 1:
                 raise fault_on(file, number, tr('"{key}" is given twice', key=line.id))
-            tasks.append(BatchTask(line.id or str(number), key if line.id else f"{key} {seen[key]}", digest, task))
+            forms = [
+                BatchTask(line.id or str(number), same if line.id else f"{digest} {seen[same]}", digest, task)
+                for digest in (_digest(task), _digest(self._without_defaults(task, line)))
+            ]
+            tasks.append(replace(forms[0], without_defaults=forms[1]))
         if not tasks:
             raise UsageError("There is no task in {path}.", path=file)
         return tasks
+
+    def _without_defaults(self, task: Task, line: Line) -> Task:
+        defaults = self._routine(task.routine).variables if task.routine else {}
+        given = {name: value for name, value in self._variables.items() if defaults.get(name) != value}
+        return task.model_copy(update={"variables": given | line.variables})
 
     def _task(self, line: Line, folder: Path) -> Task:
         file = line.routine and folder / expanded(line.routine)

@@ -1,0 +1,61 @@
+"""Tells a table's line of totals from its records."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from mio_cua.scene.targets import fold
+
+# What spreadsheets and people call such a line.
+_WORDS = {
+    "en": r"(?:grand |sub-? ?)?totals?|sum|total result",
+    "zh": r"[合总總小共累]\s?[计計]|汇总|總和|总和",
+    "ja": r"総計|集計",
+    "ko": r"[합총소]\s?계|총합계?",
+    "de": r"(?:zwischen|gesamt|end)?summe|(?:ins)?gesamt|gesamtergebnis",
+    "fr": r"sous-total|total général|totaux|somme",
+    "es": r"total general|totales|suma",
+    "pt": r"total geral|totais|soma",
+    "it": r"totale(?: complessivo)?|totali|somma",
+    "ru": r"итого|всего|(?:общий )?итог|сумма",
+}
+_MOST_SUSPECTS = 20  # each costs a pass over the table
+_WORD = "|".join(_WORDS.values())
+_LABEL = re.compile(rf"\W*(?:{_WORD})(?: ?\(.*\))?\W*")
+_IN_LABEL = re.compile(rf"(?:{_WORD})\b.*|.*\b(?:{_WORD})\W*")  # "East Total", "Total for March"
+_NUMBER = re.compile(r"[^\w-]{0,3}(-?\d[\d.,' ]{0,20}?)(?:[.,](\d\d?))?(?: ?[^\d\s.,]{1,3})?")
+
+
+def total_row(rows: Sequence[Sequence[str]]) -> int | None:
+    """Return the index of the first row that sums up others. The word isn't enough: a customer may be called Total."""
+    always_filled = [sum(not cell for cell in column) <= 1 for column in zip(*rows, strict=True)]
+    suspects = []
+    for index, row in enumerate(rows if len(rows) > 1 else ()):
+        label = fold(next((cell for cell in row if cell and _number(cell) is None), ""))
+        is_last = index == len(rows) - 1
+        has_gap = any(filled and not cell for filled, cell in zip(always_filled, row, strict=True))
+        if _LABEL.fullmatch(label) and (is_last or has_gap):
+            return index
+        if (is_last and has_gap and not label) or any(_IN_LABEL.fullmatch(fold(cell[:80])) for cell in row):
+            suspects.append(index)
+    return next((index for index in suspects[-_MOST_SUSPECTS:] if _holds_a_sum(rows, index)), None)
+
+
+def _holds_a_sum(rows: Sequence[Sequence[str]], index: int) -> bool:
+    """Whether a cell is the sum of some that are just above it, or just below it."""
+    for column, cell in enumerate(rows[index]):
+        if not (wanted := _number(cell)):
+            continue
+        for others in (reversed(rows[:index]), rows[index + 1 :]):
+            total = Decimal(0)
+            for count, other in enumerate(others, 1):
+                total += _number(other[column]) or 0
+                if total == wanted and count > 1:
+                    return True
+    return False
+
+
+def _number(cell: str) -> Decimal | None:
+    """An amount, with a point or a comma before its cents."""
+    found = _NUMBER.fullmatch(fold(cell))
+    return Decimal(f"{re.sub(r'[^0-9-]', '', found[1]) or 0}.{found[2] or 0}") if found and found[1].isascii() else None
