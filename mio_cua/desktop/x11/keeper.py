@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -59,6 +60,24 @@ def _end_descendants() -> None:
         _reap()
 
 
+def _document_locks(folder: str) -> list[Path]:
+    """Return the lock files of the documents that are open on this desktop.
+
+    LibreOffice leaves them when it is terminated. Each names its owner's profile, which lies in the desktop's folder.
+    """
+    locks = []
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            locks += [Path(file.path).with_name(f".~lock.{Path(file.path).name}#") for file in process.open_files()]
+    return [lock for lock in locks if _names(lock, f"{Path(folder).name}/")]
+
+
+def _names(lock: Path, text: str) -> bool:
+    with contextlib.suppress(OSError):
+        return text.encode() in lock.read_bytes()
+    return False
+
+
 def main(folder: str) -> None:
     _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that daemons stay our descendants
     signal.signal(signal.SIGCHLD, _reap)
@@ -72,7 +91,11 @@ def main(folder: str) -> None:
             print(json.dumps(answer), flush=True)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        locks = _document_locks(folder)
         _end_descendants()
+        for lock in locks:
+            with contextlib.suppress(OSError):
+                lock.unlink()
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import random
 import secrets
 import shutil
 import socket
@@ -33,10 +34,17 @@ _SESSION_VARIABLES = (
 )
 _FIXED = {"XDG_SESSION_TYPE": "x11", "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb", "GVFS_DISABLE_FUSE": "1"}
 _FAMILY_LOCAL = 256
+_DISPLAYS = range(100, 59000)
 
 
 def _program(name: str) -> str | None:
     return shutil.which(name) or shutil.which(name, path=_HELPER_FOLDERS)
+
+
+def _free_display() -> int:
+    """Xvfb's own choice takes over the socket of a server in another network namespace, such as a container's host."""
+    numbers = random.SystemRandom().sample(_DISPLAYS, 100)
+    return next((number for number in numbers if not Path(f"/tmp/.X11-unix/X{number}").exists()), numbers[0])
 
 
 class VirtualDesktop:
@@ -74,9 +82,8 @@ class VirtualDesktop:
         )
         self.env |= {"XAUTHORITY": str(authority), "XDG_RUNTIME_DIR": str(self.folder)}
         screen = ("-screen", "0", "{}x{}x24".format(*SIZE), "-dpi", "96", "+extension", "Composite")
-        number = self._announced(
-            "Xvfb", "-displayfd", "1", *screen, "-nolisten", "tcp", "-noreset", "-auth", str(authority)
-        )
+        options = "-displayfd", "1", *screen, "-nolisten", "tcp", "-noreset", "-auth", str(authority)
+        number = self._announced("Xvfb", f":{_free_display()}", *options)
         self.env["DISPLAY"] = f":{number}"
         self._service("openbox", "--sm-disable", "--config-file", str(Path(__file__).with_name("openbox.xml")))
         self.env["DBUS_SESSION_BUS_ADDRESS"] = self._announced(
