@@ -7,8 +7,18 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, PrivateAttr, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
+from mio_cua.settings.decoding import Encoding
 from mio_cua.settings.errors import UsageError
 from mio_cua.settings.folders import expanded, own_folder
 from mio_cua.settings.messages import tr
@@ -66,6 +76,7 @@ class Settings(Strict):
     blocked_regions: Regions = Field(default_factory=list)
     allowed_apps: Names = Field(default_factory=list)
     blocked_apps: Names = Field(default_factory=list)
+    allow_private: Names = Field(default_factory=list)
     allowed_roots: Names = Field(default_factory=list)
     desktop: Literal["current", "virtual"] | None = None
     input: Literal["auto", "background", "real"] = "auto"
@@ -80,6 +91,7 @@ class Settings(Strict):
     artifact_dir: Path = Field(default_factory=lambda: own_folder() / "artifacts")
     artifact_max_bytes: int = Field(200 << 20, ge=0)
     live_frames_s: float = Field(0, ge=0, le=60)
+    encoding: Encoding | None = None  # of the user's text files that aren't Unicode
     language: Literal["auto", "en", "zh"] = "auto"
 
     @field_validator("provider", "desktop", "input", "language", "on_mouse_move", mode="before")
@@ -116,6 +128,13 @@ class Settings(Strict):
             raise ValueError(tr("must start with http:// or https:// and name a host"))
         return url
 
+    @model_validator(mode="after")
+    def _keeps_empty_fields(self) -> Self:
+        """An assignment passes all the fields through Strict's validator, which drops those that are None."""
+        for name in type(self).model_fields:
+            vars(self).setdefault(name, None)
+        return self
+
     @property
     def file(self) -> Path | None:
         """The settings file, whether it exists yet or not."""
@@ -149,8 +168,9 @@ class AgentConfig(Settings):
 
     def __init__(self, _file: str | Path | None = None, /, **arguments: Any) -> None:
         file = expanded(_file) if _file else own_folder() / "config.yaml"
-        layers = [load_yaml(file, Settings)] if _file or file.exists() else []
-        layers += [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
+        layers = [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
+        if _file or file.exists():
+            layers.insert(0, load_yaml(file, Settings, encoding=layers[1].encoding or layers[0].encoding))
         values: dict[str, Any] = {}
         for layer in layers:
             meant_for = values.get("provider") or ("openai" if values.get("base_url") else None)
