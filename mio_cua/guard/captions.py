@@ -3,80 +3,120 @@
 import re
 from collections.abc import Sequence
 
+from mio_cua.guard.rules import normalized, words
 from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.targets import fold, holds
+from mio_cua.scene.matching import fold
 
-_DESTROYS = (
-    r"delete|erase|wipe|destroy|shred|uninstall|discard|overwrite|empty (?:the )?(?:trash|recycle bin|bin)"
-    r"|remove(?! (?:all )?(?:format|filter|highlight|indent|split))|move to (?:the )?(?:trash|recycle bin|bin)"
-    r"|clear (?:all )?(?:browsing )?(?:data|history)|format (?:disk|drive)|factory reset"
-    r"|(?:don.?t|do not) save|(?:close|quit|exit|leave) without saving|replace the files?"
-    r"|end (?:task|process)|kill|force (?:quit|close)|shut ?down|power off|reboot|log (?:off|out)"
-)
-_SENDS = (
-    r"send(?! to\b(?!.*@))|publish|^post$|pay|buy|purchase|(?:place|submit|confirm) (?:your )?order|transfer|donate"
-    r"|(?:make|submit|confirm|complete) payment"
-)
-_DESTROYS_ZH = (
-    r"删除|刪除|移除|擦除|抹掉|粉碎|清空(?:回收站|废纸篓)|[移放][到至入](?:回收站|废纸篓)|卸载|解除安裝|丢弃|捨棄|放弃(?:更改|修改)"
-    r"|不(?:保存|存储|儲存)|覆盖|替换目标|格式化(?:磁盘|驱动器)|恢复出厂|结束(?:任务|进程)|强制退出|关机|注销"
-)
-_SENDS_ZH = r"发送(?!到)|發送|傳送|发布|支付(?!宝|方式)|付款|购买|購買|转账|轉帳|提交订单|下单"
-_ANY = re.compile(rf"\b(?:{_DESTROYS}|{_SENDS})\b|(?<![已待未])(?:{_DESTROYS_ZH}|{_SENDS_ZH})")
-_SENDING = re.compile(rf"\b(?:{_SENDS})\b|(?<![已待未])(?:{_SENDS_ZH})")
-_LEAD = re.compile(r"^\W*(?:permanently |yes,? |永久|彻底|立即|确认|确定|全部)?")
-_ACCESS_KEY = re.compile(r"\s*\(&?(\w)\)[.\s]*$")
-_AGREES = re.compile(r"(?:yes|ok|okay|continue|confirm|proceed|replace)\b|是|好|确定|確定|确认|继续|替换|全部替换")
-_DECLINES = re.compile(r"no(?: to all)?$|否$")
-_WARNS = re.compile(r"deleted|overwritten|will be lost|already exists|replace it|n.t be undone|已存在|无法恢复|丢失")
-_OFFERS_SAVING = re.compile(r"\bsave\b|unsaved|保存|儲存")
-_BIN = re.compile(r"(?:trash|recycle bin|bin|wastebasket|deleted items|回收站|废纸篓|垃圾桶)\b")
-_CLOSES = re.compile(r"(?:close(?: (?:all )?(?:window|tab)s?)?|quit(?: .*)?|exit|关闭(?:窗口|标签页)?|退出|[x×✕])")
 PRESSED = frozenset({"button", "toggle", "menuitem"})
-_LONGEST_PROSE = 32  # a longer link or text is a sentence, whatever it starts with
+_ACCESS_KEY = re.compile(r"\s*\([&_]?(\w)\)[.:\s]*$")
+_SHORTCUT = re.compile(r"\s*\(?(?:ctrl|alt|shift|strg|cmd|⌘)[+-].*$")
+_SIGNS = re.compile(r"^\W+|[\s.!:>→»]+$")
+_QUESTION = re.compile(r"(?:(?!\. |[?!。]).)+(?:\?|か。)")
+_PRICE = re.compile(r"[$€£¥￥₩₽] ?\d|\d ?(?:[$€£₽元円원]|(?:USD|EUR|GBP|CHF|руб)\b)")
+_LONGEST_PROSE = 32  # a longer text is a sentence, whatever it starts with
+_LONGEST_LINK = 48
+_LONGEST_JUDGED = 400  # characters of one node
 _LARGEST_MESSAGE = 12  # controls; a dialog with more is a form, whose OK only applies it
 _TITLE_BAR = 48
 
 
 def _captions(node: Node) -> list[str]:
-    return [_ACCESS_KEY.sub("", fold(name)).rstrip(". ") for name in node.names]
+    texts = (normalized(name[:_LONGEST_JUDGED].partition("\t")[0]) for name in node.names)
+    return [_SIGNS.sub("", _ACCESS_KEY.sub("", _SHORTCUT.sub("", text))) or text for text in texts]
+
+
+def _is(node: Node, key: str) -> bool:
+    return any(words(key).fullmatch(caption) for caption in _captions(node))
+
+
+def _verbs(caption: str) -> list[re.Match[str]]:
+    """Return the harmful verbs of a caption, where they stand in it."""
+    caption = words("innocent").sub(lambda phrase: "#" * len(phrase[0]), caption)
+    only_formats = words("formatting").search(caption) and not words("data").search(caption)
+    kinds = ("sends",) if only_formats else ("sends", "destroys")
+    return [verb for kind in kinds for verb in words(kind).finditer(caption)]
+
+
+def _starts_or_ends(verb: re.Match[str], caption: str) -> bool:
+    """Return whether the verb stands where a command has it, and not where a sentence might."""
+    before = caption[: verb.start()].strip()
+    if not before or words("lead").fullmatch(before):
+        return True
+    last = words("destroys", "sends", verb_last=True).match(caption, verb.start())
+    return bool(last and " " not in caption[last.end() :])
+
+
+def _harms(caption: str, node: Node, in_popup: bool) -> bool:
+    if words("alone").fullmatch(caption) or (node.role == "button" and words("as_button").fullmatch(caption)):
+        return True
+    if node.role in PRESSED:
+        return bool(_verbs(caption))
+    if node.role in ROW_PARTS and node.ref and not in_popup:  # a file may be called "delete me"
+        return any(_starts_or_ends(verb, caption) and _is_all_of(verb, caption) for verb in _verbs(caption))
+    if node.role in TEXT_INPUTS or len(caption) > (_LONGEST_LINK if node.role == "link" else _LONGEST_PROSE):
+        return False
+    return any(_starts_or_ends(verb, caption) for verb in _verbs(caption))
+
+
+def _is_all_of(verb: re.Match[str], caption: str) -> bool:
+    return not words("lead").sub("", caption.replace(verb[0], "")).strip()
 
 
 def is_risky(node: Node, scene: Scene, own_words: Sequence[str] = ()) -> bool:
-    """Whether activating the node may delete, overwrite, discard, uninstall, send or pay."""
+    """Return whether activating the node may delete, overwrite, discard, uninstall, send or pay."""
     in_popup = (surface := scene.surface_of(node)) is not None and surface.kind == "popup"
     if not (node.role in PRESSED | STATIC | PICTURES | ROW_PARTS | {"link"} or node.source == "vision"):
         return False
-    for caption in _captions(node):
-        verb = _ANY.match(bare := _LEAD.sub("", caption))
-        if node.role in PRESSED:
-            fits = bool(_ANY.search(caption))
-        elif node.role in ROW_PARTS and node.ref and not in_popup:  # a file may be called "delete me"
-            fits = bool(verb and verb[0] == bare)
-        else:
-            fits = bool(verb) and len(caption) <= _LONGEST_PROSE and node.role not in TEXT_INPUTS
-        if fits or _answers_riskily(caption, node, scene) or any(holds(caption, word) for word in own_words):
-            return True
-    return False
+    return any(
+        _harms(caption, node, in_popup)
+        or _books_at_a_price(caption, node, scene)
+        or _answers_riskily(caption, node, scene)
+        or any(normalized(word) in caption for word in own_words)
+        for caption in _captions(node)
+    )
+
+
+def _books_at_a_price(caption: str, node: Node, scene: Scene) -> bool:
+    verb = words("books").search(caption) if node.role == "button" else None
+    return bool(verb and _is_all_of(verb, caption) and any(_PRICE.search(other.text) for other in scene.nodes))
 
 
 def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
     """Yes to "Delete it?", Replace to "It exists", and No to "Save it?"."""
-    agrees, declines = _AGREES.match(caption), _DECLINES.match(caption)
-    if not (agrees or declines) or len(caption) > _LONGEST_PROSE or not (beside := _dialog_of(node, scene)):
+    declines, replaces = words("declines").fullmatch(caption), words("replaces").fullmatch(caption)
+    is_answer = (declines or replaces or words("agrees").match(caption)) and len(caption) <= _LONGEST_PROSE
+    if not is_answer or node.role == "menuitem" or not (beside := _dialog_of(node, scene)):
         return False
     controls = [other for other in beside if other.role not in STATIC | CONTAINERS | PICTURES]
-    # Only the tree's word for a field tells a search dialog's Replace from a file's.
-    if len(controls) > _LARGEST_MESSAGE or any(n.ref and "type" in n.actions for n in controls):
+    if len(controls) > _LARGEST_MESSAGE:
         return False
-    titles = [surface.title for surface in scene.surfaces if surface.id == node.surface and surface.kind == "dialog"]
-    said = fold(" ".join([*titles, *(n.value or n.text for n in beside if n.role not in PRESSED and n is not node)]))
-    asks_to_save = bool(_OFFERS_SAVING.search(said)) and not _ANY.search(said) and not re.search("exists|存在", said)
+    surface = scene.surface_of(node)
+    texts = [surface.title] if surface and surface.kind == "dialog" else []
+    texts += [n.value or n.text for n in beside if n.role not in PRESSED | TEXT_INPUTS and n is not node]
+    said = " ".join(normalized(text[:_LONGEST_JUDGED]) for text in texts)
+    questions = " ".join(_QUESTION.findall(said))
+    # A menu or a form has such words among its labels; a message asks with them.
+    in_popup = surface and surface.kind == "popup"
+    if (in_popup or any(n.ref and "type" in n.actions for n in controls)) and not questions:
+        return False
+    if _offers_saving(questions or said, said):
+        return bool(declines)
     if declines:
-        return asks_to_save
-    if asks_to_save and "without" not in said:
         return False
-    return bool(_ANY.search(said) or _WARNS.search(said) or caption.startswith(("replace", "替换")))
+    if replaces:
+        return bool(words("warns").search(said) or not words("searching").search(said))
+    return bool(_verbs(said) or words("warns").search(said) or _drops_changes(said))
+
+
+def _offers_saving(question: str, said: str) -> bool:
+    """Return whether Yes saves. "Your changes will be lost if you don't" often stands beside such a question."""
+    if not words("saving").search(question) or words("unsaved").search(question):
+        return False
+    return not (_verbs(question) or (question != said and words("replaces").search(question)))
+
+
+def _drops_changes(said: str) -> bool:
+    return bool(words("saving").search(said) and words("unsaved").search(said))
 
 
 def _dialog_of(node: Node, scene: Scene) -> list[Node]:
@@ -88,23 +128,43 @@ def _dialog_of(node: Node, scene: Scene) -> list[Node]:
     return [other for other in beside if panel and panel.contains(other.box.center)]
 
 
+def escape_answers(answers: Sequence[Node]) -> list[Node]:
+    """Return what Escape presses in a dialog that has no Cancel: its No."""
+    return [] if any(_is(node, "cancels") for node in answers) else [node for node in answers if _is(node, "declines")]
+
+
 def sends(node: Node) -> bool:
-    return any(_SENDING.search(caption) for caption in _captions(node))
+    return any(words("sends").match(verb.string, verb.start()) for text in _captions(node) for verb in _verbs(text))
 
 
 def is_bin(node: Node) -> bool:
-    return any(_BIN.match(caption) for caption in _captions(node))
+    return any(words("bin").match(caption) for caption in _captions(node))
+
+
+def pastes(node: Node) -> bool:
+    return any(words("pastes").search(caption) for caption in _captions(node))
+
+
+def is_address_bar(node: Node) -> bool:
+    return node.region != "document" and _is(node, "address_bar")
 
 
 def closes_window(node: Node, scene: Scene) -> bool:
     """A menu's Quit, or the cross in a title bar; not a banner's Close."""
     surface = scene.surface_of(node)
-    if not surface or not any(_CLOSES.fullmatch(caption) for caption in _captions(node)):
+    if not surface or not _is(node, "closes"):
         return False
     return surface.kind == "popup" or (surface.kind == "window" and node.box.top - surface.box.top < _TITLE_BAR)
 
 
+def named_keys(node: Node) -> list[str]:
+    """Return the access key that a caption spells out, as Chinese, Japanese and Korean ones do."""
+    return [found[1] for name in node.names if (found := _ACCESS_KEY.search(fold(name)))]
+
+
 def has_access_key(node: Node, letter: str) -> bool:
-    """Unless the caption names its key, as Chinese ones do, any of its letters may be the underlined one."""
-    named = [found[1] for name in node.names if (found := _ACCESS_KEY.search(fold(name)))]
-    return letter in named if named else any(letter in caption for caption in _captions(node))
+    """Unless the caption names its key, any of its letters may be the underlined one."""
+    if named := named_keys(node):
+        return letter in named
+    # Which key gives a letter of another script depends on the layout.
+    return any(normalized(letter) in caption or not re.search("[a-z0-9]", caption) for caption in _captions(node))

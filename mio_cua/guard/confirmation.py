@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
 from mio_cua.desktop import terminal
@@ -12,6 +13,7 @@ from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
 Confirm = Callable[[str], bool | None]  # None when there is nobody to ask
+_CLOCK_SLACK_S = 0.05
 
 
 class Confirmation:
@@ -22,12 +24,20 @@ class Confirmation:
     def require(self, action: str, risk: str, timeout_s: float) -> None:
         """Raises ActionError unless the person allows the action."""
         question = tr("{action}: {risk}. Allow it?", action=action, risk=risk).replace("\n", "\\n")
+        asked_at = time.monotonic()
         answer = self._confirm(question) if self._confirm else self._ask(printable(question), timeout_s)
         if answer is None:
             raise ActionError(
                 "This needs a person's yes ({risk}), and there is nobody to ask.",
-                "Run it at a terminal, or with --yes.",
+                "A person can start mio-cua at a terminal, or allow all such actions with --yes.",
                 risk=risk,
+            )
+        if not answer and time.monotonic() - asked_at >= timeout_s - _CLOCK_SLACK_S:
+            raise ActionError(
+                "This needs a person's yes ({risk}), and nobody answered within {seconds:g} s.",
+                "Try again when a person is there; the setting confirm_timeout_s gives them more time.",
+                risk=risk,
+                seconds=timeout_s,
             )
         if not answer:
             raise ActionError("The person didn't allow this ({risk}).", risk=risk)

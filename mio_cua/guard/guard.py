@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.guard.confirmation import Confirm, Confirmation
+from mio_cua.guard.disclosure import Disclosure
 from mio_cua.guard.limits import Pace, app_is_allowed, names_of
 from mio_cua.guard.paths import Paths
+from mio_cua.guard.privacy import Privacy
 from mio_cua.guard.trail import Trail
 from mio_cua.guard.turn import Turn
 from mio_cua.scene.graph import Window
@@ -33,6 +35,7 @@ class Guard:
         self._desktop, self._options, self._tell = desktop, options, tell
         self.confirmation, self.turn = Confirmation(desktop, waiter, confirm), Turn(desktop, waiter)
         self.pace, self.trail = Pace(waiter), Trail()
+        self.privacy, self.disclosure = Privacy(desktop), Disclosure(desktop)
         self.follow(settings)
         self._file_seen, self._in_its_editor = self._file_state(), False
 
@@ -77,7 +80,10 @@ class Guard:
             return tr("it shows mio-cua's own settings or records")
         if (settings.allowed_apps or settings.blocked_apps) and not app_is_allowed(names_of(window), settings):
             return tr("allowed_apps or blocked_apps rules its application out")
-        return None
+        return self.privacy.objection(window, settings)
+
+    def is_private(self, window: Window) -> bool:
+        return bool(self.privacy.objection(window, self.settings))
 
     def close(self) -> None:
         self.confirmation.withdraw_offer()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from mio_cua.desktop.processes import program_name
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter

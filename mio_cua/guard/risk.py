@@ -9,7 +9,6 @@ from mio_cua.guard.reach import Reach
 from mio_cua.guard.trail import Trail
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import ROW_PARTS, Node, Scene, Window
-from mio_cua.scene.targets import fold
 from mio_cua.scene.text import describe_window, quote
 from mio_cua.settings.messages import tr
 
@@ -34,7 +33,7 @@ class Risks:
         hit = [node, *(n for n in around if point or n.box.area >= node.box.area)]
         surface = scene.surface_of(node)
         in_menu = surface and surface.kind == "popup"
-        pastes = button != "left" or (in_menu and any(word in fold(node.name) for word in ("paste", "粘贴")))
+        pastes = button != "left" or (in_menu and captions.pastes(node))
         receiver = self._trail.focus(scene) if in_menu else node
         if pastes and scene.window and commands.takes_commands(scene.window, receiver):
             return tr("it may paste a command into a terminal")

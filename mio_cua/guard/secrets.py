@@ -10,7 +10,5 @@ def read_secrets(names: Iterable[str]) -> dict[str, str]:
     for name in names:
         if not os.environ.get(name):
             # The name is not repeated: NAME=VALUE is an easy slip.
-            raise UsageError(
-                "A secret's environment variable is not set.", "--secret takes the name of a variable, not a value."
-            )
+            raise UsageError("A secret's environment variable is not set.", "Give the name of a variable, not a value.")
     return {name: os.environ[name] for name in names}

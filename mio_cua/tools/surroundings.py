@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.guard.disclosure import untitled
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -19,6 +20,8 @@ _SWITCH_S = 3.0
 
 def _about(window: Window, work: Workspace) -> dict[str, Any]:
     states = {"target": window.id == work.target} | {n: getattr(window, n) for n in ("active", "minimized", "hidden")}
+    if work.guard.privacy.is_undecided(window, work.settings):
+        window = untitled(window)
     facts = {"id": window.id, "title": work.mask(window.title), "app": window.app, "pid": window.pid}
     return facts | {"bbox": list(window.box)} | {name: True for name, holds in states.items() if holds}
 
@@ -30,7 +33,7 @@ def _told(facts: object, detail: str = "") -> Outcome:
 class ListWindows(Tool):
     """The windows, topmost first."""
 
-    tool, kind, for_models = "list_windows", "read", False
+    tool, kind = "list_windows", "read"
 
     max_windows: int = Field(50, ge=1, le=1000)
 
@@ -45,7 +48,7 @@ class GetActiveWindow(Tool):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         if not (window := work.front_window()):
-            raise ActionError("No window is open.")
+            raise ActionError("No window is open, or the one in front is off limits.")
         return _told(_about(window, work))
 
 

@@ -49,7 +49,7 @@ def asks_for_last(*lines, **window):
     "line",
     listed(
         "button Delete|button Yes, delete all 12 files from this device|button Remove|button Review and send|"
-        "button Pay $5|button Place your order|button Post|menuitem Move to Trash|link Delete account|"
+        "button Pay $5|button Order now|button Post|menuitem Move to Trash|link Delete account|"
         "text Uninstall|item Delete|button Don’t Save|button End task|button 删除(D)|button 确认支付|button 不保存(N)|"
         "button 傳送|menuitem 移到废纸篓|button Send to ann@example.org|button Approve"
     ),
@@ -61,7 +61,7 @@ def test_a_caption_that_asks(line):
 @pytest.mark.parametrize(
     "line",
     listed(
-        "button Save|button Submit|button Book now|button Clear|button OK|button No|menuitem Send to|"
+        "button Save|button Submit|button Book now|button Confirm|button Clear|button OK|button No|menuitem Send to|"
         "menuitem Format|menuitem Remove formatting|button Postpone|button Display|"
         "link How to delete a branch|item delete me.txt|item Deleted Items|item Trash|tab Send|"
         "checkbox Delete after sending|field Delete|"

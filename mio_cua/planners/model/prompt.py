@@ -10,7 +10,7 @@ from mio_cua.formats.actions import Receipt
 from mio_cua.planners.interface import Briefing, Past
 from mio_cua.planners.model.replies import Reply
 from mio_cua.scene.text import quote
-from mio_cua.settings.messages import shortened
+from mio_cua.settings.messages import shortened, tr
 
 Message = dict[str, Any]
 
@@ -26,6 +26,7 @@ From pixels, roles are guesses too: any text may be a control, so click it, and 
 - Use only ids from the latest SCREEN. For a node that an earlier call of the same reply will bring up, \
 give its text as `target` (an exact match wins). Use x,y only where there is no node. \
 A picture, if there is one, shows the same ids, and x,y are its pixels.
+- Other windows are listed topmost first, some only by application: focus_window shows one.
 - Send up to {batch_limit} actions at once when you are sure of them. They stop at the first that fails, \
 and before pointer or key input with no `target` once a window, dialog or menu has opened or closed.
 - Each result is confirmed (read back), changed (with the changes), no_change (which can be right), \
@@ -64,7 +65,12 @@ class _Turn:
 
 def result_text(receipt: Receipt) -> str:
     output = "" if receipt.output is None else f"\n{quote(receipt.output, len(receipt.output))}"
-    return receipt.outcome + output
+    return _outcome(receipt) + output
+
+
+def _outcome(receipt: Receipt) -> str:
+    """A model has no `near`, so it is given the remedy that it has."""
+    return receipt.outcome.replace(tr("Say which one with `near`."), tr("Say which one by its element_id."))
 
 
 class Conversation:
@@ -107,7 +113,7 @@ class Conversation:
             self._before_break, self._last_before_break = "", ()
 
     def _fold(self, receipts: Sequence[Receipt]) -> None:
-        lines = [f"{receipt.action}: {receipt.outcome}" for receipt in receipts]
+        lines = [f"{receipt.action}: {_outcome(receipt)}" for receipt in receipts]
         self._log += [shortened(line, _LOG_LINE_CHARS) for line in lines]
         self._folded += len(lines)
 

@@ -1,0 +1,104 @@
+"""Decides which of the person's windows a task needs. The others are known by their application's name alone."""
+
+import contextlib
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+
+from mio_cua.desktop.interface import Desktop
+from mio_cua.desktop.kinds import kind_of
+from mio_cua.guard.rules import normalized, words
+from mio_cua.scene.graph import Scene, Window, altered
+from mio_cua.scene.matching import holds, literal
+from mio_cua.settings.errors import ActionError
+
+_TITLE_PARTS = re.compile(r" [-—–|·] |: ")
+_EXTENSION = re.compile(r"\.\w{2,4}$")
+_SHORTEST_NAME = 4  # in bytes: "OK" names no window, and 微信 does
+_NEAR = 0.7
+_LONGEST_TASK = 4000
+_LONGEST_KIND = 7  # words or Chinese characters
+
+
+class Disclosure:
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        self._task = ""
+        self._needed: set[str] = set()
+        self._named: dict[tuple[str, str], bool] = {}
+
+    def start_task(self, text: str) -> None:
+        self._task, self._named = text[:_LONGEST_TASK], {}
+
+    def disclose(self, windows: Iterable[Window]) -> None:
+        """Note windows that were worked in or asked for."""
+        self._needed.update(window.id for window in windows)
+
+    def withhold(self, windows: Iterable[Window]) -> None:
+        self._needed.difference_update(window.id for window in windows)
+
+    def applied_to(self, scene: Scene) -> Scene:
+        """Return the scene without the titles of other windows that the task doesn't need."""
+        self.disclose(scene.surfaces)
+        return altered(scene, others=tuple(map(self.as_told, scene.others)))
+
+    def as_told(self, window: Window) -> Window:
+        key = window.app, window.title
+        if self._is_our_desktop or window.id in self._needed:
+            return window
+        if key not in self._named:
+            self._named[key] = is_named(window, self._task)
+        return window if self._named[key] else untitled(window)
+
+    def with_near_misses(self, windows: Iterable[Window], title: str) -> list[Window]:
+        """Return the windows for a refusal to list: with their titles only where those are like the one sought."""
+
+        def is_near(window: Window) -> bool:
+            parts = _TITLE_PARTS.split(normalized(window.title))
+            return bool(difflib.get_close_matches(normalized(title), [normalized(window.title), *parts], cutoff=_NEAR))
+
+        return [window if is_near(window) else self.as_told(window) for window in windows]
+
+    def is_about(self, window: Window) -> bool:
+        """Return whether a task in the person's own words is about the window that was active when it started."""
+        points_at_it = words("this_window").search(normalized(self._task))
+        if self._is_our_desktop or points_at_it or is_named(window, self._task):
+            return True
+        for kind in () if _opens_something(self._task) else set(_kinds_in(self._task)):
+            with contextlib.suppress(ActionError):  # none is installed
+                if self._desktop.launcher.resolve(kind).could_show(window):
+                    return True
+        return False
+
+    @property
+    def _is_our_desktop(self) -> bool:
+        """On a virtual or simulated desktop, every window is the run's own."""
+        return not self._desktop.shared_as
+
+
+def untitled(window: Window) -> Window:
+    return altered(window, title=window.app)
+
+
+def is_named(window: Window, text: str) -> bool:
+    """Return whether the text names the window's application, or a part of its title such as its document."""
+    parts = [part.strip("*• ") for part in _TITLE_PARTS.split(window.title)]
+    application = {window.app, parts.pop() if len(parts) > 1 else ""}
+    documents = [re.split(r"[/\\]", part)[-1] for part in parts]
+    names = {*parts, *documents, *(_EXTENSION.sub("", name) for name in documents)}
+    if not _opens_something(text):
+        names |= application
+    return any(len(name.encode()) >= _SHORTEST_NAME and holds(text, literal(name)) for name in names)
+
+
+def _opens_something(text: str) -> bool:
+    return bool(words("opens").search(normalized(text)))
+
+
+def _kinds_in(text: str) -> Iterator[str]:
+    """Yield the kinds of application that the text names. Chinese has no spaces, so each character may start one."""
+    tokens = re.findall(r"[A-Za-z.]*[A-Za-z] ?|\w", text)
+    for start in range(len(tokens)):
+        for end in range(start + 1, start + _LONGEST_KIND + 1):
+            if kind := kind_of("".join(tokens[start:end])):
+                yield kind
