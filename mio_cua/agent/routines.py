@@ -3,6 +3,7 @@
 import difflib
 import functools
 import itertools
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -32,10 +33,28 @@ def filled_in(task: Task, routine: Routine) -> Task:
         )
     secrets = [name for name in dict.fromkeys((*routine.secrets, *task.secrets)) if name not in task.variables]
     variables = {name: value for name, value in (routine.variables | task.variables).items() if name not in secrets}
+    for name in variables.keys() - task.variables.keys():
+        if routine.withheld(name):
+            raise UsageError(
+                "The value of {name} was a password, so the routine doesn't hold it.",
+                "Put it in the environment variable {name} and add --secret {name}, or give --var {name}=VALUE.",
+                name=name,
+            )
     for name in (name for name, value in variables.items() if value is None):
         raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=name)
     fields = {"instruction": routine.task or task.routine.name, "variables": variables, "secrets": secrets}
     return task.model_copy(update=fields)
+
+
+def check_secrets(task: Task, routine: Routine) -> None:
+    """Name the routine's own secret that is missing, since the user may not know that it has one."""
+    for name in routine.secrets:
+        if name in task.secrets and not os.environ.get(name):
+            raise UsageError(
+                "The routine types the secret {name}, whose environment variable is not set.",
+                "Set it, or give --var {name}=VALUE.",
+                name=name,
+            )
 
 
 class RoutineRun:
@@ -44,6 +63,7 @@ class RoutineRun:
         self._file = expanded(task.routine).absolute()
         self._routine = routine = load_yaml(self._file, Routine)
         self.task = filled_in(task.model_copy(update={"routine": self._file}), routine)
+        check_secrets(self.task, routine)
         self.planner = RoutinePlanner(routine, self._file, (lambda: mender) if mender else _model(settings))
         self.settings = settings.with_room_for(len(routine.steps))
 
@@ -62,7 +82,7 @@ class RoutineRun:
         names = (f"{old.stem}.mended{number if number > 1 else ''}" for number in itertools.count(1))
         new = next(path for name in names if not (path := old.with_name(name + old.suffix)).exists())
         save_routine(mended(self._routine, run), new)
-        before, after = (str(read_text(path)).replace("\r\n", "\n").splitlines(True) for path in (old, new))
+        before, after = (read_text(path).replace("\r\n", "\n").splitlines(True) for path in (old, new))
         write_file(new.with_suffix(".diff"), "".join(difflib.unified_diff(before, after, old.name, new.name)).encode())
         return str(new)
 

@@ -48,7 +48,6 @@ def batch(
 ) -> None:
     """Run many tasks side by side, each on a fresh virtual desktop. Run again, it skips what is finished."""
     with output.reported():
-        from mio_cua.guard.secrets import read_secrets
         from mio_cua.planners.choice import check_planner
         from mio_cua.records.pruning import sparing_runs
         from mio_cua.runners.batch.results import Results
@@ -66,7 +65,7 @@ def batch(
         tasks = reader.of_rows(routine, source, output.note) if routine else reader.of_lines(source)
         if not ray:  # a node has its own keys and secrets
             check_planner(settings)
-            read_secrets(sorted(reader.secrets_of(tasks)))
+            reader.check_secrets(tasks)
         with (results := Results(out or source.with_suffix(".results.jsonl"))).opened():
             tasks = list(map(results.known_as, tasks))
             due = still_to_do(tasks, results, retry)

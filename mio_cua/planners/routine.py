@@ -48,6 +48,7 @@ class RoutinePlanner(StepsPlanner):
         self._routine, self._file, self._new_mender = routine, file, new_mender
         self._mender: Planner | None = None
         self._recall: Recall | None = None
+        self._subjects: list[str] = []
 
     def _written(self, briefing: Briefing) -> list[Call]:
         self._briefing = briefing
@@ -77,11 +78,7 @@ class RoutinePlanner(StepsPlanner):
         super().take_up(past)
 
     def _recall_for(self, place: int) -> Recall:
-        routine, given = self._routine, self._briefing.variables
-        same = all(given.get(name) == value for name, value in routine.variables.items())
-        has_read = any("save_as" in step.do.args for step in routine.steps[:place])
-        step = routine.steps[place]
-        return Recall(step, self._file.parent, step.wait_s or routine.wait_s, same and not has_read)
+        return Recall(self._routine, place, self._file.parent, self._subjects)
 
     def shows_done(self, place: int, scene: Scene) -> bool:
         known = place < len(self._steps) and self._recall_for(place).shows_effect(scene, self._briefing.variables)

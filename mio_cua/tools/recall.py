@@ -1,58 +1,69 @@
 """What a routine remembers of one step: where it was done, on what, and what followed."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import BaseModel
-
-from mio_cua.formats.routine import Effect, Fingerprint, Place, RoutineStep
-from mio_cua.formats.variables import expand
-from mio_cua.scene.context import may_be_misread, outline, says, spelled_by, wording
-from mio_cua.scene.diff import diff
+from mio_cua.formats.routine import Effect, Fingerprint, Place, Routine, filled
+from mio_cua.formats.variables import expand, names_in
+from mio_cua.scene.context import in_row, look_alikes, says, wording
 from mio_cua.scene.graph import Scene
-from mio_cua.scene.masking import in_strings
-from mio_cua.scene.targets import NotFound, Query, fold, sightings
+from mio_cua.scene.matching import fits_wildcard, fold, has_wildcard, matches
+from mio_cua.scene.recorded_text import Values
+from mio_cua.scene.targets import NotFound, Query
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Aimed, Tool
+from mio_cua.tools.awaiting import Expect, WaitFor
+from mio_cua.tools.definition import Aimed, Outcome, Tool
+from mio_cua.tools.effects import EffectCheck
 from mio_cua.tools.hands import Hands
+from mio_cua.tools.keyboard import Type
+from mio_cua.tools.partial_steps import PartialStep
 from mio_cua.tools.pointer import Drag
-from mio_cua.tools.recognising import Search, surfaces_at
+from mio_cua.tools.recognising import Search, in_its_column, other_column, surfaces_at
 from mio_cua.tools.scrolling import main_area, seek
 from mio_cua.tools.workspace import Workspace
 from mio_cua.vision.images import Image, load_image
 
-Model = TypeVar("Model", bound=BaseModel)
 _SCROLL_AFTER_S = 1.5
+_DOUBT_AFTER_S = 2.0  # for an effect that can't be told for sure, in case it or an error is still to come
 _POLL_S = 0.1
 
 
 class Recall:
-    def __init__(self, step: RoutineStep, folder: Path, wait_s: float, as_recorded: bool) -> None:
-        """`as_recorded` is whether all values are those of the recorded run, so that the same texts will show."""
-        self.step, self.wait_s, self._as_recorded = step, wait_s, as_recorded
+    def __init__(self, routine: Routine, place: int, folder: Path, subjects: list[str]) -> None:
+        """`subjects` are the texts of the rows that the run has acted on. This step adds its own."""
+        self._routine, self._place, self._subjects = routine, place, subjects
+        self.step = step = routine.steps[place]
+        self.wait_s = step.wait_s or routine.wait_s
+        self._partial = PartialStep(routine, step) if routine.was_recorded_by_version_1 else None
         self._picture = cache(lambda name: _picture(folder, name))
         self.lost = False  # its place, target or effect was not found
         self.was_sent = False
         self.variables: Mapping[str, str] = {}
         self._in_place = self._followed = False
         self._searches = 0
+        self._tool: Tool | None = None
 
     def aim(self, work: Workspace, tool: Tool, by_pixels: bool = True) -> Aim | None:
         self.lost, self._in_place, self.variables = True, False, work.variables
+        self._tool = tool
         aim = self._aim(work, tool, by_pixels)
         self.lost = False
+        if aim and (self.step.do.args.get("near") or names_in(str(self.step.do.args.get("target")))):
+            self._subjects[:] = [node.text for node in in_row(aim.node, work.scene)]
         return aim
 
     def _aim(self, work: Workspace, tool: Tool, by_pixels: bool) -> Aim | None:
-        scene, place = work.scene, _filled(self.step.place, work.variables)
+        scene, step = work.scene, self.step
+        place = step.place and filled(step.place, work.variables)
         pointed = isinstance(tool, Aimed) and tool.spot.ways
         for_keys = work.guard.trail.surface(scene) if scene.surfaces and not pointed else None
-        surfaces = surfaces_at(place, scene, for_keys) if place else list(scene.surfaces)
+        values = self._values(work.variables)
+        surfaces = surfaces_at(step.place, scene, for_keys, values) if step.place else list(scene.surfaces)
         self._in_place = True
         if place and for_keys:
             _check_focus(place, scene)
@@ -62,26 +73,61 @@ class Recall:
             place.dialog or (scene.window and fold(scene.window.title) == fold(place.window))
         )
 
-        def found(mark: Fingerprint | None, query: Query | None, action: str | None) -> Aim | None:
-            if not (mark := _for_query(_filled(mark, work.variables), query)):
+        def found(stored: Fingerprint | None, query: Query | None, action: str | None) -> Aim | None:
+            if not stored:
                 return None
+            mark, patterns = _for_query(filled(stored, values.now), query)
+            if not mark:
+                return None
+            templates = (stored.name, *stored.row, str(step.do.args.get("near", "")))
+            recorded = {expand(t, values.now): expand(t, values.recorded) for t in templates if names_in(t)}
             picture = self._picture(mark.picture) if by_pixels and mark.picture else None
-            return Search(mark, work.look, surfaces, action, same_title).aim(picture, work.waiter.check)
+            search = Search(mark, work.look, surfaces, action, same_title, patterns, recorded)
+            return search.aim(picture, work.waiter.check)
 
-        start = found(self.step.target, tool.spot.query, tool.offered)
+        start = found(step.target, tool.spot.query, tool.offered)
         if not start:
-            return tool.aim(scene, scene)
+            return self._by_its_words(tool, scene)
         if not isinstance(tool, Drag):
             return start
-        return Aim(
-            start.node,
-            start.point,
-            found(self.step.to, tool.end.query, "hover") or tool.end.resolve(scene, scene, "hover"),
-        )
+        end = found(step.to, tool.end.query, "hover")
+        if not end and self._partial and isinstance(whole := self._partial.with_whole_names(tool, scene.nodes), Drag):
+            tool = whole
+        return Aim(start.node, start.point, end or tool.end.resolve(scene, scene, "hover"))
+
+    def _by_its_words(self, tool: Tool, scene: Scene) -> Aim | None:
+        """Find the target of a step that has no fingerprint. A variable's value must still be in its own column."""
+        args = self.step.do.args
+        by_variable = tool.kind == "read" or any(names_in(str(args.get(key))) for key in ("target", "near"))
+        try:
+            aim = tool.aim(scene, scene)
+        except NotFound:
+            if not (self._partial and self.step.place and by_variable and not self.step.target):
+                raise
+            tool = self._partial.with_whole_names(tool, scene.nodes)
+            aim = tool.aim(scene, scene)
+        near, written = getattr(tool, "near", None), str(args.get("near"))
+        if aim and near and names_in(written) and set(names_in(written)) <= self._routine.recorded_values.keys():
+            cells = [node for node in in_row(aim.node, scene, widely=True) if matches(node.text, near)]
+            recorded = expand(written, self._routine.recorded_values)
+            in_cards = any(other.box.same_row(aim.node.box) for other in look_alikes(aim.node, scene))
+            if cells and not in_cards and not any(in_its_column(cell, scene, None, recorded) for cell in cells):
+                raise other_column(near)
+        return aim
+
+    def _values(self, variables: Mapping[str, str]) -> Values:
+        steps = self._routine.steps[: self._place + 1]
+        words = {str(step.do.args[key]) for step in steps for key in ("target", "near") if key in step.do.args}
+        constants = sorted((text for text in words if not names_in(text)), key=len, reverse=True)
+        return Values(variables, self._routine.recorded_values, constants, self._subjects)
+
+    def run(self, work: Workspace, tool: Tool, run: Callable[[Tool], Outcome]) -> Outcome:
+        """Do the step by `run`."""
+        return self._partial.run(tool, work, run) if self._partial else run(tool)
 
     def search(self, work: Workspace, hands: Hands, tool: Tool, waited_s: float) -> bool:
         """Follows the application into a window that came late, or scrolls for the target. Returns whether it did."""
-        place, window = _filled(self.step.place, work.variables), work.scene.window
+        place, window = self.step.place and filled(self.step.place, work.variables), work.scene.window
         if place and place.window and not self._followed and not (window and window.title == place.window):
             late = [w for w in work.windows() if (w.title, w.app) == (place.window, place.app) and work.is_new(w)]
             if len(late) == 1 and late[0].id != work.target:
@@ -107,45 +153,80 @@ class Recall:
             return False
         return True
 
+    def _check(self, variables: Mapping[str, str], before: Scene) -> EffectCheck:
+        routine = self._routine
+        same = all(variables.get(name) == value for name, value in routine.variables.items())
+        has_read = any("save_as" in step.do.args for step in routine.steps[: self._place])
+        return EffectCheck(self.step.effect or Effect(), self._values(variables), before, same and not has_read)
+
     def shows_effect(self, scene: Scene, variables: Mapping[str, str]) -> bool:
-        effect = _filled(self.step.effect, variables)
-        return bool(effect and (effect.opens or effect.closes or effect.shows)) and not _missing(effect, scene)
+        effect = self.step.effect
+        if not (effect and (effect.opens or effect.closes or effect.shows)):
+            return False
+        return self._check(variables, Scene()).is_shown(scene)
 
-    def await_effect(self, work: Workspace, before: Scene) -> None:
-        if not (effect := _filled(self.step.effect, work.variables)):
-            return
+    def await_effect(self, work: Workspace, before: Scene) -> tuple[str, ...]:
+        """Wait for the recorded effect, and return any doubt. Raise BrokeOff if it doesn't come, or an error does."""
+        effect, is_input = self.step.effect, bool(self._tool and self._tool.kind == "input")
+        if not (effect or is_input):
+            return ()
         self.was_sent = True
-
-        def missing() -> str | None:
-            changed = bool(diff(before, work.scene))
-            # Other values bring other texts, so then any change will do.
-            texts = effect.shows if self._as_recorded or not changed else ()
-            absent = _missing(effect.model_copy(update={"shows": texts}), work.scene)
-            return absent or (tr("a change on the screen") if effect.changes and not changed else None)
-
-        if missing() and not work.waiter.until(lambda: work.refresh() and not missing(), self.wait_s, _POLL_S):
+        check, waiter = self._check(work.variables, before), work.waiter
+        following = self._routine.steps[self._place + 1 :]
+        waits_itself = bool(effect and effect.opens) or any(step.do.tool == WaitFor.tool for step in following[:1])
+        start = waiter.now()
+        while True:
+            if is_input and (errors := self._errors(check, work.scene)):
+                raise BrokeOff("It was sent, and the application answered: {error}", error=quote(errors[0], 200))
+            verdict, waited = check.verdict(work.scene), waiter.now() - start
+            is_busy = not waits_itself and check.is_busy(work.scene)
+            if not (verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S)) or waited > self.wait_s:
+                break
+            waiter.sleep(_POLL_S)
+            work.refresh()
+        if verdict.missing:
             self.lost = True
             raise BrokeOff(
                 "It was sent, but this didn't follow within {seconds:g} s: {effect}.",
                 seconds=self.wait_s,
-                effect=missing(),
+                effect=verdict.missing,
             )
+        return (verdict.doubt,) if verdict.doubt else ()
+
+    def _errors(self, check: EffectCheck, scene: Scene) -> list[str]:
+        step, following = self.step, self._routine.steps[self._place + 1 :]
+        # A form may complain until its next field is filled, and only a recording of this version tells of that.
+        is_recorded = step.place and not self._partial
+        if isinstance(self._tool, Type) and following and not (step.effect or is_recorded):
+            return []
+        checks = [other.do.args for other in following[:3] if other.do.tool in (Expect.tool, WaitFor.tool)]
+        foreseen = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
+        foreseen += [other.place.says for other in following[:1] if other.place and other.place.says]
+        # "The file exists. Replace it?" is for the next step to answer.
+        return [error for error in check.errors(scene, foreseen) if not (following and re.search("[?？]", error))]
 
 
-def _filled(model: Model | None, variables: Mapping[str, str]) -> Model | None:
-    return model and model.model_validate(in_strings(model.model_dump(mode="json"), lambda t: expand(t, variables)))
+def _for_query(mark: Fingerprint, query: Query | None) -> tuple[Fingerprint | None, Sequence[str]]:
+    """Return the fingerprint as the step's own words have it, and those of its texts that are wildcard patterns.
 
-
-def _for_query(mark: Fingerprint | None, query: Query | None) -> Fingerprint | None:
-    """The step's own words rule: where a person has changed them, the fingerprint is of something else."""
-    if not mark or not query:
-        return mark
+    The words rule: where a person has changed them, the fingerprint is of something else.
+    """
+    if not query:
+        return mark, ()
+    renamed: dict[str, str] = {}
     if wording(query.text) != wording(mark.name or mark.role):
-        return None
+        if not fits_wildcard(mark.name, query.text):
+            return None, ()
+        renamed[mark.name] = query.text
+        mark = mark.model_copy(update={"name": query.text, "label": "", "picture": ""})
     if query.near and wording(query.near) not in map(wording, (*mark.row, *mark.under)):
+        renamed[next((text for text in mark.row if fits_wildcard(text, query.near)), "")] = query.near
         beside = {"under": (query.near,), "row": ()} if mark.under else {"row": (query.near,)}
-        return mark.model_copy(update=beside | {"among": None})
-    return mark
+        mark = mark.model_copy(update=beside | {"among": None})
+    columns = tuple(
+        column.model_copy(update={"text": renamed.get(column.text, column.text)}) for column in mark.columns
+    )
+    return mark.model_copy(update={"columns": columns}), list(filter(has_wildcard, renamed.values()))
 
 
 def _check_focus(place: Place, scene: Scene) -> None:
@@ -154,23 +235,6 @@ def _check_focus(place: Place, scene: Scene) -> None:
         raise NotFound(
             "The keys belong in {name}, but {node} has the focus.", name=quote(place.focus), node=describe(focus)
         )
-
-
-def _missing(effect: Effect | None, scene: Scene) -> str | None:
-    assert effect
-    titles = [outline(surface.title) for surface in scene.surfaces if surface.kind == "dialog"]
-    if effect.opens and outline(effect.opens) not in titles:
-        return tr("the dialog {title} opens", title=quote(effect.opens))
-    if effect.closes and outline(effect.closes) in titles:
-        return tr("the dialog {title} closes", title=quote(effect.closes))
-    if effect.shows and not any(_is_shown(text, scene) for text in effect.shows):
-        return tr("{text} shows", text=" / ".join(map(quote, effect.shows)))
-    return None
-
-
-def _is_shown(text: str, scene: Scene) -> bool:
-    misread = (may_be_misread(text, node.value or node.text) for node in scene.nodes if not node.ref)
-    return bool(sightings(scene, text)) or spelled_by([text], scene.nodes, True) or any(misread)
 
 
 def _picture(folder: Path, name: str) -> Image | None:

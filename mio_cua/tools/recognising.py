@@ -1,19 +1,25 @@
 """Finds what a fingerprint was taken of: by structure first and pixels second, and nothing rather than a look-alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
-from mio_cua.formats.routine import Fingerprint, Place
+from mio_cua.formats.routine import Column, Fingerprint, Place, filled
+from mio_cua.formats.variables import expand
 from mio_cua.perception.sight import Look
 from mio_cua.scene import context
+from mio_cua.scene.columns import table_of
 from mio_cua.scene.context import digits_of, outline, says
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.matching import fits_wildcard
+from mio_cua.scene.recorded_text import RecordedText, Values
 from mio_cua.scene.surfaces import blocked
 from mio_cua.scene.targets import NotFound, fold, suggestions
 from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
+from mio_cua.tools.effects import is_same_title
 from mio_cua.vision.images import Image
 from mio_cua.vision.template import find_picture, in_theme_of
 
@@ -22,16 +28,29 @@ _NEARBY = 10  # names
 _SIZE_SLACK = 3  # pixels
 
 
-def surfaces_at(place: Place, scene: Scene, for_keys: Window | None = None) -> list[Window]:
+def surfaces_at(
+    recorded: Place, scene: Scene, for_keys: Window | None = None, values: Values | None = None
+) -> list[Window]:
     """The surfaces that are the place. Raises NotFound if there is none."""
+    values = values or Values()
+    place = filled(recorded, values.now)
 
     def fits(surface: Window) -> bool:
         if place.menu or place.dialog is None:
             return surface.kind == "popup" if place.menu else surface == scene.window
-        return surface.kind == "dialog" and outline(surface.title) == outline(place.dialog)
+        return surface.kind == "dialog" and is_same_title(recorded.dialog or "", surface.title, values)
 
     def says_it(surface: Window) -> bool:
-        return context.spelled_by([place.says], [node for node in scene.nodes if node.surface == surface.id], True)
+        nodes, message = (
+            [node for node in scene.nodes if node.surface == surface.id],
+            RecordedText(recorded.says, values),
+        )
+        # A notice may give another serial number. But "Delete 300 files?" is not the question that was answered.
+        is_question = bool(re.search("[?？]", place.says))
+        may_vary = not is_question or (message.has_variable and place.says != expand(recorded.says, values.recorded))
+        return context.spelled_by([place.says], nodes, True) or (
+            may_vary and any(message.is_whole_of(node.text) for node in nodes)
+        )
 
     window, open_now = scene.window, [s for s in scene.surfaces if s.id not in blocked(scene.surfaces)]
     found = [s for s in ([for_keys] if for_keys else open_now) if fits(s) and (not place.says or says_it(s))]
@@ -48,12 +67,37 @@ def surfaces_at(place: Place, scene: Scene, for_keys: Window | None = None) -> l
     )
 
 
+def in_its_column(cell: Node, scene: Scene, column: Column | None, recorded: str) -> bool:
+    """Return whether a text stands in the column in which the routine recorded it, or its variable's first value."""
+    table = table_of(cell, scene)
+    return (
+        table.is_recorded_column(column.number, column.heading, recorded)
+        if column
+        else table.is_likely_column(recorded)
+    )
+
+
+def other_column(text: str) -> NotFound:
+    return NotFound("{text} stands only in another column than the one that names the routine's row.", text=quote(text))
+
+
 class Search:
-    """For one fingerprint in one look. `same_title` is whether the window has the title that it had."""
+    """For one fingerprint in one look. `same_title` is whether the window has the title that it had.
+
+    `patterns` are those of its texts in which a `*` is a wildcard. `recorded` has what its texts were in the recording.
+    """
 
     def __init__(
-        self, mark: Fingerprint, look: Look, surfaces: Sequence[Window], action: str | None, same_title: bool
+        self,
+        mark: Fingerprint,
+        look: Look,
+        surfaces: Sequence[Window],
+        action: str | None,
+        same_title: bool,
+        patterns: Container[str] = (),
+        recorded: Mapping[str, str] | None = None,
     ) -> None:
+        self._patterns, self._recorded = patterns, recorded or {}
         self._mark, self._look, self._scene, self._action, self._same_title = mark, look, look.scene, action, same_title
         ids = {surface.id for surface in surfaces}
         self._surfaces, self._pool = surfaces, [node for node in look.scene.nodes if node.surface in ids]
@@ -73,6 +117,10 @@ class Search:
             if self._action and self._action not in found[0].actions:
                 raise NotFound("{node} is disabled.", node=describe(found[0]))
             return Aim(found[0])
+        if not found and (
+            stray := next(filter(None, map(self._in_another_column, filter(self._has_its_texts, named))), None)
+        ):
+            raise other_column(stray)
         if found or named:
             raise NotFound(
                 "{target} can't be told from look-alikes, or only they are there: {nodes}.",
@@ -102,7 +150,7 @@ class Search:
             if self._action and node.actions and self._action not in node.actions:
                 return False
             names = (mark.name,) if sure else (mark.name, mark.label)
-            return any(says(node, name, mark.guessed) for name in names if name) if mark.name else not node.name
+            return any(self._says(node, name) for name in names if name) if mark.name else not node.name
 
         found = [node for node in self._pool if fits(node)]
         labels = {node.labelled_by for node in found}
@@ -111,7 +159,7 @@ class Search:
 
     def _in_context(self, nodes: Sequence[Node]) -> list[Node]:
         mark = self._mark
-        found = [node for node in nodes if self._has_its_texts(node)]
+        found = [node for node in nodes if self._has_its_texts(node) and not self._in_another_column(node)]
         if mark.among:
             number, count = mark.among
             placed = found[number - 1 : number] if len(found) == count else []
@@ -119,11 +167,38 @@ class Search:
         found = [node for node in found if self._has_its_company(node, alone=len(found) == 1)]
         return [node for node in found if node.role == mark.role] or found if len(found) > 1 else found
 
+    def _says(self, node: Node, text: str) -> bool:
+        if text in self._patterns:
+            return any(fits_wildcard(name, text) for name in node.names)
+        return says(node, text, self._mark.guessed)
+
     def _has_its_texts(self, node: Node) -> bool:
         mark, scene = self._mark, self._scene
-        if not context.spelled_by(mark.row, context.in_row(node, scene, widely=True), mark.guessed):
+
+        def are_among(texts: Sequence[str], nodes: Sequence[Node]) -> bool:
+            plain = [text for text in texts if text not in self._patterns]
+            wild = (any(self._says(other, text) for other in nodes) for text in texts if text in self._patterns)
+            return context.spelled_by(plain, nodes, mark.guessed) and all(wild)
+
+        if not are_among(mark.row, context.in_row(node, scene, widely=True)):
             return False
-        return context.spelled_by(mark.under, context.above(node, scene)[: len(mark.under)], mark.guessed)
+        return are_among(mark.under, context.above(node, scene)[: len(mark.under)])
+
+    def _in_another_column(self, node: Node) -> str | None:
+        """Return the text that should tell its row, but stands in the wrong column."""
+        mark, columns = self._mark, {column.text: column for column in self._mark.columns}
+        row = context.in_row(node, self._scene, widely=True) if mark.row and not mark.under else []
+        cells = {text: [other for other in row if self._says(other, text)] for text in mark.row}
+        is_key = mark.name in columns or (mark.name in self._recorded and not mark.row)
+        if is_key and node.role in context.WORDS and table_of(node, self._scene).holds_records:
+            cells[mark.name] = [node]
+        for text, own in cells.items():
+            # With no recorded column only the first text is judged, since the others stand to its right.
+            if own and (text in columns or text == next(iter(cells))):
+                column, recorded = columns.get(text), self._recorded.get(text, text)
+                if not any(in_its_column(cell, self._scene, column, recorded) for cell in own):
+                    return text
+        return None
 
     def _has_its_company(self, node: Node, alone: bool) -> bool:
         mark = self._mark

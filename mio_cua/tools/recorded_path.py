@@ -9,13 +9,16 @@ from mio_cua.desktop.kinds import kind_of
 from mio_cua.desktop.simulated.backend import SimulatedDesktop
 from mio_cua.formats.scenario import Action
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
+from mio_cua.scene.masking import in_strings
+from mio_cua.scene.matching import literal, matches
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import find_window, fold
 from mio_cua.settings.errors import ActionError
 from mio_cua.tools.aim import Aim, points_on
-from mio_cua.tools.choices import Check
+from mio_cua.tools.choices import Check, Select
 from mio_cua.tools.definition import Aimed, Tool
 from mio_cua.tools.keyboard import Key, Type
+from mio_cua.tools.partial_steps import completed
 from mio_cua.tools.pointer import Click, Drag
 from mio_cua.tools.read_back import ONE_LINE
 from mio_cua.tools.windows import CloseWindow, FocusWindow, LaunchApp
@@ -65,6 +68,10 @@ class RecordedPath:
         if isinstance(tool, FocusWindow | CloseWindow) and isinstance(recorded, type(tool)):
             return self._window(tool.title, scene) == self._window(recorded.title, scene)
         meant = _recorded_aim(action, recorded, then)
+        if isinstance(tool, Select) and isinstance(recorded, Select) and meant:
+            chosen = self._desktop.screen(action.to).scene.by_id.get(meant.node.id)
+            if any(matches(name, tool.option) for name in (recorded.option, (chosen and chosen.value) or "")):
+                tool = tool.model_copy(update={"option": recorded.option})
         if _gesture(tool, aim) != _gesture(recorded, meant):
             return False
         if isinstance(tool, Type) and (aim or meant):  # into a field, or at its caret
@@ -85,7 +92,7 @@ def _opens(tool: LaunchApp, path: Callable[[str], Path]) -> str:
 
 def _recorded_aim(action: Action, tool: Tool, then: Scene) -> Aim | None:
     if not action.element or not isinstance(tool, Aimed) or tool.spot.point:
-        return tool.aim(then, then)
+        return tool.model_copy(update=completed(tool.tool, action.do.args, then)).aim(then, then)
     ids = {"element_id": action.element} | ({"to_element_id": action.to_element} if isinstance(tool, Drag) else {})
     return tool.model_copy(update=ids).aim(then, then)
 
@@ -99,7 +106,7 @@ def _gesture(tool: Tool, aim: Aim | None) -> tuple[str, dict[str, Any]]:
     if isinstance(tool, Type):
         replaces = bool(aim and aim.node.role in ONE_LINE) if tool.replace is None else tool.replace
         return tool.tool, {"text": tool.text, "replace": replaces and not (aim and not aim.node.value)}
-    return tool.tool, tool.model_dump(exclude=_POINTING)
+    return tool.tool, in_strings(tool.model_dump(exclude=_POINTING), literal)
 
 
 def _hits(aim: Aim | None, scene: Scene, meant: Aim | None, then: Scene) -> bool:

@@ -1,20 +1,24 @@
 """The executor on a simulated desktop. Targets, risks and receipts are the real ones; only the input is not."""
 
+import contextlib
 import time
 from collections.abc import Mapping, Sequence
 
 from mio_cua.desktop.simulated.backend import SimulatedDesktop
 from mio_cua.desktop.simulated.files import remove
+from mio_cua.formats.actions import Call
 from mio_cua.formats.keys import parse_chord
 from mio_cua.formats.scenario import Action
 from mio_cua.formats.step_text import in_words
+from mio_cua.formats.steps import parse_steps
+from mio_cua.formats.variables import names_in
 from mio_cua.guard.guard import Guard
 from mio_cua.perception.simulated import SimulatedEyes
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import Mask
 from mio_cua.scene.targets import fold, showing
-from mio_cua.settings.errors import ActionError, BrokeOff
+from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.aim import Aim
@@ -25,6 +29,7 @@ from mio_cua.tools.executor import Executor
 from mio_cua.tools.files import DeleteFile
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Key, Type
+from mio_cua.tools.partial_steps import completed
 from mio_cua.tools.recorded_path import RecordedPath
 from mio_cua.tools.scrolling import Scroll
 from mio_cua.tools.windows import FocusWindow
@@ -74,6 +79,27 @@ class SimulatedExecutor(Executor):
         super().__init__(work, tools, secrets)
         self._desktop, self._path = work.simulated, RecordedPath(work.simulated, tools)
         self.left_the_path = ""
+        scenario, self._own_steps = work.simulated.scenario, list[Call]()
+        with contextlib.suppress(UsageError):  # a model's task
+            self._own_steps = parse_steps(scenario.task, scenario.variables)
+
+    def parse(self, call: Call) -> tuple[Tool, Tool]:
+        """The scenario's own steps may name a thing by a part, which its screens and actions tell in whole."""
+        written, tool = super().parse(call)
+        desktop, scenario = self._desktop, self._desktop.scenario
+        same_values = all(
+            self._work.variables.get(name) == scenario.variables[name]
+            for name in scenario.variables.keys() & names_in(str(call.args))
+        )
+        if call not in self._own_steps or not same_values:
+            return written, tool
+        is_recorded_read = tool.kind == "read" and scenario.source.startswith("run ")
+        screens = [desktop.screen(id_) for id_ in desktop.by_itself(desktop.at)]
+        scenes = [
+            shown.scene for shown in screens if is_recorded_read or (tool.kind == "input" and shown.screen.actions)
+        ]
+        whole = next(filter(None, (completed(tool.tool, tool.model_dump(), scene) for scene in scenes)), {})
+        return written.model_copy(update=whole), tool.model_copy(update=whole)
 
     def _run(self, tool: Tool, written: Tool, hands: Hands, aim: Aim | None) -> Outcome:
         work, desktop = self._work, self._desktop

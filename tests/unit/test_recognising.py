@@ -101,6 +101,71 @@ def test_what_takes_a_lone_buttons_place_is_not_it(tree):
     assert found(mark, scene_of(text("Password", 10, 50, tree), button("Save", 100, 10, tree))) is None
 
 
+def ledger(rows, tree, headings=()):
+    parts = [element("header", words, 10 + 120 * n, 20, 90, 18) for n, words in enumerate(headings)]
+    for place, row in enumerate(rows):
+        parts += [text(cell, 10 + 120 * n, 60 + 40 * place, tree) for n, cell in enumerate(row) if cell]
+        parts.append(button("Pay", 600, 60 + 40 * place, tree))
+    return scene_of(*parts)
+
+
+def row_found(mark, scene, who, recorded="Bob Ray"):
+    columns = tuple(column.model_copy(update={"text": who}) for column in mark.columns)
+    mark = mark.model_copy(update={"row": (who,), "columns": columns})
+    try:
+        search = Search(mark, Look(scene, Glance(), None), scene.surfaces, "click", True, (), {who: recorded})
+        return (search.aim(None, lambda: None).node.box.top - 60) // 40
+    except NotFound:
+        return None
+
+
+PEOPLE = [("Bob Ray", "none"), ("Cy Dow", "Eve Fox"), ("Al Stone", "Cy Dow"), ("", "Di Marsh"), ("Jo King", "none")]
+
+
+@pytest.mark.parametrize("tree", [True, False])
+@pytest.mark.parametrize("has_columns", [True, False])
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_name_in_another_column_does_not_make_the_row_its_own(tree, has_columns, numbered):
+    then = ledger(PEOPLE, tree)
+    mark = fingerprint_of(then.node_at((605, 65)), then, (), "Bob Ray")
+    mark.columns = mark.columns if has_columns else ()
+
+    def rows(people, *names):
+        scene = ledger([(str(n + 1), *row) if numbered else row for n, row in enumerate(people)], tree)
+        return [row_found(mark, scene, name) for name in names]
+
+    assert rows(PEOPLE, "Cy Dow", "Eve Fox", "Di Marsh", "none", "Jo King") == [1, None, None, None, 4]
+    assert rows(PEOPLE[1:2], "Eve Fox", "Cy Dow") == [None, 0]
+    assert rows([("Ed Nash", "Bob Ray"), ("Ty Cobb", "none"), *PEOPLE[1:]], "Bob Ray", "Eve Fox") == [None, None]
+
+
+@pytest.mark.parametrize("tree", [True, False])
+@pytest.mark.parametrize("has_columns", [True, False])
+def test_a_row_may_be_known_by_a_later_column(tree, has_columns):
+    people = [("Order 17", "Ann Lee", "Bob Ray"), ("Order 18", "Cy Dow", "Eve Fox")]
+    scene = ledger(people, tree)
+    for recorded, rows in (("Ann Lee", [1, None]), ("Bob Ray", [None, 1])):
+        mark = fingerprint_of(scene.node_at((605, 65)), scene, (), recorded)
+        mark.columns = mark.columns if has_columns else ()
+        assert [row_found(mark, scene, who, recorded) for who in ("Cy Dow", "Eve Fox")] == rows
+
+
+def test_a_column_that_has_moved_is_known_by_its_heading():
+    then = ledger(PEOPLE, True, ["Customer", "Referred by"])
+    mark = fingerprint_of(then.node_at((605, 65)), then, (), "Bob Ray")
+    now = ledger([row[::-1] for row in PEOPLE], True, ["Referred by", "Customer"])
+    assert [row_found(mark, now, who) for who in ("Cy Dow", "Eve Fox")] == [1, None]
+
+
+@pytest.mark.parametrize("tree", [True, False])
+def test_an_icon_may_move_to_any_column(tree):
+    def icons(*names):
+        return scene_of(*(text(name, 10 + 120 * (n % 3), 60 + 80 * (n // 3), tree) for n, name in enumerate(names)))
+
+    names = [f"report {number}.txt" for number in range(9)]
+    assert found(mark_at(icons(*names), 10, 60), icons(*names[::-1])).text == "report 0.txt"
+
+
 def test_the_tick_of_a_lists_only_row_goes_with_that_row():
     def only(name):
         heads = [element("header", title, 10 + 100 * n, 20) for n, title in enumerate(("All", "Item", "Sum"))]

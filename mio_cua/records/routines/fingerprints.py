@@ -3,21 +3,26 @@
 import re
 from collections.abc import Callable, Container, Sequence
 
-from mio_cua.formats.routine import Effect, Fingerprint, Place
+from mio_cua.formats.routine import Column, Effect, Fingerprint, Place
 from mio_cua.records.calls import name_of
 from mio_cua.scene import context
+from mio_cua.scene.alerts import new_activity
+from mio_cua.scene.columns import ROW_NUMBER, table_of
 from mio_cua.scene.context import wording
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, Node, Scene
+from mio_cua.scene.matching import fits_wildcard, literal
+from mio_cua.scene.recorded_text import RecordedText, Values
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import sightings
 
 _MOST_IN_ROW, _MOST_NEIGHBOURS, _MOST_SHOWN = 4, 4, 3
-_LONGEST_TEXT = 60
+_LONGEST_TEXT = 100
+_LONGEST_NAME = 60
+_MOST_NEWS = 12
 _OF_THE_MOMENT = re.compile(
     r"\d:\d\d|\bago\b|just now|today|yesterday|[秒钟时天周月年]前|刚刚|今天|昨天", re.IGNORECASE
 )
-_ROW_NUMBER = re.compile(r"#?\d{1,3}\.?")
 
 
 def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> Place | None:
@@ -41,7 +46,7 @@ def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str
     name, alike = name_of(node), context.look_alikes(node, scene)
     other_name = next((other for other in node.names if wording(other) != wording(name) and other != node.value), "")
     mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
-    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_TEXT]
+    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_NAME]
     steady = [other for other in names if other.id not in changing and _is_steady(other)]
     words_first = sorted(steady[: 2 * _MOST_NEIGHBOURS], key=lambda other: bool(re.search(r"\d", other.name)))
     mark.neighbours = tuple(name_of(other) for other in words_first[:_MOST_NEIGHBOURS])
@@ -59,7 +64,17 @@ def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str
             order = [other.id for other in scene.nodes if other.id == node.id or other in alike]
             mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
             mark.neighbours = tuple(other.name for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
+    tables = [table_of(other, scene) for other in row if other.text in mark.row and not side_by_side]
+    if node.role in context.WORDS and not alike and (own := table_of(node, scene)).holds_records:
+        tables.append(own)
+    mark.columns = tuple(
+        Column(text=table.cell.text, number=table.number, heading=table.heading) for table in tables if table.cell.text
+    )
     return mark
+
+
+def _is_named(node: Node, near: str) -> bool:
+    return wording(node.text) == wording(near) or fits_wildcard(node.text, near)
 
 
 def _is_steady(node: Node) -> bool:
@@ -70,7 +85,7 @@ def _rows(
     node: Node, row: Sequence[Node], alike: Sequence[Node], changing: Container[int], near: str | None, scene: Scene
 ) -> list[tuple[str, ...]]:
     """The texts that could stand for its row, the best choice first."""
-    if named := [other.text for other in row if near and wording(other.text) == wording(near)]:
+    if named := [other.text for other in row if near and _is_named(other, near)]:
         return [tuple(named[:1]), tuple(other.text for other in row)]
     if not alike and (context.is_subject(node.role, node.text) or context.message_of(node.surface, scene)):
         row = []
@@ -84,7 +99,7 @@ def _rows(
     lasting = [
         other for other in telling if not _OF_THE_MOMENT.search(other.text) and (alike or other.id not in changing)
     ]
-    lasting = lasting[1:] if len(lasting) > 1 and _ROW_NUMBER.fullmatch(lasting[0].text) else lasting
+    lasting = lasting[1:] if len(lasting) > 1 and ROW_NUMBER.fullmatch(lasting[0].text) else lasting
     # A text that the run itself changed is a status, and the row is known without it.
     steady = [other for other in lasting if other.id not in changing]
     return [
@@ -94,8 +109,11 @@ def _rows(
     ]
 
 
-def effect_of(before: Scene, at_once: Scene, after: Scene, is_constant: Callable[[str], bool]) -> Effect | None:
-    """`after` is the scene at rest, and `at_once` the one just after the action."""
+def effect_of(before: Scene, at_once: Scene, after: Scene, templated: Callable[[str], str]) -> Effect | None:
+    """`after` is the scene at rest, and `at_once` the one just after the action.
+
+    Texts that are data, such as a cell's, come with `changes`, since other values will bring other ones.
+    """
     if not (before.window and after.window and before.window.id == after.window.id):
         return None
     was, now = _dialogs(before), _dialogs(after)
@@ -113,11 +131,16 @@ def effect_of(before: Scene, at_once: Scene, after: Scene, is_constant: Callable
     texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
     titles = [after.window.title] * (after.window.title != before.window.title)
     new = [text for text in dict.fromkeys(texts + titles) if text.strip() and _is_news(text, before)]
-    effect.shows = tuple(text for text in new if is_constant(text) and len(text) <= _LONGEST_TEXT and "\n" not in text)[
-        :_MOST_SHOWN
-    ]
+    passing = new_activity(before, after)
+    usable = [text for text in new if len(text) <= _LONGEST_TEXT and "\n" not in text and text not in passing]
+    recorded = {text: RecordedText(templated(text), Values()) for text in usable}
+    is_content = len(new) > _MOST_NEWS  # such as a customer's page, where only what names the customer is sure to recur
+    usable.sort(key=lambda text: (is_content or not recorded[text].is_report, not recorded[text].has_variable))
+    effect.shows = tuple(usable[:_MOST_SHOWN])
+    messages = {node.text for node in said if node.role not in ROW_PARTS and node.value is None and not is_content}
+    is_data = not any(text in messages or text in titles or recorded[text].has_variable for text in effect.shows)
     lasting = bool(new) or _has_lost_text(before, after)
-    effect.changes = not effect.shows and lasting and bool(diff(before, at_once) or diff(before, after))
+    effect.changes = is_data and lasting and bool(diff(before, at_once) or diff(before, after))
     return effect if effect.shows or effect.changes else None
 
 
@@ -127,8 +150,8 @@ def _is_news(text: str, before: Scene) -> bool:
     return (
         (len(text) > 1 or text.isdecimal())
         and not same
-        and not sightings(before, text)
-        and not _OF_THE_MOMENT.search(text)
+        and not sightings(before, literal(text))
+        and (not _OF_THE_MOMENT.search(text) or RecordedText(text, Values()).is_report)
     )
 
 

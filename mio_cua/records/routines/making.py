@@ -48,6 +48,13 @@ def routine_of(run: Run, named: Mapping[str, str]) -> Made:
         secrets=tuple(name for name in dict.fromkeys(secrets) if name in used),
         steps=steps,
     )
+    for name in filter(routine.withheld, routine.variables):
+        values.notes.append(
+            tr(
+                "The value of {name} was a password, so it was not recorded. Give it with --secret or --var.",
+                name=name,
+            )
+        )
     tools = {step.call.tool for step in run.steps}
     if tools & {"list_dir", "search_files"} and tools & {"move_file", "move_files"}:
         values.notes.append(tr("The files that it moves are those that were chosen in this run."))

@@ -12,13 +12,17 @@ from mio_cua.records.routines import fingerprints
 from mio_cua.records.routines.detours import without_detours
 from mio_cua.records.routines.drafts import Draft, drafts_of
 from mio_cua.records.routines.provenance import Provenance
-from mio_cua.records.routines.values import Values, own_text, with_values
+from mio_cua.records.routines.values import Values, own_text, replaced, with_values
 from mio_cua.records.stored import Run, Step
+from mio_cua.scene.alerts import new_errors
 from mio_cua.scene.context import wording
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
 from mio_cua.scene.masking import in_strings
+from mio_cua.scene.matching import has_wildcard, literal, matches
+from mio_cua.scene.partial_names import rest_of
 from mio_cua.settings.messages import tr
+from mio_cua.tools.partial_steps import completed
 from mio_cua.vision.images import Image
 
 _PICTURE = 240, 64  # the largest
@@ -58,6 +62,7 @@ class StepMaker:
         for draft in drafts:
             if name := draft.call.args.get("save_as"):
                 values.known[name] = values.read.get(name, "")
+            draft.call.args |= _in_whole(draft)
             draft.call.args = with_values(draft.call.args, values, apart)
             if name_typed:
                 values.name_typed(draft)
@@ -87,44 +92,47 @@ class StepMaker:
         args, written = step.do.args, recorded.call.args
         if "target" in args and draft.node:
             step.target = self._mark(draft.node, draft, recorded, written.get("target"), written.get("near"))
-            if not step.target:  # a part of a name, given by a variable
+            if not step.target:  # a variable gave something else than a name, such as a field's value
                 step.do.args = {n: v for n, v in args.items() if n != "role"} | {
                     n: written[n] for n in ("target", "role", "near") if written.get(n)
                 }
                 return
-            args["target"] = step.target.name or step.target.role
-            args |= {"near": beside[0]} if (beside := step.target.row or step.target.under) else {}
+            args["target"] = _pattern(written.get("target"), [step.target.name]) or step.target.name or step.target.role
+            if beside := step.target.row or step.target.under:
+                args["near"] = _pattern(written.get("near"), beside) or beside[0]
         elif point := _point(args, "x", "y") or _point(args, "x1", "y1"):
             step.target = self._spot(point, draft, recorded)
         if "to_target" in args and draft.end:
             step.to = self._mark(draft.end, draft, recorded, written.get("to_target"), None)
-            args["to_target"] = (step.to.name or step.to.role) if step.to else written["to_target"]
+            named = step.to and (_pattern(written.get("to_target"), [step.to.name]) or step.to.name or step.to.role)
+            args["to_target"] = named or written["to_target"]
         elif point := _point(args, "x2", "y2"):
             step.to = self._spot(point, draft, recorded)
 
     def _mark(
         self, node: Node, draft: Draft, recorded: Step, target: str | None, near: str | None
     ) -> Fingerprint | None:
-        filled = {expand(text, recorded.variables): text for text in (target, near) if text}
-        mark = fingerprints.fingerprint_of(
-            node, draft.before, self._changing, near and expand(near, recorded.variables)
-        )
-        by_variable = {wording(value): text for value, text in filled.items() if names_in(text) and value != text}
-        if not by_variable.keys() <= {wording(text) for text in (mark.name, *mark.row, *mark.under)}:
-            return None
+        literals = {name: literal(value) for name, value in recorded.variables.items()}
+        anchor = near and expand(near, literals)
+        anchor = anchor and completed("", {"near": anchor}, draft.before).get("near", anchor)
+        mark = fingerprints.fingerprint_of(node, draft.before, self._changing, anchor)
+        by_variable = {}
+        for written, texts in ((target, [mark.name]), (near, [*mark.row, *mark.under])):
+            if written and expand(written, literals) != written:
+                if not (found := _with_variables(written, texts, recorded.variables)):
+                    return None
+                by_variable[found[0]] = found[1]
 
         def templated(text: str) -> str:
             named = [f"${{{name}}}" for name in self._named if self.values.known[name] == text]
-            return (
-                by_variable.get(wording(text))
-                or next(iter(named), None)
-                or self.values.templated(text, only_whole=True)
-            )
+            return by_variable.get(text) or next(iter(named), None) or self.values.templated(text, only_whole=True)
 
         is_data = node.role not in ("button", "menu", "menuitem", "tab") and node.value is None
-        mark.name = templated(mark.name) if is_data or wording(mark.name) in by_variable else mark.name
+        mark.name = templated(mark.name) if is_data or mark.name in by_variable else mark.name
         row, mark.under, mark.neighbours = (tuple(map(templated, t)) for t in (mark.row, mark.under, mark.neighbours))
         mark.row = tuple(filter(names_in, row)) or row  # the rest of a row goes with the recorded value, not the next
+        columns = (column.model_copy(update={"text": templated(column.text)}) for column in mark.columns)
+        mark.columns = tuple(column for column in columns if column.text in (mark.name, *mark.row))
         if not names_in(mark.name) and node.value is None:
             self._take_picture(mark, recorded, node.ink.grown(2, 2) if node.ink and node.text else node.box)
         return mark
@@ -148,15 +156,12 @@ class StepMaker:
     def _effect(self, draft: Draft, recorded: Step) -> Effect | None:
         args, values = draft.call.args, self.values
         submits = draft.call.tool == "type" and "\n" in args["text"]
-        if draft.call.tool not in ("click", "key", "drag") and not submits:  # the others are read back
-            return None
-        has_read = values.read.keys() & values.known.keys()
-
-        def is_constant(text: str) -> bool:
-            return not (has_read and re.search(r"\d", values.templated(text)))
-
-        at_once = self._run.scene(recorded.after) or draft.after
-        effect = fingerprints.effect_of(draft.before, at_once, draft.after, is_constant)
+        effect = None
+        if draft.call.tool in ("click", "key", "drag") or submits:  # the others are read back
+            at_once = self._run.scene(recorded.after) or draft.after
+            effect = fingerprints.effect_of(draft.before, at_once, draft.after, values.templated)
+        if errors := new_errors(draft.before, draft.after):
+            effect = (effect or Effect()).model_copy(update={"errors": tuple(errors)})
         return effect and effect.model_validate(in_strings(effect.model_dump(mode="json"), values.templated))
 
     def checks(self, last: RoutineStep) -> list[RoutineStep]:
@@ -175,6 +180,39 @@ class StepMaker:
             if args.keys() & {"text", "path"}:
                 calls.append(Call(tool="expect", args=args))
         return [RoutineStep(do=call) for call in calls if call != last.do]
+
+
+def _in_whole(draft: Draft) -> dict[str, str]:
+    """A stored run may have named an option, a word or what it read by a part, which no longer matches."""
+    tool, args = draft.call.tool, {key: text for key, text in draft.call.args.items() if not names_in(str(text))}
+    if kind_of(draft.call) == "read":
+        return completed(tool, args, draft.before if tool == "read_text" else draft.after)
+    chosen = draft.node and (now := draft.after.by_id.get(draft.node.id)) and now.value
+    option = args.get("option")
+    return (
+        {"option": literal(chosen)}
+        if option and chosen and not matches(chosen, option) and rest_of(chosen, option)
+        else {}
+    )
+
+
+def _pattern(written: str | None, texts: Sequence[str]) -> str | None:
+    """A wildcard that the person wrote stays, since it says that the rest of the name varies."""
+    return written if written and has_wildcard(written) and wording(written) not in map(wording, texts) else None
+
+
+def _with_variables(written: str, texts: Sequence[str], variables: Mapping[str, str]) -> tuple[str, str] | None:
+    """Return the text that `written` named, and the same with the variables that stand for it, or for a part of it."""
+    value = expand(written, variables)
+    if whole := next((text for text in texts if wording(text) == wording(value)), None):
+        return whole, written
+    for text in texts:
+        framed = text
+        for name in names_in(written):
+            framed = replaced(framed, variables.get(name, ""), [name], bounded=not has_wildcard(written))
+        if names_in(framed) == names_in(written):
+            return text, framed
+    return None
 
 
 def _with_enter_apart(step: RoutineStep) -> list[RoutineStep]:

@@ -85,7 +85,9 @@ class _Walk:
             self._arrive(step.after if step.call.tool in ("wait_for", "expect", "read_value") else step.before)
             if receipt.delivered:
                 self._facts.learn(step.call.tool, args, receipt)
-        elif self._run.scene(step.before) and (receipt.route or step.call.tool not in ("check", "select", "scroll")):
+        elif self._run.scene(step.before) and (
+            receipt.route or receipt.diff or step.call.tool not in ("check", "select", "scroll")
+        ):
             self._arrive(step.before)
             self._leading = self._action(step, Call(tool=step.call.tool, args=args))
             self._look = step.after or 0

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mio_cua.agent.routines import filled_in
+from mio_cua.agent.routines import check_secrets, filled_in
 from mio_cua.agent.running import check_task
 from mio_cua.agent.task import Task
 from mio_cua.formats.batch import MAX_TASKS, Line, read_lines, read_rows
 from mio_cua.formats.routine import Routine
 from mio_cua.formats.steps import parse_steps
 from mio_cua.formats.totals import total_row
+from mio_cua.guard.secrets import read_secrets
 from mio_cua.planners.model.profiles import STEPS, provider_name
 from mio_cua.planners.routine import check_steps
 from mio_cua.scene.text import quote
@@ -78,7 +79,7 @@ class Reader:
         """A variable with no column would enter the value from the recording into every row."""
         unused = ", ".join(name for name in row if name not in {*routine.variables, *routine.secrets})
         given = {*row, *self._variables, *self._secrets}
-        unfilled = [name for name in routine.variables if name not in given]
+        unfilled = [name for name in routine.variables if name not in given and not routine.withheld(name)]
         if unused and unfilled:
             raise UsageError(
                 "{path}: the routine has no variable for the column {unused}, and no column for {unfilled}.",
@@ -139,9 +140,11 @@ class Reader:
             parse_steps(task.instruction, [*variables, *self._secrets])
         return task
 
-    def secrets_of(self, tasks: Iterable[BatchTask]) -> set[str]:
-        whole = (filled_in(t.task, self._routine(t.task.routine)) if t.task.routine else t.task for t in tasks)
-        return {name for task in whole for name in task.secrets}
+    def check_secrets(self, tasks: Iterable[BatchTask]) -> None:
+        read_secrets(self._secrets)
+        for task in (task.task for task in tasks):
+            if task.routine:
+                check_secrets(filled_in(task, routine := self._routine(task.routine)), routine)
 
 
 def _checked_routine(file: Path) -> Routine:
