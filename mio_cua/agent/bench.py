@@ -1,11 +1,18 @@
 """Puts a desktop, its guard and the executor together, for every way in."""
 
 import contextlib
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from mio_cua.agent.activity import Activity
+from mio_cua.agent.closing import CLOSING_S, close_applications
+from mio_cua.agent.in_flight import WORK_S, await_in_flight
+from mio_cua.agent.intents import Step
+from mio_cua.agent.pending import Pending, find_pending, unsaved
 from mio_cua.agent.task import Acted, Listener, Notice
 from mio_cua.desktop.backends import has_display, open_desktop
 from mio_cua.desktop.interface import Desktop
@@ -23,7 +30,7 @@ from mio_cua.records.recorder import Recorder, new_run
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import Mask
 from mio_cua.settings.config import TOKEN_VARIABLE, Settings
-from mio_cua.settings.errors import DesktopError, Stopped
+from mio_cua.settings.errors import ActionError, DesktopError, MioError, Stopped
 from mio_cua.settings.messages import tr, use_language
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.aim import Aim
@@ -72,17 +79,25 @@ class Bench:
         )
         self.steps = 0
         self.is_open = False
+        self.activity = Activity()
+        self.last_step: Step | None = None  # unless it was refused
+        self._awaited: Step | None = None  # the action whose work in flight was waited for
+        self._has_acted = False
         self._stop_key = stop_key(settings)
-        self._confirm, self._lasting = confirm, lasting
+        self._confirm, self.lasting = confirm, lasting
         self._exits = contextlib.ExitStack()
         self._switch: Switch | None = None
 
     def tell(self, text: str) -> None:
         self.emit(Notice(text))
 
+    def conceal(self, text: str) -> str:
+        """Return the text without secrets, and without the passwords that were typed."""
+        return self.work.conceal(text) if hasattr(self, "work") else self.mask(text)
+
     def heed_switch(self) -> None:
         """From now until close(), `mio-cua stop` is obeyed."""
-        self._switch = self._switch or Switch(self.waiter, self._lasting)
+        self._switch = self._switch or Switch(self.waiter, self.lasting)
 
     def open(self, window: str | None = None) -> None:
         """One that is open already keeps its target, unless another is named."""
@@ -107,6 +122,7 @@ class Bench:
             self.tell(str(error))
             guard.turn.barred = str(error) if desktop.shared_as else ""
         self._equip(desktop, guard)
+        self.activity = Activity()
         self.is_open = True
 
     def _open_desktop(self) -> Desktop:
@@ -138,7 +154,7 @@ class Bench:
         confirmation = self.work.guard.confirmation
         if not self.waiter.stopped_by:
             confirmation.withdraw_offer()
-        elif self._lasting:
+        elif self.lasting:
             confirmation.offer_unlock(self.work.settings.confirm_timeout_s)
             raise Stopped(
                 "Stopped by {by}.", "A person can lift that with `mio-cua unlock`.", by=self.waiter.stopped_by
@@ -156,16 +172,28 @@ class Bench:
         self.check_unlocked()
         self.steps += 1
         recorder.add(Started(step=self.steps, look=recorder.look(self.work.look), call=call))
-        variables = dict(self.work.variables)
+        variables, started_at = dict(self.work.variables), time.time()
+        scenes, was_restless = [self.work.scene], bool(self.work.rest.restless)
         if refusal:
             receipt = Receipt(action=self.executor.words(call), effect="refused", detail=refusal)
         else:
             try:
-                receipt = self.executor.execute(call, shown, recall, self._progress(recorder))
+                receipt = self.executor.execute(call, shown, recall, self._progress(recorder, scenes))
             finally:
                 recorder.withhold(self.work.passwords)
+        self.last_step = self.step_of(self.steps, call, receipt, scenes[-1], self.work.scene)
+        if self.last_step:
+            self._has_acted = True
+            self.activity.note(self.last_step, started_at, was_restless, judged=bool(recall and receipt.delivered))
         self.record_end(call, receipt, recorder, dict(self.work.variables.items() - variables.items()))
         return receipt
+
+    def step_of(self, number: int, call: Call, receipt: Receipt, before: Scene, after: Scene) -> Step | None:
+        """Return the step as the judge sees it, or None if nothing came of the call."""
+        with contextlib.suppress(ActionError):  # a stored call may no longer be valid
+            if receipt.effect != "refused":
+                return Step(number, self.executor.parse(call)[0], receipt, before, after)
+        return None
 
     def record_end(self, call: Call, receipt: Receipt, recorder: Recorder, saved: dict[str, str]) -> None:
         look, window = recorder.look(self.work.look), self.work.scene.window
@@ -173,8 +201,11 @@ class Bench:
         recorder.add(Finished(step=self.steps, look=look, receipt=receipt, saved=saved, window=target))
         self.emit(Acted(self.steps, call, receipt))
 
-    def _progress(self, recorder: Recorder) -> Progress:
+    def _progress(self, recorder: Recorder, scenes: list[Scene]) -> Progress:
+        """Record each phase, and add the scene in which the target was found to `scenes`."""
+
         def ready(look: Look, aim: Aim | None) -> None:
+            scenes.append(look.scene)
             event = Ready(step=self.steps, look=recorder.look(look))
             if aim:
                 event.node_id, event.point = aim.node.id or None, aim.point
@@ -183,6 +214,37 @@ class Bench:
             recorder.add(event)
 
         return Progress(ready, lambda: recorder.add(Sent(step=self.steps)))
+
+    @property
+    def ends_applications(self) -> bool:
+        """Whether the desktop is private, so that its applications end with it."""
+        return self.options.virtual and not self.work.desktop.shared_as
+
+    def await_work(self) -> list[Pending]:
+        """Wait for the work that the last action set going, and return what is still pending."""
+        self._awaited = self.activity.last_action
+        return await_in_flight(self.work, self.activity, self.ends_applications)
+
+    def wind_up(self) -> list[Pending]:
+        """Return what is left pending. On a private desktop, first wait for work in flight; then close applications."""
+        pending: list[Pending] = []
+        closes, self._has_acted = self._has_acted and self.ends_applications, False
+        try:
+            with contextlib.suppress(MioError):
+                self.work.held.let_go()
+                if closes and self._awaited is not self.activity.last_action and not self.waiter.ended:
+                    self.waiter.limit(WORK_S + CLOSING_S)
+                    self.await_work()
+            with contextlib.suppress(MioError):
+                pending = find_pending(self.work, self.activity, self.ends_applications)
+                if closes:
+                    self.waiter.limit(CLOSING_S)
+                    known = {item.document for item in pending}
+                    discarded = close_applications(self.work, self.activity.windows)
+                    pending += [unsaved(title) for title in discarded if title not in known]
+        finally:
+            self.waiter.limit(math.inf)
+        return pending
 
     def close(self) -> None:
         try:
@@ -199,3 +261,6 @@ class Bench:
                 self.is_open = False
                 self.work.held.let_go()
                 self.work.put_pointer_back()
+                if self._has_acted and self.ends_applications:
+                    for item in self.wind_up():
+                        self.tell(self.work.conceal(item.description))

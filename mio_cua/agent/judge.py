@@ -1,65 +1,133 @@
 """Decides whether a claim of success stands. The planner's word is never enough."""
 
 import time
-from collections import deque
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 
-from mio_cua.formats.actions import Receipt
+from mio_cua.agent.activity import Activity
+from mio_cua.agent.intents import Step
+from mio_cua.agent.pending import Pending
+from mio_cua.agent.proof import Proof, Weight
 from mio_cua.formats.evidence import Evidence
+from mio_cua.planners.interface import Done
 from mio_cua.scene.graph import Scene
-from mio_cua.scene.targets import holds
+from mio_cua.scene.matching import holds
+from mio_cua.scene.targets import sightings
+from mio_cua.scene.wording import mentions
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.awaiting import Expect, WaitFor
-from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import count_on_screen, fault
-from mio_cua.tools.pointer import Hover
-from mio_cua.tools.reading import ReadText, ReadValue
-from mio_cua.tools.scrolling import Scroll
-from mio_cua.tools.windows import CloseWindow
 from mio_cua.tools.workspace import Workspace
 
-_REMEMBERED = 12
 _EXPECT_S = 3.0
-_FILE_CLOCK_SLACK_S = 0.02  # file times come from a coarser clock
+_ONLY_NAMED = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
+
+
+@dataclass(frozen=True)
+class Verdict:
+    objection: str | None = None
+    verified: bool = False
+    checks: Sequence[str] = ()
+    doubts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class _Check:
+    """One of the person's own checks, which passed."""
+
+    evidence: Evidence
+    scene: Scene
+    step: int
+    is_wait: bool = False
 
 
 class Judge:
-    def __init__(self, work: Workspace, expected: Sequence[str], started: float | None = None) -> None:
-        self._work = work
+    def __init__(
+        self,
+        work: Workspace,
+        activity: Activity,
+        instruction: str = "",
+        expected: Sequence[str] = (),
+        started: float | None = None,
+    ) -> None:
+        self._work, self._activity, self._instruction = work, activity, instruction
         self._expected = [Evidence(text=text) for text in expected]
-        self._started = (started or time.time()) - _FILE_CLOCK_SLACK_S
-        self._first = work.scene
-        self._before_inputs: deque[Scene] = deque(maxlen=_REMEMBERED)
-        self._input_showed = True
-        self._read_on_screen: deque[str] = deque(maxlen=_REMEMBERED)
-        self._off_screen: deque[str] = deque(maxlen=_REMEMBERED)
-        self._acted = self._gave_input = self._expect_passed = self._ends_waiting = False
+        self._proof = Proof(work, activity, started or time.time())
+        self._checks: list[_Check] = []
+        self._outputs: list[str] = []
+        self._last_step = self._last_action = self._last_change = 0
+        self._acted = False
 
-    def witness(self, tool: type[Tool], before: Scene, receipt: Receipt) -> None:
-        """Told of each step, with the scene before it."""
-        if receipt.effect == "refused":
+    def witness(self, step: Step) -> None:
+        tool, self._last_step = step.tool, step.number
+        self._proof.witness(step)
+        if step.intent != "read":
+            self._last_action = step.number
+        if step.changes and step.intent != "acknowledge":
+            self._last_change = step.number
+        if not step.receipt.delivered:
             return
-        self._acted |= receipt.delivered and tool not in (Expect, WaitFor)
-        if tool.kind == "input" and not self._gave_input:
-            # What an application shows as it opens proves nothing about the input sent to it.
-            self._first, self._gave_input = before, True
-        if self._gave_input or tool is CloseWindow:
-            self._before_inputs.append(before)
-        if tool.kind == "input" and tool not in (Scroll, Hover):
-            self._input_showed = receipt.effect != "no_change"
-        if receipt.output:
-            (self._read_on_screen if tool in (ReadText, ReadValue) else self._off_screen).append(receipt.output)
-        self._expect_passed |= tool is Expect and receipt.delivered
-        self._ends_waiting = tool is WaitFor and receipt.delivered
+        if isinstance(tool, Expect):
+            self._checks.append(_Check(Evidence(**tool.model_dump()), step.after, step.number))
+        elif isinstance(tool, WaitFor):
+            self._checks.append(_Check(Evidence(text=tool.text, absent=tool.absent), step.after, step.number, True))
+        else:
+            self._acted = True
+            self._outputs = [*self._outputs[-20:], step.receipt.output or ""]
 
-    @property
-    def verified(self) -> bool:
-        """For written steps: whether a check passed."""
-        return bool(self._expected) or self._expect_passed or self._ends_waiting
+    def of_steps(self, pending: Sequence[Pending]) -> Verdict:
+        """Judge written steps that were all delivered."""
+        if unmet := self._unmet_expectation():
+            return Verdict(unmet)
+        checks = self._persons_checks()
+        left = [item for item in pending if not self._was_expected(item)]
+        blocking = [item for item in left if item.kind not in _ONLY_NAMED and not self._was_overtaken(item)]
+        # A check vouches for the end only if nothing was changed after it.
+        verified = any(check.step > self._last_change for check in checks)
+        return self._verdict(blocking, left, verified, [check.evidence for check in checks])
 
-    def unmet_expectation(self) -> str | None:
+    def of_giving_up(self, pending: Sequence[Pending]) -> Verdict | None:
+        """Return a verdict of success if the run brought about what the user expects, though the planner gave up."""
+        verdict = self._by_expectation(pending)
+        return verdict if not verdict.objection and any(map(self._proof.weigh, self._expected)) else None
+
+    def of_claim(self, claim: Done, pending: Sequence[Pending]) -> Verdict:
+        """Judge a model's claim, on a fresh look."""
+        if not self._acted:
+            return Verdict(tr("Nothing has been done or read yet."))
+        if self._expected:
+            return self._by_expectation(pending)
+        if objection := self._fault_in(claim.evidence):
+            return Verdict(objection)
+        answers = [item for item in claim.evidence if self._proof.weigh(item) is Weight.ANSWER]
+        if not self._activity.has_changed and mentions("asks_change", self._instruction):
+            if "no_change" not in claim.intended:
+                advice = tr('If none is needed, give intended=["no_change"].')
+                return Verdict(f"{tr('The task asks for a change, and none was made.')} {advice}")
+            return Verdict(None, False, list(map(str, claim.evidence)), [tr("The run changed nothing.")])
+        blocking = [item for item in pending if not self._may_stay(item, claim, answers)]
+        verified = bool(answers or self._activity.saved_documents()) and not pending
+        verdict = self._verdict(blocking, pending, verified, claim.evidence)
+        return Verdict(f"{verdict.objection} {self._advice(blocking)}") if blocking else verdict
+
+    def _by_expectation(self, pending: Sequence[Pending]) -> Verdict:
+        """The person's check stands for the model's evidence. A task that says to save is still held to that."""
+        verdict = self.of_steps(pending)
+        unsaved = [item for item in pending if item.kind == "unsaved" and self._asks_to_save]
+        return Verdict(unsaved[0].description) if unsaved and not verdict.objection else verdict
+
+    def _verdict(
+        self, blocking: Sequence[Pending], left: Sequence[Pending], verified: bool, checked: Sequence[Evidence]
+    ) -> Verdict:
+        if blocking:
+            return Verdict(" ".join(dict.fromkeys(item.description for item in blocking)))
+        named = {item.shown for item in left}
+        past = [e for e in self._activity.errors if e.text not in named and not self._is_checked_for(e.text)]
+        doubts = [*self._activity.error_doubts(past), *(item.description for item in left)]
+        return Verdict(None, verified, list(dict.fromkeys(map(str, checked))), doubts)
+
+    def _unmet_expectation(self) -> str | None:
         def faults() -> list[str]:
             self._work.look_anew()
             return [found for evidence in self._expected if (found := fault(evidence, self._work))]
@@ -68,32 +136,59 @@ class Judge:
             return " ".join(faults()) or None
         return None
 
-    def overrules_failure(self) -> bool:
-        """Whether the run brought about what the user expects, though the planner gave up."""
-        return bool(self._expected) and not self.unmet_expectation() and any(map(self._is_news, self._expected))
+    def _persons_checks(self) -> list[_Check]:
+        """A wait is a check only if no action followed it."""
+        own = [check for check in self._checks if not check.is_wait or check.step > self._last_action]
+        return own + [_Check(evidence, self._work.scene, self._last_step + 1) for evidence in self._expected]
 
-    def objection(self, evidence: Sequence[Evidence]) -> str | None:
-        """Why a model's claim doesn't stand on a fresh look; None when it does."""
-        if not self._acted:
-            return tr("Nothing has been done or read yet.")
-        if self._expected:
-            return self.unmet_expectation()
+    def _is_checked_for(self, shown: str) -> bool:
+        wanted = [check.evidence for check in self._checks] + self._expected
+        return any(
+            holds(shown, item.text) and not self._activity.was_typed(item.text)
+            for item in wanted
+            if item.text and not (item.absent or item.path)
+        )
+
+    def _was_expected(self, item: Pending) -> bool:
+        """Return whether the person's own check is for this very message or dialog."""
+        if item.error:
+            return self._is_checked_for(item.shown)
+        first = [window.first for window in self._activity.windows.values()]
+        texts = [c.evidence.text for c in self._persons_checks() if not (c.is_wait or c.evidence.absent)]
+        return item.kind != "work" and any(
+            holds(item.shown, text) and not any(sightings(scene, text) for scene in first) for text in texts if text
+        )
+
+    def _was_overtaken(self, item: Pending) -> bool:
+        """Return whether the steps read this error, or a later check of the person's shows that they did their work."""
+        if not (error := item.error):
+            return False
+        later = [check for check in self._persons_checks() if check.step > error.step.number]
+        return any(holds(output, error.text) for output in self._outputs) or any(
+            check.evidence.path
+            or (
+                count_on_screen(check.evidence, check.scene) > count_on_screen(check.evidence, error.step.before)
+                and not (check.evidence.absent or self._proof.is_echo(check.evidence))
+            )
+            for check in later
+        )
+
+    def _fault_in(self, evidence: Sequence[Evidence]) -> str | None:
         if not evidence:
             return tr("Cite evidence: text on screen, a node's state, or a file.")
         if guarded := next(filter(None, (self._guarded(item.path) for item in evidence if item.path)), None):
             return tr("That can't be cited: {why}.", why=guarded)
         self._work.look_anew()
-        if faults := [
-            found for item in evidence if (found := fault(item, self._work)) and not self._was_returned(item)
-        ]:
-            return " ".join(faults)
-        if not any(map(self._is_news, evidence)):
-            if not self._input_showed:
-                return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
-            return tr(
-                "That was so before you acted, so it shows nothing. Cite what your actions changed, or what you read."
-            )
-        return None
+        faults = [fault(item, self._work) for item in evidence if not self._proof.was_returned(item)]
+        if any(faults):
+            return " ".join(filter(None, faults))
+        if any(map(self._proof.weigh, evidence)):
+            return None
+        if not self._proof.input_showed:
+            return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
+        return tr(
+            "That was so before you acted, so it shows nothing. Cite what your actions changed, or what you read."
+        )
 
     def _guarded(self, text: str) -> str | None:
         """Evidence would tell a model, guess by guess, what a file holds that it may not read."""
@@ -102,24 +197,36 @@ class Judge:
             path = paths.locate(text)
         except ActionError as error:
             return str(error)
-        return paths.secrecy(path) if self._touched(path) else paths.risk(text)
+        return paths.secrecy(path) if self._proof.is_touched(path) else paths.risk(text)
 
-    def _was_returned(self, evidence: Evidence) -> bool:
-        """Text that only a tool's answer can show: a listing, the clipboard, a user's own tool."""
-        plain = evidence.text and not (evidence.absent or evidence.path or evidence.element_id)
-        return bool(plain) and any(holds(output, evidence.text or "") for output in self._off_screen)
+    @property
+    def _asks_to_save(self) -> bool:
+        return mentions("asks_save", self._instruction) and not mentions("asks_no_save", self._instruction)
 
-    def _is_news(self, evidence: Evidence) -> bool:
-        # Reading what stood there all along can't vouch for input that showed no effect.
-        outputs = (*self._off_screen, *(self._read_on_screen if self._input_showed else ()))
-        if evidence.text and not evidence.absent and any(holds(output, evidence.text) for output in outputs):
-            return True
-        if evidence.path:
-            path = self._work.paths.locate(evidence.path)
-            # A rename or a removal shows in the folder's time.
-            return self._touched(path) or (not evidence.text and self._touched(path.parent))
-        now = count_on_screen(evidence, self._work.scene)
-        return any(count_on_screen(evidence, scene) != now for scene in (self._first, *self._before_inputs))
+    def _may_stay(self, item: Pending, claim: Done, answers: Sequence[Evidence]) -> bool:
+        """Return whether the task wants this left as it is, or a later answer has made it stale."""
+        asks_open = mentions("asks_open", self._instruction)
+        if error := item.error:
+            is_reported = any(holds(error.text, cited.text or "") for cited in answers)
+            return ("error" in claim.intended and is_reported) or (
+                error.superseded
+                and any(
+                    self._proof.came_after(e, error.seen_in, error.seen_at) for e in answers if e.path or not e.absent
+                )
+            )
+        if item.kind == "unsaved":  # an export satisfies a task that says to save
+            is_allowed = "unsaved" in claim.intended and (not self._asks_to_save or any(e.path for e in answers))
+            return is_allowed or mentions("asks_no_save", self._instruction)
+        if item.kind == "save":
+            return asks_open and bool(item.shown)
+        return item.kind != "work" and (asks_open or "dialog" in claim.intended)
 
-    def _touched(self, path: Path) -> bool:
-        return path.exists() and max(path.stat().st_mtime, path.stat().st_ctime) >= self._started
+    def _advice(self, blocking: Sequence[Pending]) -> str:
+        names = {"question": "dialog", "dialog": "dialog", "error": "error", "unsaved": "unsaved"}
+        if not all(item.kind in names for item in blocking):
+            return tr("Finish that, or call fail.")
+        intended = ", ".join(sorted({f'"{names[item.kind]}"' for item in blocking}))
+        return tr(
+            "Finish that, or call fail. Only if the task wants it left so, cite it and give intended=[{names}].",
+            names=intended,
+        )

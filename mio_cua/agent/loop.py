@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.cycles import Cycles
-from mio_cua.agent.judge import Judge
+from mio_cua.agent.judge import Judge, Verdict
 from mio_cua.agent.resuming import Resumption
 from mio_cua.agent.task import Observed, Task
 from mio_cua.formats.actions import Call, Receipt
@@ -22,13 +22,14 @@ from mio_cua.tools.awaiting import Expect
 from mio_cua.tools.recall import Recall
 
 _MOST_CLAIMS = 3
+_MAX_IDLE_TURNS = 5  # in a row, with no step. The step limit bounds all other turns
 
 
 @dataclass
 class Ending(Exception):
     status: Status
     summary: str
-    verified: bool = False
+    verdict: Verdict = field(default_factory=Verdict)
 
 
 class Loop:
@@ -37,7 +38,12 @@ class Loop:
     ) -> None:
         self._bench, self._work, self._planner, self._recorder = bench, bench.work, planner, recorder
         self._work.refresh()
-        self._judge = earlier.judge(bench, task) if earlier else Judge(self._work, task.expected)
+        self._has_expectation = bool(task.expected)
+        self._judge = (
+            earlier.judge(bench, task)
+            if earlier
+            else Judge(self._work, bench.activity, task.instruction, task.expected)
+        )
         self._mending: Judge | None = None  # of a model that stands in for one written step
         self._earlier, self._first_step = earlier, bench.steps
         self._cycles = Cycles()
@@ -45,13 +51,17 @@ class Loop:
 
     def run(self) -> Ending:
         receipts: Sequence[Receipt] = ()
+        idle_turns = 0
         try:
-            while True:
-                shown = self._work.refresh()
+            while idle_turns < _MAX_IDLE_TURNS:
+                self._bench.waiter.check()
+                shown, steps = self._work.refresh(), self._bench.steps
                 self._bench.emit(Observed(shown))
                 receipts = self._carry_out(self._decide(receipts), shown)
+                idle_turns = idle_turns + 1 if self._bench.steps == steps else 0
         except Ending as ending:
             return ending
+        return Ending("FAIL", tr("The planner chose no action in {count} turns.", count=idle_turns))
 
     def _decide(self, receipts: Sequence[Receipt]) -> Decision:
         look, start = self._recorder.look(self._work.look), time.perf_counter()
@@ -60,7 +70,7 @@ class Loop:
         facts = {"look": look, "duration_ms": duration_ms, "improvised": self._planner.improvises}
         self._recorder.add(Decided.model_validate(facts | vars(decision)))
         mends = self._planner.improvises and decision.place is not None
-        self._mending = (self._mending or Judge(self._work, ())) if mends else None
+        self._mending = (self._mending or Judge(self._work, self._bench.activity)) if mends else None
         return decision
 
     def _carry_out(self, decision: Decision, shown: Scene) -> list[Receipt]:
@@ -94,7 +104,7 @@ class Loop:
         return None
 
     def _act(self, call: Call, shown: Scene, recall: Recall | None) -> Receipt:
-        bench, before = self._bench, self._work.scene
+        bench = self._bench
         if (taken := bench.steps - self._first_step) >= self._work.settings.max_steps:
             raise Ending(
                 "ABORTED", tr("The step limit of {limit} was reached. Raise it with --max-steps.", limit=taken)
@@ -115,22 +125,26 @@ class Loop:
         else:
             receipt = bench.act(call, self._recorder, shown)
             self._cycles.add(move, receipt)
-        for judge in filter(None, (self._judge, self._mending)) if call.tool in bench.tools else ():
-            judge.witness(bench.tools[call.tool], before, receipt)
+        if bench.last_step:
+            for judge in filter(None, (self._judge, self._mending)):
+                judge.witness(bench.last_step)
         return receipt
 
     def _conclude(self, call: Call) -> Receipt:
         """Ends the run, or hands the claim back."""
         improvises, judge = self._planner.improvises, self._mending or self._judge
         if call.tool == Fail.tool:
-            if improvises and judge.overrules_failure():
-                raise Ending("SUCCESS", tr("The planner gave up, but what was expected is on screen."), verified=True)
+            may_overrule = improvises and self._has_expectation and not self._mending
+            if may_overrule and (verdict := judge.of_giving_up(self._bench.await_work())):
+                raise Ending("SUCCESS", tr("The planner gave up, but what was expected is on screen."), verdict)
             raise Ending("FAIL", str(call.args.get("reason") or tr("The planner gave up.")))
         try:
             claim = Done.model_validate({"summary": "", "evidence": []} | call.args)
-            objection = judge.objection(claim.evidence) if improvises else judge.unmet_expectation()
+            pending = [] if self._mending else self._bench.await_work()  # a mended step is not the run's end
+            verdict = judge.of_claim(claim, pending) if improvises else judge.of_steps(pending)
         except ValidationError as error:
-            objection = tr("Wrong arguments: {why}.", why=first_fault(error)[1])
+            verdict = Verdict(tr("Wrong arguments: {why}.", why=first_fault(error)[1]))
+        objection = verdict.objection and self._work.conceal(verdict.objection)
         self._recorder.add(
             Judged(look=self._recorder.look(self._work.look), accepted=not objection, detail=objection or "")
         )
@@ -139,7 +153,7 @@ class Loop:
         if not objection:
             if short := self._bench.unfinished():
                 raise Ending("FAIL", short)
-            raise Ending("SUCCESS", claim.summary, verified=improvises or judge.verified)
+            raise Ending("SUCCESS", claim.summary, verdict)
         self._claims += 1
         if not improvises or self._claims >= _MOST_CLAIMS:
             raise Ending("FAIL", tr("Success could not be confirmed. {why}", why=objection))

@@ -123,11 +123,14 @@ class Resumption:
 
     def judge(self, bench: Bench, task: Task) -> Judge:
         """One that has seen the earlier steps."""
-        judge = Judge(bench.work, task.expected, datetime.fromisoformat(self.run.header.started).timestamp())
+        started = datetime.fromisoformat(self.run.header.started).timestamp()
+        judge = Judge(bench.work, bench.activity, task.instruction, task.expected, started)
         for step in self.run.steps:
-            if tool := bench.tools.get(step.call.tool):
-                receipt = self._receipts[step.number] or Receipt(action=step.call.tool, effect="no_change")
-                judge.witness(tool, self.run.scene(step.before) or bench.work.scene, receipt)
+            receipt = self._receipts[step.number] or Receipt(action=step.call.tool, effect="no_change")
+            before, after = (self.run.scene(look) or bench.work.scene for look in (step.before, step.after))
+            if done := bench.step_of(step.number, step.call, receipt, before, after):
+                bench.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
+                judge.witness(done)
         return judge
 
     def doubt_about(self, call: Call, shown: Scene) -> str | None:

@@ -3,10 +3,14 @@
 import contextlib
 import platform
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
+from mio_cua.agent.activity import Activity
 from mio_cua.agent.bench import Bench
 from mio_cua.agent.loop import Ending, Loop
+from mio_cua.agent.pending import Pending
 from mio_cua.agent.resuming import Resumption
 from mio_cua.agent.task import Observed, Task
 from mio_cua.formats.actions import PlannedAction
@@ -20,13 +24,25 @@ from mio_cua.settings.errors import MioError, RecordError, Stopped, TimedOut, Us
 from mio_cua.settings.messages import tr
 
 MAX_CHARS = 100_000
+_MAX_CHANGES = 50
 
 
 def run_task(
-    bench: Bench, planner: Planner, task: Task, dry_run: bool = False, earlier: Resumption | None = None
+    bench: Bench,
+    planner: Planner,
+    task: Task,
+    dry_run: bool = False,
+    earlier: Resumption | None = None,
+    *,
+    keep_open: bool = False,
 ) -> Result:
-    """Opens the bench if need be, and leaves it open, so that the caller can still look at the desktop."""
+    """Run the task, and leave the bench open.
+
+    The applications on a private desktop are closed, unless the bench was open already, or lasts, or is to `keep_open`.
+    """
     start = time.monotonic()
+    winds_up = not (keep_open or bench.is_open or bench.lasting or dry_run)
+    bench.activity = Activity()
     bench.waiter.limit(bench.settings.task_timeout_s)
     with contextlib.closing(planner):
         origin = bench.origin(planner.kind)
@@ -37,6 +53,7 @@ def run_task(
         plan: list[PlannedAction] = []
         bench.steps = earlier.run.steps[-1].number if earlier and earlier.run.steps else 0
         ending = Ending("FAIL", tr("The run ended on an unexpected error."))
+        pending: list[Pending] = []
         try:
             if not (recorder or dry_run):
                 recorder = bench.recorder(task.model_dump(mode="json"), planner.kind)
@@ -54,13 +71,17 @@ def run_task(
         except MioError as error:
             ending = Ending(status_after(error), str(error))
         finally:
+            if winds_up and bench.is_open:
+                pending = bench.wind_up()
+                if planner.improvises and not task.expected and any(item.kind == "unsaved" for item in pending):
+                    ending.verdict = replace(ending.verdict, verified=False)
             result = Result(
                 status=ending.status,
-                summary=(bench.work.conceal if bench.is_open else bench.mask)(ending.summary),
+                summary=bench.conceal(ending.summary),
                 task_id=recorder.task_id if recorder else new_task_id(),
                 steps=bench.steps,
                 duration=recorder.elapsed if earlier and recorder else round(time.monotonic() - start, 2),
-                verified=ending.verified,
+                **findings(bench, ending, pending),
                 artifacts=str(recorder.folder) if recorder else None,
                 usage=planner.usage + earlier.run.usage if earlier else planner.usage,
                 variables=in_strings(bench.work.variables, bench.work.conceal) if bench.is_open else {},
@@ -72,6 +93,23 @@ def run_task(
                 except RecordError as error:
                     bench.tell(str(error))
     return result
+
+
+def findings(bench: Bench, ending: Ending, pending: Iterable[Pending]) -> dict[str, Any]:
+    """Return the result's fields for what was checked, what changed and what is in doubt."""
+    verdict, conceal = ending.verdict, bench.conceal
+    # The judge has weighed the rest, but unsaved work may show only as its window closes.
+    left = [item for item in pending if item.kind == "unsaved" or ending.status != "SUCCESS"]
+    unnamed = [item.description for item in left if conceal(item.description) not in conceal(ending.summary)]
+    changes = bench.activity.changes()
+    if len(changes) > _MAX_CHANGES:
+        changes[_MAX_CHANGES:] = [tr("and {count} more", count=len(changes) - _MAX_CHANGES)]
+    lists = {
+        "checks": verdict.checks,
+        "changes": changes,
+        "doubts": dict.fromkeys([*bench.activity.doubts, *verdict.doubts, *unnamed]),
+    }
+    return {"verified": verdict.verified} | {name: list(map(conceal, texts)) for name, texts in lists.items()}
 
 
 def _choose_window(bench: Bench, planner: Planner, earlier: Resumption | None) -> None:

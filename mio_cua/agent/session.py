@@ -1,19 +1,23 @@
 """Drives the desktop directly from Python, through the same checks, guard and record as a run."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, Self
 
 from mio_cua.agent.bench import Bench
-from mio_cua.agent.running import status_after
+from mio_cua.agent.judge import Verdict
+from mio_cua.agent.loop import Ending
+from mio_cua.agent.pending import Pending
+from mio_cua.agent.running import findings, status_after
 from mio_cua.agent.task import Listener, Observed
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.formats.run import Result
 from mio_cua.guard.confirmation import Confirm
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.settings.config import AgentConfig, Settings
-from mio_cua.settings.errors import ActionError
+from mio_cua.settings.errors import ActionError, MioError
 
 Target = str | int | Node  # a node's text, its id, or the node
 
@@ -38,6 +42,7 @@ class Session:
     ) -> None:
         self._bench = Bench(config or AgentConfig(), secrets=secrets, confirm=confirm, listener=on_event, lasting=True)
         self._window = window
+        self.result: Result | None = None  # once it has ended
 
     def __enter__(self) -> Self:
         bench = self._bench
@@ -53,25 +58,44 @@ class Session:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        """Raises ActionError if a save, or other work in flight, is lost with a virtual desktop."""
+        pending: list[Pending] = []
+        loses_work = False
         try:
-            self._bench.close()
+            with contextlib.closing(self._bench) as bench:
+                if bench.is_open:
+                    with contextlib.suppress(MioError):
+                        if not error:
+                            bench.await_work()
+                    pending = bench.wind_up()
+                    loses_work = bench.ends_applications and not (error or bench.waiter.stopped_by)
         except BaseException as in_closing:
             error = error or in_closing
             raise
         finally:
-            self._finish(error)
+            result = self._finish(error, pending)
+        if loses_work and result.status == "FAIL":
+            raise ActionError("{why}", why=result.summary)
 
-    def _finish(self, error: BaseException | None) -> None:
-        self._recorder.finish(
-            Result(
-                status=status_after(error) if error else "SUCCESS",
-                summary=self._bench.mask(str(error or "")),
-                task_id=self._recorder.task_id,
-                steps=self._bench.steps,
-                duration=self._recorder.elapsed,
-                artifacts=str(self.artifacts),
-            )
+    def _finish(self, error: BaseException | None, pending: Sequence[Pending]) -> Result:
+        bench = self._bench
+        if error:
+            ending = Ending(status_after(error), str(error))
+        elif unfinished := [item.description for item in pending if item.kind in ("save", "work")]:
+            ending = Ending("FAIL", " ".join(unfinished))
+        else:
+            ending = Ending("SUCCESS", "", Verdict(doubts=[item.description for item in pending]))
+        self.result = Result(
+            status=ending.status,
+            summary=bench.conceal(ending.summary),
+            task_id=self._recorder.task_id,
+            steps=bench.steps,
+            duration=self._recorder.elapsed,
+            artifacts=str(self.artifacts),
+            **findings(bench, ending, pending),
         )
+        self._recorder.finish(self.result)
+        return self.result
 
     def observe(self) -> Scene:
         """A fresh scene. Ids and coordinates in later calls mean what they mean in it."""

@@ -26,6 +26,7 @@ _COLOURS = {
     **dict.fromkeys(("refused", "failed", "FAIL", "UNREADABLE"), BAD),
 }
 _LINE_CHARS = 300
+_MAX_CHANGES = 8
 _PLAIN_SIGNS = {"→": "->", "…": "...", "✓": "(set)"}
 
 
@@ -107,6 +108,13 @@ def show_result(result: "Result") -> None:
         if planned.problem:
             say(planned.problem, "     " + tr("as things stand:"), BAD)
     say(result.summary, result.status, _COLOURS.get(result.status, BAD))
+    for label, texts in ((tr("checked:"), result.checks), (tr("changed:"), result.changes[:_MAX_CHANGES])):
+        for text in texts:
+            say(f"  {label} {shortened(text, _LINE_CHARS)}")
+    if (more := len(result.changes) - _MAX_CHANGES) > 0:
+        say(f"  {tr('changed:')} {tr('and {count} more', count=more)}")
+    for doubt in result.doubts:
+        say(doubt, f"  {tr('doubt:')}", MIDDLING)
     checked = [tr("verified") if result.verified else tr("not verified")] if result.status == "SUCCESS" else []
     say(", ".join([*checked, figures(result)]))
     if result.mended:

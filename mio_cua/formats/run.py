@@ -32,6 +32,8 @@ class Result(BaseModel):
     steps: int = 0
     duration: float = 0
     verified: bool = False
+    checks: list[str] = Field(default_factory=list)  # the evidence and expectations that held
+    changes: list[str] = Field(default_factory=list)  # files written, documents saved, and what differs on screen
     doubts: list[str] = Field(default_factory=list)  # what the run could not verify, or left pending
     artifacts: str | None = None
     usage: Usage = Field(default_factory=Usage)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic import Field
 
@@ -25,6 +26,9 @@ class Done(Tool):
 
     summary: str = Field(description="For the user, in their language, with any answer they asked for")
     evidence: list[Evidence] = Field(max_length=10)
+    intended: list[Literal["unsaved", "dialog", "error", "no_change"]] = Field(
+        default_factory=list, description="What the task itself wants left so"
+    )
 
 
 class Fail(Tool):

@@ -139,6 +139,7 @@ class Run:
             "task": self.task,
             "summary": result.summary if result else "",
             "verified": bool(result and result.verified),
+            **{name: getattr(result, name, []) for name in ("checks", "changes", "doubts")},
             "steps": result.steps if result else len(self.steps),
             "duration": self.duration,
             "usage": self.usage.model_dump(),

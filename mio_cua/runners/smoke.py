@@ -111,7 +111,8 @@ def run_smoke(
         planner = planner_for(settings)
         with signals_stop(bench.waiter), contextlib.closing(bench):
             by_steps = Task(instruction=task.script, variables={HERE: f"{folder}{os.sep}"})
-            result = run_task(bench, planner, Task(instruction=task.instruction) if planner.improvises else by_steps)
+            given = Task(instruction=task.instruction) if planner.improvises else by_steps
+            result = run_task(bench, planner, given, keep_open=True)
             bench.waiter.limit(math.inf)
             try:
                 bench.waiter.check()

@@ -1,22 +1,19 @@
-"""Finds an application's own messages in a scene: errors, and work in progress. The wording is in alerts.yaml."""
+"""Finds an application's own messages in a scene: errors, questions and work in progress."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
-from importlib.resources import files
 
-import yaml
-
-from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.targets import fold
+from mio_cua.scene.documents import shows_file
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.matching import fold
+from mio_cua.scene.wording import mentions, normalize, pattern
 
 _MAX_MESSAGE_CHARS = 300
 _MAX_NEW_LINES = 12  # more new lines than this are new content, such as another page
 _MESSAGE_ROLES = STATIC | {"statusbar", "dialog", "progress", "display"}
 _CONTENT_ROLES = TEXT_INPUTS | ROW_PARTS | {"list", "table"}
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_AFTER_LABEL = r"(?: ?#?\d+)? ?(?:[:!(]|[-–—] |[.。]?$)"
 
 
 def new_errors(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
@@ -24,61 +21,62 @@ def new_errors(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[s
 
     `typed` is what the run has typed. It matters without a tree, where an editor's text looks like any other.
     """
-    return [text for text in _new_messages(before, after, typed) if is_error(text)]
-
-
-def new_activity(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
-    """Return the messages about work in progress, such as "Saving...", that `after` shows and `before` did not."""
-    return [text for text in _new_messages(before, after, typed) if _pattern("busy").search(_plain(text))]
+    return [text for text in new_messages(before, after, typed) if is_error(text)]
 
 
 def is_error(text: str) -> bool:
     """Return whether a message is worded as a failure. A question is none."""
-    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", _plain(text))
-    statements = (_pattern("harmless").sub("~", sentence) for sentence in sentences if not sentence.endswith("?"))
-    return any(_pattern("labels").match(said) or _pattern("errors").search(said) for said in statements)
+    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", normalize(text))
+    statements = (pattern("harmless").sub("~", sentence) for sentence in sentences if not sentence.endswith("?"))
+    label = f"(?:{pattern('labels').pattern}){_AFTER_LABEL}"
+    return any(re.match(label, said) or pattern("errors").search(said) for said in statements)
 
 
-def _plain(text: str) -> str:
-    """Return the text folded, with no accents and no leading symbol."""
-    unaccented = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text))))
-    return re.sub(r"^[^\w*]+", "", unaccented.replace("’", "'"))
+def is_busy(text: str) -> bool:
+    """Return whether a message tells of work in progress, as "Saving..." does."""
+    return mentions("busy", text)
 
 
-@cache
-def _pattern(kind: str) -> re.Pattern[str]:
-    languages = yaml.safe_load(files("mio_cua.scene").joinpath("alerts.yaml").read_bytes())
-    choices = "|".join(f"(?:{entry})" for language in languages.values() for entry in language[kind])
-    return re.compile(rf"(?:{choices})(?: ?#?\d+)? ?(?:[:!(]|[-–—] |[.。]?$)" if kind == "labels" else choices)
+def is_question(text: str) -> bool:
+    return bool(re.search(r"\?(\s|$)|(?<=[^\x00-\x7f])\?", fold(text))) and not mentions("tip", text)
 
 
-def _new_messages(before: Scene, after: Scene, typed: Iterable[str]) -> Iterator[str]:
+def new_messages(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
+    """Return the short texts that are new in `after`, less content: a document, a list, a new page, typed text."""
+    fresh = [node for surface in after.surfaces for node in _new_messages_in(surface, before, after)]
+    if not fresh:
+        return []
     entered = [*typed, *(node.value for scene in (before, after) for node in scene.nodes if node.role in TEXT_INPUTS)]
     own = [fold(text) for text in entered if text]
-    old = Counter(fold(node.text) for node in _lines(before))
-    known = {window.id for window in (*before.surfaces, *before.others)}
-    for surface in after.surfaces:
-        if surface.kind == "window" and surface.id in known - before.layout:
-            continue  # what it showed before is unknown
-        fresh = []
-        for node in _lines(after):
-            if node.surface == surface.id:
-                old[fold(node.text)] -= 1
-                if old[fold(node.text)] < 0:
-                    fresh.append(node)
-        is_content = len(fresh) > _MAX_NEW_LINES
-        for node in fresh:
-            ancestors = _ancestor_roles(node, after)
-            if (is_content and not ancestors & {"statusbar", "dialog"}) or ancestors & _CONTENT_ROLES:
-                continue
-            if len(node.text) <= _MAX_MESSAGE_CHARS and not any(fold(node.text) in text for text in own):
-                yield node.text
+    messages = [node.text for node in fresh if not any(fold(node.text) in text for text in own)]
+    return list(dict.fromkeys(messages))
 
 
-def _lines(scene: Scene) -> list[Node]:
+def message_lines(scene: Scene) -> list[Node]:
+    """Return the nodes whose role allows them to be a message."""
     return [
         node for node in scene.nodes if node.role in _MESSAGE_ROLES and node.text and not node.states & {HIDDEN, ICON}
     ]
+
+
+def _new_messages_in(surface: Window, before: Scene, after: Scene) -> Iterator[Node]:
+    if surface.kind == "window" and surface.id in {other.id for other in before.others}:
+        return  # what it showed before is unknown
+    old = Counter(node.text for node in message_lines(before) if node.surface == surface.id)
+    fresh = []
+    for node in message_lines(after):
+        if node.surface == surface.id:
+            old[node.text] -= 1
+            if old[node.text] < 0:
+                fresh.append(node)
+    shows_content = surface.kind == "window" and shows_file(surface)
+    for node in fresh:
+        roles = _ancestor_roles(node, after)
+        # Without a tree, a file's text can't be told from a message beside it.
+        is_content = len(fresh) > _MAX_NEW_LINES or (shows_content and (not node.ref or "document" in roles))
+        is_excluded = roles & _CONTENT_ROLES or (is_content and not roles & {"statusbar", "dialog"})
+        if not is_excluded and len(node.text) <= _MAX_MESSAGE_CHARS:
+            yield node
 
 
 def _ancestor_roles(node: Node, scene: Scene) -> set[str]:

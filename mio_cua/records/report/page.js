@@ -158,8 +158,12 @@ function showDetails(moment, details) {
 }
 
 function runDetails() {
-  return section("run", html("p", {}, run.task), html("p", {}, run.summary), html("p", {}, `${run.task_id} · ${run.started}`),
-    html("pre", {}, run.header));
+  return section("run", html("p", {}, run.task), html("p", {}, run.summary), html("p", {}, `${run.task_id} · ${run.started}`))
+    .concat(findings(), html("pre", {}, run.header));
+}
+
+function findings() {
+  return ["doubts", "checks", "changes"].flatMap(name => section(name, list(run[name])));
 }
 
 function mark(holder, chosen) {
@@ -261,6 +265,11 @@ function build() {
   $("filter").placeholder = words.filter;
   const checked = run.status === "SUCCESS" && ` · ${run.verified ? words.verified : words.unverified}`;
   filled($("status"), {class: `chip ${run.status}`}, [run.status, checked]);
+  if (run.doubts.length > 0) {
+    const open = () => show({tab: "run"});
+    $("status").after(html("button", {id: "doubts", class: "chip unknown", title: run.doubts.join("\n"), onclick: open},
+      `${words.doubts}: ${run.doubts.length}`));
+  }
   filled($("task"), {title: run.task}, [run.task.replaceAll("\n", "; ") || run.task_id]);
   filled($("summary"), {title: run.summary}, [run.summary]);
   $("figures").append(...pairs([

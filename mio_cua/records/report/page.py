@@ -126,6 +126,8 @@ def _words() -> dict[str, str]:
         "run": tr("Run"),
         "receipt": tr("Receipt"),
         "changes": tr("Changes"),
+        "checks": tr("Checked"),
+        "doubts": tr("Doubts"),
         "output": tr("Output"),
         "decision": tr("Decision"),
         "notes": tr("Notes"),

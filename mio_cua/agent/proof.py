@@ -1,0 +1,153 @@
+"""Weighs a piece of evidence that holds: did the run bring it about, and did anything but its own typing say so?"""
+
+import contextlib
+import itertools
+import sys
+from collections import deque
+from dataclasses import replace
+from enum import IntEnum
+from pathlib import Path
+
+from mio_cua.agent.activity import Activity
+from mio_cua.agent.intents import Step
+from mio_cua.formats.evidence import Evidence
+from mio_cua.scene.graph import TEXT_INPUTS, Scene
+from mio_cua.scene.matching import holds
+from mio_cua.scene.targets import sightings
+from mio_cua.settings.errors import ActionError
+from mio_cua.tools.evidence import count_on_screen
+from mio_cua.tools.files import DeleteFile, ListDir, MoveFile, MoveFiles, ReadFile, SearchFiles
+from mio_cua.tools.keyboard import Type
+from mio_cua.tools.read_all import ReadAll
+from mio_cua.tools.reading import ReadText, ReadValue
+from mio_cua.tools.workspace import Workspace
+
+_REMEMBERED = 12
+_MAX_LISTED = 5000
+_FILE_CLOCK_SLACK_S = 0.02  # file times come from a coarser clock
+
+
+class Weight(IntEnum):
+    NONE = 0  # it was so before the run
+    SEEN = 1  # the run read it, or typed it
+    ANSWER = 2  # an application or the disk answered the run's action with it
+
+
+class Proof:
+    def __init__(self, work: Workspace, activity: Activity, started: float) -> None:
+        self._work, self._activity, self._started = work, activity, started - _FILE_CLOCK_SLACK_S
+        self._first = work.scene
+        self._steps: deque[Step] = deque(maxlen=_REMEMBERED)  # from the first input on
+        self._reads: deque[Step] = deque(maxlen=_REMEMBERED)
+        self._returns: deque[Step] = deque(maxlen=_REMEMBERED)  # of tools that answer off the screen
+        self._names: set[str] = set()  # of files and folders that were there at some time
+        self._gave_input = self._acted = False
+        self.input_showed = True
+        with contextlib.suppress(OSError, ActionError):
+            self._names |= {path.name for path in itertools.islice(work.paths.locate(".").iterdir(), _MAX_LISTED)}
+
+    def witness(self, step: Step) -> None:
+        tool = step.tool
+        if tool.kind == "input" and not self._gave_input:
+            # What an application shows as it opens proves nothing about the input sent to it.
+            self._first, self._gave_input = step.before, True
+        if self._gave_input or step.intent == "cancel":
+            self._steps.append(step)
+        if tool.kind == "input" and step.intent != "read":
+            self.input_showed = step.receipt.effect != "no_change"
+        self._acted |= step.intent != "read"
+        if step.receipt.output:
+            (self._reads if isinstance(tool, ReadText | ReadValue) else self._returns).append(step)
+        if step.receipt.delivered and isinstance(tool, MoveFile | MoveFiles | DeleteFile):
+            given = (
+                tool.files if isinstance(tool, MoveFiles) else [tool.src if isinstance(tool, MoveFile) else tool.path]
+            )
+            self._names |= {Path(name).name for name in given}
+
+    def was_returned(self, evidence: Evidence) -> bool:
+        """Return whether it is text that only a tool's answer can show: a listing, the clipboard, a user's tool."""
+        return not (evidence.path or evidence.element_id) and bool(_giving(evidence, self._returns))
+
+    def weigh(self, evidence: Evidence) -> Weight:
+        returned = _giving(evidence, self._returns)
+        # Reading what stood there all along can't vouch for input that showed no effect.
+        was_read = returned or (self.input_showed and _giving(evidence, self._reads))
+        if any(map(self._is_answer, returned)):
+            return Weight.ANSWER
+        weight = self._on_disk(evidence) if evidence.path else self._on_screen(evidence)
+        return max(weight, Weight.SEEN if was_read else Weight.NONE)
+
+    def came_after(self, evidence: Evidence, scene: Scene, at: float) -> bool:
+        """Return whether evidence that holds now is newer than this scene, which was seen `at` that time."""
+        if evidence.path:
+            path = self._work.paths.locate(evidence.path)
+            return _changed_at(path.parent if evidence.absent else path) >= at
+        return count_on_screen(evidence, scene) != count_on_screen(evidence, self._work.scene)
+
+    def is_touched(self, path: Path) -> bool:
+        return _changed_at(path) >= self._started
+
+    def _is_answer(self, step: Step) -> bool:
+        if isinstance(step.tool, ReadFile):
+            return self._acted and self.is_touched(self._work.paths.locate(step.tool.path))
+        return step.intent == "write"  # a user's own tool
+
+    def _on_disk(self, evidence: Evidence) -> Weight:
+        path = self._work.paths.locate(evidence.path or "")
+        if not self._acted:
+            return Weight.NONE
+        if path.exists():
+            # On Windows a rename shows only in the folder's time. Elsewhere that of a folder shows in its own.
+            folder = path.parent.stat()
+            was_moved = self.is_touched(path.parent) and (sys.platform == "win32" or folder.st_mtime < self._started)
+            changed = self.is_touched(path) or (was_moved and not evidence.text)
+        else:
+            folder_left = next((parent for parent in path.parents if parent.exists()), path)
+            gone = path.relative_to(folder_left).parts[:1]
+            changed = self.is_touched(folder_left) and any(map(self._existed, gone))
+        return Weight.ANSWER if changed else Weight.NONE
+
+    def _existed(self, name: str) -> bool:
+        listings = (step for step in self._returns if isinstance(step.tool, ListDir | SearchFiles | ReadAll))
+        scenes = (self._first, *(step.before for step in self._steps))
+        return (
+            name in self._names
+            or any(holds(step.receipt.output or "", name) for step in listings)
+            or any(sightings(_without_inputs(scene), name) for scene in scenes)
+        )
+
+    def _on_screen(self, evidence: Evidence) -> Weight:
+        scene = self._work.scene
+        now = count_on_screen(evidence, scene)
+        if all(count_on_screen(evidence, old) == now for old in (self._first, *(s.before for s in self._steps))):
+            return Weight.NONE
+        if not self._acted or (evidence.text and self.is_echo(evidence)):
+            return Weight.SEEN
+        return Weight.ANSWER
+
+    def is_echo(self, evidence: Evidence) -> bool:
+        """Return whether it is the run's own typing, unless an application has since shown it elsewhere in answer."""
+        if evidence.absent or evidence.path or not self._activity.was_typed(text := evidence.text or ""):
+            return False
+
+        def count(scene: Scene, by_tree: bool) -> int:
+            nodes = tuple(node for node in _without_inputs(scene).nodes if node.ref or not by_tree)
+            return sightings(replace(scene, nodes=nodes), text)
+
+        # Without a tree, text that was typed together with its Enter can't be told from an answer.
+        requests = [(step, isinstance(step.tool, Type)) for step in self._steps if step.commits]
+        return not any(count(self._work.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
+
+
+def _giving(evidence: Evidence, steps: deque[Step]) -> list[Step]:
+    text = "" if evidence.absent else evidence.text or ""
+    return [step for step in steps if holds(step.receipt.output or "", text)]
+
+
+def _without_inputs(scene: Scene) -> Scene:
+    nodes = (node for node in scene.nodes if node.role not in TEXT_INPUTS | {"display"} and "type" not in node.actions)
+    return replace(scene, nodes=tuple(nodes))
+
+
+def _changed_at(path: Path) -> float:
+    return max(path.stat().st_mtime, path.stat().st_ctime) if path.exists() else 0
