@@ -24,6 +24,11 @@ def new_errors(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[s
     return [text for text in new_messages(before, after, typed) if is_error(text)]
 
 
+def new_activity(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
+    """Return the messages about work in progress that `after` shows and `before` did not."""
+    return [text for text in new_messages(before, after, typed) if is_busy(text)]
+
+
 def is_error(text: str) -> bool:
     """Return whether a message is worded as a failure. A question is none."""
     sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", normalize(text))

@@ -3,7 +3,7 @@
 import pytest
 from support.scenes import caption, element, scene_of
 
-from mio_cua.scene.alerts import is_busy, is_error, new_errors, new_messages
+from mio_cua.scene.alerts import is_error, new_activity, new_errors
 
 FORM = element("button", "Add", 300, 10)
 
@@ -72,4 +72,4 @@ def test_content_and_typed_text_are_no_messages():
 
 def test_work_in_progress_is_found():
     after = scene_of(FORM, element("text", "Saving…", 10, 60), element("text", "Saved", 10, 90))
-    assert list(filter(is_busy, new_messages(scene_of(FORM), after))) == ["Saving…"]
+    assert new_activity(scene_of(FORM), after) == ["Saving…"]
