@@ -2,12 +2,12 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mio_cua.agent.intents import Step
 from mio_cua.agent.saving import SaveState
 from mio_cua.guard.commands import is_terminal
-from mio_cua.scene.alerts import is_error, new_messages
+from mio_cua.scene.alerts import new_errors, new_messages
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.matching import holds
@@ -113,11 +113,13 @@ class Activity:
             return
         has_dialog = any(surface.kind == "dialog" and surface.id not in previous.layout for surface in scene.surfaces)
         is_answer = has_dialog or (activity and step.changes and not is_terminal(scene.window.app))
-        for text in new_messages(previous, scene, self.typed) if is_answer else ():
+        texts = new_messages(previous, scene, self.typed) if is_answer else []
+        errors = new_errors(previous, scene, self.typed) if texts and errors_count else []
+        for text in texts:
             message = Message(text, step, scene, time.time())
             if activity:
                 activity.messages.append(message)
-            if errors_count and is_error(text):
+            if text in errors:
                 self.errors.append(message)
 
     def was_typed(self, text: str) -> bool:
@@ -129,11 +131,22 @@ class Activity:
 
     def changes(self) -> list[str]:
         """Return the files written, the windows opened, the documents saved, and each window's net change."""
-        on_screen = [change for window in self.windows.values() for change in diff(window.first, window.latest)]
+        on_screen = [
+            change
+            for window in self.windows.values()
+            for change in diff(_content(window.first), _content(window.latest))
+        ]
         return list(dict.fromkeys([*self._other_changes, *self.saved_documents(), *on_screen]))
 
     def error_doubts(self, errors: list[Message]) -> list[str]:
         return [_at_step(e.step, tr("the application showed {error}", error=quote(e.text))) for e in errors]
+
+
+def _content(scene: Scene) -> Scene:
+    """Return the scene without its toolbars and, where there is a tree, without the guesses from pixels."""
+    has_tree = any(node.ref for node in scene.nodes)
+    nodes = (node for node in scene.nodes if node.region != "toolbar" and (node.ref or not has_tree))
+    return replace(scene, nodes=tuple(nodes))
 
 
 def _at_step(step: Step, text: str) -> str:

@@ -21,7 +21,19 @@ def new_errors(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[s
 
     `typed` is what the run has typed. It matters without a tree, where an editor's text looks like any other.
     """
-    return [text for text in new_messages(before, after, typed) if is_error(text)]
+    errors = [text for text in new_messages(before, after, typed) if is_error(text)]
+    return [text for text in errors if text not in _confirmations(before, after)]
+
+
+def _confirmations(before: Scene, after: Scene) -> set[str]:
+    """Return the texts of new dialogs that ask first. "It already exists. Replace it?" reports no failure."""
+    texts: set[str] = set()
+    for dialog in after.surfaces:
+        if dialog.kind == "dialog" and dialog.id not in before.layout:
+            lines = {node.text for node in message_lines(after) if node.surface == dialog.id}
+            if mentions("confirm_title", dialog.title) or any(map(is_question, lines)):
+                texts |= lines
+    return texts
 
 
 def new_activity(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:

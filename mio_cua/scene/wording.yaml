@@ -12,6 +12,7 @@
 # Titles:
 #   modified:   the word that marks unsaved changes
 #   save_title: a dialog that is a part of saving
+#   confirm_title: a dialog that asks before it acts
 #   tip:        a dialog that an application shows unasked, and that needs no answer
 # A task:
 #   asks_change, asks_save, asks_no_save, asks_open (to leave a dialog open)
@@ -37,7 +38,7 @@ en:
     - \b(errors?|failed|failures?|rejected|invalid) ?[:=] ?(0|none)\b
     - \b(cannot|can not|can't) be (undone|reversed|recovered|restored|changed later)\b
     - ^(if|when|in case|why|how|what)\b.*
-    - \b(can't|cannot) wait\b
+    - \b(can't|cannot) wait\b|\b(that|which|you) (cannot|can't) be\b|\b(may|might) not\b.*
   busy:
     - ^(saving|sending|submitting|uploading|exporting|processing|copying|moving|writing|syncing|posting|adding|creating|updating|deleting|printing|working)\b.{0,60}(\.\.+|\d+ ?%)$
     - ^(saving|sending|submitting|uploading|exporting|processing|save document)$
@@ -60,6 +61,8 @@ en:
     - modified|edited|unsaved
   save_title:
     - ^(save|export)\b
+  confirm_title:
+    - ^(confirm|question)
   tip:
     - tip of the day|did you know|^welcome\b|what's new
   asks_change:
@@ -102,6 +105,8 @@ zh:
     - 已修改|已编辑|已編輯|未保存
   save_title:
     - ^(保存|另存|儲存|导出|匯出)
+  confirm_title:
+    - ^(确认|確認)
   tip:
     - 每日(提示|贴士)|[你您]知道吗|^欢迎
   asks_change:
@@ -141,6 +146,8 @@ ja:
     - 変更あり|編集済み
   save_title:
     - 保存$
+  confirm_title:
+    - 確認$
   tip:
     - 今日のヒント
   asks_change:
@@ -180,6 +187,8 @@ ko:
     - 수정됨|편집됨
   save_title:
     - 저장$
+  confirm_title:
+    - 확인$
   tip:
     - 오늘의 팁
   asks_change:
@@ -224,6 +233,8 @@ de:
     - geandert|bearbeitet
   save_title:
     - \b(speichern|exportieren)\b
+  confirm_title:
+    - \bbestatigen$|^(bestatigung|frage)
   tip:
     - tipp des tages|wussten sie
   asks_change:
@@ -266,6 +277,8 @@ fr:
     - modifie
   save_title:
     - ^(enregistrer|exporter)\b
+  confirm_title:
+    - ^confirm
   tip:
     - astuce du jour|le saviez-vous
   asks_change:
@@ -307,6 +320,8 @@ es:
     - modificado
   save_title:
     - ^(guardar|exportar)\b
+  confirm_title:
+    - ^(confirm|pregunta)
   tip:
     - consejo del dia
   asks_change:
@@ -348,6 +363,8 @@ pt:
     - editado
   save_title:
     - ^salvar\b
+  confirm_title:
+    - ^pergunta
   tip:
     - dica do dia
   asks_change:
@@ -387,6 +404,8 @@ it:
     - modificato
   save_title:
     - ^(salva|esporta)\b
+  confirm_title:
+    - ^(conferma|domanda)
   tip:
     - suggerimento del giorno
   asks_change:
@@ -428,6 +447,8 @@ ru:
     - изменен[оа]?
   save_title:
     - ^(сохран|экспорт)
+  confirm_title:
+    - ^(подтвер|вопрос)
   tip:
     - совет дня
   asks_change:

@@ -156,10 +156,10 @@ def test_a_spreadsheet_is_saved_or_said_not_to_be_and_no_lock_stays(home, tree):
     convert("sums.csv", "xlsx")
     edit = 'open "libreoffice --calc sums.xlsx"; wait for "Did you know?" up to 90 s; click "OK"; type "55\\n"'
     outcomes = []
-    for steps in (edit, f"{edit}; press ctrl+s", f"{edit}; press ctrl+s; press enter"):
+    for steps in (edit, f"{edit}; press ctrl+s", f"{edit}; press ctrl+s; click 'Use Excel*'"):
         result = run(steps, tree=tree)
-        outcomes.append((result.status, any("unsaved" in doubt for doubt in result.doubts)))
+        outcomes.append((result.status, bool(result.doubts)))
         assert not list(home.glob(".~lock*"))
-    assert outcomes == [("SUCCESS", True), ("FAIL", False), ("SUCCESS", False)]
+    assert outcomes == [("SUCCESS", True), ("FAIL", True), ("SUCCESS", False)]
     convert("sums.xlsx", "csv")
     assert (home / "sums.csv").read_text() == "55,2\n"

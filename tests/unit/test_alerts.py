@@ -1,9 +1,11 @@
 """Error messages are told from text that only mentions an error."""
 
 import pytest
-from support.scenes import caption, element, scene_of
+from support.scenes import MAIN, caption, element, scene_of
 
 from mio_cua.scene.alerts import is_error, new_activity, new_errors
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Window
 
 FORM = element("button", "Add", 300, 10)
 
@@ -68,6 +70,16 @@ def test_content_and_typed_text_are_no_messages():
     assert new_errors(typed, scene_of(FORM, element("text", said, 10, 60))) == []
     article = [element("text", f"Paragraph {n}", 10, 90 + 25 * n) for n in range(15)]
     assert new_errors(before, scene_of(element("text", said, 10, 60), *article)) == []
+
+
+def test_a_dialog_that_asks_first_reports_no_failure():
+    def with_dialog(*lines):
+        texts = (element("text", line, 110, 110 + 30 * place, surface="d") for place, line in enumerate(lines))
+        return scene_of(FORM, *texts, surfaces=(MAIN, Window("d", "Editor", Box(100, 100, 300, 200), kind="dialog")))
+
+    exists = "The file already exists."
+    assert new_errors(scene_of(FORM), with_dialog(exists)) == [exists]
+    assert new_errors(scene_of(FORM), with_dialog(exists, "Do you want to replace it?")) == []
 
 
 def test_work_in_progress_is_found():
