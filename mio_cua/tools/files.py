@@ -12,6 +12,7 @@ from pydantic import Field
 from send2trash import send2trash
 
 from mio_cua.desktop.options import is_hidden
+from mio_cua.desktop.trash import trash_takes
 from mio_cua.guard.paths import real
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
@@ -189,6 +190,12 @@ class DeleteFile(_FileTool):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         if not os.path.lexists(path):
             raise ActionError("{why}", why=tr("nothing at {path}", path=path))
+        if not trash_takes(path):
+            raise ActionError(
+                "The Recycle Bin wouldn't take {path}, so it would be deleted for good.",
+                "Move it to another folder instead; a person can delete it.",
+                path=path,
+            )
         return tr("it moves {path} to the trash", path=real(path.parent) / path.name)
 
     def work_on_files(self, work: Workspace) -> Outcome:
