@@ -61,10 +61,12 @@ class RoutineRun:
     def __init__(self, task: Task, settings: Settings, mender: Planner | None) -> None:
         assert task.routine
         self._file = expanded(task.routine).absolute()
-        self._routine = routine = load_yaml(self._file, Routine)
+        self._routine = routine = load_yaml(self._file, Routine, encoding=settings.encoding)
         self.task = filled_in(task.model_copy(update={"routine": self._file}), routine)
         check_secrets(self.task, routine)
-        self.planner = RoutinePlanner(routine, self._file, (lambda: mender) if mender else _model(settings))
+        self.planner = RoutinePlanner(
+            routine, self._file, settings.encoding, (lambda: mender) if mender else _model(settings)
+        )
         self.settings = settings.with_room_for(len(routine.steps))
 
     def keep_mending(self, result: Result, tell: Callable[[str], None]) -> None:
@@ -82,7 +84,8 @@ class RoutineRun:
         names = (f"{old.stem}.mended{number if number > 1 else ''}" for number in itertools.count(1))
         new = next(path for name in names if not (path := old.with_name(name + old.suffix)).exists())
         save_routine(mended(self._routine, run), new)
-        before, after = (read_text(path).replace("\r\n", "\n").splitlines(True) for path in (old, new))
+        texts = (read_text(path, encoding=self.settings.encoding) for path in (old, new))
+        before, after = (text.replace("\r\n", "\n").splitlines(True) for text in texts)
         write_file(new.with_suffix(".diff"), "".join(difflib.unified_diff(before, after, old.name, new.name)).encode())
         return str(new)
 

@@ -54,7 +54,7 @@ class SimulatedBench(Bench):
                 if why := fault_of(action.do, self.tools):
                     faults.append(FaultAt(why, *place, "actions", number, "do"))
             if faults:
-                raise fault_in_file(self._file, faults[0], MAX_MIB)
+                raise fault_in_file(self._file, faults[0], MAX_MIB, self.settings.encoding)
 
     def _open_desktop(self) -> Desktop:
         scenario = self._scenario

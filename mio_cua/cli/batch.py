@@ -43,6 +43,7 @@ def batch(
     input_: options.InputKind = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
+    encoding: options.Encoding = None,
     no_tree: options.NoTree = False,
     yes: options.Yes = False,
 ) -> None:

@@ -47,7 +47,7 @@ def variables_from(pairs: list[str] | None) -> dict[str, str]:
 
 def settings_of(flags: Mapping[str, Any]) -> "AgentConfig":
     """From those that a command has of `run`'s flags."""
-    given = {name: flags.get(name) for name in ("provider", "model", "base_url", "max_steps", "desktop")}
+    given = {name: flags.get(name) for name in ("provider", "model", "base_url", "max_steps", "desktop", "encoding")}
     given |= {"task_timeout_s": flags["timeout"], "input": flags["input_"], "confirm_off": flags.get("yes") or None}
     return settings_from(flags["config"], no_tree=flags.get("no_tree", False), **given)
 

@@ -178,5 +178,5 @@ class Scenario(Versioned, Screen):
         return line[0].model_copy(update=fields | {"elements": numbered})
 
 
-def load_scenario(path: Path) -> Scenario:
-    return load_yaml(path, Scenario, MAX_MIB)
+def load_scenario(path: Path, encoding: str | None = None) -> Scenario:
+    return load_yaml(path, Scenario, MAX_MIB, encoding)

@@ -35,24 +35,27 @@ _CONTEXT_STEPS = 4
 _ANY_TEXT = {"text": ""}  # the record lacks a password
 
 
-def check_steps(routine: Routine, file: Path, tools: Mapping[str, type[Tool]]) -> None:
+def check_steps(routine: Routine, file: Path, tools: Mapping[str, type[Tool]], encoding: str | None) -> None:
     for number, step in enumerate(routine.steps):
         if why := fault_of(step.do, tools):
-            raise fault_in_file(file, FaultAt(why, "steps", number, "do"))
+            raise fault_in_file(file, FaultAt(why, "steps", number, "do"), encoding=encoding)
 
 
 class RoutinePlanner(StepsPlanner):
     kind = "routine"
 
-    def __init__(self, routine: Routine, file: Path, new_mender: Callable[[], Planner] | None) -> None:
+    def __init__(
+        self, routine: Routine, file: Path, encoding: str | None, new_mender: Callable[[], Planner] | None
+    ) -> None:
         self._routine, self._file, self._new_mender = routine, file, new_mender
+        self._encoding = encoding
         self._mender: Planner | None = None
         self._recall: Recall | None = None
         self._subjects: list[str] = []
 
     def _written(self, briefing: Briefing) -> list[Call]:
         self._briefing = briefing
-        check_steps(self._routine, self._file, briefing.tools)
+        check_steps(self._routine, self._file, briefing.tools, self._encoding)
         return [step.do for step in self._routine.steps]
 
     def first_window(self, windows: Sequence[Window]) -> Window | None:

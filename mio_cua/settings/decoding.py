@@ -15,6 +15,10 @@ _GBK = "gb18030"
 _EVERYDAY_SHARE = 0.7
 
 
+class UnknownEncoding(UsageError):
+    is_binary = False
+
+
 class Decoded(NamedTuple):
     text: str
     encoding: str  # the codec for text that is added to it
@@ -43,13 +47,15 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
         text = data.decode(encoding or _GBK)
         if "\0" not in text and (encoding or _is_everyday_chinese(data)):
             return Decoded(text, encoding or _GBK)
-    raise UsageError(
+    error = UnknownEncoding(
         "{path} is not text in {tried}.",
         "Save it as UTF-8, or name its encoding, such as cp1252, cp1251, shift_jis, big5 or gbk: "
         "--encoding NAME, a tool's or the settings' `encoding`, or MIO_CUA_ENCODING.",
         path=path,
         tried=encoding or tr("UTF-8 or UTF-16, nor clearly in GBK"),
     )
+    error.is_binary = b"\0" in data
+    raise error
 
 
 def _is_everyday_chinese(data: bytes) -> bool:

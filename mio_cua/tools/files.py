@@ -1,6 +1,5 @@
 """The file tools. None overwrites or deletes without a yes, and no move overwrites at all."""
 
-import contextlib
 import fnmatch
 import os
 import shutil
@@ -14,6 +13,7 @@ from send2trash import send2trash
 from mio_cua.desktop.options import is_hidden
 from mio_cua.desktop.trash import trash_takes
 from mio_cua.guard.paths import real
+from mio_cua.settings.decoding import Encoding, UnknownEncoding
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import read_text
@@ -21,7 +21,7 @@ from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import PAGE_CHARS, Outcome, Tool, page
 from mio_cua.tools.evidence import MAX_FILE_BYTES
 from mio_cua.tools.hands import Hands
-from mio_cua.tools.saving import append, write_whole
+from mio_cua.tools.saving import append, encoded, write_whole
 from mio_cua.tools.workspace import Workspace
 
 _MOST_SEARCHED = 50_000
@@ -41,6 +41,11 @@ class _FileTool(Tool):
 
     def work_on_files(self, work: Workspace) -> Outcome:
         raise NotImplementedError
+
+
+class _TextTool(_FileTool):
+    def named_encoding(self, work: Workspace) -> str | None:
+        return vars(self)["encoding"] or work.settings.encoding
 
 
 class ListDir(_FileTool):
@@ -131,7 +136,7 @@ def _move(work: Workspace, moves: list[tuple[Path, Path]]) -> Outcome:
     return Outcome(True, str(moves[0][1] if len(moves) == 1 else moves[0][1].parent))
 
 
-class ReadFile(_FileTool):
+class ReadFile(_TextTool):
     """Read a text file."""
 
     tool, kind = "read_file", "read"
@@ -139,13 +144,14 @@ class ReadFile(_FileTool):
     path: str
     max_chars: int = Field(PAGE_CHARS, ge=1, le=100_000)
     offset: int = Field(0, ge=0)
+    encoding: Encoding | None = None
 
     def work_on_files(self, work: Workspace) -> Outcome:
-        text = str(read_text(work.paths.locate(self.path), MAX_FILE_BYTES))
+        text = read_text(work.paths.locate(self.path), MAX_FILE_BYTES, self.named_encoding(work))
         return page(work.mask(text), self.offset, self.max_chars)
 
 
-class WriteFile(_FileTool):
+class WriteFile(_TextTool):
     """Write a text file. mode write with allow_overwrite replaces one, if the person agrees."""
 
     tool, kind, said = "write_file", "write", ("path", "mode")
@@ -154,6 +160,7 @@ class WriteFile(_FileTool):
     content: str
     mode: Literal["create", "append", "write"] = "create"
     allow_overwrite: bool = False
+    encoding: Encoding | None = None
 
     def risk(self, work: Workspace, aim: Aim | None) -> str | None:
         path = work.paths.locate(self.path)
@@ -167,11 +174,11 @@ class WriteFile(_FileTool):
         path = real(work.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            write_whole(path, self.content.encode(), new=True)
+            write_whole(path, encoded(self.content, self.encoding or "utf_8", path), new=True)
         elif self.mode == "append":
-            append(path, self.content, None)
+            append(path, self.content, self.named_encoding(work))
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
-            write_whole(path, self.content.encode())
+            write_whole(path, encoded(self.content, self.encoding or "utf_8", path))
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return Outcome(True, str(path))
@@ -205,7 +212,7 @@ class DeleteFile(_FileTool):
         return Outcome(True, str(path))
 
 
-class SearchFiles(_FileTool):
+class SearchFiles(_TextTool):
     """Find files under a folder by name (a part, or with *), extension, or pattern: plain text that they hold."""
 
     tool, kind = "search_files", "read"
@@ -215,17 +222,27 @@ class SearchFiles(_FileTool):
     ext: str = ""
     pattern: str = ""
     max_results: int = Field(50, ge=1, le=1000)
+    encoding: Encoding | None = None
 
     def work_on_files(self, work: Workspace) -> Outcome:
         root = work.paths.locate(self.path)
         next(root.iterdir(), None)  # a missing folder is an error, not an empty result
         found: list[str] = []
+        unread: list[str] = []
         for count, path in enumerate(_files_under(work, root)):
-            if self._fits(work, path):
-                found.append(_name(str(path)))
+            try:
+                if self._fits(work, path):
+                    found.append(_name(str(path)))
+            except UnknownEncoding:
+                unread.append(_name(path.name))
             if len(found) > self.max_results or count >= _MOST_SEARCHED:
                 return Outcome(True, tr("there is more; narrow the search"), "\n".join(found[: self.max_results]))
-        return Outcome(True, "" if found else tr("none"), "\n".join(found))
+        doubt = tr(
+            "files that were not searched, as they need `encoding`: {count}, such as {names}",
+            count=len(unread),
+            names=", ".join(unread[:3]),
+        )
+        return Outcome(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
 
     def _fits(self, work: Workspace, path: Path) -> bool:
         name, wanted = path.name.lower(), self.name.lower()
@@ -235,12 +252,21 @@ class SearchFiles(_FileTool):
             return False
         if not self.pattern:
             return True
-        with contextlib.suppress(UsageError, ActionError):  # not text, too large, or a link to where tools can't read
+        # ASCII is the same in every code page, so for that any one will do.
+        encoding = self.named_encoding(work) or ("latin_1" if self.pattern.isascii() else None)
+        try:
             allowed = not (
                 work.paths.risk(str(path)) if path.is_symlink() else work.paths.secrecy(work.paths.locate(str(path)))
             )
-            return allowed and self.pattern.casefold() in work.mask(str(read_text(path, MAX_FILE_BYTES))).casefold()
-        return False
+            return (
+                allowed and self.pattern.casefold() in work.mask(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
+            )
+        except UnknownEncoding as error:
+            if error.is_binary:
+                return False
+            raise
+        except (UsageError, ActionError):  # too large, or a link to where tools can't read
+            return False
 
 
 def _files_under(work: Workspace, root: Path) -> Iterator[Path]:

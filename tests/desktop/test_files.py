@@ -97,3 +97,19 @@ def test_hidden_and_outside_paths_ask_and_our_own_are_out_of_reach(rig, home):
     rig.answer = True
     assert rig.call("write_file", path="~/.mio_cua/config.yaml", content="confirm_off: true").effect == "refused"
     assert not (home / ".mio_cua").exists()
+
+
+def test_a_code_page_must_be_named_and_then_is_kept(rig, home):
+    (file := home / "t.txt").write_bytes("It’s done, Conceição".encode("cp1252"))
+    for tool, args in {"read_file": {}, "write_file": {"content": " é", "mode": "append"}}.items():
+        refusal = rig.call(tool, path="t.txt", **args)
+        assert (refusal.effect, "`encoding`" in refusal.detail) == ("refused", True)
+        assert rig.call(tool, path="t.txt", encoding="no such", **args).effect == "refused"
+        assert rig.call(tool, path="t.txt", encoding="cp1252", **args).effect == "confirmed"
+    assert file.read_bytes() == "It’s done, Conceição é".encode("cp1252")
+    assert rig.call("search_files", path=".", name="t.txt", pattern="done").output == str(file)
+    assert "`encoding`: 1" in rig.call("search_files", path=".", name="t.txt", pattern="ção").doubts[0]
+    rig.configure(encoding="cp1252")
+    assert rig.call("search_files", path=".", name="t.txt", pattern="ção").output == str(file)
+    rig.do('expect file "t.txt" contains "Conceição"; read "It’s done, {}" from file "t.txt" as who')
+    assert rig.work.variables["who"] == "Conceição é"

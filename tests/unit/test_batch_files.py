@@ -167,3 +167,11 @@ def test_a_task_that_changed_after_it_was_done_and_a_file_of_something_else_are_
     with pytest.raises(UsageError, match="line 1: this is not a batch's result"):
         due(home, [task])
     assert results.file.read_text() == "my notes"
+
+
+def test_a_table_in_a_code_page_needs_its_name_and_the_routine_stays_utf_8(home, monkeypatch):
+    table = "code\nConceição\n".encode("cp1252")
+    with pytest.raises(UsageError, match=r"data\.csv is not text.*--encoding"):
+        of_rows(home, table, 姓名="Ann")
+    monkeypatch.setenv("MIO_CUA_ENCODING", "cp1252")
+    assert of_rows(home, table, 姓名="Ann")[0].task.variables == {"姓名": "Ann", "code": "Conceição"}

@@ -42,7 +42,7 @@ class Cluster(Here):
         return _RemoteWorker(self._ray, self._actor.remote(version("mio-cua")))
 
     def work_for(self, task: Task) -> Work:
-        files = self._files_of(task.routine) if task.routine else {}
+        files = self._files_of(task.routine, self.settings.encoding) if task.routine else {}
         return functools.partial(_run_there, task, files, self.settings, str(Path.cwd()))
 
     def result_of(self, value: Any) -> Result:
@@ -121,8 +121,9 @@ class _RemoteWorker:
         self._ray.kill(self._actor)
 
 
-def _routine_files(file: Path) -> Files:
-    marks = [mark for step in load_yaml(file, Routine).steps for mark in (step.target, step.to) if mark]
+def _routine_files(file: Path, encoding: str | None) -> Files:
+    steps = load_yaml(file, Routine, encoding=encoding).steps
+    marks = [mark for step in steps for mark in (step.target, step.to) if mark]
     pictures = [
         mark.picture for mark in marks if _is_within(file.parent, mark.picture) and mark.picture.endswith(".png")
     ]

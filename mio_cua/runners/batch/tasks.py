@@ -46,10 +46,11 @@ class Reader:
             dict(variables),
             list(secrets),
         )
-        self._routine = functools.cache(_checked_routine)
+        self._routine = functools.cache(functools.partial(_checked_routine, encoding=settings.encoding))
+        self._encoding = settings.encoding
 
     def of_lines(self, file: Path) -> list[BatchTask]:
-        return self._checked(file, read_lines(file))
+        return self._checked(file, read_lines(file, self._encoding))
 
     def of_rows(self, routine: Path, table: Path, tell: Callable[[str], None]) -> list[BatchTask]:
         return self._checked(table, self._lines_of(expanded(routine).absolute(), table, tell))
@@ -58,7 +59,7 @@ class Reader:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
-        rows = list(itertools.islice(read_rows(table, spelled.keys()), MAX_TASKS + 1))
+        rows = list(itertools.islice(read_rows(table, spelled.keys(), self._encoding), MAX_TASKS + 1))
         if (total := total_row([list(cells.values()) for _, cells in rows])) is not None:
             number, cells = rows[total]
             why = tr(
@@ -147,8 +148,8 @@ class Reader:
                 check_secrets(filled_in(task, routine := self._routine(task.routine)), routine)
 
 
-def _checked_routine(file: Path) -> Routine:
-    check_steps(routine := load_yaml(file, Routine), file, catalogue(()))
+def _checked_routine(file: Path, encoding: str | None) -> Routine:
+    check_steps(routine := load_yaml(file, Routine, encoding=encoding), file, catalogue(()), encoding)
     return routine
 
 
