@@ -1,4 +1,4 @@
-"""What applications need at start: to expose their tree, to stay on a virtual desktop, and to stay offline."""
+"""What applications need at start: to expose their tree, to stay on a virtual desktop or offline, or a new window."""
 
 import os
 import re
@@ -22,6 +22,8 @@ class LaunchProfile:
     # With the user's own profile, these hand the request to the copy running on the user's desktop.
     virtual: tuple[str, ...] = ()
     offline: tuple[str, ...] = ()
+    # What makes it open a new window, and not a tab in one that it has. None if nothing does.
+    own_window: tuple[str, ...] | None = ()
 
 
 PROFILES = (
@@ -35,12 +37,20 @@ PROFILES = (
             *("--disable-sync", "--disable-quic", "--disable-breakpad", "--disable-features=Translate"),
         ),
         offline=("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--no-proxy-server"),
+        own_window=("--new-window",),
     ),
-    LaunchProfile("firefox", virtual=("--profile", "{profile}"), offline=("--offline",)),
+    LaunchProfile("firefox", virtual=("--profile", "{profile}"), offline=("--offline",), own_window=("--new-window",)),
     LaunchProfile(
         "libreoffice|soffice|^lo(base|calc|draw|ffice|impress|math|writer)$",
         virtual=("-env:UserInstallation={profile_url}", "--norestore"),
     ),
+    LaunchProfile("^(featherpad|gedit|xed|gnome-text-editor)$", own_window=("--standalone",)),
+    LaunchProfile("^mousepad$", own_window=("--disable-server",)),
+    LaunchProfile("^(pluma|code|codium|nautilus|dolphin)$", own_window=("--new-window",)),
+    LaunchProfile("^kate$", own_window=("--new",)),
+    LaunchProfile("^geany$", own_window=("--new-instance",)),
+    LaunchProfile(r"^(thunar|evince|inkscape|explorer\.exe)$"),
+    LaunchProfile(r"^notepad\.exe$", own_window=None),
 )
 
 
@@ -55,12 +65,26 @@ def program_place(argv: Sequence[str]) -> int:
     return 0
 
 
+def _profile_of(argv: Sequence[str]) -> LaunchProfile | None:
+    program = Path(argv[program_place(argv)]).name
+    return next((profile for profile in PROFILES if re.search(profile.programs, program, re.IGNORECASE)), None)
+
+
+def with_own_window(argv: Sequence[str], has_document: bool) -> tuple[str, ...] | None:
+    """The command that leaves the application's other windows alone; None if it may open a tab in one of them."""
+    if not (profile := _profile_of(argv)):
+        return None if has_document else tuple(argv)
+    if profile.own_window is None:
+        return None
+    after = program_place(argv) + 1
+    return *argv[:after], *(option for option in profile.own_window if option not in argv), *argv[after:]
+
+
 def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tuple[str, ...]:
     """The command with its program's options. `scratch` is a virtual desktop's folder for profiles."""
     at = program_place(argv)
     wrapper, program = list(argv[:at]), Path(argv[at]).name
-    profile = next((profile for profile in PROFILES if re.search(profile.programs, program, re.IGNORECASE)), None)
-    if not profile:
+    if not (profile := _profile_of(argv)):
         return tuple(argv)
     options = [*profile.always, *(profile.as_root if sys.platform == "linux" and os.geteuid() == 0 else ())]
     if scratch:

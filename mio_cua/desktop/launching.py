@@ -1,5 +1,6 @@
 """Finding and starting applications, with no shell: the part that is the same on every system."""
 
+import math
 import os
 import re
 import shlex
@@ -8,7 +9,7 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -19,8 +20,9 @@ import psutil
 
 from mio_cua.desktop.children import apart
 from mio_cua.desktop.kinds import KINDS
+from mio_cua.desktop.launch_profiles import with_own_window
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.processes import program_name
+from mio_cua.desktop.processes import descends_from, program_name
 from mio_cua.scene.graph import Window
 from mio_cua.scene.targets import fold
 from mio_cua.scene.text import quote
@@ -28,7 +30,9 @@ from mio_cua.settings.errors import ActionError, BrokeOff, nearest
 from mio_cua.settings.waiting import Waiter
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+)://|(about|mailto|ms-settings):", re.IGNORECASE)
-_WINDOW_S = 45
+WINDOW_S = 45
+# A window that isn't from our process is first doubted for this long: ours may still come.
+_WHILE_RUNNING_S, _AFTER_HANDOVER_S = 8.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,14 @@ class Launch:
 
     def could_show(self, window: Window) -> bool:
         return bool({fold(window.app), program_name(window.pid)} & self.names)
+
+    def in_own_window(self) -> "Launch | None":
+        """Returns the launch that leaves the application's open windows alone, if one is known."""
+        argv = with_own_window(self.argv, bool(self.opens))
+        return replace(self, argv=argv) if argv else None
+
+    def is_named_in(self, window: Window) -> bool:
+        return bool(self.opens) and fold(self.opens) in fold(window.title)
 
 
 class TabOpener(Protocol):
@@ -86,7 +98,7 @@ class Launcher(ABC):
 
     @abstractmethod
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
-        """Whether the window belongs to the application that was started."""
+        """Whether the window is the application's, though not of the process that we started."""
 
     def resolve(self, command: str) -> Launch:
         """Finds the application for a name, a kind, a file or a URL. Starts nothing."""
@@ -144,8 +156,11 @@ class Launcher(ABC):
         asleep = [w for w in own if w.hidden or (w.minimized and fold(w.title) in launch.names)]
         return asleep[-1] if asleep and not launch.runs_commands and all(w.minimized for w in own) else None
 
-    def launch(self, launch: Launch, behind: bool = False) -> Window:
-        """Starts the application and waits for its window. With `behind`, that is kept from the focus."""
+    def launch(self, launch: Launch, behind: bool = False, taken: Sequence[Window] = ()) -> Window:
+        """Starts the application and waits for its window. With `behind`, that is kept from the focus.
+
+        Other runs work the `taken` windows, so a change in one of them is no answer to this launch.
+        """
         if self.tabs and launch.in_tab:
             return self.tabs.open(launch.in_tab)
         if self.tabs and self._page(launch.files[0] if launch.files else launch.opens) and not self.tabs.browser():
@@ -155,23 +170,38 @@ class Launcher(ABC):
             pid = self._start(launch.argv, behind)
         except (OSError, ValueError) as error:
             raise ActionError("Can't start {name}: {why}.", name=launch.name, why=error) from None
-        deadline = time.monotonic() + _WINDOW_S
-        while time.monotonic() < deadline:
-            shown = [
-                window for window in self._windows() if window.kind in ("window", "dialog") and not window.minimized
-            ]
-            own = [window for window in shown if self._owns(launch, pid, started, window)]
-            if new := [window for window in own if window.id not in before]:
-                self.opened.append(new[-1])
-                return new[-1]
-            if not psutil.pid_exists(pid):
-                # A single-instance application answers in a window that it already has.
-                if reused := [w for w in own if w.title != before[w.id].title or w.active > before[w.id].active]:
-                    return reused[-1]
-                deadline = min(deadline, time.monotonic() + self._after_exit_s)
+        window = self._await_window(launch, pid, started, before, behind, {window.id for window in taken})
+        if window.id not in before:
+            self.opened.append(window)
+        return window
+
+    def _await_window(
+        self, launch: Launch, pid: int, started: float, before: Mapping[str, Window], behind: bool, taken: Set[str]
+    ) -> Window:
+        deadline, doubted_since = time.monotonic() + WINDOW_S, math.inf
+        theirs: list[Window] = []
+        while (now := time.monotonic()) < deadline:
+            handed_over = not psutil.pid_exists(pid)
+            shown = [w for w in self._windows() if w.kind in ("window", "dialog") and not w.minimized]
+            if own := [w for w in shown if w.id not in before and descends_from(w.pid, pid)]:
+                return own[-1]
+            # A single-instance application answers from another process: in a new window, or in one that it has.
+            theirs = [window for window in shown if self._owns(launch, pid, started, window)]
+            answers = [window for window in theirs if window.id not in before]
+            if handed_over:
+                deadline = min(deadline, now + self._after_exit_s)
+                if answers:
+                    return max(reversed(answers), key=launch.is_named_in)
+                answers = [w for w in theirs if w.id not in taken and _has_stirred(w, before[w.id])]
+            doubted_since = min(doubted_since, now) if answers else math.inf
+            if answers:
+                best = max(reversed(answers), key=launch.is_named_in)
+                doubt_s = _AFTER_HANDOVER_S if handed_over or launch.is_named_in(best) else _WHILE_RUNNING_S
+                if (handed_over and launch.is_named_in(best)) or now >= doubted_since + doubt_s:
+                    return best
             self._waiter.sleep(0.03)
         # With no sign of an answer, a window that was already open may hold other work, unless its title says not.
-        showing = [window for window in own if (window.active or behind) and fold(launch.opens) in fold(window.title)]
+        showing = [w for w in theirs if (w.active or behind) and (not launch.opens or launch.is_named_in(w))]
         if showing and not psutil.pid_exists(pid):
             return showing[-1]
         raise BrokeOff("{name} was started but showed no window.", name=launch.name)
@@ -183,6 +213,10 @@ class Launcher(ABC):
         )
         threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
         return process.pid
+
+
+def _has_stirred(window: Window, before: Window) -> bool:
+    return window.title != before.title or (window.active and not before.active) or before.minimized
 
 
 def _files(arguments: Sequence[str]) -> tuple[str, ...]:

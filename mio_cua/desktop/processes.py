@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +26,15 @@ def program_name(pid: int) -> str:
     with contextlib.suppress(psutil.Error):
         return psutil.Process(pid).name().lower().removesuffix(".exe")
     return ""
+
+
+def descends_from(pid: int, ancestor: int) -> bool:
+    """Whether the process is the other one, or was started by it. On POSIX an orphan is known by its session."""
+    with contextlib.suppress(OSError, psutil.Error):
+        if pid == ancestor or (pid and sys.platform != "win32" and os.getsid(pid) == ancestor):
+            return True
+        return ancestor in [parent.pid for parent in psutil.Process(pid).parents()]
+    return False
 
 
 def holds_a_terminal(pid: int) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from filelock import FileLock, Timeout
 
+from mio_cua.desktop.claims import Claims
 from mio_cua.desktop.interface import Desktop
 from mio_cua.scene.geometry import Point
 from mio_cua.settings.errors import ActionError
@@ -29,6 +30,7 @@ class Turn:
         self._persons_at = -math.inf
         self._ours_at = -math.inf if desktop.shared_as else time.monotonic()  # a new desktop's idle clock starts now
         self._lock: FileLock | None = None
+        self.claims = Claims(desktop.shared_as, waiter)
 
     def take(self) -> bool:
         """Returns when real input may start, and whether the person had to be waited for."""
@@ -83,7 +85,8 @@ class Turn:
         return at
 
     def give_up(self) -> None:
-        """Lets another agent have the real input, until take() is called again."""
+        """Lets another agent have the real input, until take() is called again, and our windows."""
+        self.claims.release()
         if lock := self._lock:
             self._lock = None
             lock.release()

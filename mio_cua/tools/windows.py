@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from mio_cua.desktop.launching import Launch
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.guard.commands import is_terminal
 from mio_cua.guard.limits import app_is_allowed
@@ -18,6 +19,7 @@ from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
 _LOADING_S, _FIRST_PAINT_S, _WAKING_S = 30.0, 5.0, 2.0
+_MOST_RIVALS = 10
 _TITLE_BAR = 40  # the system draws that
 _BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started us doesn't count
 
@@ -45,7 +47,8 @@ or an application and then a file."""
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         launcher = work.desktop.launcher
         launch = launcher.resolve(self.command)
-        if asleep := launcher.put_away(launch, work.windows()):
+        asleep = launcher.put_away(launch, work.windows())
+        if asleep and not work.sharing.of_others([asleep]):
             if not asleep.hidden or _wake(work, hands, asleep):
                 FocusWindow(title=asleep.id).run(work, hands, aim)
                 return Outcome(True, tr("it was running already, so it was not started again"))
@@ -54,17 +57,32 @@ or an application and then a file."""
         behind = (hands.background or busy) and not launch.in_tab
         if not behind:
             work.desktop.background.shield(())
-        hands.send(
-            None,
-            lambda: work.retarget(launcher.launch(launch, behind), opened_by_us=True),
-            behind=behind,
-            launching=True,
-        )
+        hands.send(None, lambda: _start(work, launch, behind), behind=behind, launching=True)
         for window in work.eyes.listed(work.target).surfaces:  # one that is still loading is not frozen
             work.desktop.answers(window, _LOADING_S)
         hands.settle()
         work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
         return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * busy)
+
+
+def _start(work: Workspace, launch: Launch, behind: bool) -> None:
+    """Starts the application and makes its window the target, without landing in a window of another run's."""
+    launcher, sharing = work.desktop.launcher, work.sharing
+    if launch.in_tab:
+        work.retarget(launcher.launch(launch), opened_by_us=True)
+        return
+    for _ in range(_MOST_RIVALS):
+        with sharing.launching(launch, work.desktop.windows):
+            theirs = sharing.of_others([window for window in work.desktop.windows() if launch.could_show(window)])
+            if apart := launch.in_own_window() if theirs else launch:
+                window = launcher.launch(apart, behind, theirs)
+                if window.id not in [other.id for other in theirs]:
+                    work.claim(window)  # before the next launch can start
+                break
+        sharing.await_release(theirs[0])
+    else:
+        raise ActionError("Other runs keep using {name}.", "Let them end, or use --desktop virtual.", name=launch.name)
+    work.retarget(window, opened_by_us=True)
 
 
 class FocusWindow(Tool):
@@ -76,6 +94,7 @@ class FocusWindow(Tool):
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = work.find_window(self.title)
+        work.claim(window)
         behind = hands.background or window.is_tab or (_person_is_busy(work) and not window.minimized)
         if not behind:
             work.guard.turn.take()
@@ -134,6 +153,7 @@ class CloseWindow(Tool):
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
         window = self._window(work)
         work.desktop.check_operable(window)
+        work.claim(window)
         hands.send(None, lambda: work.desktop.close_window(window), behind=work.settings.input != "real")
         hands.settle()
         if all(other.id != window.id or other.hidden for other in work.windows()):

@@ -1,7 +1,8 @@
 """What the tools work on: a desktop, its target window, and the latest look at it."""
 
+import contextlib
 import time
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
 from mio_cua.desktop.background import Background
@@ -27,10 +28,12 @@ from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 from mio_cua.tools.held import Held
 from mio_cua.tools.routing import Routing
+from mio_cua.tools.sharing import Sharing
 
 _TREE_LAG_S = 1.0
 _FOCUS_S = 2.0
 _FROZEN_S = 2.0
+_SWITCH_S = 1.0
 _GAP_S = 30.0
 
 
@@ -42,6 +45,7 @@ class Workspace:
         self.routing = Routing(desktop, guard, self.is_ours)
         desktop.vet_file = self._vetted
         self.held = Held(desktop, guard.turn, waiter)
+        self.sharing = Sharing(guard.turn.claims)
         self.painter = Painter(guard.settings, mask)
         self.picture: Picture | None = None  # made by the last action, for whoever called it
         self.viewport = Viewport()  # in whose pixels the caller gives and reads places
@@ -151,6 +155,28 @@ class Workspace:
         self._by_chance, self._before_gap = None, Scene()
         if opened_by_us and id_ not in self._there_before:
             self._opened.add(id_)
+
+    @contextlib.contextmanager
+    def in_action(self) -> Iterator[None]:
+        with self.held.in_use(), self.sharing.action(may_idle=not self.held.is_watched):
+            yield
+
+    def claim(self, window: Window) -> None:
+        """Waits until no other run works this window, or the one that it is a dialog of, and keeps them out."""
+        if self.desktop.shared_as:
+            self.sharing.claim(main_window(window, self.desktop.windows()))
+
+    def follow_focus(self) -> None:
+        """After a system chord, keys are meant for the window that it brought up, and not for the one that it left."""
+
+        def has_lost_focus() -> bool:
+            return not any(surface.active for surface in self.eyes.listed(self.target).surfaces)
+
+        if self.waiter.until(has_lost_focus, _SWITCH_S, 0.05) and self.eyes.listed(self.target).window:
+            if front := self.waiter.until(lambda: next((w for w in self.windows() if w.active), None), _SWITCH_S, 0.05):
+                self.retarget(front)
+            else:
+                self.start_nowhere()
 
     def is_new(self, window: Window) -> bool:
         return window.id not in self._there_before

@@ -8,6 +8,7 @@ Each line of input is [pids, windows, launching], and is answered with the windo
 """
 
 import contextlib
+import itertools
 import json
 import os
 import select
@@ -15,14 +16,17 @@ import sys
 import time
 from typing import Any
 
+import psutil
 import Xlib.error
-from Xlib import X
+from Xlib import X, Xatom
 from Xlib.ext import ge, xinput
 
 from mio_cua.desktop.x11.connection import FROM_PAGER, Connection
 from mio_cua.settings.errors import DesktopError
 
 _SWITCH_S = 0.6  # a change of focus this soon after a click elsewhere, Alt or Super is the person's own
+_MARK = "_MIO_CUA_SHIELD"  # on a window that a shield has taken the focus from: that shield's process id
+_EVENTS_A_ROUND = 50
 _SWITCHING_KEYS = X.Mod1Mask | X.Mod4Mask
 
 
@@ -39,7 +43,8 @@ class Shield:
         x.hear_raw(xinput.RawButtonPressMask | xinput.RawKeyPressMask)
 
     def arm(self, pids: list[int], windows: list[int], launching: bool) -> list[int]:
-        self._judge()
+        with contextlib.suppress(Xlib.error.XError):
+            self._judge()
         self._pids, self._launching = pids, launching
         if not (pids or launching):
             self._release(self._grabbed)
@@ -81,11 +86,14 @@ class Shield:
         if not chain or chain == self._home:
             return
         if not self._is_theft(chain):
-            self._home = chain
+            self._home, client = chain, self._x.window(self._client(chain))
+            if client.id and self._x.numbers(client, _MARK) == [os.getpid()]:
+                client.delete_property(self._x.atom(_MARK))
             self._release(self._grabbed & set(chain))
             return
         self._caught.update(chain)
         x = self._x
+        x.window(self._client(chain)).change_property(x.atom(_MARK), Xatom.CARDINAL, 32, [os.getpid()])
         x.window(self._home[0]).set_input_focus(X.RevertToParent, X.CurrentTime)
         x.tell(x.root, x.window(self._client(self._home)), "_NET_ACTIVE_WINDOW", FROM_PAGER)
         x.display.flush()
@@ -96,9 +104,15 @@ class Shield:
             return False
         with contextlib.suppress(Xlib.error.XError):
             home = x.window(self._client(self._home))
+            if home.id and self._is_kept_from_focus(home):
+                return False
             if home.id and home.get_attributes().map_state == X.IsViewable and x.pid_of(home) not in self._pids:
                 return self._launching or x.pid_of(x.window(chain[0])) in self._pids
         return False
+
+    def _is_kept_from_focus(self, window: Any) -> bool:
+        """Whether another run's shield takes the focus from this window. Giving it back would never end."""
+        return any(pid != os.getpid() and psutil.pid_exists(pid) for pid in self._x.numbers(window, _MARK))
 
     def _client(self, chain: tuple[int, ...]) -> int:
         """The application's top-level window, within the window manager's frame; 0 if the chain has none."""
@@ -108,11 +122,11 @@ class Shield:
 def main() -> None:
     x = Connection(os.environ)
     shield = Shield(x)
-    while True:
-        for event in x.events():
+    while True:  # until the input ends
+        for event in itertools.islice(x.events(), _EVENTS_A_ROUND):
             with contextlib.suppress(Xlib.error.XError):
                 shield.handle(event)
-        if sys.stdin in select.select([x.display, sys.stdin], [], [])[0]:
+        if sys.stdin in select.select([x.display, sys.stdin], [], [], 0 if x.display.pending_events() else None)[0]:
             if not (line := sys.stdin.readline()):
                 return
             print(json.dumps(shield.arm(*json.loads(line))), flush=True)

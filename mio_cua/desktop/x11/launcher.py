@@ -1,17 +1,14 @@
 """Applications by their desktop entries."""
 
-import contextlib
 import os
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-
-import psutil
 
 from mio_cua.desktop.kinds import kind_of
 from mio_cua.desktop.launch_profiles import TREE_ENV, with_profile
 from mio_cua.desktop.launching import Launch, Launcher
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.processes import program_name
 from mio_cua.desktop.x11.file_types import first_bytes
 from mio_cua.desktop.x11.registry import App, Registry
 from mio_cua.desktop.x11.virtual import VirtualDesktop
@@ -87,10 +84,4 @@ class XdgLauncher(Launcher):
         )
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
-        with contextlib.suppress(OSError, psutil.Error):
-            process = psutil.Process(window.pid)
-            if sys.platform == "linux" and os.getsid(window.pid) == pid:
-                return True
-            if process.name().lower() in launch.window_names or pid in [parent.pid for parent in process.parents()]:
-                return True
-        return window.app.lower() in launch.window_names
+        return bool({window.app.lower(), program_name(window.pid)} & launch.window_names)
