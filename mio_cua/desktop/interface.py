@@ -108,6 +108,10 @@ class Desktop(ABC):
         """The terminal or client that runs us, and any agent's question to the person."""
         return window.id in self._own_terminals or window.pid in host_processes() or window.title == QUESTION_TITLE
 
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        """Whether a program is known to take this chord, whichever window has the focus."""
+        return False
+
     @abstractmethod
     def idle_s(self) -> float:
         """The time since the last real input, ours included; 0 while a button or a modifier is held."""

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator
 
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.routes import Gesture, Toolkit, toolkits
+from mio_cua.desktop.system_chords import LOCK_KEYS, is_system_chord
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.actions import Route
+from mio_cua.formats.keys import Chord
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.limits import is_listed, names_of
 from mio_cua.scene.graph import Node, Scene, Window
+from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 
 _NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action doesn't move the focus, as a click does
@@ -39,6 +42,21 @@ class Routing:
             elif route == "background" or (node and node.ref and (not only_sure or self._is_as_good(node, scene))):
                 return route
         raise NotInBackground(why)
+
+    def is_for_system(self, chord: Chord, in_tab: bool) -> bool:
+        """Whether the chord is the system's, which only real input reaches. Raises ActionError if that is ruled out."""
+        listed = chord.key in LOCK_KEYS or is_system_chord(chord)
+        if listed and in_tab:
+            raise ActionError(
+                "{keys} belongs to the system, which keys sent to a tab don't reach.",
+                "Focus a window first.",
+                keys=chord,
+            )
+        if in_tab or not (listed or self._desktop.is_global_shortcut(chord)):
+            return False
+        if self._guard.settings.input == "background":
+            raise NotInBackground(tr("{keys} belongs to the system, which only real input reaches", keys=chord))
+        return True
 
     def takes_focus_on_loan(self, scene: Scene, surface: Window) -> bool:
         settings = self._guard.settings

@@ -5,6 +5,7 @@ import itertools
 import json
 import subprocess
 import threading
+import time
 
 import psutil
 from support.process import eventually
@@ -78,6 +79,14 @@ class Rig(Stage):
         self.x.display.xtest_fake_input(X.KeyPress, keycode)
         self.x.display.xtest_fake_input(X.KeyRelease, keycode)
         self.x.display.sync()
+
+    def person_types(self, text):
+        """At a person's pace, with each key down for a moment."""
+        for keycode in (self.x.display.keysym_to_keycode(ord(char)) for char in text):
+            for kind in (X.KeyPress, X.KeyRelease):
+                self.x.display.xtest_fake_input(kind, keycode)
+                self.x.display.sync()
+                time.sleep(0.05)
 
     def person_moves(self, window, box):
         handle = self.x.window(int(window.id, 16))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from Xlib import X
 
+from mio_cua.desktop.claims import Claims
 from mio_cua.desktop.interface import Desktop, Monitor
 from mio_cua.desktop.launch_profiles import OFFLINE_FILES
 from mio_cua.desktop.marker import SIZE
@@ -20,6 +21,7 @@ from mio_cua.desktop.x11.background import X11Background
 from mio_cua.desktop.x11.capture import Capture
 from mio_cua.desktop.x11.connection import Connection, xid
 from mio_cua.desktop.x11.key_watch import KeyWatch
+from mio_cua.desktop.x11.keyboard_setup import KeyboardSetup
 from mio_cua.desktop.x11.launcher import XdgLauncher
 from mio_cua.desktop.x11.marker import marker
 from mio_cua.desktop.x11.notifications import notify
@@ -65,6 +67,8 @@ def _wayland_refusal() -> DesktopError:
 
 
 class X11Desktop(Desktop):
+    keyboard: XTestKeyboard
+
     def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
         self.env = _application_env(options)
         self._virtual = None
@@ -87,10 +91,10 @@ class X11Desktop(Desktop):
             helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
             warden = exits.enter_context(contextlib.closing(Warden(helper_env)))
             self.pointer = XTestPointer(x, self._windows, waiter, warden)
-            self.keyboard = XTestKeyboard(x, self._windows, waiter, warden, self._sending)
-            self.background = exits.enter_context(
-                contextlib.closing(X11Background(x, self._windows, waiter, warden, helper_env))
-            )
+            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
+            setup = KeyboardSetup(x, self._windows, waiter, warden, self.env, Claims(self.shared_as, waiter))
+            self.keyboard = XTestKeyboard(setup, self._sending)
+            self.background = exits.enter_context(contextlib.closing(X11Background(setup, helper_env)))
             self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, waiter)))
             self.launcher = XdgLauncher(self.env, options, waiter, self.windows, self._virtual)
             self.workspaces = exits.enter_context(contextlib.closing(EwmhWorkspaces(x, waiter)))
@@ -99,7 +103,6 @@ class X11Desktop(Desktop):
             else:
                 named = os.environ.get("WINDOWID")
                 self._own_terminals = frozenset(w.id for w in self.windows() if named == str(xid(w)))
-            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
             self._exits = exits.pop_all()
 
     def windows(self) -> list[Window]:
@@ -113,6 +116,9 @@ class X11Desktop(Desktop):
 
     def _hidden_windows(self) -> list[Window]:
         return self._windows.hidden()
+
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        return self.keyboard.is_grabbed(chord)
 
     def idle_s(self) -> float:
         if self._x.root.query_pointer().mask & _HELD:

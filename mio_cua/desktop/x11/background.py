@@ -11,14 +11,13 @@ from Xlib import X
 
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.children import answer_of, finish, start_helper
-from mio_cua.desktop.warden import Warden
-from mio_cua.desktop.x11.connection import FROM_PAGER, Connection, xid
-from mio_cua.desktop.x11.events import EventKeyboard, EventPointer, tell_focus
-from mio_cua.desktop.x11.windows import Windows
+from mio_cua.desktop.x11.connection import FROM_PAGER, xid
+from mio_cua.desktop.x11.events import EventKeyboard, EventPointer
+from mio_cua.desktop.x11.keyboard_setup import KeyboardSetup
+from mio_cua.desktop.x11.sent_events import tell_focus
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import DesktopError
-from mio_cua.settings.waiting import Waiter
 
 # By what the process has loaded. The first that fits, since several draw with GTK but take input by themselves.
 _SIGNS = {
@@ -36,9 +35,9 @@ class X11Background(Background):
     pointer: EventPointer
     keyboard: EventKeyboard
 
-    def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden, env: Mapping[str, str]) -> None:
-        self._x, self._env = x, env
-        self.pointer, self.keyboard = EventPointer(x, windows, waiter), EventKeyboard(x, windows, waiter, warden)
+    def __init__(self, setup: KeyboardSetup, env: Mapping[str, str]) -> None:
+        self._x, self._env = setup.x, env
+        self.pointer, self.keyboard = EventPointer(setup.x, setup.windows, setup.waiter), EventKeyboard(setup)
         self._toolkits: dict[tuple[str, int], str] = {}
         self._lent: Window | None = None
         self._shield: subprocess.Popen[bytes] | None = None

@@ -1,6 +1,5 @@
 """Pointer and key events sent straight to a window, which the real pointer and focus know nothing of."""
 
-import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +9,9 @@ from Xlib.protocol import event
 
 from mio_cua.desktop.gestures import Button, Direction, Pointer
 from mio_cua.desktop.x11.connection import Connection, xid
-from mio_cua.desktop.x11.keyboard import XKeyboard
+from mio_cua.desktop.x11.keyboard import KeyState, XKeyboard
 from mio_cua.desktop.x11.pointer import BUTTONS, WHEEL
+from mio_cua.desktop.x11.sent_events import send_event
 from mio_cua.desktop.x11.windows import Windows
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
@@ -19,20 +19,8 @@ from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.waiting import Waiter
 
 _BUTTON_MASKS = X.Button1Mask | X.Button2Mask | X.Button3Mask
+_GROUP_SHIFT = 13  # where an event's state holds the layout group
 _OFF_SCREEN = -8000, -8000
-
-
-def _send(x: Connection, kind: Any, receiver: Any, point: Point, local: Point, **fields: int) -> None:
-    """With no event mask, an event goes to the client that made the window, whatever it has selected."""
-    place = {"root_x": point[0], "root_y": point[1], "event_x": local[0], "event_y": local[1]}
-    receiver.send_event(kind(time=x.time(), root=x.root, window=receiver, child=X.NONE, **place, **fields))
-
-
-def tell_focus(x: Connection, window: Window, has_it: bool) -> None:
-    handle = x.window(xid(window))
-    kind = event.FocusIn if has_it else event.FocusOut
-    handle.send_event(kind(window=handle, detail=X.NotifyNonlinear, mode=X.NotifyNormal))
-    x.display.sync()
 
 
 class EventPointer(Pointer):
@@ -98,21 +86,17 @@ class EventPointer(Pointer):
 
     def _event(self, kind: Any, **fields: int) -> None:
         local = self._point[0] - self._corner[0], self._point[1] - self._corner[1]
-        _send(self._x, kind, self._under, self._point, local, state=self._state, **fields)
+        send_event(self._x, kind, self._under, self._point, local, state=self._state, **fields)
 
 
 class EventKeyboard(XKeyboard):
     """Each event carries its own modifiers, so those that the person holds or has locked don't count."""
 
-    def _ready(self, window: Window, plain: bool) -> contextlib.AbstractContextManager[None]:
-        self._masks = {
-            code: 1 << bit for bit, codes in enumerate(self._x.display.get_modifier_mapping()) for code in codes if code
-        }
-        return contextlib.nullcontext()
+    _keeps_lent_focus = True
 
-    def _tap(self, window: Window, keycodes: Sequence[int]) -> None:
+    def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None:
         self._waiter.check()
-        handle, state = self._x.window(xid(window)), 0
+        handle, mask = self._x.window(xid(window)), state.modifiers | state.layout.group << _GROUP_SHIFT
         try:
             shown = handle.get_attributes().map_state == X.IsViewable
         except Xlib.error.XError:
@@ -121,6 +105,6 @@ class EventKeyboard(XKeyboard):
             raise ActionError("The window has closed.")
         for kind, codes in ((event.KeyPress, keycodes), (event.KeyRelease, keycodes[::-1])):
             for code in codes:
-                _send(self._x, kind, handle, window.box.corner, (0, 0), detail=code, state=state, same_screen=1)
-                state ^= self._masks.get(code, 0)
+                send_event(self._x, kind, handle, window.box.corner, (0, 0), detail=code, state=mask, same_screen=1)
+                mask ^= state.layout.mask([code])
         self._x.display.sync()

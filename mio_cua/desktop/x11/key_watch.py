@@ -12,7 +12,7 @@ from Xlib.ext import ge, xinput
 
 from mio_cua.desktop.interface import unarmed
 from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.keyboard import keysym_of
+from mio_cua.desktop.x11.layout import keysym_of
 from mio_cua.formats.keys import Chord
 from mio_cua.settings.errors import DesktopError
 

@@ -6,120 +6,143 @@ import os
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 
-from Xlib import XK
+from Xlib import X
 
 from mio_cua.desktop.gestures import CATCH_UP_S, Keyboard
-from mio_cua.desktop.warden import Warden
+from mio_cua.desktop.x11.bypass import Bypass
 from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.windows import Windows
+from mio_cua.desktop.x11.idle import Idle
+from mio_cua.desktop.x11.input_methods import InputMethod, find_input_method
+from mio_cua.desktop.x11.keyboard_setup import KeyboardSetup
+from mio_cua.desktop.x11.layout import Layout, Stroke, keysym_of
 from mio_cua.desktop.x11.xkb import Key, Xkb
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
+from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter
 
-_X_NAMES = {
-    "ctrl": "Control_L",
-    "cmd": "Control_L",
-    "alt": "Alt_L",
-    "shift": "Shift_L",
-    "win": "Super_L",
-    "enter": "Return",
-    "\n": "Return",
-    "\t": "Tab",
-    "esc": "Escape",
-    "space": "space",
-    "backspace": "BackSpace",
-    "pageup": "Prior",
-    "pagedown": "Next",
-    "printscreen": "Print",
-    "capslock": "Caps_Lock",
-    "numlock": "Num_Lock",
-    "scrolllock": "Scroll_Lock",
-}
-_LOCK_KEYS = ("capslock", "numlock", "scrolllock")
-_UNICODE = 0x1000000
-_Stroke = tuple[int, bool]  # a keycode, and whether Shift is held
+_IN_FLIGHT_S = 0.03
 
 
-def keysym_of(key: str) -> int:
-    if key in _X_NAMES or len(key) > 1:
-        return int(XK.string_to_keysym(_X_NAMES.get(key, key.capitalize())))
-    return ord(key) if ord(key) < 0x100 else _UNICODE + ord(key)
+@dataclass(frozen=True)
+class KeyState:
+    """What the application is to see with each key, whatever the person has locked."""
+
+    layout: Layout
+    modifiers: int
+    before_key: Callable[[], None]
+    drain: Callable[[], None]
+
+
+def is_text(chord: Chord) -> bool:
+    """Whether the chord types, and is no shortcut."""
+    return set(chord.modifiers) <= {"shift"} and chord.key != "shift"
 
 
 class XKeyboard(Keyboard):
-    def __init__(self, x: Connection, windows: Windows, waiter: Waiter, warden: Warden) -> None:
-        super().__init__(waiter, windows.idle.wait)
-        self._x, self._windows, self._warden = x, windows, warden
-        self._xkb = Xkb(x)
+    _keeps_lent_focus = False
+
+    def __init__(self, setup: KeyboardSetup) -> None:
+        super().__init__(setup.waiter, setup.windows.idle.wait)
+        self._x, self._windows, self._warden = setup.x, setup.windows, setup.warden
+        self._setup = setup
+        self._xkb = Xkb(setup.x)
+        self._idle_despite_stop = Idle(setup.x, Waiter())
+
+    def _get_ready(self, window: Window) -> None:
+        """Comes before a run of keys."""
 
     @abstractmethod
-    def _ready(self, window: Window, plain: bool) -> contextlib.AbstractContextManager[None]:
-        """Around a run of keys. With `plain`, locks and a second layout must not alter them."""
-
-    @abstractmethod
-    def _tap(self, window: Window, keycodes: Sequence[int]) -> None: ...
+    def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None: ...
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        keysyms = list(map(keysym_of, text))
-        with self._ready(window, True), contextlib.closing(self._strokes(window, keysyms)) as strokes:
+        def send(keycodes: Sequence[int]) -> None:
+            state.before_key()
+            self._tap(window, keycodes, state)
+
+        with (
+            self._key_state(window, list(text), as_text=True) as state,
+            contextlib.closing(self._strokes(window, state, list(map(keysym_of, text)))) as strokes,
+        ):
             for keycodes in strokes:
-                yield functools.partial(self._tap, window, keycodes)
+                yield functools.partial(send, keycodes)
 
     def press(self, window: Window, chord: Chord) -> None:
-        plain = self._strokes_in(self._xkb.keymap())
-        held = [plain[keysym][0] for name in chord.modifiers if (keysym := keysym_of(name)) in plain]
-        if len(held) < len(chord.modifiers):
-            raise ActionError("This keyboard layout can't press {keys}.", keys=chord)
-        ready = self._ready(window, chord.key not in _LOCK_KEYS)
-        with ready, contextlib.closing(self._strokes(window, [keysym_of(chord.key)])) as strokes:
-            self._tap(window, list(dict.fromkeys(held + next(strokes))))
+        with self._key_state(window, [chord.key], is_text(chord)) as state:
+            held = self._modifier_keys(state.layout, chord)
+            with contextlib.closing(self._strokes(window, state, [keysym_of(chord.key)])) as strokes:
+                keycodes = list(dict.fromkeys(held + next(strokes)))
+                state.before_key()
+                self._tap(window, keycodes, state)
 
     @staticmethod
-    def _strokes_in(keymap: dict[int, Key]) -> dict[int, _Stroke]:
-        """The lowest keycode for each keysym: the high ones are keypads and media keys."""
-        return {
-            keysym: (keycode, bool(level))
-            for keycode, key in sorted(keymap.items(), reverse=True)
-            for level, keysym in reversed(list(enumerate(key.keysyms[: min(key.width, 2)])))
-        }
+    def _modifier_keys(layout: Layout, chord: Chord) -> list[int]:
+        keycodes = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
+        if len(keycodes) < len(chord.modifiers):
+            raise ActionError("This keyboard layout can't press {keys}.", keys=chord)
+        return keycodes
 
-    def _strokes(self, window: Window, keysyms: Sequence[int]) -> Generator[list[int], None, None]:
+    def _layout(self, keys: Sequence[str], as_text: bool = True) -> Layout:
+        modifier_map = self._x.display.get_modifier_mapping()
+        return Layout(self._xkb.keymap(), modifier_map, self._xkb.locks()[1], keys, as_text)
+
+    @contextlib.contextmanager
+    def _key_state(self, window: Window, keys: Sequence[str], as_text: bool) -> Iterator[KeyState]:
+        """Wraps a run of keys. Neither an input method nor another run's use of the keymap alters them meanwhile."""
+        self._get_ready(window)
+        # Input methods pass on Enter, Tab, the arrows and the like while nothing is being composed.
+        exposed = any(key in ("space", "shift") or (len(key) == 1 and key not in "\n\t") for key in keys)
+        method, layout = find_input_method(self._setup.env) if exposed else None, self._layout(keys, as_text)
+        with_mod3 = bool(method and method.ignores_mod3_keys and layout.mod3_is_free)
+        # A shortcut may move the focus, and then the first field's engine couldn't be switched on again.
+        switches = bool(method and (as_text or not method.is_per_field) and method.may_alter_text(with_mod3))
+        borrows = any(not layout.has_for_good(key) for key in set(keys))
+        with contextlib.ExitStack() as exits:
+            if switches or borrows:
+                exits.enter_context(self._setup.claims.holding("keymap", tr("the keyboard")))
+                layout = self._layout(keys, as_text)  # without the keycodes that another run had borrowed
+            drain = functools.partial(self._drain, window, method)
+            if not method:
+                yield KeyState(layout, 0, lambda: None, drain)
+                return
+            bypass = Bypass(self._setup, window, method, drain, switches, with_mod3, self._keeps_lent_focus)
+            exits.callback(bypass.close)
+            yield KeyState(layout, X.Mod3Mask if with_mod3 else 0, bypass.before_key, drain)
+
+    def _strokes(self, window: Window, state: KeyState, keysyms: Sequence[int]) -> Generator[list[int], None, None]:
         """The keycodes to press for each keysym. Borrowed keys stay mapped until the generator moves past them."""
-        keymap = self._xkb.keymap()
-        native = self._strokes_in(keymap)
-        shift = native[keysym_of("shift")][0]
-        modifiers = {keycode for keycodes in self._x.display.get_modifier_mapping() for keycode in keycodes}
-        spare = [code for code, key in keymap.items() if code > 8 and not any(key.keysyms) and code not in modifiers]
-        slots = [(keycode, shifted) for shifted in (False, True) for keycode in spare]
+        layout = state.layout
+        shift = self._modifier_keys(layout, Chord(("shift",), ""))
+        slots = [Stroke(keycode, shifted) for shifted in (False, True) for keycode in layout.spare]
         position = 0
         while position < len(keysyms):
-            borrowed: dict[int, _Stroke] = {}
+            borrowed: dict[int, Stroke] = {}
             end = position
             for keysym in keysyms[position:]:
-                if keysym not in native and keysym not in borrowed:
+                if keysym not in layout.strokes and keysym not in borrowed:
                     if len(borrowed) == len(slots):
                         break
                     borrowed[keysym] = slots[len(borrowed)]
                 end += 1
             if end == position:
                 raise ActionError("The keymap has no free keycode for a character that the layout lacks.")
-            with self._lent(window, keymap, borrowed):
+            with self._lent(window, state, borrowed):
                 for keysym in keysyms[position:end]:
-                    keycode, shifted = native.get(keysym) or borrowed[keysym]
-                    yield [shift, keycode] if shifted else [keycode]
+                    keycode, shifted = layout.strokes.get(keysym) or borrowed[keysym]
+                    yield [*shift, keycode] if shifted else [keycode]
             position = end
 
     @contextlib.contextmanager
-    def _lent(self, window: Window, keymap: dict[int, Key], borrowed: dict[int, _Stroke]) -> Iterator[None]:
+    def _lent(self, window: Window, state: KeyState, borrowed: dict[int, Stroke]) -> Iterator[None]:
         if not borrowed:
             yield
             return
-        symbols = {stroke: keysym for keysym, stroke in borrowed.items()}
+        symbols: dict[tuple[int, bool], int] = {stroke: keysym for keysym, stroke in borrowed.items()}
         keycodes = {keycode for keycode, _ in symbols}
-        original = {keycode: keymap[keycode] for keycode in range(min(keycodes), max(keycodes) + 1)}
+        original = {keycode: state.layout.keymap[keycode] for keycode in range(min(keycodes), max(keycodes) + 1)}
         lent = {
             code: Key.of(symbols[code, False], symbols.get((code, True), symbols[code, False])) for code in keycodes
         }
@@ -131,11 +154,22 @@ class XKeyboard(Keyboard):
             finally:
                 # An application looks a key up when it handles it, so the map must outlast its queue.
                 try:
-                    self._windows.idle.wait(window, CATCH_UP_S)
+                    state.drain()
                 finally:
-                    time.sleep(0.03)
                     self._xkb.set_keys(original)
                     self._x.display.sync()
+
+    def _drain(self, window: Window, method: InputMethod | None) -> None:
+        """Waits until the keys so far are handled, those on their way through an input method too."""
+
+        def wait() -> None:
+            self._idle_despite_stop.wait(window, CATCH_UP_S)
+            time.sleep(_IN_FLIGHT_S)
+
+        if method:
+            Waiter().until(lambda: method.rests_during(wait), CATCH_UP_S, 0)
+        else:
+            wait()
 
 
 def give_back(keys: Sequence[tuple[int, str, int, int, Sequence[int]]]) -> None:

@@ -36,6 +36,15 @@ class Key(NamedTuple):
     def of(cls, plain: int, shifted: int) -> "Key":
         return cls(bytes([_TWO_LEVEL, 0, 0, 0]), 1, 2, (plain, shifted))
 
+    @property
+    def group_count(self) -> int:
+        return self.groups & 0x0F
+
+    def levels(self, group: int) -> tuple[int, ...]:
+        """Returns the keysyms in this group. A key with fewer groups wraps around."""
+        start = group % max(1, self.group_count) * self.width
+        return self.keysyms[start : start + self.width]
+
 
 class Xkb:
     def __init__(self, x: Connection) -> None:
