@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, altered
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
@@ -11,11 +12,17 @@ from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 _MOST_LISTED = 5
 _MOST_EDITS = 8
 _EXCERPT = 60
+_WORD_OR_NUMBER = re.compile(r"\w{3}|\d[\d.,:%]")
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*)?")
 
 
-def diff(before: Scene, after: Scene) -> list[str]:
-    """One phrase for each change, or none when the scenes say the same."""
+def diff(before: Scene, after: Scene, restless: Sequence[Box] = ()) -> list[str]:
+    """One phrase for each change, or none when the scenes say the same.
+
+    `restless` are the places that keep changing by themselves. A spinner's frames read as stray signs there.
+    """
+    if restless:
+        before, after = (_without_noise(scene, restless) for scene in (before, after))
     changes = _window_changes(before, after)
     kept = {surface.id for surface in before.surfaces} & {surface.id for surface in after.surfaces}
     edits = [
@@ -29,6 +36,16 @@ def diff(before: Scene, after: Scene) -> list[str]:
     if not changes and _scrolled(before, after):
         changes.append("content moved")
     return changes
+
+
+def _without_noise(scene: Scene, restless: Sequence[Box]) -> Scene:
+    """Words and numbers stay, since a counter that an action has started is its effect."""
+
+    def is_noise(node: Node) -> bool:
+        is_inside = not node.ref and any(node.box.share_in(box) > 0.5 for box in restless)
+        return is_inside and (ICON in node.states or not _WORD_OR_NUMBER.search(node.value or node.text))
+
+    return replace(scene, nodes=tuple(node for node in scene.nodes if not is_noise(node)))
 
 
 def diff_by_content(before: Scene, after: Scene) -> list[str]:
