@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mio_cua.desktop.tree_access import Tree
 from mio_cua.perception.glance import BACKDROP, Glance
+from mio_cua.perception.legibility import Legibility
 from mio_cua.perception.reading import as_drawn, read_surface
 from mio_cua.scene.assembly import assemble
 from mio_cua.scene.fusion import misplaced, out_of_step
@@ -33,6 +34,13 @@ class Look:
     glance: Glance
     frame: Frame | None  # for people and models: secrets are painted over
     tree_lags: bool = False  # much of it is not where it is drawn, as just after a scroll
+    is_partial: bool = False  # the tree has more, out of view
+    legibility: Legibility | None = field(default=None, compare=False, repr=False)  # None where no pixels were read
+
+    def frame_of(self, surface: str) -> Frame | None:
+        """Return one surface's own pixels."""
+        pairs = zip(self.glance.surfaces, self.glance.frames, strict=True)
+        return next((frame for window, frame in pairs if window.id == surface), None)
 
 
 class _Seen(NamedTuple):
@@ -40,6 +48,7 @@ class _Seen(NamedTuple):
     secrets: list[Box]
     astray: bool
     lags: bool
+    elements: list[Element]  # those under a dialog too
 
 
 def load_models(settings: Settings) -> None:
@@ -59,6 +68,7 @@ class Sight:
         self.identities = Identities()
         self._spotters: dict[str, Spotter] = {}
         self._last: tuple[tuple[Window, ...], list[list[Spot]], Tree, _Seen] | None = None
+        self._behind: dict[str, list[Node]] = {}  # by surface: the last nodes with no dialog drawn over them
 
     def spot(self, glance: Glance) -> list[list[Spot]]:
         """For each surface. This part needs no tree, so it can run while that is read."""
@@ -78,7 +88,11 @@ class Sight:
         self._last = glance.surfaces, spots, tree, seen
         notes, cut = _notes(glance, tree, seen.astray), tree.truncated or tree.much_out_of_view
         scene = Scene(glance.window, glance.surfaces, seen.nodes, glance.others, cut, notes)
-        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets), seen.lags)
+        self._behind = _behind_dialogs(scene, self._behind)
+        is_partial = cut or tree.some_out_of_view
+        boxes = [frame.box for frame in glance.frames]
+        legibility = Legibility(scene, spots, boxes, seen.elements, self._behind, self._reader, self._mask)
+        return Look(scene, glance, _painted_over(glance.composed(), seen.secrets), seen.lags, is_partial, legibility)
 
     def _see(self, glance: Glance, spots: list[list[Spot]], tree: Tree) -> _Seen:
         elements: list[Element] = []
@@ -97,7 +111,7 @@ class Sight:
             elements += [self._masked_element(element, secrets) for element in kept]
             drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
         nodes = assemble(glance.surfaces, elements, drawn, self.identities)
-        return _Seen(nodes, secrets, astray, astray or undrawn or out_of_step(nodes))
+        return _Seen(nodes, secrets, astray, astray or undrawn or out_of_step(nodes), elements)
 
     def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
         plain = _UNWRITTEN.sub("", element.name).strip()
@@ -110,6 +124,12 @@ class Sight:
             return part
         secrets.append(part.box)
         return altered(part, text=text)
+
+
+def _behind_dialogs(scene: Scene, before: dict[str, list[Node]]) -> dict[str, list[Node]]:
+    dimmed = {node.surface for node in scene.nodes if node.role == "dialog" and not node.ref}
+    now = {s.id: [node for node in scene.nodes if node.surface == s.id] for s in scene.surfaces if s.id not in dimmed}
+    return now | {surface: nodes for surface, nodes in before.items() if surface in dimmed}
 
 
 def _notes(glance: Glance, tree: Tree, astray: bool) -> tuple[str, ...]:

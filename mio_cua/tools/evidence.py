@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from mio_cua.formats.evidence import Evidence
-from mio_cua.scene.graph import ICON, Scene
-from mio_cua.scene.targets import holds, sightings, suggestions
+from mio_cua.scene.graph import ICON, MAX_VALUE_CHARS, ROW_PARTS, Scene
+from mio_cua.scene.targets import holds, showing, sightings, suggestions
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import read_text
+from mio_cua.tools.scroll_areas import has_place, scrolled_away
 from mio_cua.tools.workspace import Workspace
 
 MAX_FILE_BYTES = 16 << 20
@@ -32,6 +33,8 @@ def fault(evidence: Evidence, work: Workspace) -> str | None:
         if evidence.absent and not evidence.path and work.look.glance.unseen:
             return work.look.glance.unseen  # what can't be seen is not known to be absent
         present, seen = _in_file(evidence, work) if evidence.path else _on_screen(evidence, work.scene)
+        if present != evidence.absent and (why := _doubt(evidence, work)):
+            return tr("Expected {evidence}, but that can't be told: {why}.", evidence=evidence, why=why)
     except MioError as error:
         return str(error)
     except OSError as error:
@@ -39,6 +42,38 @@ def fault(evidence: Evidence, work: Workspace) -> str | None:
     if present != evidence.absent:
         return None
     return tr("Expected {evidence}, but found: {seen}.", evidence=evidence, seen=seen)
+
+
+def _doubt(evidence: Evidence, work: Workspace) -> str | None:
+    """Return why the scene, which bears the evidence out, may be wrong about its text."""
+    scene, legibility, text = work.scene, work.look.legibility, evidence.text
+    if evidence.path or not (text and legibility):
+        return None
+    node = scene.by_id.get(evidence.element_id or 0)
+    if not evidence.absent:
+        shown = [node] if node else showing(scene, text)
+        in_title = not node and sightings(scene, text) > len(shown)
+        is_misread = not in_title and all(legibility.is_misread(one, text) for one in shown)
+        return tr("it was read from pixels, and the reading is in doubt") if is_misread else None
+    if evidence.element_id:
+        return legibility.why_maybe_there(text, node) if node and not evidence.state else None
+    return legibility.why_maybe_there(text) or _why_out_of_view(text, work)
+
+
+def _why_out_of_view(text: str, work: Workspace) -> str | None:
+    """The scene has only the start of a long value, and only the part of a list or page that is in view."""
+    scene = work.scene
+    for node in scene.nodes:
+        is_cut = node.ref and len(node.value or "") >= MAX_VALUE_CHARS
+        if is_cut and holds(work.mask(work.desktop.tree.value(node.ref or "")), text):
+            return tr("{node} holds it, out of view", node=describe(node))
+    for element, holder in scrolled_away(work.eyes.out_of_view(scene) if work.look.is_partial else (), scene):
+        # Other elements may belong to a page or section that is not shown at all.
+        is_folded_away = holder.role == "document" and element.box.share_in(holder.box) == 1
+        is_in_list = element.role in ROW_PARTS or (has_place(element) and not is_folded_away)
+        if is_in_list and any(holds(work.mask(words), text) for words in (element.name, element.value or "")):
+            return tr("{node} holds it, out of view", node=describe(holder))
+    return None
 
 
 def _in_file(evidence: Evidence, work: Workspace) -> tuple[bool, str]:

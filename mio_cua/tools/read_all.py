@@ -2,15 +2,16 @@
 
 from pydantic import Field
 
-from mio_cua.scene.graph import TEXT_INPUTS, Node
+from mio_cua.scene.graph import TEXT_INPUTS
 from mio_cua.scene.stitching import as_text
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Pointed, page
 from mio_cua.tools.hands import Hands
-from mio_cua.tools.paging import Pager, Way
+from mio_cua.tools.paging import Pager, Reading, Way
 from mio_cua.tools.reading import whole_text
-from mio_cua.tools.scrolling import main_area
+from mio_cua.tools.scroll_areas import main_area
+from mio_cua.tools.survey import Survey
 from mio_cua.tools.workspace import Workspace
 
 MAX_CHARS = 200_000
@@ -29,44 +30,44 @@ It reads up from the end if it stands there, as a chat does; else from the top."
     offset: int = Field(0, ge=0, description="Into the text last read")
 
     def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        (window, text), remarks = work.all_read, list[str]()
+        (window, text), detail = work.all_read, ""
         if not (self.offset and text and window == work.target):
-            text, remarks = self._read(work, hands, self._area(work, aim))
+            text, detail, work.all_read_doubts = self._read(work, hands, aim or main_area(work.scene))
             work.all_read = work.target, text
-        return Outcome(True, "; ".join(remarks), page(text, self.offset, MAX_CHARS).output)
+        doubts = work.all_read_doubts
+        return Outcome(not doubts, detail, page(text, self.offset, MAX_CHARS).output, doubts)
 
-    @staticmethod
-    def _area(work: Workspace, aim: Aim | None) -> Aim:
-        """A line of the list stands for the list."""
-        if not aim:
-            return main_area(work.scene)
-        at, surface = aim.point or aim.node.box.center, work.scene.surface_at(aim.point or aim.node.box.center)
-        around = [n for n in work.scene.nodes if "scroll" in n.actions and n.surface == aim.node.surface]
-        whole = Node("pane", "", surface.box if surface else aim.node.box, aim.node.surface)
-        holders = [node for node in around if node.box.contains(at) and node.box.area >= aim.node.box.area]
-        return Aim(min(holders, key=lambda node: node.box.area, default=whole), at)
-
-    def _read(self, work: Workspace, hands: Hands, area: Aim) -> tuple[str, list[str]]:
-        way, remarks, ended = self.direction, list[str](), True
-        if area.node.ref and area.node.role in TEXT_INPUTS and not way:
-            text = whole_text(work, area.node)
+    def _read(self, work: Workspace, hands: Hands, aim: Aim) -> tuple[str, str, tuple[str, ...]]:
+        """Return the text, what to say of it, and why it may not be all."""
+        way, remarks, doubts, is_cut = self.direction, list[str](), list[str](), False
+        if aim.node.ref and aim.node.role in TEXT_INPUTS and not way:
+            text = whole_text(work, aim.node)
         else:
-            pager = Pager(work, hands, area)
-            way = way or ("up" if pager.is_at_end() else "down")
-            if not self.direction and way == "down" and not pager.rewind():
-                remarks.append(tr("the top was not reached"))
-            reading = pager.read(way, self.max_chars)
-            text, ended = as_text(reading.lines, self.indent), reading.ended
-            remarks += reading.doubts
+            survey = Survey(work, hands, aim)
+            if wheel := survey.choose():
+                reading, way = self._scroll_through(Pager(work, wheel, survey.note_page))
+            else:
+                reading = Reading(survey.lines_in_view(), False, [])
+                remarks.append(tr("nothing scrolled, so this is all that the area shows"))
+            text, is_cut = as_text(reading.lines, self.indent), reading.is_over_limit
+            doubts += reading.doubts + survey.doubts
+            if reading.from_pixels:
+                remarks.append(tr("read from pixels"))
         if len(text) > self.max_chars:
-            text, ended = _cut(text, self.max_chars, way == "up"), False
-        if not ended:
-            remarks.append(
-                tr("there is more above; raise max_chars")
-                if way == "up"
-                else tr("there is more below; raise max_chars")
-            )
-        return text, [tr("{count} lines", count=len(text.splitlines())), *remarks]
+            text, is_cut = _cut(text, self.max_chars, way == "up"), True
+        if is_cut and way == "up":
+            doubts.append(tr("there is more above; raise max_chars"))
+        elif is_cut:
+            doubts.append(tr("there is more below; raise max_chars"))
+        return text, "; ".join([tr("{count} lines", count=len(text.splitlines())), *remarks]), tuple(doubts)
+
+    def _scroll_through(self, pager: Pager) -> tuple[Reading, Way]:
+        way = self.direction or ("up" if pager.is_at_end() else "down")
+        missed_top = not self.direction and way == "down" and not pager.rewind()
+        reading = pager.read(way, self.max_chars)
+        if missed_top:
+            reading.doubts.append(tr("the top was not reached"))
+        return reading, way
 
 
 def _cut(text: str, most: int, from_end: bool) -> str:

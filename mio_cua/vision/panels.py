@@ -17,16 +17,21 @@ _MOST_EDGES = 40
 _DIMMED = 0.75
 
 
-def find_panels(image: Image) -> list[Shape]:
-    grey = to_grey(image[::_ROWS])
-    height, width = image.shape[:2]
-    if width < _SHORTEST:
+def upright_edges(image: Image) -> list[Box]:
+    """Return the longest upright edges, from left to right."""
+    if image.shape[1] < _SHORTEST:
         return []
+    grey = to_grey(image[::_ROWS])
     steps = cv2.threshold(cv2.absdiff(grey[:, 1:], grey[:, :-1]), _STEP, 1, cv2.THRESH_BINARY)[1]
     upright = cv2.morphologyEx(steps, cv2.MORPH_OPEN, np.ones((_SHORTEST // _ROWS + 1, 1), np.uint8))
     boxes = map(cv2.boundingRect, cv2.findContours(upright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
     edges = [Box(x, y * _ROWS, w, h * _ROWS) for x, y, w, h in boxes]
-    edges = sorted(sorted(edges, key=lambda edge: -edge.height)[:_MOST_EDGES])
+    return sorted(sorted(edges, key=lambda edge: -edge.height)[:_MOST_EDGES])
+
+
+def find_panels(image: Image) -> list[Shape]:
+    grey, edges = to_grey(image[::_ROWS]), upright_edges(image)
+    height, width = image.shape[:2]
     dividers = [Shape("divider", edge) for edge in edges if edge.height > height / 2]
     sides = [
         Box.around(pair)

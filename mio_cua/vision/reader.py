@@ -59,6 +59,15 @@ class Reader:
         """By the quick reader alone, with FOREIGN for each character that it doesn't know."""
         return self._once("quick", line, read_quickly)
 
+    def recognise(self, line: Spot) -> Reading:
+        """By the recogniser alone."""
+        return self._once("slow", line, lambda crop: ocr.recognise(crop, self._model or ocr.default_model()))
+
+    def knows(self, text: str) -> bool:
+        """Return whether each character of the text can be read, in one case or the other."""
+        known = {*ALPHABET, *ocr.alphabet_of(self._model or ocr.default_model())}
+        return all(char in known or char.upper() in known for char in text)
+
     def read(self, line: Spot) -> Reading:
         quick = self.skim(line)
         # Other scripts have letters that look like Latin ones.
@@ -66,7 +75,7 @@ class Reader:
         # The recogniser is the worse of the two at a lone sign.
         if not foreign and (quick.confidence >= _SURE or 0 < len(quick.text) < _SHORT):
             return quick
-        slow = self._once("slow", line, lambda crop: ocr.recognise(crop, self._model or ocr.default_model()))
+        slow = self.recognise(line)
         if FOREIGN in quick.text and not self._model:
             return Reading(_merged(quick, slow.text), slow.confidence)
         return slow if foreign or slow.confidence > 0.9 else quick
