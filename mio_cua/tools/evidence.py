@@ -82,7 +82,7 @@ def _in_file(evidence: Evidence, work: Workspace) -> tuple[bool, str]:
         return False, tr("nothing at {path}", path=path)
     if not evidence.text:
         return True, str(path)
-    content = work.mask(str(read_text(path, MAX_FILE_BYTES)))
+    content = work.mask(read_text(path, MAX_FILE_BYTES, work.settings.encoding))
     # The content is quoted only where the file tools could have read it.
     seen = tr("other text") if work.paths.risk(str(path)) else quote(content, 200)
     return holds(content, evidence.text, exact=True), seen
