@@ -8,6 +8,7 @@ from mio_cua.desktop.launching import Launch
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.guard.commands import is_terminal
 from mio_cua.guard.limits import app_is_allowed
+from mio_cua.guard.privacy import launch_objection
 from mio_cua.scene.graph import Window
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.text import describe_window, quote
@@ -36,6 +37,8 @@ or an application and then a file."""
         launch = work.desktop.launcher.resolve(self.command)
         if not app_is_allowed([launch.name, Path(launch.argv[0]).name, *launch.window_names], work.settings):
             raise ActionError("allowed_apps or blocked_apps rules {name} out.", name=launch.name)
+        if why := launch_objection(launch, work.settings):
+            raise ActionError("That window is off limits: {why}.", why=why)
         secrecy = [work.paths.secrecy(work.paths.locate(file)) for file in launch.files]
         if launch.runs_commands or is_terminal(Path(launch.argv[0]).stem):
             return tr(
@@ -58,10 +61,14 @@ or an application and then a file."""
         if not behind:
             work.desktop.background.shield(())
         hands.send(None, lambda: _start(work, launch, behind), behind=behind, launching=True)
+        opened = work.target
         for window in work.eyes.listed(work.target).surfaces:  # one that is still loading is not frozen
             work.desktop.answers(window, _LOADING_S)
         hands.settle()
         work.waiter.until(lambda: work.refresh().nodes or not work.scene.window, _FIRST_PAINT_S, 0.2)
+        for window in work.desktop.windows():
+            if window.id == opened:
+                work.check_allowed(window)
         return Outcome(bool(work.scene.window), tr("it was opened behind the person's window") * busy)
 
 

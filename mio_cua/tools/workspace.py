@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 
 from mio_cua.desktop.background import Background
@@ -50,6 +51,7 @@ class Workspace:
         self.picture: Picture | None = None  # made by the last action, for whoever called it
         self.viewport = Viewport()  # in whose pixels the caller gives and reads places
         self.all_read: tuple[str | None, str] = None, ""  # a window, and what read_all last found in it
+        self.all_read_doubts: tuple[str, ...] = ()  # why that may not be all
         self.report: Callable[[str], None] = lambda progress: None  # of an action that takes long
         self.variables: dict[str, str] = {}
         self.passwords: set[str] = set()  # typed into password fields as plain text
@@ -123,14 +125,15 @@ class Workspace:
         return [window for window in found if not self.guard.objection(window)]
 
     def find_window(self, title: str) -> Window:
+        windows, disclosure = self.windows(), self.guard.disclosure
         try:
-            return find_window(self.windows(), title)
-        except NotFound as missing:
-            try:
+            found = find_window(windows, title)
+        except NotFound:
+            with contextlib.suppress(NotFound):
                 self.check_allowed(find_window(self.desktop.windows(), title))
-            except NotFound:
-                raise missing from None
-            raise
+            return find_window(disclosure.with_near_misses(windows, title), title)  # raises, with fewer titles
+        disclosure.disclose([found])
+        return found
 
     def check_allowed(self, window: Window) -> None:
         if why := self.guard.objection(window):
@@ -142,9 +145,17 @@ class Workspace:
             self.retarget(window)
             self._by_chance = None if title else self.target
 
+    def start_by_chance(self, window: Window) -> None:
+        self.retarget(window)
+        self._by_chance = self.target
+
     def front_window(self) -> Window | None:
-        shown = [window for window in reversed(self.windows()) if not (window.minimized or window.is_tab)]
-        return max(shown, key=lambda window: window.active, default=None)
+        """None if that is a private one: what was meant for it must not go to the window behind it."""
+        guard = self.guard
+        shown = [w for w in self.desktop.windows() if w.kind in ("window", "dialog") and not (w.minimized or w.is_tab)]
+        shown = [window for window in shown if guard.is_private(window) or not guard.objection(window)]
+        front = max(reversed(shown), key=lambda window: window.active, default=None)
+        return None if front and guard.is_private(front) else front
 
     def start_nowhere(self) -> None:
         self._targets, self._by_chance, self._before_gap = [], None, Scene()
@@ -195,6 +206,7 @@ class Workspace:
             if heir := self._heir():
                 self.retarget(heir, opened_by_us=self._before_gap.layout <= self._opened)
                 self.look = self.eyes.look(self.target)
+        self.look = replace(self.look, scene=self.guard.disclosure.applied_to(self.scene))
         alive = {self.target, *(window.id for window in (*self.scene.surfaces, *self.scene.others))}
         self._targets = [id_ for id_ in self._targets if id_ in alive]
         return self.scene
