@@ -40,6 +40,7 @@ def serve(
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
     secret: options.Secrets = None,
+    encoding: options.Encoding = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
 ) -> None:
@@ -49,7 +50,7 @@ def serve(
         from mio_cua.serve.listener import Listener
         from mio_cua.settings.config import TOKEN_VARIABLE
 
-        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree)
+        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree, encoding=encoding)
         given = os.environ.get(TOKEN_VARIABLE, "").strip()
         if not (given.isascii() and given.isprintable()):
             raise UsageError("{name} may hold only ASCII letters, digits and signs.", name=TOKEN_VARIABLE)

@@ -13,6 +13,7 @@ def mcp(
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
     secret: options.Secrets = None,
+    encoding: options.Encoding = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
 ) -> None:
@@ -23,7 +24,7 @@ def mcp(
     with output.reported():
         from mio_cua.serve.stdio import serve_stdio
 
-        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree)
+        settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree, encoding=encoding)
         serve_stdio(host_for(settings, secret), tools, wire)
 
 
