@@ -225,3 +225,24 @@ def test_a_desktop_that_enforces_its_layout_alters_nothing(rig):
         done.set()
         desktop.join()
     holds(log, TEXT)
+
+
+def test_a_layout_that_only_one_keyboard_has_alters_nothing(rig):
+    """A layout from the server's configuration is set on the physical keyboards, and not on XTEST's."""
+    window, log = rig.key_logger("log")
+    rig.work.retarget(window)
+    [xtest] = [d.deviceid for d in rig.x.display.xinput_query_device(0).devices if "XTEST keyboard" in d.name]
+    rig.run_tool("setxkbmap", "-device", str(xtest), "de")
+    assert rig.call("type", text="lazy -/;").delivered
+    holds(log, "lazy -/;")
+
+
+def test_a_held_shortcut_works_under_a_russian_layout_and_an_input_method(rig):
+    method = Fcitx(rig)
+    file = open_editor(rig, "mousepad")
+    lock(rig, "ru", 0, "")
+    rig.do('type "held"')
+    assert rig.call("hold", keys="shift", seconds=0.05).delivered  # tapped alone, it would switch pinyin off
+    assert rig.call("hold", keys="ctrl+s", seconds=0.05).delivered
+    holds(file, "held")
+    assert method.is_on()

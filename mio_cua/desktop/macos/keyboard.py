@@ -1,9 +1,15 @@
 """Keys on macOS. pynput alone would send emoji in halves, let an input method compose, and misplace Shift chords."""
 
+import contextlib
+import functools
 import importlib
+from collections.abc import Callable, Generator
 from typing import Any
 
+from mio_cua.desktop.gestures import chord_for
+from mio_cua.desktop.macos.input_source import latin_layout
 from mio_cua.desktop.pynput_input import PynputKeyboard
+from mio_cua.desktop.system_chords import is_system_chord
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
@@ -16,6 +22,17 @@ _KEYPAD_START = 65
 
 class MacKeyboard(PynputKeyboard):
     def press(self, window: Window, chord: Chord) -> None:
+        # A system chord may itself change the input source, and keys such as Enter pass any.
+        exposed = (len(chord.key) == 1 or chord.key in ("space", "shift")) and not is_system_chord(chord)
+        with latin_layout(self._warden) if exposed else contextlib.nullcontext():
+            self._press(window, chord)
+
+    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
+        with latin_layout(self._warden):
+            for char in text:
+                yield functools.partial(self._press, window, chord_for(char))
+
+    def _press(self, window: Window, chord: Chord) -> None:
         if len(chord.key) == 1 and not chord.modifiers:
             self._character(window, chord.key)
         elif chord.key in _SHIFTED and self._layout_code(chord.key) is None:

@@ -211,3 +211,4 @@ shlwapi = _bind(
 dwmapi = _bind("dwmapi", DwmGetWindowAttribute=(HRESULT, HANDLE, DWORD, c_void_p, DWORD))
 shcore = _bind("shcore", GetDpiForMonitor=(HRESULT, HANDLE, c_int, POINTER(UINT), POINTER(UINT)))
 ole32 = _bind("ole32", CoTaskMemFree=(None, c_void_p))
+imm32 = _bind("imm32", ImmGetDefaultIMEWnd=(HANDLE, HANDLE))

@@ -2,7 +2,6 @@
 
 import ctypes
 import threading
-import time
 
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.gestures import Keyboard, WaitIdle
@@ -19,7 +18,6 @@ from mio_cua.settings.waiting import Waiter
 _WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x1F, 0x100, 0x101, 0x102
 _SWP_BEHIND = 0x1 | 0x2 | 0x10 | 0x4000  # no size, no move, no activation, and no wait for a hung window
 _DOWN = 0x80
-_HANDLED_S = 0.05
 # Their frames may hold a standard control or two, but they lose posted input or raise themselves on it.
 _OWN_TOOLKITS = (
     "chrome_",
@@ -73,9 +71,8 @@ class MessageKeyboard(Keyboard):
                 user32.SetKeyboardState(bytes(_DOWN * (key in held) for key in range(256)))
             handles.post(control, _WM_KEYDOWN, code, details)
             handles.post(control, _WM_KEYUP, code, details | 3 << 30)
-            for _ in range(2 * bool(held)):  # a sent message overtakes posted ones, but not twice running
-                time.sleep(_HANDLED_S)
-                handles.answers(control)
+            if held:
+                handles.await_queue(control)
         finally:
             if held:
                 user32.SetKeyboardState(ctypes.create_string_buffer(256))

@@ -1,6 +1,7 @@
 """Facts about one window handle, and messages to it that can't hang us."""
 
 import ctypes
+import time
 from collections.abc import Callable
 from ctypes import byref
 from ctypes.wintypes import DWORD, RECT
@@ -18,7 +19,7 @@ _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _GCL_HICON, _WM_GETICON, _ICON_BIG = -14, 0x7F, 1
 _WM_NULL, _SMTO_ABORTIFHUNG = 0x0, 0x2
 _PER_MONITOR_AWARE_V2 = -4
-_ANSWER_S = 0.5
+_ANSWER_S, _HANDLED_S = 0.5, 0.05
 
 
 def see_physical_pixels() -> None:
@@ -131,3 +132,10 @@ def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: f
 
 def answers(hwnd: int, timeout_s: float = _ANSWER_S) -> bool:
     return send(hwnd, _WM_NULL, timeout_s=timeout_s) is not None
+
+
+def await_queue(hwnd: int) -> None:
+    """Waits until the window's thread has taken its keys: a sent message overtakes them, but not twice running."""
+    for _ in range(2):
+        time.sleep(_HANDLED_S)
+        answers(hwnd)

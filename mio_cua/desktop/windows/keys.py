@@ -1,5 +1,6 @@
 """Virtual-key codes."""
 
+from mio_cua.desktop.us_keys import SIGN_CODES
 from mio_cua.desktop.windows.api import user32
 from mio_cua.formats.keys import Chord
 from mio_cua.settings.errors import ActionError
@@ -37,17 +38,22 @@ _CODES = {
 # Without the flag these are the numeric keypad's keys, and Shift with them doesn't select.
 EXTENDED = frozenset({*range(0x21, 0x29), 0x2C, 0x2D, 0x2E, 0x5B, 0x5D, 0x90})
 _SHIFT_STATES = ((1, VK_SHIFT), (2, VK_CONTROL), (4, VK_MENU))
+_NEEDS_ALTGR = 0x400
 _MAPVK_VK_TO_VSC = 0
 
 
 def key_codes(chord: Chord, layout: int | None) -> list[int]:
     """The keys to hold, the main one last."""
     codes = [_CODES[name] for name in chord.modifiers]
+    is_one_unit = len(chord.key) == 1 and ord(chord.key) < 0x10000
+    found = user32.VkKeyScanExW(chord.key, layout) if is_one_unit else -1
     if chord.key in _CODES:
         codes.append(_CODES[chord.key])
     elif chord.modifiers and chord.key.isascii() and chord.key.isalnum():
         codes.append(ord(chord.key.upper()))  # shortcuts go by these codes under every layout, Russian too
-    elif ord(chord.key) < 0x10000 and (found := user32.VkKeyScanExW(chord.key, layout)) != -1:
+    elif chord.modifiers and chord.key in SIGN_CODES and (found == -1 or found & _NEEDS_ALTGR):
+        codes.append(SIGN_CODES[chord.key])  # with Ctrl and Alt down, the sign would be typed
+    elif found != -1:
         codes += [code for bit, code in _SHIFT_STATES if found >> 8 & bit] + [found & 0xFF]
     else:
         raise ActionError("This keyboard layout can't press {keys}.", keys=chord)

@@ -2,15 +2,18 @@
 
 import contextlib
 import ctypes
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Callable, Generator, Iterator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
 
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle
+from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
 from mio_cua.desktop.real_pointer import RealPointer
+from mio_cua.desktop.system_chords import is_system_chord
 from mio_cua.desktop.warden import Warden
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, user32
+from mio_cua.desktop.windows.input_method import input_method_closed
 from mio_cua.desktop.windows.keys import EXTENDED, code_units, key_codes, scan_code
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
@@ -123,9 +126,22 @@ class SendInputKeyboard(Keyboard):
         super().__init__(waiter, wait_idle)
         self._warden = warden
 
+    def _past_input_method(self, window: Window) -> contextlib.AbstractContextManager[None]:
+        return input_method_closed(handles.hwnd_of(window), self._warden)
+
     def press(self, window: Window, chord: Chord) -> None:
+        # A system chord may itself change the input method.
+        with contextlib.nullcontext() if is_system_chord(chord) else self._past_input_method(window):
+            self._press(window, chord)
+
+    def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
+        with self._past_input_method(window):
+            for char in text:
+                yield functools.partial(self._press, window, chord_for(char))
+
+    def _press(self, window: Window, chord: Chord) -> None:
         if not chord.modifiers and len(chord.key) == 1:
-            self._character(window, chord.key)  # an input method would start composing on the key itself
+            self._character(window, chord.key)
             return
         keys = _keys_of(window, chord)
         self._send_to(window, [_key(*key) for key in keys] + _ups(keys))
@@ -133,7 +149,7 @@ class SendInputKeyboard(Keyboard):
     @contextlib.contextmanager
     def held(self, window: Window, key: str) -> Iterator[None]:
         keys = _keys_of(window, Chord((), key))
-        with self._warden.if_we_die(release_keys, keys):
+        with self._past_input_method(window), self._warden.if_we_die(release_keys, keys):
             self._send_to(window, [_key(*key) for key in keys])
             try:
                 yield
@@ -145,7 +161,7 @@ class SendInputKeyboard(Keyboard):
         return _SLOW_CONTROLS.get(handles.class_of(control) if control else "", super()._pace_s(window))
 
     def _character(self, window: Window, char: str) -> None:
-        """As a VK_PACKET, which no layout, Caps Lock or input method alters."""
+        """As a VK_PACKET, which neither a layout nor Caps Lock alters."""
         self._send_to(window, [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in code_units(char)])
 
     def _send_to(self, window: Window, events: Sequence[INPUT]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from Xlib import XK, X
 
+from mio_cua.desktop.us_keys import SIGN_CODES
 from mio_cua.desktop.x11.xkb import Key
 
 _X_NAMES = {
@@ -27,7 +28,7 @@ _X_NAMES = {
     "numlock": "Num_Lock",
     "scrolllock": "Scroll_Lock",
 }
-_UNSHIFTED = frozenset(map(ord, "0123456789`-=[]\\;',./"))  # on the US layout, for which shortcuts are written
+_UNSHIFTED = frozenset(map(ord, (*"0123456789", *SIGN_CODES)))
 _FIRST_SPARE = 93  # all keycodes below it have symbols
 _UNICODE = 0x1000000
 _GROUP_SWITCHES = range(0xFE08, 0xFE10)  # ISO_Next_Group and its kind
