@@ -128,7 +128,7 @@ def _refuse_title(text: str, after: int, expected: Set[str]) -> None:
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
     if len(headings) > 1 and [cell.strip() for cell in cells] == headings:
         raise ValueError(tr("this line repeats the headings; delete it"))
-    named = {heading: cell.strip(" ") for heading, cell in zip(headings, cells, strict=False) if heading}
+    named = {heading: cell.strip(" \xa0\u3000") for heading, cell in zip(headings, cells, strict=False) if heading}
     unnamed = [cell for place, cell in enumerate(cells) if not "".join(headings[place : place + 1])]
     if len(named) < (wanted := sum(map(bool, headings))) or "".join(unnamed).strip():
         raise ValueError(tr("its {cells} cells don't fit the {headings} headings", cells=len(cells), headings=wanted))

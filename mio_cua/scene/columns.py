@@ -27,6 +27,10 @@ class Table:
         return next(number for number, column in enumerate(self.columns, 1) if self.cell in column)
 
     @property
+    def other_columns(self) -> list[Sequence[Node]]:
+        return [column for column in self.columns if self.cell not in column]
+
+    @property
     def heading(self) -> str:
         headings = [node for node in self._above() if node.role == "header" and _overlap(node, self.cell)]
         headings = [node for node in headings if node.ref or len(node.text) > 2]  # pixels may give a piece of one

@@ -16,7 +16,7 @@ _EVERYDAY_SHARE = 0.7
 
 
 class UnknownEncoding(UsageError):
-    is_binary = False
+    """The file may be text, in a code page that was not named."""
 
 
 class Decoded(NamedTuple):
@@ -47,15 +47,19 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
         text = data.decode(encoding or _GBK)
         if "\0" not in text and (encoding or _is_everyday_chinese(data)):
             return Decoded(text, encoding or _GBK)
-    error = UnknownEncoding(
+    if b"\0" in data:
+        raise UsageError(
+            "{path} holds NUL bytes, so it is not text.",
+            "If it is UTF-16 with no byte order mark, give `encoding` or --encoding NAME as utf-16-le.",
+            path=path,
+        )
+    raise UnknownEncoding(
         "{path} is not text in {tried}.",
         "Save it as UTF-8, or name its encoding, such as cp1252, cp1251, shift_jis, big5 or gbk: "
         "--encoding NAME, a tool's or the settings' `encoding`, or MIO_CUA_ENCODING.",
         path=path,
         tried=encoding or tr("UTF-8 or UTF-16, nor clearly in GBK"),
     )
-    error.is_binary = b"\0" in data
-    raise error
 
 
 def _is_everyday_chinese(data: bytes) -> bool:

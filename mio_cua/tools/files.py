@@ -261,11 +261,9 @@ class SearchFiles(_TextTool):
             return (
                 allowed and self.pattern.casefold() in work.mask(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
             )
-        except UnknownEncoding as error:
-            if error.is_binary:
-                return False
+        except UnknownEncoding:
             raise
-        except (UsageError, ActionError):  # too large, or a link to where tools can't read
+        except (UsageError, ActionError):  # not text, too large, or a link to where tools can't read
             return False
 
 

@@ -1,14 +1,14 @@
 """What a routine remembers of one step: where it was done, on what, and what followed."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from mio_cua.formats.routine import Effect, Fingerprint, Place, Routine, filled
 from mio_cua.formats.variables import expand, names_in
+from mio_cua.scene.alerts import is_question
 from mio_cua.scene.context import in_row, look_alikes, says, wording
-from mio_cua.scene.graph import Scene
+from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.matching import fits_wildcard, fold, has_wildcard, matches
 from mio_cua.scene.recorded_text import Values
 from mio_cua.scene.targets import NotFound, Query
@@ -23,6 +23,7 @@ from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
 from mio_cua.tools.partial_steps import PartialStep
 from mio_cua.tools.pointer import Drag
+from mio_cua.tools.read_back import ONE_LINE, has_keys
 from mio_cua.tools.recognising import Search, in_its_column, other_column, surfaces_at
 from mio_cua.tools.scrolling import main_area, seek
 from mio_cua.tools.workspace import Workspace
@@ -53,9 +54,22 @@ class Recall:
         self._tool = tool
         aim = self._aim(work, tool, by_pixels)
         self.lost = False
+        if isinstance(tool, Type):
+            self._check_one_line(aim.node if aim else work.scene.focused)
         if aim and (self.step.do.args.get("near") or names_in(str(self.step.do.args.get("target")))):
             self._subjects[:] = [node.text for node in in_row(aim.node, work.scene)]
         return aim
+
+    def _check_one_line(self, field: Node | None) -> None:
+        """A line break in a value would be typed as Enter, and send the form half filled."""
+        for name in names_in(str(self.step.do.args.get("text"))):
+            is_given = name in self._routine.variables and self.variables.get(name) != self._routine.variables[name]
+            if is_given and field and field.role in ONE_LINE and has_keys(self.variables.get(name, "")):
+                raise ActionError(
+                    "The value of {name} holds a line break or a tab, but {node} takes one line.",
+                    name=name,
+                    node=describe(field),
+                )
 
     def _aim(self, work: Workspace, tool: Tool, by_pixels: bool) -> Aim | None:
         scene, step = work.scene, self.step
@@ -203,7 +217,7 @@ class Recall:
         foreseen = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
         foreseen += [other.place.says for other in following[:1] if other.place and other.place.says]
         # "The file exists. Replace it?" is for the next step to answer.
-        return [error for error in check.errors(scene, foreseen) if not (following and re.search("[?？]", error))]
+        return [error for error in check.errors(scene, foreseen) if not (following and is_question(error))]
 
 
 def _for_query(mark: Fingerprint, query: Query | None) -> tuple[Fingerprint | None, Sequence[str]]:

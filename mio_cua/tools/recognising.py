@@ -1,12 +1,12 @@
 """Finds what a fingerprint was taken of: by structure first and pixels second, and nothing rather than a look-alike."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from mio_cua.formats.routine import Column, Fingerprint, Place, filled
 from mio_cua.formats.variables import expand
 from mio_cua.perception.sight import Look
 from mio_cua.scene import context
+from mio_cua.scene.alerts import is_question
 from mio_cua.scene.columns import table_of
 from mio_cua.scene.context import digits_of, outline, says
 from mio_cua.scene.geometry import Box
@@ -46,8 +46,9 @@ def surfaces_at(
             RecordedText(recorded.says, values),
         )
         # A notice may give another serial number. But "Delete 300 files?" is not the question that was answered.
-        is_question = bool(re.search("[?？]", place.says))
-        may_vary = not is_question or (message.has_variable and place.says != expand(recorded.says, values.recorded))
+        may_vary = not is_question(place.says) or (
+            message.has_variable and place.says != expand(recorded.says, values.recorded)
+        )
         return context.spelled_by([place.says], nodes, True) or (
             may_vary and any(message.is_whole_of(node.text) for node in nodes)
         )

@@ -1,6 +1,7 @@
 """A routine acts on the right row and fails where the application refuses, judged by the application's own state."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from support.batches import results
@@ -68,6 +69,18 @@ def test_the_row_that_the_page_rejects_fails_in_a_batch(home):
     assert (done.returncode, "Error: record not saved" in done.stdout) == (1, True)
 
 
+def test_a_batch_shows_each_row_that_had_a_doubt_and_keeps_every_record(home, monkeypatch):
+    monkeypatch.setenv("MIO_CUA_ARTIFACT_MAX_BYTES", "1")
+    steps = """['open calculator', {do: 'type "${sum}"', effect: {shows: Paris}}]"""
+    (home / "sum.yaml").write_text(f"variables: {{sum: '1'}}\nsteps: {steps}")
+    (home / "sums.csv").write_text("id,sum\nfirst,2\nsecond,3\n")
+    for _ in range(2):  # the second time, both are skipped
+        done = cli("batch", "--routine", "sum.yaml", "--rows", "sums.csv")
+        assert done.stdout.count('the recorded "Paris"') == 2 and ": first, second" in done.stdout, done.stdout
+    for row in results(home, "sums"):
+        assert row["doubts"] and list(Path(row["artifacts"]).glob("looks/*.png"))
+
+
 def test_stored_steps_that_named_a_part_still_work_but_not_on_a_look_alike(desk, home):
     def run(name, **variables):
         text = (home / name).read_text().replace('- open "parts.html"\n', "").replace("steps:", "wait_s: 2\nsteps:")
@@ -115,8 +128,8 @@ def test_a_new_routine_knows_its_column_and_its_effect(desk, home, toolkit, tree
         ["credited Cy Dow", "credited Bob Ray"],
     )
     add = recorded(home / "add.yaml", 'type "${name}" into "Name"; click "Add"', window, tree, name="Ann Lee")
-    assert outcomes(add, "name", "Bo", "bad@x", "Twin", "Tom Failed") == (
-        ["SUCCESS", "FAIL", "FAIL", "SUCCESS"],
+    assert outcomes(add, "name", "Bo", "bad@x", "Twin", "Al\nJr", "Tom Failed") == (
+        ["SUCCESS", "FAIL", "FAIL", "FAIL", "SUCCESS"],
         ["added Bo", "added Tom Failed"],
     )
     if toolkit == "qt":

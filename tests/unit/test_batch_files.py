@@ -74,6 +74,8 @@ def test_any_cells_come_back(home, rows, mark):
         ("姓名,code\n李雷,10\n王五,20\n合 计,31\n", "line 4: .* totals"),
         ("姓名;code\nAnn;1.000,50 €\nBo;20 €\n;1.020,50 €\n", "line 4: .* totals"),
         ("姓名,code\nAnn,1\nBo,2.5\nEast Total,3.5\nCy,4\n", "line 4: .* totals"),
+        ("姓名,code\n,EUR\nAnn,1\nBo,2\n", "line 2: .* units"),
+        ("姓名,code\nAnn,1\nBo,2\nExported on 3 March,\n", "line 4: .* a note"),
         ("姓名,code\nTotal,3\nAnn,1\nBo,2\n", "line 2: .* totals"),
         ("姓名,code\n", "There is no task"),
         ("People\n\n姓名;Code\nAnn;1\n", "line 1: this looks like a title; .* on line 3"),
@@ -94,9 +96,10 @@ def test_a_record_that_only_resembles_a_total_is_a_task(home, rows):
     assert len(of_rows(home, f"姓名,code\n{rows}\n")) == len(rows.splitlines())
 
 
-def test_spelling_out_a_default_repeats_no_row_of_older_results(home):
+def test_a_new_id_or_a_default_spelled_out_repeats_no_row_of_older_results(home):
     (home / "out.jsonl").write_bytes((ROOT / "tests/offline/version1/enter.results.jsonl").read_bytes())
     assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Ann")) == ["2"]
+    assert due(home, of_rows(home, "id,code\na,1\nb,2\n", 姓名="Ann")) == ["2"]
     assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Bo")) == ["1", "2"]
 
 

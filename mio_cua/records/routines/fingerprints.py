@@ -44,6 +44,10 @@ def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> Place | None:
 def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str | None = None) -> Fingerprint:
     """`changing` are the nodes whose text changed in the run. A written `near` says what its row is known by."""
     name, alike = name_of(node), context.look_alikes(node, scene)
+    own = table_of(node, scene) if node.role in context.WORDS and node.text else None
+    own = own if own and own.holds_records else None
+    if own:  # its column tells it from the same text in another
+        alike = [other for other in alike if not any(other in column for column in own.other_columns)]
     other_name = next((other for other in node.names if wording(other) != wording(name) and other != node.value), "")
     mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
     names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_NAME]
@@ -65,7 +69,7 @@ def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str
             mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
             mark.neighbours = tuple(other.name for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
     tables = [table_of(other, scene) for other in row if other.text in mark.row and not side_by_side]
-    if node.role in context.WORDS and not alike and (own := table_of(node, scene)).holds_records:
+    if own and not alike:
         tables.append(own)
     mark.columns = tuple(
         Column(text=table.cell.text, number=table.number, heading=table.heading) for table in tables if table.cell.text

@@ -15,7 +15,7 @@ from mio_cua.records.routines.provenance import Provenance
 from mio_cua.records.routines.values import Values, own_text, replaced, with_values
 from mio_cua.records.stored import Run, Step
 from mio_cua.scene.alerts import new_errors
-from mio_cua.scene.context import wording
+from mio_cua.scene.context import look_alikes, wording
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
 from mio_cua.scene.masking import in_strings
@@ -127,10 +127,13 @@ class StepMaker:
             named = [f"${{{name}}}" for name in self._named if self.values.known[name] == text]
             return by_variable.get(text) or next(iter(named), None) or self.values.templated(text, only_whole=True)
 
+        has_twin = any(other.box.left == node.box.left for other in look_alikes(node, draft.before))
         is_data = node.role not in ("button", "menu", "menuitem", "tab") and node.value is None
         mark.name = templated(mark.name) if is_data or mark.name in by_variable else mark.name
         row, mark.under, mark.neighbours = (tuple(map(templated, t)) for t in (mark.row, mark.under, mark.neighbours))
         mark.row = tuple(filter(names_in, row)) or row  # the rest of a row goes with the recorded value, not the next
+        if names_in(mark.name) and not (near or any(map(names_in, mark.row)) or has_twin):
+            mark.row = ()
         columns = (column.model_copy(update={"text": templated(column.text)}) for column in mark.columns)
         mark.columns = tuple(column for column in columns if column.text in (mark.name, *mark.row))
         if not names_in(mark.name) and node.value is None:

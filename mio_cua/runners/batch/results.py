@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -51,11 +52,11 @@ class Results:
         self._started_file.unlink(missing_ok=True)
 
     def known_as(self, task: BatchTask) -> BatchTask:
-        """Return the task under the key that it has here, so that spelling out a default value repeats nothing."""
-        other = task.without_defaults
-        last = self.latest.get(other.key) if other else None
-        has_own = task.key in self.latest and self.latest[task.key].digest == task.digest
-        return other if other and last and last.digest == other.digest and not has_own else task
+        """Return the task under the key that it has here, so that a new id or a default spelled out repeats nothing."""
+        for key, digest in ((task.key, task.digest), *task.earlier):
+            if key in self.latest and self.latest[key].digest == digest:
+                return replace(task, key=key, digest=digest)
+        return task
 
     def first_start(self, tasks: Iterable[BatchTask]) -> float:
         """Return when the first of these tasks started, or now."""

@@ -7,7 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from mio_cua.agent.routines import check_secrets, filled_in
@@ -16,7 +16,7 @@ from mio_cua.agent.task import Task
 from mio_cua.formats.batch import MAX_TASKS, Line, read_lines, read_rows
 from mio_cua.formats.routine import Routine
 from mio_cua.formats.steps import parse_steps
-from mio_cua.formats.totals import total_row
+from mio_cua.formats.stray_rows import stray_row
 from mio_cua.guard.secrets import read_secrets
 from mio_cua.planners.model.profiles import STEPS, provider_name
 from mio_cua.planners.routine import check_steps
@@ -35,7 +35,8 @@ class BatchTask:
     key: str  # what it is known by in the results: its own id, or else what it says, so that lines may move
     digest: str
     task: Task
-    without_defaults: "BatchTask | None" = None  # as it is known with no --var that repeats a routine's own value
+    # Its keys and digests in results from before it got its id, or before a --var repeated a routine's own value.
+    earlier: tuple[tuple[str, str], ...] = ()
 
 
 class Reader:
@@ -60,11 +61,12 @@ class Reader:
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
         rows = list(itertools.islice(read_rows(table, spelled.keys(), self._encoding), MAX_TASKS + 1))
-        if (total := total_row([list(cells.values()) for _, cells in rows])) is not None:
-            number, cells = rows[total]
+        if stray := stray_row([list(cells.values()) for _, cells in rows]):
+            number, cells = rows[stray[0]]
             why = tr(
-                "{cells} looks like a line of totals, not a task; delete it, or if it is one, run it by itself",
+                "{cells} looks like {what}, not a task; delete it, or if it is one, run it by itself",
                 cells=quote(", ".join(filter(None, cells.values())), 60),
+                what=stray[1],
             )
             raise fault_on(table, number, why)
         for count, (number, cells) in enumerate(rows):
@@ -109,14 +111,13 @@ class Reader:
                 task = self._task(line, file.absolute().parent)
             except UsageError as error:
                 raise fault_on(file, number, error) from None
-            seen[same := f"id {line.id}" if line.id else _digest(task)] += 1
-            if line.id and seen[same] > 1:
+            own = f"id {line.id}" if line.id else None
+            digests = dict.fromkeys((_digest(task), _digest(self._without_defaults(task, line))))
+            seen.update([*digests, *filter(None, [own])])
+            if own and seen[own] > 1:
                 raise fault_on(file, number, tr('"{key}" is given twice', key=line.id))
-            forms = [
-                BatchTask(line.id or str(number), same if line.id else f"{digest} {seen[same]}", digest, task)
-                for digest in (_digest(task), _digest(self._without_defaults(task, line)))
-            ]
-            tasks.append(replace(forms[0], without_defaults=forms[1]))
+            names = [(key, digest) for digest in digests for key in (own, f"{digest} {seen[digest]}") if key]
+            tasks.append(BatchTask(line.id or str(number), *names[0], task, tuple(names[1:])))
         if not tasks:
             raise UsageError("There is no task in {path}.", path=file)
         return tasks

@@ -1,10 +1,11 @@
-"""Tells a table's line of totals from its records."""
+"""Tells a table's records from its lines of totals, units and notes."""
 
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from mio_cua.scene.targets import fold
+from mio_cua.settings.messages import tr
 
 # What spreadsheets and people call such a line.
 _WORDS = {
@@ -26,7 +27,31 @@ _IN_LABEL = re.compile(rf"(?:{_WORD})\b.*|.*\b(?:{_WORD})\W*")  # "East Total", 
 _NUMBER = re.compile(r"[^\w-]{0,3}(-?\d[\d.,' ]{0,20}?)(?:[.,](\d\d?))?(?: ?[^\d\s.,]{1,3})?")
 
 
-def total_row(rows: Sequence[Sequence[str]]) -> int | None:
+def stray_row(rows: Sequence[Sequence[str]]) -> tuple[int, str] | None:
+    """Return the index of a row that is no record, and what it looks like."""
+    if (total := _total_row(rows)) is not None:
+        return total, tr("a line of totals")
+    if len(rows) > 2 and _is_units(rows[0], rows[1:]):
+        return 0, tr("a line of units")
+    if len(rows) > 2 and _is_note(rows[-1], rows[:-1]):
+        return len(rows) - 1, tr("a note under the table")
+    return None
+
+
+def _is_units(row: Sequence[str], records: Sequence[Sequence[str]]) -> bool:
+    """Whether it has a word over a column of numbers, and nothing in a column that every record fills."""
+    columns = [(cell, column) for cell, *column in zip(row, *records, strict=True) if all(column)]
+    over_numbers = [cell for cell, column in columns if all(_number(other) is not None for other in column)]
+    return any(cell and not re.search(r"\d", cell) for cell in over_numbers) and not all(cell for cell, _ in columns)
+
+
+def _is_note(row: Sequence[str], records: Sequence[Sequence[str]]) -> bool:
+    """Whether it has only a first cell, which is far longer than any above it, under full rows."""
+    is_long = len(row[0]) > 2 * max(len(record[0]) for record in records) and " " in row[0]
+    return is_long and len(row) > 1 and not any(row[1:]) and all(map(all, records))
+
+
+def _total_row(rows: Sequence[Sequence[str]]) -> int | None:
     """Return the index of the first row that sums up others. The word isn't enough: a customer may be called Total."""
     always_filled = [sum(not cell for cell in column) <= 1 for column in zip(*rows, strict=True)]
     suspects = []
