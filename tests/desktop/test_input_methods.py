@@ -11,6 +11,7 @@ from support.rig import Rig
 from support.specimens import Specimen
 from Xlib import X
 
+from mio_cua.desktop.x11.connection import Connection
 from mio_cua.desktop.x11.xkb import Xkb
 from mio_cua.settings.errors import Stopped
 
@@ -19,7 +20,7 @@ ROUTES = ("real", "background")
 full = pytest.mark.full
 METHODS = [Fcitx, FcitxRussian, pytest.param(IBus, marks=full)]
 SHORTCUTS = (
-    "<input id=name aria-label=Name><script>onkeydown = e => { if (e.ctrlKey && !/Control|Shift/.test(e.key)) {"
+    "<input id=name aria-label=Name><script>onkeydown = e => { if (e.ctrlKey && !/Control|Shift|End/.test(e.key)) {"
     "log((e.shiftKey ? '+' : '') + e.key.toLowerCase()); e.preventDefault() } }</script>"
 )
 
@@ -65,9 +66,7 @@ def type_and_press_in_a_page(rig):
         for chord, event in chords.items():
             assert rig.call("key", keys=chord).route == route
             events.append(event)
-    state = rig.page_state()
-    assert state["name"] == "".join(f"{route} {TEXT}" for route in ROUTES)
-    assert eventually(lambda: [event for event in rig.page_state()["events"] if event != "end"] == events, 5), state
+    rig.page_shows(name="".join(f"{route} {TEXT}" for route in ROUTES), events=events)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -246,3 +245,31 @@ def test_a_held_shortcut_works_under_a_russian_layout_and_an_input_method(rig):
     assert rig.call("hold", keys="ctrl+s", seconds=0.05).delivered
     holds(file, "held")
     assert method.is_on()
+
+
+@full
+def test_a_shortcut_in_the_background_takes_no_key_from_the_persons_layout(rig):
+    theirs, log = rig.key_logger("theirs")
+    file = open_editor(rig, "mousepad")
+    rig.person_focuses(theirs)
+    rig.configure(input="background")
+    rig.do('type "saved"')
+    lock(rig, "fr", 0, "")
+    Xkb(rig.x).set_locks(0, 0)
+    done, one = threading.Event(), 10  # the key that has 1 on the US layout
+    presses = []
+
+    def person():
+        with contextlib.closing(Connection(rig.env)) as x:
+            while not done.wait(0.03):
+                presses.append([x.display.xtest_fake_input(kind, one) for kind in (X.KeyPress, X.KeyRelease)])
+                x.display.sync()
+
+    (thread := threading.Thread(target=person)).start()
+    try:
+        rig.do("press ctrl+1; press ctrl+1; press ctrl+s")
+    finally:
+        done.set()
+        thread.join()
+    holds(log, "&" * len(presses))
+    holds(file, "saved")

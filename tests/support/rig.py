@@ -72,7 +72,7 @@ class Rig(Stage):
     def page_shows(self, **expected):
         eventually(lambda: expected.items() <= self.page_state().items(), 5)
         state = self.page_state()
-        assert {name: state.get(name) for name in expected} == expected
+        assert {name: state.get(name) for name in expected} == expected, state
 
     def person_presses(self, name):
         keycode = self.x.display.keysym_to_keycode(XK.string_to_keysym(name))

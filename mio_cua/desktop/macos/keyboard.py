@@ -10,13 +10,13 @@ from mio_cua.desktop.gestures import chord_for
 from mio_cua.desktop.macos.input_source import latin_layout
 from mio_cua.desktop.pynput_input import PynputKeyboard
 from mio_cua.desktop.system_chords import is_system_chord
+from mio_cua.desktop.us_keys import SHIFTED
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
 
 # The characters of the ANSI keyboard, at their virtual key codes (HIToolbox's Events.h).
 _ANSI = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
-_SHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
 _KEYPAD_START = 65
 
 
@@ -35,8 +35,8 @@ class MacKeyboard(PynputKeyboard):
     def _press(self, window: Window, chord: Chord) -> None:
         if len(chord.key) == 1 and not chord.modifiers:
             self._character(window, chord.key)
-        elif chord.key in _SHIFTED and self._layout_code(chord.key) is None:
-            super().press(window, Chord((*chord.modifiers, "shift"), _SHIFTED[chord.key]))
+        elif chord.key in SHIFTED and self._layout_code(chord.key) is None:
+            super().press(window, Chord((*chord.modifiers, "shift"), SHIFTED[chord.key]))
         else:
             super().press(window, chord)
 

@@ -9,14 +9,16 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 from Xlib import X
+from Xlib.protocol import event
 
 from mio_cua.desktop.gestures import CATCH_UP_S, Keyboard
 from mio_cua.desktop.x11.bypass import Bypass
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.x11.connection import Connection, xid
 from mio_cua.desktop.x11.idle import Idle
 from mio_cua.desktop.x11.input_methods import InputMethod, find_input_method
+from mio_cua.desktop.x11.key_grabs import delaying_keys
 from mio_cua.desktop.x11.keyboard_setup import KeyboardSetup
-from mio_cua.desktop.x11.layout import Layout, Stroke, keysym_of
+from mio_cua.desktop.x11.layout import Layout, Stroke, keysym_of, us_key
 from mio_cua.desktop.x11.xkb import Key, Xkb
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
@@ -73,10 +75,26 @@ class XKeyboard(Keyboard):
     def press(self, window: Window, chord: Chord) -> None:
         with self._key_state(window, [chord.key], is_text(chord)) as state:
             held = self._modifier_keys(state.layout, chord)
-            with contextlib.closing(self._strokes(window, state, [keysym_of(chord.key)])) as strokes:
-                keycodes = list(dict.fromkeys(held + next(strokes)))
-                state.before_key()
-                self._tap(window, keycodes, state)
+            state.before_key()
+            with self._stroke(window, state, chord.key) as keycodes:
+                self._tap(window, list(dict.fromkeys(held + keycodes)), state)
+
+    @contextlib.contextmanager
+    def _stroke(self, window: Window, state: KeyState, key: str) -> Iterator[list[int]]:
+        """Yields the keycodes for one key. One that the layout lacks borrows its US place, which shortcuts go by."""
+        layout = state.layout
+        with contextlib.ExitStack() as exits:
+            if keysym_of(key) in layout.strokes or not (found := us_key(key)) or found[0].keycode in layout.masks:
+                yield next(exits.enter_context(contextlib.closing(self._strokes(window, state, [keysym_of(key)]))))
+                return
+            stroke, entry = found
+            if self._keeps_lent_focus and xid(window) not in self._x.focus_chain():
+                exits.enter_context(delaying_keys(self._setup.env))  # the person's layout has a character there
+            exits.enter_context(self._lent(window, state, {stroke.keycode: entry}))
+            yield self._keycodes(layout, stroke)
+
+    def _keycodes(self, layout: Layout, stroke: Stroke) -> list[int]:
+        return [*self._modifier_keys(layout, Chord(("shift",) if stroke.shifted else (), "")), stroke.keycode]
 
     @staticmethod
     def _modifier_keys(layout: Layout, chord: Chord) -> list[int]:
@@ -99,7 +117,7 @@ class XKeyboard(Keyboard):
         with_mod3 = bool(method and method.ignores_mod3_keys and layout.mod3_is_free)
         # A shortcut may move the focus, and then the first field's engine couldn't be switched on again.
         switches = bool(method and (as_text or not method.is_per_field) and method.may_alter_text(with_mod3))
-        borrows = any(not layout.has_for_good(key) for key in set(keys))
+        borrows = layout.may_lend_writing_keys or any(not layout.has_for_good(key) for key in set(keys))
         with contextlib.ExitStack() as exits:
             if switches or borrows:
                 exits.enter_context(self._setup.claims.holding("keymap", tr("the keyboard")))
@@ -115,7 +133,6 @@ class XKeyboard(Keyboard):
     def _strokes(self, window: Window, state: KeyState, keysyms: Sequence[int]) -> Generator[list[int], None, None]:
         """The keycodes to press for each keysym. Borrowed keys stay mapped until the generator moves past them."""
         layout = state.layout
-        shift = self._modifier_keys(layout, Chord(("shift",), ""))
         slots = [Stroke(keycode, shifted) for shifted in (False, True) for keycode in layout.spare]
         position = 0
         while position < len(keysyms):
@@ -129,35 +146,32 @@ class XKeyboard(Keyboard):
                 end += 1
             if end == position:
                 raise ActionError("The keymap has no free keycode for a character that the layout lacks.")
-            with self._lent(window, state, borrowed):
+            with self._lent(window, state, _entries(borrowed)):
                 for keysym in keysyms[position:end]:
-                    keycode, shifted = layout.strokes.get(keysym) or borrowed[keysym]
-                    yield [*shift, keycode] if shifted else [keycode]
+                    yield self._keycodes(layout, layout.strokes.get(keysym) or borrowed[keysym])
             position = end
 
     @contextlib.contextmanager
-    def _lent(self, window: Window, state: KeyState, borrowed: dict[int, Stroke]) -> Iterator[None]:
-        if not borrowed:
+    def _lent(self, window: Window, state: KeyState, lent: dict[int, Key]) -> Iterator[None]:
+        if not lent:
             yield
             return
-        symbols: dict[tuple[int, bool], int] = {stroke: keysym for keysym, stroke in borrowed.items()}
-        keycodes = {keycode for keycode, _ in symbols}
-        original = {keycode: state.layout.keymap[keycode] for keycode in range(min(keycodes), max(keycodes) + 1)}
-        lent = {
-            code: Key.of(symbols[code, False], symbols.get((code, True), symbols[code, False])) for code in keycodes
-        }
-        with self._warden.if_we_die(give_back, [(code, key.types.hex(), *key[1:]) for code, key in original.items()]):
-            self._xkb.set_keys(original | lent)
+        original = {keycode: state.layout.keymap[keycode] for keycode in range(min(lent), max(lent) + 1)}
+        stored = [(code, key.types.hex(), *key[1:]) for code, key in original.items()]
+        with self._warden.if_we_die(give_back, stored, xid(window)):
+            _set_keys(self._x, self._xkb, original | lent, xid(window))
             try:
                 self._windows.idle.wait(window, CATCH_UP_S)
                 yield
             finally:
                 # An application looks a key up when it handles it, so the map must outlast its queue.
+                told = window
                 try:
                     state.drain()
+                    # A key may have closed the window.
+                    told = next((other for other in self._windows.listing() if other.pid == window.pid), window)
                 finally:
-                    self._xkb.set_keys(original)
-                    self._x.display.sync()
+                    _set_keys(self._x, self._xkb, original, xid(told))
 
     def _drain(self, window: Window, method: InputMethod | None) -> None:
         """Waits until the keys so far are handled, those on their way through an input method too."""
@@ -172,7 +186,20 @@ class XKeyboard(Keyboard):
             wait()
 
 
-def give_back(keys: Sequence[tuple[int, str, int, int, Sequence[int]]]) -> None:
-    x = Connection(os.environ)
-    Xkb(x).set_keys({code: Key(bytes.fromhex(types), n, width, tuple(syms)) for code, types, n, width, syms in keys})
+def _entries(borrowed: dict[int, Stroke]) -> dict[int, Key]:
+    symbols: dict[tuple[int, bool], int] = {stroke: keysym for keysym, stroke in borrowed.items()}
+    return {code: Key.of(symbols[code, False], symbols.get((code, True), symbols[code, False])) for code, _ in symbols}
+
+
+def _set_keys(x: Connection, xkb: Xkb, keys: dict[int, Key], window_id: int) -> None:
+    """The window is also told in the core protocol's way, without which Chromium keeps its old keymap."""
+    xkb.set_keys(keys)
+    notice = event.MappingNotify(request=X.MappingKeyboard, first_keycode=min(keys), count=len(keys))
+    x.window(window_id).send_event(notice)
     x.display.sync()
+
+
+def give_back(keys: Sequence[tuple[int, str, int, int, Sequence[int]]], window_id: int) -> None:
+    x = Connection(os.environ)
+    original = {code: Key(bytes.fromhex(types), n, width, tuple(syms)) for code, types, n, width, syms in keys}
+    _set_keys(x, Xkb(x), original, window_id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from Xlib import XK, X
 
-from mio_cua.desktop.us_keys import SIGN_CODES
+from mio_cua.desktop.us_keys import SHIFTED, SIGN_CODES
 from mio_cua.desktop.x11.xkb import Key
 
 _X_NAMES = {
@@ -29,6 +29,8 @@ _X_NAMES = {
     "scrolllock": "Scroll_Lock",
 }
 _UNSHIFTED = frozenset(map(ord, (*"0123456789", *SIGN_CODES)))
+_US_ROWS = {10: "1234567890-=", 24: "qwertyuiop[]", 38: "asdfghjkl;'`", 51: "\\zxcvbnm,./"}  # by their first keycode
+_US_KEYCODES = {char: first + place for first, row in _US_ROWS.items() for place, char in enumerate(row)}
 _FIRST_SPARE = 93  # all keycodes below it have symbols
 _UNICODE = 0x1000000
 _GROUP_SWITCHES = range(0xFE08, 0xFE10)  # ISO_Next_Group and its kind
@@ -45,6 +47,15 @@ def keysym_of(key: str) -> int:
 class Stroke(NamedTuple):
     keycode: int
     shifted: bool
+
+
+def us_key(char: str) -> tuple[Stroke, Key] | None:
+    """Returns where the US layout has the character, and that whole key."""
+    plain = SHIFTED.get(char, char)
+    if plain not in _US_KEYCODES:
+        return None
+    shifted = next((sign for sign, base in SHIFTED.items() if base == plain), plain.upper())
+    return Stroke(_US_KEYCODES[plain], char != plain), Key.of(ord(plain), ord(shifted))
 
 
 class Layout:
@@ -79,6 +90,11 @@ class Layout:
         """Whether the layout has the key, on a keycode that no other run can have borrowed."""
         stroke = self.strokes.get(keysym_of(key))
         return stroke is not None and (len(key) > 1 or stroke.keycode < _FIRST_SPARE)
+
+    @property
+    def may_lend_writing_keys(self) -> bool:
+        """Whether it lacks a key of the US layout, whose place a run would borrow for a shortcut."""
+        return any(not (stroke := self.strokes.get(ord(char))) or stroke.shifted for char in _US_KEYCODES)
 
     @cached_property
     def spare(self) -> list[int]:

@@ -45,10 +45,9 @@ class XTestKeyboard(XKeyboard):
         """Returns the chord's keycodes, if they are grabbed on one of the windows."""
         held = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
         if (stroke := layout.strokes.get(keysym_of(chord.key))) and len(held) == len(chord.modifiers):
-            shifted = [[*held, *self._modifier_keys(layout, Chord(("shift",), ""))]] if stroke.shifted else []
-            for keycodes in (*shifted, held):
-                if is_grabbed(self._x, window_ids, stroke.keycode, layout.mask(keycodes)):
-                    return list(dict.fromkeys([*keycodes, stroke.keycode]))
+            for keycodes in dict.fromkeys([(*held, *self._keycodes(layout, stroke)), (*held, stroke.keycode)]):
+                if is_grabbed(self._x, window_ids, stroke.keycode, layout.mask(keycodes[:-1])):
+                    return list(dict.fromkeys(keycodes))
         return []
 
     def _system_keys(self, window: Window, chord: Chord) -> list[int]:
@@ -72,7 +71,7 @@ class XTestKeyboard(XKeyboard):
             return self._modifier_keys(layout, Chord((key,), key))
         if not (stroke := layout.strokes.get(keysym_of(key))):
             raise ActionError("This keyboard layout can't press {keys}.", keys=key)
-        return [*(self._keys_of(layout, "shift") if stroke.shifted else []), stroke.keycode]
+        return self._keycodes(layout, stroke)
 
     def press(self, window: Window, chord: Chord) -> None:
         if not (keycodes := self._system_keys(window, chord)):
@@ -139,13 +138,10 @@ class XTestKeyboard(XKeyboard):
         if key not in MODIFIERS and (keycodes := self._system_keys(window, chord)):
             return keycodes[-1:], None
         state = exits.enter_context(self._key_state(window, [key], is_text(chord)))
-        if key in MODIFIERS:
-            keycodes = self._keys_of(state.layout, key)
-        else:
-            strokes = self._strokes(window, state, [keysym_of(key)])
-            keycodes = next(exits.enter_context(contextlib.closing(strokes)))
         state.before_key()
-        return keycodes, state
+        if key in MODIFIERS:
+            return self._keys_of(state.layout, key), state
+        return exits.enter_context(self._stroke(window, state, key)), state
 
     def _let_go(self, key: str, keycodes: Sequence[int]) -> None:
         self._down.remove(key)
