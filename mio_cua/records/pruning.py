@@ -45,6 +45,10 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
             else:
                 folder.rename(folder.with_name(f".{folder.name}{_PRUNED}"))  # so that a crash leaves no half of a run
                 total -= size
+    for marker in artifact_dir.glob(".batch-*"):  # of a batch that was killed
+        with contextlib.suppress(OSError):
+            if _BATCH.fullmatch(marker.name) and marker.stat().st_mtime < expired and not is_going(marker):
+                shutil.rmtree(marker)
     for folder in artifact_dir.glob(f".*{_PRUNED}"):
         if TASK_ID.fullmatch(folder.stem[1:]):
             shutil.rmtree(folder, ignore_errors=True)

@@ -43,14 +43,14 @@ class Table:
         has_headings = any(node.role == "header" and _overlap(node, self.cell) for node in self._above())
         return not _POSITION.fullmatch(self.cell.text) and (has_headings or (len(self.rows) > 2 and bool(shared)))
 
-    def is_recorded_column(self, number: int, heading: str, recorded: str) -> bool:
-        """Return whether the cell is in the column in which the text `recorded` stood."""
+    def is_recorded_column(self, number: int, heading: str, recorded: str, guessed: bool) -> bool:
+        """Return whether the cell is in the column in which `recorded` stood. `guessed` is for one from pixels."""
         if (under := self._is_under(heading)) is not None:
             return under
         if number == self.number or number > len(self.columns):
             return number == self.number or self.is_likely_column(recorded)
         # Pixels don't tell a side panel from a column, so there only a column of the same kind is a rival.
-        return not (self.cell.ref or self._is_rival(self.columns[number - 1], recorded))
+        return (guessed or not self.cell.ref) and not self._is_rival(self.columns[number - 1], recorded)
 
     def is_likely_column(self, recorded: str) -> bool:
         """As `is_recorded_column`, for a routine that recorded none. The first column of its kind names the rows."""

@@ -32,7 +32,7 @@ _OUTCOME = re.compile(
 )
 _LETTER = r"[^\W\d_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"  # of a script with spaces
 _PART = rf"(?:{_LETTER}|[\d_])"
-_TOKEN = rf"{_PART}+(?:[-.,:/@'+]{_PART}+)*"
+_TOKEN = rf"{_PART}++(?:[-.,:/@'+]{_PART}++)*+"  # possessive, so that a row of them can't backtrack
 _NUMBER = rf"-?(?=[\w.,:/'-]*\d){_TOKEN}(?: \d{{3}}\b(?:[.,]\d+)?){{0,4}}"
 _NAME = rf"{_TOKEN}(?:[ &]+{_TOKEN}){{0,4}}"
 _LONGEST_SEEN, _SHORTEST_CUT = 300, 8  # characters
@@ -123,7 +123,8 @@ class RecordedText:
             elif is_number:
                 piece = self._of_number(token)
             elif is_name and is_first and not pieces:
-                piece = _either(token, *self._values.subjects, *self._values.now.values())
+                known = [text for text in (*self._values.subjects, *self._values.now.values()) if text.strip()]
+                piece = _either(token, *known, *(text.split()[0] for text in known))
             elif is_name and not is_first:
                 piece = _NAME if pieces[-1:] not in ([_NAME], [""]) else ""
             elif after_number and re.fullmatch(rf"{_LETTER}{{3,}}", token):  # a plural's ending

@@ -36,7 +36,8 @@ def writing(path: Path) -> Iterator[BinaryIO]:
                 names = (f"{path.name}.bak{number or ''}" for number in itertools.count())
                 shutil.copy2(path, next(copy for copy in map(path.with_name, names) if not os.path.lexists(copy)))
     with contextlib.suppress(OSError):  # without its checksum the file counts as the user's own
-        _checksum_file(path).parent.mkdir(parents=True, exist_ok=True)
+        for folder in (own_folder(), _checksum_file(path).parent):
+            folder.mkdir(0o700, exist_ok=True)
         _checksum_file(path).write_bytes(_checksum(path))
 
 

@@ -43,8 +43,10 @@ class EffectCheck:
             return Verdict(tr("the dialog {title} opens", title=self._quoted([effect.opens])))
         if effect.closes and self._has_dialog(effect.closes, scene):
             return Verdict(tr("the dialog {title} closes", title=self._quoted([effect.closes])))
+        if effect.changes and not changed:
+            return Verdict(tr("a change on the screen"))
         if not self._texts:
-            return Verdict(tr("a change on the screen") if effect.changes and not changed else "")
+            return Verdict()
         seen, words = self._sightings(scene), self._quoted(list(self._texts))
         self._old &= seen  # a text that goes and comes back is new
         if seen - self._old:
@@ -55,7 +57,7 @@ class EffectCheck:
             if all(text.is_number for text in self._texts.values()) and self._has_new_number(scene):
                 other = tr("another number shows than the recorded {text}", text=words)
                 return Verdict(doubt=other if self._as_recorded else "")
-            if not self._as_recorded:
+            if effect.changes or not self._as_recorded:
                 return Verdict(doubt=tr("the screen changed, but doesn't show the recorded {text}", text=words))
         return Verdict(tr("{text} shows", text=words))
 

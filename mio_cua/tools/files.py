@@ -21,7 +21,7 @@ from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import PAGE_CHARS, Outcome, Tool, page
 from mio_cua.tools.evidence import MAX_FILE_BYTES
 from mio_cua.tools.hands import Hands
-from mio_cua.tools.saving import append, encoded, write_whole
+from mio_cua.tools.saving import append, encoded, overwrite, write_whole
 from mio_cua.tools.workspace import Workspace
 
 _MOST_SEARCHED = 50_000
@@ -178,7 +178,7 @@ class WriteFile(_TextTool):
         elif self.mode == "append":
             append(path, self.content, self.named_encoding(work))
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
-            write_whole(path, encoded(self.content, self.encoding or "utf_8", path))
+            overwrite(path, encoded(self.content, self.encoding or "utf_8", path))
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return Outcome(True, str(path))

@@ -68,11 +68,11 @@ def surfaces_at(
     )
 
 
-def in_its_column(cell: Node, scene: Scene, column: Column | None, recorded: str) -> bool:
+def in_its_column(cell: Node, scene: Scene, column: Column | None, recorded: str, guessed: bool = False) -> bool:
     """Return whether a text stands in the column in which the routine recorded it, or its variable's first value."""
     table = table_of(cell, scene)
     return (
-        table.is_recorded_column(column.number, column.heading, recorded)
+        table.is_recorded_column(column.number, column.heading, recorded, guessed)
         if column
         else table.is_likely_column(recorded)
     )
@@ -197,7 +197,7 @@ class Search:
             # With no recorded column only the first text is judged, since the others stand to its right.
             if own and (text in columns or text == next(iter(cells))):
                 column, recorded = columns.get(text), self._recorded.get(text, text)
-                if not any(in_its_column(cell, self._scene, column, recorded) for cell in own):
+                if not any(in_its_column(cell, self._scene, column, recorded, mark.guessed) for cell in own):
                     return text
         return None
 

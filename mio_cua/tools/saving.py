@@ -1,4 +1,4 @@
-"""Writes a tool's file so that a crash or a full disk leaves the old one whole."""
+"""Writes a tool's file so that a full disk leaves the old one whole."""
 
 from pathlib import Path
 
@@ -12,7 +12,18 @@ from mio_cua.tools.evidence import MAX_FILE_BYTES
 def append(path: Path, content: str, encoding: str | None) -> None:
     """Add text in the file's own encoding. The file stays the same one, since another program may have it open."""
     encoding = read_decoded(path, MAX_FILE_BYTES, encoding).encoding
-    data = encoded(content, encoding, path).removeprefix("".encode(encoding))  # with no second byte order mark
+    _extend(path, encoded(content, encoding, path).removeprefix("".encode(encoding)))  # with no second byte order mark
+
+
+def overwrite(path: Path, data: bytes) -> None:
+    """Replace the content in place, which keeps the file's owner, its hard links and the programs that have it open."""
+    _extend(path, data[path.stat().st_size :])  # takes the space first
+    with path.open("r+b") as file:
+        file.write(data)
+        file.truncate()
+
+
+def _extend(path: Path, data: bytes) -> None:
     with path.open("ab", buffering=0) as file:
         written = 0
         try:

@@ -1,11 +1,14 @@
 """A recorded effect holds for other values, in its wording if not in its numbers and names."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support.offline import play, stored, written
 
 from mio_cua import Task
+from mio_cua.records.routines.making import routine_of, save_routine
+from mio_cua.scene.recorded_text import RecordedText, Values
 
 
 def outcome(effect, answers, name="Bob", before="Waiting", then=()):
@@ -19,8 +22,7 @@ def outcome(effect, answers, name="Bob", before="Waiting", then=()):
     routine = {"variables": {"name": "Ann"}, "steps": [step, *then]}
     task = Task(routine=written("routine.yaml", json.dumps(routine, ensure_ascii=False)), variables={"name": name})
     result = play(written("form.yaml", json.dumps({"screens": screens}, ensure_ascii=False)), task)
-    doubts = [line for line in (*result.doubts, *(step.receipt.doubts for step in stored(result).steps)) if line]
-    return result.status + "?" * bool(doubts)
+    return result.status + ("?" if result.status == "SUCCESS" and result.doubts else "")
 
 
 @pytest.mark.parametrize(
@@ -90,3 +92,35 @@ def test_an_error_that_the_routine_foresees_is_none():
     assert outcome({"errors": "Could not load 3 icons"}, ["Could not load 5 icons"]) == "SUCCESS"
     assert outcome({"errors": "Could not load 3 icons"}, ["Could not save"]) == "FAIL"
     assert outcome(None, ["Error: Bob was not saved"], then=['expect "${name}"']) == "FAIL"
+
+
+def form(name, answer, in_dialog=False):
+    """Typing the name and clicking Add brings the answer."""
+    place = {"surface": "d"} if in_dialog else {}
+    field = {"id": 1, "role": "field", "text": "Name", "value": "", "source": "tree", "bbox": [0, 0, 90, 20]} | place
+    add = {"id": 2, "role": "button", "text": "Add", "source": "tree", "bbox": [0, 40, 90, 20]} | place
+    dialogs = [{"id": "d", "kind": "dialog", "title": "New", "bbox": [0, 0, 100, 70]}] if in_dialog else []
+    first = {"active_window": "List", "bbox": [0, 0, 400, 300], "dialogs": dialogs, "elements": [field, add]}
+    shown = {"id": 3, "text": answer, "source": "tree", "bbox": [0, 200, 200, 20]}
+    screens = [
+        first | {"actions": [{"do": f'type "{name}" into "Name"', "to": 2}]},
+        {"like": 1, "elements": [field | {"value": name}], "actions": [{"do": 'click "Add"', "to": 3}]},
+        {"like": 1, "dialogs": [], "gone": [1, 2] if in_dialog else [], "elements": [shown]},
+    ]
+    return written("list.yaml", json.dumps({"screens": screens}))
+
+
+@pytest.mark.parametrize(
+    ("in_dialog", "answer", "other"), [(False, "{}", ("SUCCESS", True)), (True, "{} was added", ("FAIL", False))]
+)
+def test_a_list_entry_and_a_report_after_a_dialog_are_recorded(in_dialog, answer, other):
+    first = play(form("Ann", answer.format("Ann"), in_dialog), 'type "Ann" into "Name"; click "Add"')
+    save_routine(routine_of(stored(first), {}), routine := Path("add.yaml"))
+    task = Task(routine=routine, variables={"name": "Bob"})
+    ends = [play(form("Bob", text, in_dialog), task) for text in (answer.format("Bob"), "We have that one")]
+    assert [(result.status, bool(result.doubts)) for result in ends] == [("SUCCESS", False), other]
+
+
+def test_a_message_may_start_with_a_text_of_the_row():
+    text = RecordedText("Bob Ray was credited", Values(subjects=["Cy Dow"]))
+    assert [text.fits(seen) for seen in ("Cy Dow was credited", "Nobody was credited")] == [True, False]

@@ -10,7 +10,7 @@ from mio_cua.scene.alerts import new_activity
 from mio_cua.scene.columns import ROW_NUMBER, table_of
 from mio_cua.scene.context import wording
 from mio_cua.scene.diff import diff
-from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, Node, Scene
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.matching import fits_wildcard, literal
 from mio_cua.scene.recorded_text import RecordedText, Values
 from mio_cua.scene.surfaces import keyboard_surface
@@ -125,10 +125,10 @@ def effect_of(before: Scene, at_once: Scene, after: Scene, templated: Callable[[
         opens=next((title for title in now if title not in was), None),
         closes=next((title for title in was if title not in now), None),
     )
-    if effect.opens or effect.closes:
+    if effect.opens:
         return effect
     if any(surface.kind == "popup" and surface.id not in before.layout for surface in after.surfaces):
-        return None  # the next step waits for its menu
+        return effect if effect.closes else None  # the next step waits for its menu
     lids = [surface.box for surface in before.surfaces if surface.id not in after.layout]
     said = [node for node in after.nodes if node.surface in after.layout and not node.states & {ICON, HIDDEN}]
     said = [node for node in said if node.id in before.by_id or not any(map(node.box.touches, lids))]
@@ -138,12 +138,19 @@ def effect_of(before: Scene, at_once: Scene, after: Scene, templated: Callable[[
     passing = new_activity(before, after)
     usable = [text for text in new if len(text) <= _LONGEST_TEXT and "\n" not in text and text not in passing]
     recorded = {text: RecordedText(templated(text), Values()) for text in usable}
+    if effect.closes:
+        reports = [text for text in usable if recorded[text].is_report and len(new) <= _MOST_NEWS]
+        return effect.model_copy(update={"shows": tuple(reports[:_MOST_SHOWN])})
     is_content = len(new) > _MOST_NEWS  # such as a customer's page, where only what names the customer is sure to recur
     usable.sort(key=lambda text: (is_content or not recorded[text].is_report, not recorded[text].has_variable))
     effect.shows = tuple(usable[:_MOST_SHOWN])
     messages = {node.text for node in said if node.role not in ROW_PARTS and node.value is None and not is_content}
     is_data = not any(text in messages or text in titles or recorded[text].has_variable for text in effect.shows)
-    lasting = bool(new) or _has_lost_text(before, after)
+    if not effect.shows:  # what was typed may join a list, but out of view once that is long
+        typed = {node.value for node in before.nodes if node.role in TEXT_INPUTS}
+        listed = [node.text for node in said if node.role in context.WORDS and node.id not in before.by_id]
+        effect.shows = tuple(text for text in listed if text in typed and templated(text) != text)[:1]
+    lasting = bool(new or effect.shows) or _has_lost_text(before, after)
     effect.changes = is_data and lasting and bool(diff(before, at_once) or diff(before, after))
     return effect if effect.shows or effect.changes else None
 
