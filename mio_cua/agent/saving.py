@@ -49,7 +49,7 @@ class SaveState:
         self._may_leave_document = step.in_dialog or step.intent in ("save", "cancel")
         if step.commits or step.intent == "cancel":
             self.unsent_field = None
-        elif isinstance(step.tool, Type) and step.tool.text and _is_form(step.after):
+        elif isinstance(step.tool, Type) and step.receipt.delivered and _is_form(step.after):
             self.unsent_field = step.node or step.after.focused
 
     def finish_save(self) -> None:

@@ -79,6 +79,7 @@ zh:
   errors:
     - 失败|失敗(?!し|する)|无法|無法|出错了|出錯了|(发生|出现|發生|出現)了?.{0,4}(错误|錯誤)|未能|未成功|不成功
     - (不能为空|不能為空|不正确|不正確|无效|無效|不合法|已存在|不存在|被拒绝|被拒絕|拒绝访问|权限不足|有误|有誤|[码式证络统][错錯]误)[。!,]?($|请)
+    - 出错($|:)|^(无效|找不到|不能)
   harmless:
     - (没有|沒有|无|無|0 ?[个個条項项]?)(错误|錯誤|失败|失敗)
     - (失败|失敗|错误|錯誤) ?:? ?0
@@ -122,9 +123,10 @@ ja:
     - エラー
   errors:
     - 失敗しました|できません|エラーが(発生|あり)|(無効|必須|不正)(です|な)|正しくありません|見つかりません|されませんでした|拒否されました
+    - (え|け|め|れ|せ|り|き)ませんでした|[えけめれせ]ません|(エラー|失敗)(です)?。?($|:)
   harmless:
     - エラー(は|が)(ありません|見つかりません)
-    - (元に戻す|取り消す)ことはできません
+    - (元に戻す|取り消す)ことはできません|(元に戻せ|取り消せ)ません|(復元|復旧)できません|(エラー|問題|変更)は(あり|見つかり)ませんでした
     - .*場合.*
   busy:
     - (保存|送信|処理|アップロード|エクスポート|コピー)(中|しています)[.。]*$|お待ちください
@@ -163,6 +165,7 @@ ko:
     - 오류|에러|실패
   errors:
     - 실패(했|하였|$)|수 없(습니다|음)|못했습니다|오류가 발생|(올바르지|유효하지|되지) 않(습니다|았습니다|은)|잘못된|거부되었
+    - (중|데|설정) 오류|(오류|실패)( 발생)?($|:| \()
   harmless:
     - 오류(가)? 없
     - (취소할|되돌릴) 수 없
@@ -208,6 +211,7 @@ de:
     - ^(fehler bei|ungultige[rs]? )
     - \bnicht (gespeichert|gesendet|gefunden|moglich)\b
     - \b(ist (ungultig|erforderlich|ein pflichtfeld)|existiert (bereits|nicht)|wurde abgelehnt)[.!]?$
+    - \b(gescheitert|schlug fehl)\b
   harmless:
     - \b(keine?|0|ohne) fehler\b
     - \bfehler ?:? 0\b
@@ -253,6 +257,7 @@ fr:
     - \berreur (s'est produite|est survenue)\b
     - ^(echec d[eu]|erreur lors)\b
     - \b(invalide|n'est pas valide|non valide|incorrecte?|introuvable|est (obligatoire|requise?)|existe deja|non enregistree?)[ .!]*$
+    - ^erreur (de|d'|en)|\bnon valide\b
   harmless:
     - \b(aucune?|0|sans|pas d')\s?(erreur|echec)
     - \bne peut pas etre annulee?\b
@@ -297,6 +302,7 @@ es:
     - \b(se (ha producido|produjo)|ha ocurrido|ocurrio|hubo) un error\b
     - ^(error|fallo) al\b
     - \b(no (es )?valid[oa]|invalid[oa]|incorrect[oa]|es obligatori[oa]|ya existe|no guardad[oa]|no encontrad[oa])[.!]?$
+    - \bno se (pueden|han podido|ha encontrado)\b|^fallo |\bno valid[oa]\b
   harmless:
     - \b(sin|0|ningun) error(es)?\b
     - \bno se puede deshacer\b
@@ -339,6 +345,7 @@ pt:
     - \b(nao (foi|e) possivel|nao foi (salv|guardad|enviad)[oa]|ocorreu um erro|falhou|acesso negado|permissao negada)\b
     - ^(erro|falha) (ao|na|no)\b
     - \b(nao e valid[oa]|incorret[oa]|e obrigatori[oa]|ja existe|nao encontrad[oa])[.!]?$
+    - ^(impossivel|falha em) |\binvalid[oa]s?\b
   harmless:
     - \b(sem|0|nenhum) erros?\b
     - \bnao e possivel desfazer\b
@@ -382,6 +389,7 @@ it:
     - \b(impossibile \w|non riuscit[oa]|non e stat[oa] (possibile|salvat|inviat)|si e verificato un errore|(accesso|permesso) negato)
     - ^errore (durante|nel|di)
     - \b(non (e )?valid[oa]|errat[oa]|fallit[oa]|e obbligatori[oa]|esiste gia|non trovat[oa]|non salvat[oa])[.!]?$
+    - \bnon (e )?valid[oa]\b
   harmless:
     - \b(nessun|0|senza) error[ei]\b
   busy:
@@ -423,6 +431,7 @@ ru:
     - \b(не удалось|не удается|невозможно \w|(произошла|возникла) ошибка|доступ запрещен|отказано в доступе|что-то пошло не так)
     - ^(ошибка|сбои|неверн\w+|недопустим\w+|некорректн\w+) \w
     - \b(не (сохранен|отправлен|наиден)[аоы]?|уже существует|обязательно для заполнения)[.!]?$
+    - ^(недеиствительн|неправильн)\w+ \w|\bпроизошел сбои\b
   harmless:
     - \b(нет|без|0) ошибок\b
     - \bневозможно (будет )?отменить\b

@@ -2,12 +2,14 @@
 
 import shutil
 import subprocess
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
+from support.process import ROOT
 
-from mio_cua import Agent, AgentConfig, MioError, Session, Task
+from mio_cua import Acted, Agent, AgentConfig, MioError, Session, Task
 from mio_cua.agent import in_flight
 
 PAGE = """<!doctype html><meta charset=utf-8><title>Entry</title><body style="font:18px sans-serif">
@@ -34,9 +36,12 @@ def site():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
-            self.send_header("Content-Type", "text/html")
+            is_file = self.path == "/slow.bin"
+            self.send_header("Content-Type", "application/octet-stream" if is_file else "text/html")
             self.end_headers()
-            self.wfile.write(server.page.encode())
+            for part in [bytes(2048)] * 60 if is_file else [server.page.encode()]:
+                self.wfile.write(part)
+                time.sleep(0.1 * is_file)
 
         def do_POST(self):
             server.stored.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
@@ -101,6 +106,40 @@ def test_work_that_never_ends_fails_the_run(site, monkeypatch):
 def test_a_question_that_is_left_unanswered_fails_the_run(site):
     result = run(f'open "{site.serve()}"; click "Withdraw"')
     assert (result.status, "Remove the entry?" in result.summary) == ("FAIL", True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("tree", [True, False])
+@pytest.mark.parametrize("toolkit", ["qt", "gtk3"])
+def test_other_toolkits_are_waited_for_and_their_errors_are_seen(home, toolkit, tree):
+    steps = f'open "/usr/bin/python3 {ROOT}/tests/support/entry/{toolkit}.py"; type "NAME"; press tab; press space'
+    result = run(steps.replace("NAME", "a@b"), tree=tree)
+    assert (result.status, "reported an error" in result.summary) == ("FAIL", True), result.summary
+    result = run(steps.replace("NAME", "Ann"), tree=tree)
+    assert (result.status, result.doubts, (home / "stored.txt").read_text()) == ("SUCCESS", [], "Ann")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("editor", ["mousepad", "featherpad"])
+def test_a_save_that_the_disk_refuses_fails(home, editor):
+    (folder := home / "gone").mkdir()
+    (folder / "memo.txt").touch()
+
+    def block_the_path(event):
+        if isinstance(event, Acted) and event.call.tool == "type":
+            folder.rename(home / "moved")
+            folder.touch()
+
+    agent = Agent(AgentConfig(desktop="virtual"), on_event=block_the_path)
+    result = agent.run(f'open "{editor} gone/memo.txt"; type "text"; press ctrl+s')
+    assert (result.status, result.steps, (home / "moved/memo.txt").read_text()) == ("FAIL", 3, ""), result.summary
+
+
+@pytest.mark.full
+def test_a_download_is_waited_for(home, site):
+    url = site.serve("location = '/slow.bin'", delay_ms=10**7)
+    assert run(f'open "{url}"; click "Add"').status == "SUCCESS"
+    assert [path.stat().st_size for path in home.rglob("slow.bin")] == [60 * 2048]
 
 
 def test_a_session_waits_too(site):
