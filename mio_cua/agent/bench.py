@@ -13,6 +13,7 @@ from mio_cua.agent.closing import CLOSING_S, close_applications
 from mio_cua.agent.in_flight import WORK_S, await_in_flight
 from mio_cua.agent.intents import Step
 from mio_cua.agent.pending import Pending, find_pending, unsaved
+from mio_cua.agent.start_window import StartWindow
 from mio_cua.agent.task import Acted, Listener, Notice
 from mio_cua.desktop.backends import has_display, open_desktop
 from mio_cua.desktop.interface import Desktop
@@ -47,6 +48,7 @@ class Bench:
 
     work: Workspace
     executor: Executor
+    start_window: StartWindow
 
     def __init__(
         self,
@@ -123,6 +125,7 @@ class Bench:
             guard.turn.barred = str(error) if desktop.shared_as else ""
         self._equip(desktop, guard)
         self.activity = Activity()
+        self.start_window = StartWindow(self.work, self.tools)
         self.is_open = True
 
     def _open_desktop(self) -> Desktop:
@@ -170,6 +173,7 @@ class Bench:
     ) -> Receipt:
         """One recorded step. With `refusal`, the call is only written down as refused."""
         self.check_unlocked()
+        self.start_window.prepare_for(call)
         self.steps += 1
         recorder.add(Started(step=self.steps, look=recorder.look(self.work.look), call=call))
         variables, started_at = dict(self.work.variables), time.time()

@@ -61,6 +61,7 @@ def run_task(
             bench.work.variables.update(variables)
             if not task.window:
                 _choose_window(bench, planner, earlier)
+            bench.start_window.hide_unless_needed(planner, "\n".join([task.instruction, *task.variables.values()]))
             if recorder and earlier:
                 earlier.restore(bench, planner, recorder)
             if recorder:

@@ -52,6 +52,7 @@ class Session:
             bench.open(self._window)
             bench.work.held.is_watched = False
             self._shown = bench.work.refresh()
+            bench.start_window.hide()
         except BaseException as error:
             self.__exit__(type(error), error, None)
             raise
@@ -100,6 +101,7 @@ class Session:
     def observe(self) -> Scene:
         """A fresh scene. Ids and coordinates in later calls mean what they mean in it."""
         self._bench.check_unlocked()
+        self._bench.start_window.reveal()
         self._shown = self._bench.work.refresh()
         self._bench.emit(Observed(self._shown))
         return self._shown

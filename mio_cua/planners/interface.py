@@ -80,6 +80,7 @@ class Planner(ABC):
     improvises = True
     kind = "custom"
     usage: Usage
+    known_calls: Sequence[Call] = ()  # those that it will start with, where start() can tell
 
     def start(self, briefing: Briefing) -> None:
         """Called before the desktop is touched. Raises UsageError for a task that it can't take."""

@@ -18,7 +18,7 @@ class StepsPlanner(Planner):
 
     def start(self, briefing: Briefing) -> None:
         super().start(briefing)
-        self._steps = self._written(briefing)
+        self._steps = self.known_calls = self._written(briefing)
         self._dry_run = briefing.dry_run
         self._given = 0
 
