@@ -107,7 +107,7 @@ def _on_disk(tool: Tool, work: Workspace) -> Finding:
         return UNDONE if os.path.lexists(work.paths.locate(tool.path)) else DONE
     if isinstance(tool, files.WriteFile):
         path = work.paths.locate(tool.path)
-        content = str(read_text(path, MAX_FILE_BYTES)) if path.exists() else None
+        content = read_text(path, MAX_FILE_BYTES, tool.named_encoding(work)) if path.exists() else None
         if content is None or not content.endswith(tool.content):
             return UNDONE
         return UNKNOWN if tool.mode == "append" else DONE if content == tool.content else UNDONE

@@ -57,7 +57,7 @@ class Agent:
         if not scenario:
             return self._run(task, self.config, Bench, dry_run)
         file = expanded(scenario).absolute()
-        loaded = load_scenario(file)
+        loaded = load_scenario(file, self.config.encoding)
         simulated = functools.partial(SimulatedBench, scenario=loaded, file=file, perceives=perceive)
         return self._run(*in_scenario(task, self.config, loaded), simulated, dry_run)
 

@@ -29,6 +29,7 @@ def run(
     ] = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
+    encoding: options.Encoding = None,
     no_tree: options.NoTree = False,
     yes: options.Yes = False,
     as_json: options.Json = False,
@@ -83,6 +84,7 @@ def resume(
     var: options.Variables = None,
     secret: options.Secrets = None,
     config: options.Config = None,
+    encoding: options.Encoding = None,
     yes: options.Yes = False,
     as_json: options.Json = False,
 ) -> None:

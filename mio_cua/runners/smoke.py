@@ -54,7 +54,7 @@ def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -
     installed = Path(sysconfig.get_path("data"), "share", "mio-cua", "smoke")
     paths = paths or [Path("smoke") if any(Path("smoke").glob("*.y*ml")) else installed]
     files = [file for path in paths for file in (sorted(path.glob("*.y*ml")) if path.is_dir() else [path])]
-    tasks = [load_yaml(file, SmokeTask) for file in files]
+    tasks = [load_yaml(file, SmokeTask, encoding=settings.encoding) for file in files]
     if not tasks:
         raise UsageError("There is no smoke task in {path}.", path=", ".join(map(str, paths)))
     ids = [task.id for task in tasks]
@@ -156,8 +156,8 @@ def _holds(check: SmokeCheck, work: Workspace) -> bool:
         return any(holds(f"{e.name}\n{e.value or ''}", check.contains) for e in work.desktop.tree.read(active).elements)
     path = work.paths.locate(check.path)
     if check.type in ("file_contains", "file_lacks"):
-        has_it = not fault(Evidence(path=check.path, text=check.contains), work)
-        return path.is_file() and has_it == (check.type == "file_contains")
+        evidence = Evidence(path=check.path, text=check.contains, absent=check.type == "file_lacks")
+        return path.is_file() and not fault(evidence, work)
     if check.type == "file_count":
         return sum(file.is_file() for file in path.parent.glob(path.name)) == check.count
     return {"file_exists": path.is_file(), "dir_exists": path.is_dir(), "path_absent": not path.exists()}[check.type]
