@@ -106,7 +106,11 @@ class Activity:
             return
         if activity := self.windows.get(scene.window.id):
             step, previous, activity.latest = activity.last_input, activity.latest, scene
+            saves = len(activity.document.saved)
             activity.document.see(scene.window)
+            if len(activity.document.saved) > saves:  # a status bar may go on saying "Saving..."
+                activity.messages.clear()
+                return
         elif self.last_action:
             step = self.last_action
         else:

@@ -31,6 +31,7 @@ def await_in_flight(work: Workspace, activity: Activity, ends_desktop: bool) -> 
 class _Wait:
     def __init__(self, work: Workspace, activity: Activity, ends_desktop: bool) -> None:
         self._work, self._activity, self._ends_desktop = work, activity, ends_desktop
+        self._pending: list[Pending] = []  # as of the last look
 
     def run(self) -> list[Pending]:
         activity, step = self._activity, self._activity.last_action
@@ -42,7 +43,7 @@ class _Wait:
             self._await_answer(step, window)
         self._until(lambda: not self._is_working("save"), _SIGN_S)
         self._until(lambda: not self._is_working("work"), WORK_S)
-        return self._pending()
+        return self._pending
 
     def _await_answer(self, step: Step, window: WindowActivity) -> None:
         # A page may also store a field or a choice by itself, a moment later.
@@ -80,13 +81,9 @@ class _Wait:
 
     def _is_working(self, kind: str) -> bool:
         """Return whether such work is going on. A save that waits for an answer, or that failed, is not."""
-        pending = self._pending()
-        if kind == "save" and any(item.shown for item in pending):
+        if kind == "save" and any(item.shown for item in self._pending):
             return False
-        return any(item.kind == kind for item in pending)
-
-    def _pending(self) -> list[Pending]:
-        return find_pending(self._work, self._activity, self._ends_desktop)
+        return any(item.kind == kind for item in self._pending)
 
     def _until(self, is_over: Callable[[], bool], timeout_s: float) -> None:
         def looks_over() -> bool:
@@ -106,6 +103,7 @@ class _Wait:
                 if is_open_ended or titles[id_] != window.document.window.title:
                     self._activity.see(work.eyes.look(id_).scene)
         self._activity.see(work.refresh())
+        self._pending = find_pending(work, self._activity, self._ends_desktop)
 
 
 def _trails_off(step: Step, window: WindowActivity) -> bool:

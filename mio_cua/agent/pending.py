@@ -1,12 +1,13 @@
 """Finds what a run would leave unfinished if it ended now."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from mio_cua.agent.activity import Activity, Message, WindowActivity
 from mio_cua.desktop.unfinished import running_jobs
-from mio_cua.scene.alerts import is_busy, is_question, message_lines
+from mio_cua.scene.alerts import is_busy, is_error, is_question, message_lines
 from mio_cua.scene.documents import unmarked_title
 from mio_cua.scene.graph import ICON, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
@@ -64,7 +65,9 @@ def _errors(work: Workspace, activity: Activity) -> Iterator[Pending]:
 def _in_window(window: WindowActivity, surfaces: Sequence[Window]) -> Iterator[Pending]:
     scene, document = window.latest, window.document
     shown = [message for message in window.messages if is_shown(message.text, scene)]
-    for text in dict.fromkeys(message.text for message in shown if is_busy(message.text)):
+    # A log keeps "Saving..." above "Saved".
+    since_finished = itertools.takewhile(lambda message: not _is_report(message.text), reversed(shown))
+    for text in dict.fromkeys(message.text for message in since_finished if is_busy(message.text)):
         yield Pending("work", tr("The application still shows {message}.", message=quote(text)), text)
     dialogs = [
         surface
@@ -85,6 +88,10 @@ def _in_window(window: WindowActivity, surfaces: Sequence[Window]) -> Iterator[P
     yield from map(unsaved, sorted(document.unsaved_tabs))
     if (field := document.unsent_field) and (now := scene.by_id.get(field.id)) and (now.value or not now.ref):
         yield Pending("unsaved", tr("The text in {field} was not submitted.", field=describe(now)))
+
+
+def _is_report(text: str) -> bool:
+    return not is_busy(text) and (mentions("finished", text) or is_error(text))
 
 
 def unsaved(title: str) -> Pending:

@@ -11,6 +11,6 @@ files:
     <p><button type=reset>重置</button> <button>提交</button></form>
 steps:
   - 打开“报销.html”；在“申请人”中输入“王芳”；在“类别”中选择“差旅”
-  - 在“金额”中输入“386.50”；勾选“已附发票”；点击“提交”；确认“已提交”
+  - 在“金额（元）”中输入“386.50”；勾选“已附发票”；点击“提交”；确认“已提交”
 checks:
   - {type: active_window, contains: 已提交：王芳/差旅/386.50/有发票}
