@@ -37,6 +37,13 @@ def descends_from(pid: int, ancestor: int) -> bool:
     return False
 
 
+def loaded_files(pid: int) -> str:
+    """Returns a Linux process's memory map, which names its libraries."""
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/maps").read_text(errors="replace")
+    return ""
+
+
 def holds_a_terminal(pid: int) -> bool:
     """On Linux, a terminal emulator of any name has the master side of a pseudo-terminal open."""
     with contextlib.suppress(OSError):

@@ -29,6 +29,7 @@ _NAMES = {
     "printscreen": "print_screen",
 }
 _STEPS_A_NOTCH = 5 if sys.platform == "darwin" else 1  # pynput scrolls 10 pixels a step there
+_LISTENER_START_S = 10
 _NOTCHES = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -149,9 +150,11 @@ class PynputKeyboard(Keyboard):
 
         listener = _module("keyboard").Listener(on_press=on_press, on_release=lambda key: down.discard(modifier(key)))
         listener.start()
-        listener.wait()
+        # Its own wait has no timeout, and never ends if the listener fails early.
+        (ready := threading.Thread(target=listener.wait, daemon=True)).start()
+        ready.join(_LISTENER_START_S)
         threading.Thread.join(listener, 0.1)  # it reports ready before it ends on a refused event tap
-        if not listener.is_alive() or not getattr(listener, "IS_TRUSTED", True):
+        if ready.is_alive() or not listener.is_alive() or not getattr(listener, "IS_TRUSTED", True):
             raise unarmed(chord)
         stop: Callable[[], None] = listener.stop
         return stop

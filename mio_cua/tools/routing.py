@@ -18,7 +18,9 @@ _NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action do
 
 
 def _ancestors(node: Node, scene: Scene) -> Iterator[Node]:
-    while parent := scene.by_id.get(node.parent or 0):
+    for _ in scene.nodes:  # bounded, because a faulty tree's parents can form a ring
+        if not (parent := scene.by_id.get(node.parent or 0)):
+            return
         yield (node := parent)
 
 

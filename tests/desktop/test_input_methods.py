@@ -273,3 +273,12 @@ def test_a_shortcut_in_the_background_takes_no_key_from_the_persons_layout(rig):
         thread.join()
     holds(log, "&" * len(presses))
     holds(file, "saved")
+
+
+@pytest.mark.parametrize("method", METHODS)
+@full
+def test_keys_reach_gtk_4_in_order(rig, method):
+    method(rig)
+    app = Specimen(rig, "gtk4")
+    assert rig.call("type", target="Name", text=TEXT * 2).effect == "confirmed"
+    assert app.got(TEXT * 2)

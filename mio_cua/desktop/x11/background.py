@@ -5,12 +5,12 @@ import json
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from Xlib import X
 
 from mio_cua.desktop.background import Background
 from mio_cua.desktop.children import answer_of, finish, start_helper
+from mio_cua.desktop.processes import loaded_files
 from mio_cua.desktop.x11.connection import FROM_PAGER, xid
 from mio_cua.desktop.x11.events import EventKeyboard, EventPointer
 from mio_cua.desktop.x11.keyboard_setup import KeyboardSetup
@@ -46,9 +46,7 @@ class X11Background(Background):
 
     def toolkit(self, window: Window) -> str:
         if (key := (window.id, window.pid)) not in self._toolkits:
-            loaded = ""
-            with contextlib.suppress(OSError):
-                loaded = Path(f"/proc/{window.pid}/maps").read_text(errors="replace")
+            loaded = loaded_files(window.pid)
             fits = (name for name, sign in _SIGNS.items() if re.search(sign, loaded, re.MULTILINE))
             self._toolkits[key] = next(fits, "unknown")
         return self._toolkits[key]

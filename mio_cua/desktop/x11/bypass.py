@@ -13,6 +13,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError
 
 PAUSE_S, LONGEST_WAIT_S = 1.0, 30.0
+_BETWEEN_KEYS_S = 0.005
 
 
 class Bypass:
@@ -21,7 +22,7 @@ class Bypass:
         setup: KeyboardSetup,
         window: Window,
         method: InputMethod,
-        drain: Callable[[], None],
+        drain: Callable[..., None],
         switches: bool,
         with_mod3: bool,
         has_lent_focus: bool,
@@ -31,6 +32,7 @@ class Bypass:
         self._switches, self._with_mod3, self._has_lent_focus = switches, with_mod3, has_lent_focus
         self._restore = contextlib.ExitStack()
         self._is_off = False
+        self._one_by_one = method.may_reorder_keys(window.pid)
         self._key_is_waiting: Callable[[], bool] = lambda: False
         self._is_beside_person = has_lent_focus and xid(window) not in setup.x.focus_chain()
         self._typed_at: float = time.monotonic() - setup.x.root.screensaver_query_info().idle / 1000
@@ -45,6 +47,8 @@ class Bypass:
                 )
         if self._switches and not self._is_off:
             self._switch_off()
+        if self._one_by_one:
+            self._drain(_BETWEEN_KEYS_S)
 
     def _person_has_paused(self) -> bool:
         if self._key_is_waiting() or any(self._setup.x.display.query_keymap()):

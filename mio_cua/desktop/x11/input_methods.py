@@ -1,6 +1,7 @@
 """The input method frameworks: which one runs, and how to switch its engine off and on again."""
 
 import contextlib
+import re
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import psutil
 from dbus_fast import Message, MessageFlag
 
+from mio_cua.desktop.processes import loaded_files
 from mio_cua.desktop.x11.bus import session_address
 from mio_cua.desktop.x11.dbus_call import dbus_call
 from mio_cua.settings.errors import ActionError
@@ -74,6 +76,10 @@ class InputMethod(ABC):
     def may_alter_text(self, with_mod3: bool) -> bool:
         return True
 
+    def may_reorder_keys(self, pid: int) -> bool:
+        """Whether this process must have handled each key before it gets the next."""
+        return False
+
     @abstractmethod
     def switch(self, with_mod3: bool) -> Switch | None:
         """Returns the calls that set the current engine aside; None if it leaves text as it is."""
@@ -122,6 +128,17 @@ class Fcitx4(InputMethod):
 class IBus(InputMethod):
     is_per_field = False
 
+    def __init__(self, endpoint: Endpoint, session: Endpoint) -> None:
+        super().__init__(endpoint, session)
+        self.composes = bool(_ibus_engine(endpoint))
+
+    def may_alter_text(self, with_mod3: bool) -> bool:
+        return self.composes
+
+    def may_reorder_keys(self, pid: int) -> bool:
+        """Its module for GTK 4 goes on handling keys while it waits for the answer about one."""
+        return bool(re.search(r"/gtk-4\.0/.*/libim-ibus\.so", loaded_files(pid)))
+
     def switch(self, with_mod3: bool) -> Switch | None:
         engine = _ibus_engine(self.endpoint)
         return Switch(("SetGlobalEngine", _IBUS_PLAIN), ("SetGlobalEngine", engine)) if engine else None
@@ -145,8 +162,7 @@ def find_input_method(env: Mapping[str, str]) -> InputMethod | None:
     if _IBUS[0] in names:
         with contextlib.suppress(OSError, subprocess.SubprocessError):
             address = subprocess.run(["ibus", "address"], env=env, capture_output=True, text=True, timeout=5).stdout
-            endpoint = Endpoint(address.strip(), *_IBUS)
-            return IBus(endpoint, session) if _ibus_engine(endpoint) else None
+            return IBus(Endpoint(address.strip(), *_IBUS), session)
     return None
 
 

@@ -173,12 +173,12 @@ class XKeyboard(Keyboard):
                 finally:
                     _set_keys(self._x, self._xkb, original, xid(told))
 
-    def _drain(self, window: Window, method: InputMethod | None) -> None:
+    def _drain(self, window: Window, method: InputMethod | None, quiet_s: float = _IN_FLIGHT_S) -> None:
         """Waits until the keys so far are handled, those on their way through an input method too."""
 
         def wait() -> None:
             self._idle_despite_stop.wait(window, CATCH_UP_S)
-            time.sleep(_IN_FLIGHT_S)
+            time.sleep(quiet_s)
 
         if method:
             Waiter().until(lambda: method.rests_during(wait), CATCH_UP_S, 0)
