@@ -61,6 +61,8 @@ def test_parts_and_wildcards_give_sound_new_files(name, task):
         result = play(scenario, Task(routine="new.yaml"))
         assert (result.status, load_yaml(Path("new.yaml"), Routine).version) == ("SUCCESS", 2), result.summary
     assert play("new.scenario.yaml").status == "SUCCESS"
+    written("later.yaml", Path(f"{name}.scenario.yaml").read_text().replace("due: 310", "due: 44"))
+    assert play("later.yaml", Task(routine="new.yaml")).status == "SUCCESS"
 
 
 def page(name, *captions):

@@ -19,7 +19,7 @@ from mio_cua.scene.context import look_alikes, wording
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
 from mio_cua.scene.masking import in_strings
-from mio_cua.scene.matching import has_wildcard, literal, matches
+from mio_cua.scene.matching import has_wildcard, literal, matches, wildcard_for
 from mio_cua.scene.partial_names import rest_of
 from mio_cua.settings.messages import tr
 from mio_cua.tools.partial_steps import completed
@@ -189,7 +189,10 @@ def _in_whole(draft: Draft) -> dict[str, str]:
     """A stored run may have named an option, a word or what it read by a part, which no longer matches."""
     tool, args = draft.call.tool, {key: text for key, text in draft.call.args.items() if not names_in(str(text))}
     if kind_of(draft.call) == "read":
-        return completed(tool, args, draft.before if tool == "read_text" else draft.after)
+        whole = completed(tool, args, draft.before if tool == "read_text" else draft.after)
+        if "target" in whole:  # the rest of its text is the value, which will be another
+            whole["target"] = wildcard_for(whole["target"], args["target"]) or whole["target"]
+        return whole
     chosen = draft.node and (now := draft.after.by_id.get(draft.node.id)) and now.value
     option = args.get("option")
     return (
