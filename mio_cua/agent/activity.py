@@ -53,6 +53,9 @@ class Activity:
         self.last_action_at = 0.0  # on the monotonic clock
         self.was_restless = False  # whether something was animated before it
         self.has_changed = False
+        self.lost: list[
+            WindowActivity
+        ] = []  # windows that were gone when the run was resumed
         self.checked_since_action = False
         self._other_changes: deque[str] = deque(maxlen=_MAX_KEPT)
         self._scene = Scene()
@@ -104,13 +107,12 @@ class Activity:
         previous, self._scene = self._scene, scene
         if not scene.window or scene is previous:
             return
+        was_saved = False
         if activity := self.windows.get(scene.window.id):
             step, previous, activity.latest = activity.last_input, activity.latest, scene
             saves = len(activity.document.saved)
             activity.document.see(scene.window)
-            if len(activity.document.saved) > saves:  # a status bar may go on saying "Saving..."
-                activity.messages.clear()
-                return
+            was_saved = len(activity.document.saved) > saves
         elif self.last_action:
             step = self.last_action
         else:
@@ -125,6 +127,8 @@ class Activity:
                 activity.messages.append(message)
             if text in errors:
                 self.errors.append(message)
+        if activity and was_saved:  # a status bar may go on saying "Saving..."
+            activity.messages.clear()
 
     def was_typed(self, text: str) -> bool:
         return any(holds(typed, text) for typed in self.typed)

@@ -40,7 +40,7 @@ class Loop:
         self._work.refresh()
         self._has_expectation = bool(task.expected)
         self._judge = (
-            earlier.judge(bench, task)
+            earlier.judge(bench, task, planner.improvises)
             if earlier
             else Judge(self._work, bench.activity, task.instruction, task.expected)
         )

@@ -32,6 +32,8 @@ def find_pending(work: Workspace, activity: Activity, ends_desktop: bool) -> lis
     listed = work.windows()
     open_now = {window.id: window for window in listed}
     found = list(_errors(work, activity))
+    for window in activity.lost:
+        found += _in_window(window, window.latest.surfaces)
     for id_, window in activity.windows.items():
         if id_ in open_now:
             found += _in_window(window, [w for w in listed if w.id in window.latest.layout])

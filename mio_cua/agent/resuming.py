@@ -8,7 +8,7 @@ from mio_cua.agent.bench import Bench
 from mio_cua.agent.judge import Judge
 from mio_cua.agent.task import Task
 from mio_cua.formats.actions import Call, Receipt
-from mio_cua.formats.run import Decided
+from mio_cua.formats.run import Decided, Judged
 from mio_cua.formats.step_text import in_words
 from mio_cua.planners.interface import Past, Planner
 from mio_cua.records.recorder import Recorder
@@ -33,6 +33,12 @@ class Resumption:
 
     def restore(self, bench: Bench, planner: Planner, recorder: Recorder) -> None:
         run, work = self.run, bench.work
+        ended = next((event for event in reversed(run.events) if isinstance(event, Decided | Judged)), None)
+        was_virtual = run.header.origin and run.header.origin.virtual
+        if was_virtual and not planner.improvises and isinstance(ended, Judged) and not ended.accepted:
+            raise MioError(
+                "All its steps were done, and its virtual desktop has ended. {why}", "Run it anew.", why=ended.detail
+            )
         work.variables.update(run.read_values)
         scenes = (run.scene(look) for look in range(run.last_look, 0, -1))
         work.eyes.identities.number_from(max((node.id for s in scenes if s for node in s.nodes), default=0) + 1)
@@ -121,7 +127,7 @@ class Resumption:
         last = decisions[-1]
         return (last.place or 0) + (not last.improvised and any(step.decided is last for step in done))
 
-    def judge(self, bench: Bench, task: Task) -> Judge:
+    def judge(self, bench: Bench, task: Task, improvises: bool) -> Judge:
         """One that has seen the earlier steps."""
         started = datetime.fromisoformat(self.run.header.started).timestamp()
         judge = Judge(bench.work, bench.activity, task.instruction, task.expected, started)
@@ -131,6 +137,15 @@ class Resumption:
             if done := bench.step_of(step.number, step.call, receipt, before, after):
                 bench.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
                 judge.witness(done)
+        activity, open_now = bench.activity, {(window.id, window.pid) for window in bench.work.windows()}
+        known = (window.document.window for window in activity.windows.values())
+        gone = {window.id for window in known if (window.id, window.pid) not in open_now}
+        # A model can do the work again. Written steps can't, and what they closed themselves is not lost.
+        last = self.run.scene(self.run.last_look) or Scene()
+        lost = gone & {window.id for window in (*last.surfaces, *last.others)} if not improvises else set()
+        # A new virtual desktop gives its windows the same ids again.
+        activity.lost = [activity.windows[id_] for id_ in sorted(lost)]
+        activity.windows = {id_: window for id_, window in activity.windows.items() if id_ not in gone}
         return judge
 
     def doubt_about(self, call: Call, shown: Scene) -> str | None:

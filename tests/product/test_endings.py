@@ -171,6 +171,15 @@ def test_a_save_that_stops_at_its_dialog_fails():
     assert session.result.status == "FAIL"
 
 
+def test_resuming_does_not_turn_lost_work_into_success():
+    agent = Agent(AgentConfig(desktop="virtual"))
+    assert agent.run('open "mousepad"; type "draft"; press ctrl+s').status == "FAIL"
+    assert [agent.resume().status for _ in range(2)] == ["FAIL", "FAIL"]
+    assert run('open "mousepad"; type "draft"; press ctrl+s; open "galculator"', max_steps=3).status == "ABORTED"
+    result = Agent(AgentConfig(desktop="virtual", max_steps=9)).resume()
+    assert (result.status, "The save didn't finish" in result.summary) == ("FAIL", True), result.summary
+
+
 def test_a_check_before_the_last_change_verifies_nothing():
     assert not run('open "galculator"; expect "sqrt"; click "7"').verified
     result = run(Task(instruction='open "galculator"; click "7"; click "8"', expect="78"))
