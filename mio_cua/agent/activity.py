@@ -17,7 +17,9 @@ from mio_cua.settings.messages import tr
 from mio_cua.tools.awaiting import Expect, WaitFor
 from mio_cua.tools.keyboard import Key, Type
 
-_MAX_KEPT = 200  # of each kind of entry, since a server's activity has no end
+# A server's activity has no end.
+_MAX_KEPT = 200
+_MAX_WINDOWS = _MAX_MESSAGES = 50
 
 
 @dataclass
@@ -39,7 +41,7 @@ class WindowActivity:
     latest: Scene
     document: SaveState
     last_input: Step
-    messages: deque[Message] = field(default_factory=lambda: deque(maxlen=_MAX_KEPT))
+    messages: deque[Message] = field(default_factory=lambda: deque(maxlen=_MAX_MESSAGES))
     has_committed: bool = False
 
 
@@ -53,9 +55,7 @@ class Activity:
         self.last_action_at = 0.0  # on the monotonic clock
         self.was_restless = False  # whether something was animated before it
         self.has_changed = False
-        self.lost: list[
-            WindowActivity
-        ] = []  # windows that were gone when the run was resumed
+        self.lost: list[WindowActivity] = []  # windows that were gone when the run was resumed
         self.checked_since_action = False
         self._other_changes: deque[str] = deque(maxlen=_MAX_KEPT)
         self._scene = Scene()
@@ -98,6 +98,8 @@ class Activity:
         elif window := step.before.window:
             fresh = WindowActivity(step.before, step.before, SaveState(window), step)
             activity = self.windows.setdefault(window.id, fresh)
+            if len(self.windows) > _MAX_WINDOWS:
+                del self.windows[next(iter(self.windows))]
             activity.last_input = step
             activity.has_committed |= step.commits
             activity.document.note(step, started_at)

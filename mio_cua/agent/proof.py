@@ -123,7 +123,9 @@ class Proof:
             return Weight.NONE
         if not self._acted or (evidence.text and self.is_echo(evidence)):
             return Weight.SEEN
-        return Weight.ANSWER
+        # A run that only opened and browsed has caused a window to come or go, and has merely read the rest.
+        in_title = sightings(replace(scene, nodes=()), evidence.text or "")
+        return Weight.ANSWER if self._activity.has_changed or evidence.absent or in_title else Weight.SEEN
 
     def is_echo(self, evidence: Evidence) -> bool:
         """Return whether it is the run's own typing, unless an application has since shown it elsewhere in answer."""

@@ -1,10 +1,15 @@
 """What a model's claim of success must stand up to, on real applications."""
 
+import contextlib
+
 import pytest
+from support.browser import Browser
 from support.endpoint import calls, results
+from support.offline import stored
 
 from mio_cua import Agent, AgentConfig, Call, ScriptedPlanner, Task
 from mio_cua.cli.output import show_result
+from mio_cua.records.report.page import write_page
 
 FORM = """<!doctype html><meta charset=utf-8><title>Entry</title><body style="font:18px sans-serif">
 <label>Name <input id=n></label> <button onclick="add()">Add</button><p id=o></p><div id=all></div><script>
@@ -96,7 +101,7 @@ def test_a_task_may_leave_text_unsaved_and_the_result_says_so(task, more, capsys
     assert all(part in printed for part in ('checked: "Hello"', "changed: window", "doubt:", "has unsaved changes"))
 
 
-@pytest.mark.parametrize("tree", [True, False])
+@pytest.mark.parametrize("tree", [True, pytest.param(False, marks=pytest.mark.full)])
 def test_own_typing_counts_only_once_the_page_has_taken_it(endpoint, tree):
     def cite(text):
         return calls(("done", {"summary": "Added.", "evidence": [{"text": text}]}))
@@ -118,6 +123,7 @@ def test_own_typing_counts_only_once_the_page_has_taken_it(endpoint, tree):
     assert any("konnte nicht" in doubt for doubt in result.doubts)
 
 
+@pytest.mark.full
 def test_an_error_may_be_the_answer_that_the_task_wants():
     trying = call("launch", command="form.html"), call("type", target="Name", text="a@b"), call("click", target="Add")
     claims = (claim({"text": text}, intended=["error"]) for text in ("a@b", "konnte nicht gespeichert"))
@@ -131,6 +137,20 @@ def test_a_dialog_must_be_closed_unless_the_task_wants_it_open():
     result, refusals = play("Which version is it?", *opening, cited, claim({"text": "Credits"}, intended=["dialog"]))
     assert (result.status, ["is still open" in refusal for refusal in refusals]) == ("SUCCESS", [True])
     assert play("Open the calculator's About dialog", *opening, cited)[0].status == "SUCCESS"
+
+
+def test_a_steps_doubt_reaches_the_result_and_the_page(home):
+    (home / "long.txt").write_text("".join(f"This is line {number} of the file\n" for number in range(400)))
+    reading = call("launch", command="mousepad long.txt"), call("read_all", direction="down", max_chars=1000)
+    result, _ = play("What does it say?", *reading, claim({"text": "line 3"}), tree=False)
+    assert (result.status, result.verified) == ("SUCCESS", False), result.summary
+    assert any(doubt.startswith("Step 2") and "there is more" in doubt for doubt in result.doubts), result.doubts
+    write_page(stored(result), home / "run.html")
+    with contextlib.closing(Browser()) as browser:
+        browser.open((home / "run.html").as_uri())
+        assert browser.text("#doubts") == f"Doubts: {len(result.doubts)}"
+        browser.press("4")
+        assert all(text in browser.text("#details") for text in (*result.doubts, *result.checks, *result.changes))
 
 
 def test_the_persons_check_does_not_excuse_a_task_that_says_to_save():

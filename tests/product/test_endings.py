@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from support.process import ROOT
+from support.batches import results, write_tasks
+from support.process import ROOT, cli
 
 from mio_cua import Acted, Agent, AgentConfig, MioError, Session, Task
 from mio_cua.agent import in_flight
@@ -91,6 +92,7 @@ def test_a_late_error_fails_written_steps_even_beside_a_check_of_their_own_typin
     assert "Error: record not saved" in result.summary
 
 
+@pytest.mark.full
 def test_an_error_that_the_steps_expect_is_no_failure(site):
     result = run(entering(site.serve(delay_ms=0), "ann@home") + '; expect "Error"')
     assert (result.status, result.verified, result.doubts) == ("SUCCESS", True, [])
@@ -142,6 +144,14 @@ def test_a_download_is_waited_for(home, site):
     assert [path.stat().st_size for path in home.rglob("slow.bin")] == [60 * 2048]
 
 
+@pytest.mark.full
+def test_each_task_of_a_batch_waits_for_its_own_post(site, home):
+    url = site.serve(delay_ms=3000)
+    write_tasks(home, *({"id": name, "instruction": entering(url, name)} for name in ("Ann", "b@d")))
+    assert cli("batch", "tasks.jsonl").returncode == 1
+    assert ([row["status"] for row in results(home)], site.stored) == (["SUCCESS", "FAIL"], ["Ann"])
+
+
 def test_a_session_waits_too(site):
     with Session(AgentConfig(desktop="virtual")) as session:
         session.open(site.serve(delay_ms=3000))
@@ -150,7 +160,7 @@ def test_a_session_waits_too(site):
     assert (site.stored, session.result.status) == (["Bo"], "SUCCESS")
 
 
-@pytest.mark.parametrize("editor", ["mousepad", "featherpad"])
+@pytest.mark.parametrize("editor", ["mousepad", pytest.param("featherpad", marks=pytest.mark.full)])
 def test_unsaved_text_is_named_and_does_not_trouble_the_next_run(home, editor):
     (home / "memo.txt").write_text("old\n")
     result = run(f'open "{editor} memo.txt"; type "lost "', tree=editor == "mousepad")
@@ -171,6 +181,7 @@ def test_a_save_that_stops_at_its_dialog_fails():
     assert session.result.status == "FAIL"
 
 
+@pytest.mark.full
 def test_resuming_does_not_turn_lost_work_into_success():
     agent = Agent(AgentConfig(desktop="virtual"))
     assert agent.run('open "mousepad"; type "draft"; press ctrl+s').status == "FAIL"
@@ -187,6 +198,7 @@ def test_a_check_before_the_last_change_verifies_nothing():
     assert "display: 0 → 78" in result.changes
 
 
+@pytest.mark.full
 def test_a_command_in_a_terminal_is_waited_for(home):
     result = run('open "xterm -e bash --norc"; type "sleep 4; touch made"; press enter')
     assert (result.status, (home / "made").exists()) == ("SUCCESS", True)
