@@ -67,8 +67,6 @@ def _wayland_refusal() -> DesktopError:
 
 
 class X11Desktop(Desktop):
-    keyboard: XTestKeyboard
-
     def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
         self.env = _application_env(options)
         self._virtual = None
@@ -93,7 +91,7 @@ class X11Desktop(Desktop):
             self.pointer = XTestPointer(x, self._windows, waiter, warden)
             self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
             setup = KeyboardSetup(x, self._windows, waiter, warden, self.env, Claims(self.shared_as, waiter))
-            self.keyboard = XTestKeyboard(setup, self._sending)
+            self.keyboard = self._xtest = XTestKeyboard(setup, self._sending)
             self.background = exits.enter_context(contextlib.closing(X11Background(setup, helper_env)))
             self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, waiter)))
             self.launcher = XdgLauncher(self.env, options, waiter, self.windows, self._virtual)
@@ -118,7 +116,7 @@ class X11Desktop(Desktop):
         return self._windows.hidden()
 
     def is_global_shortcut(self, chord: Chord) -> bool:
-        return self.keyboard.is_grabbed(chord)
+        return self._xtest.is_grabbed(chord)
 
     def idle_s(self) -> float:
         if self._x.root.query_pointer().mask & _HELD:
