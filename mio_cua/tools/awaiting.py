@@ -4,6 +4,7 @@ from pydantic import Field
 
 from mio_cua.formats.evidence import Evidence
 from mio_cua.settings.errors import BrokeOff
+from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim
 from mio_cua.tools.definition import Outcome, Tool
 from mio_cua.tools.evidence import fault
@@ -21,6 +22,8 @@ def _await(evidence: Evidence, work: Workspace, timeout_s: float) -> Outcome:
 
     if not work.waiter.until(holds_now, timeout_s, POLL_S):
         raise BrokeOff("{why} (waited {seconds:g} s)", why=fault(evidence, work), seconds=timeout_s)
+    if evidence.absent and not (evidence.path or evidence.element_id) and work.scene.truncated:
+        return Outcome(True, doubts=(tr("a long list or page may have it out of view"),))
     return Outcome(confirmed=True)
 
 

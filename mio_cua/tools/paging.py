@@ -71,10 +71,10 @@ class Pager:
         return _Page(view, self._lines_in(work.scene) if self._trusts_tree else (), notches)
 
     def _stride(self) -> int:
-        return max(1, int(_STRIDE * self._wheel.box.height / self._notch)) if self._notch else 1
+        return max(1, int(_STRIDE * self._wheel.state.box.height / self._notch)) if self._notch else 1
 
     def _repeats(self, view: View) -> bool:
-        return repeats(view, self._wheel.box, whole=True)
+        return repeats(view, self._wheel.state.box, whole=bool(self._wheel.state.moved))
 
     def _turn(self, way: Way, patient: bool = True) -> list[_Page]:
         """The next page, after any that looked just like this one; none at the end."""
@@ -105,19 +105,19 @@ class Pager:
 
     def _fits(self, way: Way, earlier: _Page, later: _Page) -> list[Fit]:
         upper, lower = (earlier.view, later.view) if way == "down" else (later.view, earlier.view)
-        return self._known_fits(upper, lower, self._wheel.box)
+        return self._known_fits(upper, lower, self._wheel.state.box)
 
     def _joint(self, way: Way, earlier: _Page, later: _Page) -> tuple[Fit, bool]:
         """And whether it is sure."""
         expected = self._notch * later.notches
         if found := self._fits(way, earlier, later):
             return likeliest(found, expected and expected + later.notches)
-        return Fit(round(expected) or self._wheel.box.height), False
+        return Fit(round(expected) or self._wheel.state.box.height), False
 
     def _extend(self, pages: list[_Page], way: Way) -> bool:
         """Returns whether the list went on."""
         turned = self._turn(way)
-        self._notch = self._notch or self._wheel.notch
+        self._notch = self._notch or self._wheel.state.notch
         pages += turned
         if turned:
             fit, sure = self._joint(way, *pages[-2:])
@@ -145,9 +145,13 @@ class Pager:
                 break
             self._on_page()
             self._work.report(tr("read {count} pages", count=len(pages)))
+        if ended and self._wheel.is_blocked:
+            doubts.append(tr("it stopped at controls that the wheel would change"))
         if len(pages) == 1:
-            lines = [line for line in self._lines_in(self._work.scene) if line.box.touches(self._wheel.box)]
-            return Reading(lines, False, [], not self._trusts_tree)
+            if not self._wheel.state.moved:
+                doubts.append(tr("where many lines are alike, their number may be wrong"))
+            lines = [line for line in self._lines_in(self._work.scene) if line.box.touches(self._wheel.state.box)]
+            return Reading(lines, False, doubts, not self._trusts_tree)
         last_is_sure = self._joint(way, *pages[-2:])[1] or not self._fits(way, *pages[-2:])
         in_doubt = ended and (self._repeats(pages[-1].view) or not last_is_sure)
         recounted = self._from_the_end(pages, way) if in_doubt else pages
@@ -162,7 +166,7 @@ class Pager:
         """Two pages may share no line because what they share is empty."""
         if self._fits(way, earlier, later) or not (self._has_text(earlier.view) and self._has_text(later.view)):
             return False
-        box, shift = self._wheel.box, round(self._notch * later.notches)
+        box, shift = self._wheel.state.box, round(self._notch * later.notches)
         if not 0 < shift < box.height:
             return True
         upper, lower = (earlier.view, later.view) if way == "down" else (later.view, earlier.view)
@@ -185,13 +189,13 @@ class Pager:
         return []
 
     def _has_text(self, view: View) -> bool:
-        return any(line.box.touches(self._wheel.box) for line in view)
+        return any(line.box.touches(self._wheel.state.box) for line in view)
 
     def _lines(self, pages: list[_Page], way: Way) -> list[Line]:
         views = [page.told if self._trusts_tree else page.view for page in pages]
         shifts = [self._joint(way, *pair)[0].shift for pair in pairwise(pages)]
         order = 1 if way == "down" else -1
-        return stitch(views[::order], shifts[::order], self._wheel.box)
+        return stitch(views[::order], shifts[::order], self._wheel.state.box)
 
 
 def _chars(view: View) -> int:

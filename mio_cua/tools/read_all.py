@@ -40,7 +40,7 @@ It reads up from the end if it stands there, as a chat does; else from the top."
     def _read(self, work: Workspace, hands: Hands, aim: Aim) -> tuple[str, str, tuple[str, ...]]:
         """Return the text, what to say of it, and why it may not be all."""
         way, remarks, doubts, is_cut = self.direction, list[str](), list[str](), False
-        if aim.node.ref and aim.node.role in TEXT_INPUTS and not way:
+        if aim.node.ref and aim.node.role in TEXT_INPUTS and "scroll" in aim.node.actions and not way:
             text = whole_text(work, aim.node)
         else:
             survey = Survey(work, hands, aim)

@@ -17,7 +17,7 @@ from mio_cua.vision.panels import upright_edges
 TAKES_WHEEL = frozenset({"field", "combo", "slider", "tab"})
 ONE_SCROLLER = ("list", "table", "textarea", "terminal")  # unlike a page, these hold no scrollers of their own
 _WORD = re.compile(r"[^\W\d]{2}|\d{4}|\d[.,:]\d")
-_LOWEST, _FAR = 48, 5000  # pixels
+_LOWEST, _TALLEST_FIELD, _FAR = 48, 100, 5000  # pixels
 _FEWEST_LINES, _FEWEST_MARKS = 3, 4
 _ALIGNED = 6  # pixels
 _WIDEST_GAP = 5  # in heights of a line
@@ -150,6 +150,20 @@ def text_lines(scene: Scene, surface: str, within: Box) -> list[Node]:
         if node.surface == surface and node.box.touches(within) and not node.states & {ICON, HIDDEN}
         if node.role not in CONTAINERS | TAKES_WHEEL and _WORD.search(node.value or node.text)
     ]
+
+
+def wheel_takers(scene: Scene, area: Node) -> list[Node]:
+    """Return what the wheel must not touch as it scrolls the area."""
+    canvases = drawings(scene)
+
+    def takes_wheel(node: Node) -> bool:
+        if node.role in TAKES_WHEEL:
+            return node.role != "field" or node.box.height < _TALLEST_FIELD
+        # From pixels, a drop-down may pass for a button, and a slider for a scroll bar.
+        is_bar = node.role == "scrollbar" and node.box.width > node.box.height
+        return node in canvases or (not node.ref and (node.role == "button" or is_bar))
+
+    return [node for node in scene.nodes if node.surface == area.surface and node.id != area.id and takes_wheel(node)]
 
 
 def drawings(scene: Scene) -> list[Node]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from mio_cua.desktop.gestures import Direction
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
@@ -14,6 +15,7 @@ from mio_cua.tools.workspace import Workspace
 
 SEARCH_S = 60.0
 _MOST_BLANK_PAGES = 10
+_LINE = 24  # pixels
 
 
 def seek(
@@ -32,12 +34,23 @@ def seek(
     if search.is_found():
         return True
     areas = areas_for(work.look, area)
+    if isinstance(area, MainArea):
+        areas.sort(key=lambda one: not _has_come_up(one, work))
     search.new.among(areas)
     if search.among(areas, isinstance(area, MainArea)):
         return True
     if search.refusals and not hands.sent:
         raise search.refusals[0]
     return False
+
+
+def _has_come_up(area: Area, work: Workspace) -> bool:
+    """Return whether the last action brought the area or its lines, as it does those of a list that drops down."""
+    _, new = work.came_up
+    if not area.start:
+        return area.node.id in new
+    around = Box(*area.start, 1, 1).grown(_LINE, _LINE)
+    return any(node.id in new and node.box.touches(around) for node in work.scene.nodes)
 
 
 class NewAreas:
@@ -84,11 +97,14 @@ class _Search:
             if self._is_late() or (searched and not all_of_them):
                 break
             wheel = Wheel(self._work, self._hands, area, sideways=self._first in ("left", "right"))
+            wheel.goes_by_bar = True
             way = wheel.start(self._first)
-            if way and not any(map(wheel.is_same_as, searched)):
+            if way and not any(wheel.state.is_same_as(other.state) for other in searched):
                 searched.append(wheel)
                 if self._through(wheel, way, nested):
                     return True
+            if wheel.is_blocked and way:
+                self._remark(tr("it stopped at controls that the wheel would change"))
             if wheel.refusal:
                 self.refusals.append(wheel.refusal)
             if not wheel.restore():
@@ -100,7 +116,7 @@ class _Search:
         for _ in self._pages(wheel, way):
             if self.is_found():
                 return True
-            has_inner = has_inner or (not nested and bool(wheel.inner_areas(self._work.look)))
+            has_inner = has_inner or (not nested and bool(wheel.inner_areas()))
         if self._is_late():
             return False
         if not has_inner:
@@ -109,21 +125,21 @@ class _Search:
             wheel.restore()  # this is quicker than paging back over what has been seen
         # Inner scrollers are slow to try, so that is left for the way back.
         for _ in self._pages(wheel, OPPOSITE[way]):
-            inner = self.new.among(wheel.inner_areas(self._work.look)) if has_inner else []
+            inner = self.new.among(wheel.inner_areas()) if has_inner else []
             if self.among(inner, nested=True):
                 return True
         return False
 
     def _pages(self, wheel: Wheel, way: Direction) -> Iterator[None]:
         """Yield at this page and each that follows, until the end or the deadline."""
-        text_at = wheel.pages_gone
+        text_at = wheel.state.pages_gone
         while not self._is_late():
             yield
             if not wheel.is_blank:
-                text_at = wheel.pages_gone
-            elif abs(wheel.pages_gone - text_at) > _MOST_BLANK_PAGES:
+                text_at = wheel.state.pages_gone
+            elif abs(wheel.state.pages_gone - text_at) > _MOST_BLANK_PAGES:
                 return self._remark(tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES))
-            before, notches = self._work.look, wheel.page
+            before, notches = self._work.look, wheel.state.page
             if not (wheel.turn(way, notches) or wheel.await_more(way, before, notches) or wheel.turn(way, 1)):
                 return None
         return None

@@ -33,11 +33,13 @@ class Survey:
         scrolling: list[Wheel] = []
         for area in self._areas:
             tried.append(wheel := self._tried(area))
-            if wheel.moved and not any(map(wheel.is_same_as, scrolling)):
+            if wheel.state.moved and not any(wheel.state.is_same_as(other.state) for other in scrolling):
                 scrolling.append(wheel)
                 if not is_main:
                     break
         self._new.among(self._areas)
+        if not scrolling and tried and tried[0].is_monotonous and not tried[0].refusal:
+            scrolling = tried[:1]  # one notch may have brought the very same lines
         if not scrolling:
             for wheel in tried[:1]:
                 if wheel.refusal and not self._hands.sent:
@@ -63,13 +65,13 @@ class Survey:
     def note_page(self) -> None:
         """Note the lines of this page that can't be read, and try the inner areas that it brings into view."""
         legibility, node = self._work.look.legibility, self._aim.node
-        box = self._chosen.box if self._chosen else node.box
+        box = self._chosen.state.box if self._chosen else node.box
         unread = tr("some lines are in letters that can't be read from pixels, and were left out or garbled")
         if legibility and unread not in self.doubts and legibility.unread_lines(node.surface, box):
             self.doubts.append(unread)
         if self._chosen and not self._has_others:
-            for area in self._new.among(self._chosen.inner_areas(self._work.look)):
-                if (wheel := self._tried(area)).moved:
+            for area in self._new.among(self._chosen.inner_areas()):
+                if (wheel := self._tried(area)).state.moved:
                     self._note_other(wheel)
 
     def _tried(self, area: Area, sideways: bool = False) -> Wheel:
@@ -79,8 +81,8 @@ class Survey:
         return wheel
 
     def _own_chars(self, wheel: Wheel, scrolling: list[Wheel]) -> int:
-        inner: list[Box] = [other.box for other in scrolling if other.box.area < wheel.box.area]
-        lines = text_lines(self._work.scene, wheel.area.node.surface, wheel.box)
+        inner: list[Box] = [other.state.box for other in scrolling if other.state.box.area < wheel.state.box.area]
+        lines = text_lines(self._work.scene, wheel.area.node.surface, wheel.state.box)
         return sum(
             len(line.value or line.text) for line in lines if not any(b.contains(line.box.center) for b in inner)
         )
@@ -94,5 +96,5 @@ class Survey:
             )
 
     def _note_width(self, area: Area | None) -> None:
-        if area and self._tried(area, sideways=True).has_shifted:
+        if area and self._tried(area, sideways=True).state.view:
             self.doubts.append(tr("it scrolls sideways too, and only the columns in view were read"))

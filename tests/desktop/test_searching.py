@@ -67,6 +67,17 @@ def test_a_search_changes_no_value_that_passes_under_the_wheel(desk, home, form,
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("tree", [True])
+def test_a_search_goes_on_over_rows_that_are_all_alike_and_past_a_header_that_stays(desk):
+    same = "<div style='height: 30px'>No change</div>" * 50
+    desk.open_page(f"<body style='margin: 0'>{same}<p>Disk replaced</p>", "No change")
+    desk.do('scroll to "Disk replaced"')
+    header = "<div style='position: fixed; top: 0; right: 30px'>Annual report</div>"
+    desk.open_page(f"{header}{paragraphs(rows('Clause', 12))}<p style='margin-top: 1500px'>Signed</p>", "Clause 2")
+    assert desk.call("read_all").output.endswith("Signed")
+
+
+@pytest.mark.full
 @both_ways
 def test_of_two_lists_each_is_found_and_a_read_names_the_other(desk):
     apples, pears = rows("Apple", 20), rows("Williams pear", 24)
