@@ -56,10 +56,11 @@ class ScrollState:
     @property
     def box(self) -> Box:
         """The part of the window that scrolls, as far as that is known."""
-        if not (self.moved and self.view):
+        if self.area.bounds or not (self.moved and self.view):
             return self.moved or self.limit
+        # A title or a page's number above it may have changed too.
         moved, view = self.along(self.moved), self.along(self.view)
-        return self.along(moved.clip(Box(moved.left, view.top, moved.width, view.height)))
+        return self.along(Box.from_edges(moved.left, max(moved.top, view.top), moved.right, moved.bottom))
 
     @property
     def content(self) -> Box | None:

@@ -182,7 +182,9 @@ class Wheel:
             return False
         overlaps = abs(notches) == 1 or abs(notches) * state.longest_notch < state.along(state.box).height
         possible = range(1, _FARTHEST) if notches > 0 else range(-_FARTHEST, 0)
-        shift = self._shift(before, Box.around(changed), possible) if overlaps else None
+        # All along the window, so that the view is seen to go on over what is blank.
+        lane = state.along(state.along(Box.around(changed)).grown(0, _FARTHEST))
+        shift = self._shift(before, lane, possible) if overlaps else None
         if shift and state.is_of_outer(shift):
             self._undo_outer(before, changed, shift, notches)
             shift = self._shift(before, state.box, possible)

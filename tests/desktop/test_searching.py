@@ -67,7 +67,7 @@ def test_a_search_changes_no_value_that_passes_under_the_wheel(desk, home, form,
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("tree", [True])
+@both_ways
 def test_a_search_goes_on_over_rows_that_are_all_alike_and_past_a_header_that_stays(desk):
     same = "<div style='height: 30px'>No change</div>" * 50
     desk.open_page(f"<body style='margin: 0'>{same}<p>Disk replaced</p>", "No change")
