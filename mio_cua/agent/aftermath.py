@@ -13,8 +13,9 @@ from mio_cua.settings.userfiles import read_text
 from mio_cua.tools import choices, clipboard, files, pointer, scrolling, windows
 from mio_cua.tools.definition import Tool
 from mio_cua.tools.evidence import MAX_FILE_BYTES
-from mio_cua.tools.keyboard import TO_END, Key, Type
+from mio_cua.tools.keyboard import Key, Type
 from mio_cua.tools.read_back import ONE_LINE, has_keys
+from mio_cua.tools.text_input import TO_END
 from mio_cua.tools.workspace import Workspace
 
 # Each looks at the state first, or leaves the same one however often it is done.

@@ -16,6 +16,7 @@ from mio_cua.cli.serve import serve
 from mio_cua.cli.setup import doctor, providers
 from mio_cua.cli.smoke import smoke
 from mio_cua.cli.switch import stop, unlock
+from mio_cua.settings.flags import use_flags
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -50,11 +51,21 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _common(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Say what you want done, and it operates your desktop applications."""
+    use_flags(*flags_of(context.invoked_subcommand or ""))
+
+
+def flags_of(name: str) -> tuple[list[str], list[str]]:
+    """Return the flags that a command's messages may advise, and those that wouldn't help even as settings."""
+    command = getattr(typer.main.get_command(app), "commands", {})[name]
+    # A server's messages are read by its clients.
+    available = [flag for option in command.params for flag in option.opts] if name != "serve" else []
+    return available, ["--desktop"] if name in ("observe", "gen-scenario", "call") else []
 
 
 def main() -> None:

@@ -30,6 +30,7 @@ def smoke(
     config: options.Config = None,
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = None,
+    encoding: options.Encoding = None,
     no_tree: options.NoTree = False,
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,

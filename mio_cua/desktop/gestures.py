@@ -153,14 +153,18 @@ class Keyboard(ABC):
     def _pace_s(self, window: Window) -> float:
         return _PACE_S
 
-    def type_text(self, window: Window, text: str, repeat_gap_s: float = 0) -> None:
-        """`repeat_gap_s` is the least time between two presses of the same character."""
+    def type_text(
+        self, window: Window, text: str, repeat_gap_s: float = 0, before_key: Callable[[str], None] | None = None
+    ) -> None:
+        """`repeat_gap_s` is the least time between two presses of one character. `before_key` may raise, to end it."""
         sent, pace_s = 0, max(self.gap_s, self._pace_s(window))
         free_at: dict[str, float] = {}
         try:
             with contextlib.closing(self._keystrokes(window, text)) as keystrokes:
                 for send, char in zip(keystrokes, text, strict=True):
                     self._waiter.sleep(max(pace_s, free_at.get(char, 0) - time.monotonic()))
+                    if before_key:
+                        before_key(char)
                     send()
                     sent += 1
                     # The gap counts from when the key was handled.

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element, Window
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
@@ -27,6 +28,18 @@ class Tree:
     problem: str = ""  # why there is no tree, or a poorer one
     much_out_of_view: bool = False
     some_out_of_view: bool = False
+
+
+class Hit(NamedTuple):
+    """The answer to a hit test for one target."""
+
+    path: Sequence[Element]  # the object on top at the point, and those that hold it, innermost first
+    ancestors: frozenset[str]  # the refs of the objects that hold the target
+
+
+class FieldState(NamedTuple):
+    focused: bool
+    length: int | None = None  # of its text, where that tells whether the application has taken each key
 
 
 class TreeAccess(ABC):
@@ -61,3 +74,19 @@ class TreeAccess(ABC):
     def reveal(self, ref: str) -> None:
         """Scrolls an element into view."""
         raise NotInBackground
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        """What lies on top at a point of this element; None where the toolkit can't tell."""
+        return None
+
+    def field_state(self, ref: str) -> FieldState | None:
+        """Asks about one text field, fast enough to do between two keys; None where that can't be done."""
+        return None
+
+    def select_text(self, ref: str, whole: bool) -> bool:
+        """Selects an element's whole text, or else puts the caret at its end. Returns whether that is known to hold."""
+        return False
+
+    def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
+        """Replaces these characters of an element's value, past any autocorrect. Returns whether it is offered."""
+        return False

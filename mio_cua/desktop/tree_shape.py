@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, SCROLLERS, STATIC, TEXT_INPUTS, Element
+from mio_cua.scene.graph import CONTAINERS, PARAGRAPH, PICTURES, ROW_PARTS, SCROLLERS, STATIC, TEXT_INPUTS, Element
 
 _FACE = STATIC | PICTURES  # what a control is drawn with
 _WRAPPERS = ROW_PARTS | STATIC
 _LARGEST_BARE = 200 * 200  # a larger one is a backdrop
 _LONGEST_CAPTION = 80
+_LOWEST_ROW = 10  # pixels
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,13 @@ def shape(branch: Branch) -> list[Element]:
     own = [p for p in inner if p.surface == element.surface and (away or p.box.share_in(element.box) > 0.5)]
     apart = [part for part in inner if part not in own]
     if role in TEXT_INPUTS or role == "display":
-        return [element, *(part for part in own if part.role not in _FACE), *apart]
+        return [element, *(_within_text(part) for part in own if part.role not in _FACE), *apart]
     if role == "combo":
         return [_combo(element, own), *(part for part in own if part.role == "field"), *apart]
     if role in PICTURES and own:
         return [element, *inner] if role == "canvas" else inner
+    if role == "item" and not away and (rows := _nested_rows(element, own)):
+        return _branch_of_rows(branch, inner, rows)
     rest = [part for part in own if part.role not in _FACE]
     words = " ".join(dict.fromkeys(part.name for part in own if part.role in STATIC and part.name))
     if role in _WRAPPERS and rest and not (role == "item" and branch.selectable):
@@ -57,6 +60,27 @@ def shape(branch: Branch) -> list[Element]:
     if not element.name and (role in _WRAPPERS or role in ("image", "header")):
         return [*rest, *apart]
     return [element, *rest, *apart]
+
+
+def _within_text(part: Element) -> Element:
+    return replace(part, states=part.states | {PARAGRAPH}) if part.role == "textarea" else part
+
+
+def _nested_rows(item: Element, parts: list[Element]) -> list[Element]:
+    """The rows that a tree's item holds under its own, or in place of it."""
+    return [part for part in parts if part.role == "item" and part.box.width > item.box.width / 2]
+
+
+def _branch_of_rows(branch: Branch, inner: list[Element], rows: list[Element]) -> list[Element]:
+    """An item's box may span its children's rows. It is cut to its own row, or left out where it has none."""
+    item, first = branch.element, min(rows, key=lambda row: row.box.top)
+    row = Box.from_edges(*item.box.corner, item.box.right, first.box.top)
+    face = [part for part in inner if part.role in _FACE and part.box.share_in(row) > 0.5]
+    name = item.name or " ".join(part.name for part in face if part.name)
+    if row.height < _LOWEST_ROW or not name:
+        opened = item.states & {"expanded"}
+        return [replace(part, states=part.states | opened) if part is first else part for part in inner]
+    return [replace(item, name=name, box=row), *(part for part in inner if part not in face)]
 
 
 def _control(bare: Element, inner: list[Element]) -> Element | None:

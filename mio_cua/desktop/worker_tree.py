@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import Tree, TreeAccess
+from mio_cua.desktop.tree_access import FieldState, Hit, Tree, TreeAccess
 from mio_cua.desktop.worker import Worker, WorkerFailed, WorkerLost
+from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -15,10 +16,11 @@ from mio_cua.settings.waiting import Waiter
 
 WINDOWS = TypeAdapter(list[Window])
 TREE = TypeAdapter(Tree)
+HIT = TypeAdapter(Hit)
 
 
 class WorkerTree(TreeAccess):
-    """The worker's handler has `ready`, `read`, `value`, `invoke`, `insert_text`, `scroll` and `reveal`."""
+    """The worker's handler has `ready`, and the methods of TreeAccess that this class passes on."""
 
     timeout_s = 2.5
 
@@ -58,6 +60,21 @@ class WorkerTree(TreeAccess):
 
     def reveal(self, ref: str) -> None:
         self._act("reveal", ref=ref)
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        answer = self._ask("hit_test", ref=ref, point=point)
+        return HIT.validate_python(answer) if answer else None
+
+    def field_state(self, ref: str) -> FieldState | None:
+        answer = self._ask("field_state", ref=ref)
+        return FieldState(*answer) if answer else None
+
+    def _ask(self, method: str, **arguments: Any) -> Any:
+        """None where the handler can't tell."""
+        try:
+            return self._worker.call(method, self.timeout_s, **arguments)
+        except (WorkerFailed, WorkerLost):
+            return None
 
     def _act(self, method: str, **arguments: Any) -> Any:
         """A handler answers False for what the element doesn't offer, and raises only once it has tried."""

@@ -152,6 +152,12 @@ class Xa11yTree:
     def reveal(self, ref: str) -> bool:
         return self._do(self._known.get(ref), "scroll_into_view")
 
+    def hit_test(self, ref: str, point: list[int]) -> None:
+        """xa11y has no hit test."""
+
+    def field_state(self, ref: str) -> None:
+        """xa11y's elements are snapshots."""
+
     def window_action(self, window: Any, action: str) -> bool:
         return self._do(self._top(WINDOWS.validate_python([window])[0]), action)
 

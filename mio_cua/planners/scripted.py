@@ -1,6 +1,7 @@
 """A stand-in for a model, for users' own tests."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.perception.sight import Look
@@ -23,6 +24,8 @@ class ScriptedPlanner(Planner):
     def start(self, briefing: Briefing) -> None:
         super().start(briefing)
         self._left, self.receipts = iter(self._turns), []
+        fixed = takewhile(lambda turn: not callable(turn), self._turns)
+        self.known_calls = [turn for turn in fixed if isinstance(turn, Call)]
 
     def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
         self.receipts += receipts

@@ -14,6 +14,7 @@ _INSIDE = 0.6
 # Icons are often read as a letter, but seldom with confidence.
 _SURE = 0.9
 _SURE_SHAPE = 0.85
+_SURE_SIGN = 0.7  # a lone "=" or "%" has too little ink to be read with more
 _TRIMMINGS = ("icon", "scrollbar")
 _READABLE = re.compile(r"[A-Za-z0-9\u4e00-\u9fff]{3}")
 _DRAWN_AS_NAMED = ("menuitem", "item", "cell")
@@ -134,7 +135,7 @@ def _node(element: Element, drawn: Sequence[Caption]) -> Node:
     other_words = [
         caption.text
         for caption in drawn
-        if caption.confidence >= _SURE
+        if caption.confidence >= (_SURE_SIGN if _is_sign(caption.text) and caption.kind == "button" else _SURE)
         and caption.box.share_in(element.box) > 0.9
         and not _says(element, caption.text)
         and not _is_misread(element, caption.text)
@@ -155,10 +156,14 @@ def _node(element: Element, drawn: Sequence[Caption]) -> Node:
     )
 
 
+def _is_sign(text: str) -> bool:
+    return len(text) == 1 and not text.isalnum()
+
+
 def _is_misread(element: Element, text: str) -> bool:
     """A sign that the tree names is surer than its reading, and a lone foreign letter is an icon."""
-    is_sign = bool(element.name) and not any(char.isalpha() for char in element.name)
-    return is_sign or (len(text) == 1 and text.isalpha() and not text.isascii() and element.name.isascii())
+    names_a_sign = bool(element.name) and not any(char.isalpha() for char in element.name)
+    return names_a_sign or (len(text) == 1 and text.isalpha() and not text.isascii() and element.name.isascii())
 
 
 def _says(element: Element, text: str) -> bool:

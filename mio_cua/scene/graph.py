@@ -22,6 +22,9 @@ ROLES = TEXT_INPUTS | CHECKABLES | ROW_PARTS | STATIC | PICTURES | CONTAINERS | 
 
 ICON = "icon"  # the state of a node whose text is our name for its picture, and is written nowhere
 HIDDEN = "hidden"  # the state of a control that the tree gives where nothing is drawn
+COVERED = "covered"  # the state of a control that another node of its window lies over
+PARAGRAPH = "paragraph"  # the state of a text area that is one part of a document, all of which Ctrl+A would select
+SUGGESTS = "suggests"  # the state of a field that offers a list of completions
 
 TAB = "browser:"  # begins the id of a tab, and of its dialogs
 
@@ -120,6 +123,7 @@ class Node:
     parent: int | None = None
     labelled_by: int | None = None
     label: str = ""
+    covered_by: int | None = None
     row: int = 0
     region: str = ""
     actions: tuple[str, ...] = ()
@@ -141,6 +145,7 @@ class Node:
             "actions": list(self.actions),
             "confidence": round(self.confidence, 3),
             "surface": self.surface,
+            **({"covered_by": self.covered_by} if self.covered_by else {}),
         }
 
     @classmethod
@@ -175,7 +180,14 @@ class Scene:
         holders = [
             node for node in self.nodes if "focused" in node.states and node.actions and node.surface in surfaces
         ]
+        # While a browser's own dialog or address bar has the keys, the page still reports its focus.
+        outside = {node.surface for node in holders if node.role in ("button", "field") and not self.in_document(node)}
+        holders = [node for node in holders if node.surface not in outside or not self.in_document(node)]
         return min(holders, key=lambda node: ("type" not in node.actions, node.box.area), default=None)
+
+    def in_document(self, node: Node) -> bool:
+        holder = self.by_id.get(node.parent or 0)
+        return holder is not None and (holder.role == "document" or self.in_document(holder))
 
     @property
     def layout(self) -> frozenset[str]:

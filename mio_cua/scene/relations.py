@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, STATIC, TEXT_INPUTS, Element, Node, altered
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, PARAGRAPH, STATIC, TEXT_INPUTS, Element, Node, altered
 
 _TAKES_LABEL = TEXT_INPUTS | {"combo", "slider", "display", "progress", "list"}
 _INLINE = {"text", "link"}
 _WIDEST_SPACE = 8
 _LONGEST_LABEL = 48
 _FURTHEST_LABEL = 300
+_TALLEST_FIELD = 64
 
 
 def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 0) -> list[Node]:
@@ -99,14 +100,18 @@ def _label_beside(node: Node, nodes: Index[Node]) -> Node | None:
     box = node.box
     if node.role in CHECKABLES and not node.text:
         beside = _by_tick(node, nodes)
-    elif node.role in _TAKES_LABEL and (node.ref or node.role != "list"):
+    elif node.role in _TAKES_LABEL and (node.ref or node.role != "list") and PARAGRAPH not in node.states:
         # The name of a field that was seen in pixels is its placeholder, and says nothing about its label.
         name = node.text if node.ref else ""
         around = nodes.touching(box.grown(_FURTHEST_LABEL, 60))
         texts = [text for text in around if text.role in STATIC and name in ("", text.text.rstrip(":： "), text.text)]
         texts = [text for text in texts if name or len(text.text) <= _LONGEST_LABEL]
-        first_line = box if node.ref or node.role != "textarea" else Box(*box.corner, box.width, min(box.height, 32))
-        beside = [text for text in texts if _stands_before(text, first_line, around if not node.ref else ())] or [
+        lines = [box]
+        if not node.ref and (node.role == "textarea" or box.height > _TALLEST_FIELD):
+            # A page sets a label on the baseline of its text area.
+            lines = [Box(*box.corner, box.width, 32), Box(box.left, box.bottom - 20, box.width, 24)]
+        others = around if not node.ref else ()
+        beside = [text for text in texts if any(_stands_before(text, line, others) for line in lines)] or [
             text
             for text in texts
             if 0 <= box.top + 4 - text.box.bottom < text.box.height + (4 if node.ref else 14)

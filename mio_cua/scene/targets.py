@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.matching import bare as bare
 from mio_cua.scene.matching import (
     fits_wildcard,
@@ -134,7 +134,7 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
     if len(found) > 1:
         raise ActionError(
             "{query} matches {count} nodes: {nodes}.",
-            "Say which one, by its id or with `near`.",
+            "Say which one with `near`.",
             query=query,
             count=len(found),
             nodes=", ".join(describe(node) for node in found[:_MOST_SUGGESTED]),
@@ -167,9 +167,16 @@ def _foremost(scene: Scene, found: list[Node], way: Match) -> list[Node]:
     labels = {node.labelled_by for node in found}
     found = [node for node in found if node.id not in labels] or found
     found = [node for node in found if node.role not in CONTAINERS] or found
-    found = [node for node in found if HIDDEN not in node.states] or found
+    found = [node for node in found if not node.states & {HIDDEN, COVERED}] or found
+    found = [node for node in found if not any(_wraps(node, other) for other in found[:_MOST_SUGGESTED])] or found
     controls = [node for node in found if node.role not in STATIC]
     return controls if controls and way < Match.WILDCARD else found
+
+
+def _wraps(outer: Node, inner: Node) -> bool:
+    """A row and the link that is its caption are one thing to a person."""
+    is_within = outer.surface == inner.surface and inner.box.share_in(outer.box) == 1 and inner.box != outer.box
+    return is_within and outer.role in ROW_PARTS and inner.role not in STATIC and inner.name == outer.name
 
 
 def _beside(scene: Scene, found: list[Node], near: str) -> list[Node]:

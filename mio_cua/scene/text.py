@@ -124,6 +124,7 @@ def _entry(node: Node, viewport: Viewport | None, longest: int) -> str:
     if node.value is not None:
         entry += f"={quote(node.value, longest)}"
     marks = [state for state in SHOWN_STATES if state in node.states]
+    marks += [f"covered by [{node.covered_by}]"] if node.covered_by else []
     marks += [f"+{action}" for action in node.actions if action not in POINTER]
     if viewport and node.role in PICTURES and node.box.area > 10_000:
         marks.append("box={},{},{},{}".format(*viewport.to_picture(node.box)))

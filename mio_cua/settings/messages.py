@@ -6,6 +6,8 @@ import os
 from functools import cache
 from importlib.resources import files
 
+from mio_cua.settings.flags import for_this_caller
+
 _chosen = "auto"
 
 
@@ -28,7 +30,8 @@ def chinese() -> dict[str, str]:
 
 def tr(template: str, /, **fields: object) -> str:
     """The message in the user's language, with its fields filled in."""
-    return (chinese().get(template, template) if language() == "zh" else template).format(**fields)
+    translated = chinese().get(template, template) if language() == "zh" else template
+    return for_this_caller(translated, lambda name: tr("the setting {name}", name=name)).format(**fields)
 
 
 def shortened(text: str, limit: int) -> str:

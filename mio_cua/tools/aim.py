@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import CONTROLS, STATIC, Node, Scene, Window
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import CHECKABLES, CONTROLS, STATIC, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked, covers, free_points
 from mio_cua.scene.targets import Query, find, in_another_row, suggestions
 from mio_cua.scene.text import describe
@@ -99,6 +99,19 @@ def points_on(aim: Aim, scene: Scene) -> list[Point]:
     inner = [other.box for other in near if other.box.area < node.box.area]
     across = [other.box for other in near if other.role in CONTROLS and node.box.share_in(other.box) < 0.9]
     above = covers(node.surface, scene.surfaces)
-    # A heading's or a wrapped link's box is wider than the thing itself.
-    box = node.ink if node.ink and node.ink.area and (node.role in STATIC or node.role == "link") else node.box
-    return free_points(box, above + inner + across) or free_points(box, above + inner) or free_points(box, above)
+    for obstacles in (above + inner + across, above + inner, above):
+        if points := [point for box in _sensitive_parts(node) for point in free_points(box, obstacles)]:
+            return points
+    return []
+
+
+def _sensitive_parts(node: Node) -> list[Box]:
+    """The box of a heading, a wrapped link, an expander or a row may be far wider than what takes the click."""
+    box, ink = node.box, node.ink if node.ink and node.ink.area else None
+    if ink and node.role in STATIC | {"link"}:
+        return [ink]
+    if ink and node.role in CHECKABLES | {"button", "item"} and box.width > 2 * ink.width + 2 * box.height:
+        return [ink, box]
+    if not ink and node.role in ("checkbox", "radio"):
+        return [Box(*box.corner, min(box.width, box.height), box.height), box]
+    return [box]

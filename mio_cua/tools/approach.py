@@ -13,9 +13,11 @@ from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, aimed_again, points_on, surface_of
+from mio_cua.tools.hit_test import Covered, clear_point
 from mio_cua.tools.workspace import Workspace
 
 _MOST_ROUNDS = 6
+_COVER_PAUSES_S = (0.2, 0.4, 0.8, 1.6)
 
 
 def _verbs() -> dict[str, str]:
@@ -94,8 +96,8 @@ class Approach:
         risk: Callable[[Aim, Point | None], str | None] = lambda aim, at: None,
         by_tree: bool = True,
     ) -> tuple[Route, Aim, Point]:
-        work = self._work
-        for _ in range(_MOST_ROUNDS):
+        work, pauses = self._work, iter(_COVER_PAUSES_S)
+        for _ in range(_MOST_ROUNDS + len(_COVER_PAUSES_S)):
             scene, surface = work.scene, surface_of(aim.node, work.scene)
             node = aim.node if by_tree and (not aim.point or gesture == "scroll") else None
             route = self.route(gesture, surface, node)
@@ -103,7 +105,14 @@ class Approach:
                 bound = self.needs_real or work.held.names
                 if route == "real" and gesture == "click" and not (bound or self._reachable(aim, route)):
                     route = self._round_the_cover(surface, node)
-                point = aim.node.box.center if route == "accessibility" else self.point_for(aim, route)
+                try:
+                    point = aim.node.box.center if route == "accessibility" else self.point_for(aim, route, gesture)
+                except Covered:
+                    if not (pause_s := next(pauses, 0)):
+                        raise
+                    work.waiter.sleep(pause_s)  # a toast or a spinner's veil goes by itself
+                    aim = aimed_again(aim, self._look_again(scene), scene)
+                    continue
                 work.check_regions([aim.node.box if route == "accessibility" else Box(*point, 1, 1)])
                 if not self.require(risk(aim, None if route == "accessibility" else point)):
                     return route, aim, point
@@ -140,29 +149,33 @@ class Approach:
         in_menu = aim and surface and surface.kind == "popup"  # raising a window would close its open menu
         if waited:
             self._raised = False
-            self._remark(tr("it waited for the person to pause"))
+            self.remark(tr("it waited for the person to pause"))
         elif not (in_menu or self._raised or (has_focus and (not aim or self._reachable(aim, "real")))):
             self._raised = True
             work.bring_forward(surface)
-            self._remark(tr("the window was brought to the front first"))
+            self.remark(tr("the window was brought to the front first"))
             return True
         return waited
 
-    def point_for(self, aim: Aim, route: Route) -> Point:
-        if not (point := self._reachable(aim, route)):
+    def point_for(self, aim: Aim, route: Route, gesture: Gesture) -> Point:
+        if not (first := self._reachable(aim, route)):
             raise ActionError("Another window covers {node}, or it is off the screen.", node=describe(aim.node))
-        return point
+        if aim.point or gesture == "scroll":
+            return first
+        return clear_point(self._work, aim.node, points_on(aim, self._work.scene), self._reach_test(aim, route))
 
     def _reachable(self, aim: Aim, route: Route) -> Point | None:
-        scene, reaches = self._work.scene, self._work.desktop.pointer.reaches
-        surface = surface_of(aim.node, scene)
-        return next((at for at in points_on(aim, scene) if route != "real" or reaches(at, surface)), None)
+        return next(filter(self._reach_test(aim, route), points_on(aim, self._work.scene)), None)
+
+    def _reach_test(self, aim: Aim, route: Route) -> Callable[[Point], bool]:
+        surface = surface_of(aim.node, self._work.scene)
+        return lambda point: route != "real" or self._work.desktop.pointer.reaches(point, surface)
 
     def _round_the_cover(self, surface: Window, node: Node | None) -> Route:
         with contextlib.suppress(NotInBackground):
             if self._work.settings.input == "auto":
                 route = self._work.routing.choose("click", self._work.scene, surface, node, only_sure=False)
-                self._remark(tr("the pointer can't reach it, so it was clicked in the background"))
+                self.remark(tr("the pointer can't reach it, so it was clicked in the background"))
                 return route
         return "real"
 
@@ -175,5 +188,5 @@ class Approach:
             )
         return now
 
-    def _remark(self, text: str) -> None:
+    def remark(self, text: str) -> None:
         self._remarks += [text] * (text not in self._remarks)

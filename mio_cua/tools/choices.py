@@ -17,6 +17,7 @@ from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.definition import Aimed, Outcome
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.scrolling import main_area, seek
+from mio_cua.tools.text_input import give_focus, select_all
 from mio_cua.tools.workspace import Workspace
 
 _READ_BACK_S = 1.0
@@ -62,9 +63,7 @@ class SelectElement(Aimed):
             end = Aim(node, (box.right - 1, box.bottom - 1 - inset))
             hands.drag(Aim(node, (box.left, box.top + inset), end))
         elif node.role in TEXT_INPUTS:
-            hands.click(aim)
-            hands.settle()
-            hands.press(Chord(("cmd",), "a"))
+            select_all(work, hands, give_focus(work, hands, node))
         elif node.role not in ROW_PARTS | {"tab", "image"}:
             raise ActionError("{node} can't be selected; a click would press it.", node=describe(node))
         elif "selected" not in node.states:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -24,6 +25,7 @@ from mio_cua.tools.aim import Aim
 from mio_cua.tools.awaiting import PATIENCE_S, POLL_S, Expect, WaitFor
 from mio_cua.tools.catalogue import Catalogue
 from mio_cua.tools.definition import Aimed, Outcome, Tool
+from mio_cua.tools.entry import Entry
 from mio_cua.tools.finding import Find
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
@@ -51,6 +53,7 @@ class Executor:
     def __init__(self, work: Workspace, tools: Catalogue, secrets: Mapping[str, str]) -> None:
         self._work, self.tools, self._secrets = work, tools, secrets
         self._unanswered: Call | None = None
+        self._entry: Entry | None = None
 
     def execute(
         self, call: Call, shown: Scene | None = None, recall: Recall | None = None, progress: Progress = _UNHEARD
@@ -62,15 +65,19 @@ class Executor:
         attempt = _Attempt(work, call, shown, recall, progress)
         # A planner that tries again what showed no effect in the background gets real input for it.
         attempt.hands.approach.prefers_real = bool(shown) and call == self._unanswered
+        attempt.hands.entry = self._entry
         try:
             with timed(work.timings, "total"), work.held.in_use():
                 outcome = self._perform(attempt)
                 if recall:
-                    recall.await_effect(work, attempt.before.scene)
+                    doubts = recall.await_effect(work, attempt.before.scene)
+                    outcome = replace(outcome, doubts=(*outcome.doubts, *doubts))
             receipt = attempt.receipt(None, outcome)
         except ActionError as error:
             sent = attempt.hands.sent or isinstance(error, BrokeOff)
             receipt = attempt.receipt("failed" if sent else "refused", Outcome(detail=str(error)))
+        if attempt.hands.sent:  # other input may have changed the value on purpose
+            self._entry = None if attempt.hands.entry is self._entry else attempt.hands.entry
         self._unanswered = call if receipt.effect == "no_change" and receipt.route != "real" else None
         return receipt
 
@@ -100,7 +107,8 @@ class Executor:
                     attempt.locate_again(tool)
             attempt.before = work.look
             attempt.progress.ready(work.look, attempt.aim)
-            outcome = self._run(tool, attempt.written or tool, hands, attempt.aim)
+            run = partial(self._run, written=attempt.written or tool, hands=hands, aim=attempt.aim)
+            outcome = attempt.recall.run(work, tool, run) if attempt.recall else run(tool)
             if tool.kind != "read":
                 attempt.progress.sent()
             return outcome
@@ -181,7 +189,7 @@ class _Attempt:
         self, work: Workspace, call: Call, shown: Scene | None, recall: Recall | None, progress: Progress
     ) -> None:
         self._work, self.call, self.shown, self._recall, self.progress = work, call, shown, recall, progress
-        self._expected = work.scene
+        self._expected, self.recall = work.scene, recall
         self.hands = Hands(work, lambda: self.words)
         self.before: Look = work.look
         self.written: Tool | None = None

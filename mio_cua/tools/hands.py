@@ -14,12 +14,14 @@ from mio_cua.formats.keys import Chord, parse_chord
 from mio_cua.perception.eyes import timed
 from mio_cua.perception.sight import Look
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CONTAINERS, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, Node, Scene
 from mio_cua.scene.surfaces import keyboard_surface
+from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, surface_of
 from mio_cua.tools.approach import Approach
+from mio_cua.tools.entry import Entry
 from mio_cua.tools.held import Press
 from mio_cua.tools.posture import Posture
 from mio_cua.tools.workspace import Workspace
@@ -42,6 +44,7 @@ class Hands:
         self.sent = False
         self.before: Look | None = None  # just before the first input
         self.route: Route | None = None
+        self.entry: Entry | None = None  # the text last typed, until its field has committed it
         self.pointer_spots: list[Point] = []
 
     @property
@@ -81,6 +84,10 @@ class Hands:
             if not isinstance(error, BrokeOff):
                 self.sent, self._unsettled, self.route, self.before = before
             raise
+
+    def note_edit(self) -> None:
+        """A selection or a correction has been made through the tree, on the way to other input."""
+        self.sent, self._unsettled, self.before = True, True, self.before or self._work.look
 
     def settle(self) -> Scene:
         work = self._work
@@ -129,6 +136,8 @@ class Hands:
         opens = node.role in ("menu", "combo") or (above and above.role == "menubar")
         gesture: Gesture = "long-press" if hold_s else "double-click" if count > 1 else "click"
         gesture = "menu" if button == "right" or (opens and "type" not in node.actions) else gesture
+        if HIDDEN in node.states and node.role in ("button", "link") and not (aim.point or self.background):
+            aim = self._shown_by_hover(aim)
         came_up_at, new = work.came_up
         if node.id in new and (wary_s := work.routing.wary_s(node, work.scene, surface_of(node, work.scene))):
             work.waiter.sleep(came_up_at + wary_s - time.monotonic())
@@ -148,6 +157,15 @@ class Hands:
             self.send(route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:
             self.send(route, lambda: pointer.click(surface, point, button, count))
+
+    def _shown_by_hover(self, aim: Aim) -> Aim:
+        """A control that stays undrawn under the pointer lies under something that the tree doesn't have."""
+        self.hover(aim)
+        self._hovering = False
+        node = self.settle().by_id.get(aim.node.id)
+        if not node or HIDDEN in node.states:
+            raise ActionError("{node} is not drawn, so something may cover it.", node=describe(aim.node))
+        return Aim(node)
 
     def hover(self, aim: Aim) -> None:
         work = self._work
@@ -202,7 +220,7 @@ class Hands:
         middle = start.end.node.box.center
         # What is dragged is not in its own way.
         is_under = not start.end.point and start.node.box.contains(middle)
-        end = self.approach.point_for(Aim(start.end.node, middle) if is_under else start.end, route)
+        end = self.approach.point_for(Aim(start.end.node, middle) if is_under else start.end, route, "drag")
         end = start.end.point or _past(end, via[-1] if via else point, work.scene)
         self.approach.require(work.risks.of_drop(start.end.node, end))
         path = self._drag_path([point, *via, end])
@@ -214,11 +232,11 @@ class Hands:
         self._work.check_regions([Box(*at, 1, 1) for at in _along(corners, 1)])
         return _along(corners, max(1, sum(math.dist(*leg) for leg in pairwise(corners)) / _DRAG_POINTS))
 
-    def type_text(self, text: str, repeat_gap_s: float) -> None:
+    def type_text(self, text: str, repeat_gap_s: float, before_key: Callable[[str], None] | None = None) -> None:
         work = self._work
         route, surface = self.approach.to_keys("type", lambda: work.risks.of_text(text))
         work.guard.trail.note_text(work.scene, text)
-        self.send(route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s))
+        self.send(route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s, before_key))
 
     def insert_text(self, field: Node, text: str, replace: bool) -> None:
         work = self._work

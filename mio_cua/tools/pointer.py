@@ -1,5 +1,6 @@
 """Clicking, hovering and dragging."""
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -11,6 +12,7 @@ from mio_cua.scene.text import describe
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 from mio_cua.tools.aim import Aim, Spot
+from mio_cua.tools.committing import check_commit_by_click
 from mio_cua.tools.definition import Aimed, Modifiers, Outcome, Pointed, spot
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
@@ -34,7 +36,7 @@ class Click(Pointed):
         assert aim
         hands.hold_meanwhile(self.modifiers)
         hands.click(aim, self.button, self.count, self.hold_s)
-        return Outcome()
+        return replace(check_commit_by_click(work, hands, aim.node), confirmed=False)
 
 
 class Hover(Pointed):

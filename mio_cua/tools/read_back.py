@@ -1,79 +1,282 @@
-"""Whether typed text arrived, by what its field holds afterwards."""
+"""Reads typed text back from the node that took it, and undoes a completion or an autocorrection."""
 
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import accumulate
+from typing import Literal
 
-from mio_cua.scene.graph import MAX_VALUE_CHARS, Node
+from mio_cua.formats.keys import Chord
+from mio_cua.perception.rest import differences
+from mio_cua.perception.sight import Look
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import MAX_VALUE_CHARS, STATIC, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.text import describe, quote
+from mio_cua.scene.values import Likeness, changed_span, compare, compare_reading, find_insertion, is_number, letters_of
 from mio_cua.settings.errors import BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.definition import Outcome
+from mio_cua.tools.entry import Entry
+from mio_cua.tools.focus_watch import is_part_beside
+from mio_cua.tools.hands import Hands
 from mio_cua.tools.workspace import Workspace
 
-ONE_LINE = ("field", "password")
+Placement = Literal["replace", "end", "caret"]
+ONE_LINE = ("field", "password", "combo")
 _ARRIVAL_S = 1.0
+_LEAST_CONFIDENCE = 0.7
+_LEAST_SEEN = 5  # characters
 
 
 class NothingArrived(BrokeOff):
-    """The field is as it was, so typing again can't double the text."""
+    """Neither the field nor any pixel has changed, so typing again can't double the text."""
 
 
 def has_keys(text: str) -> bool:
     return "\n" in text or "\t" in text
 
 
-def read_back(work: Workspace, field: Node, typed: str, replace: bool) -> Outcome:
-    text, old = work.mask(typed), field.value
-    if not field.ref:
-        return _see_back(work, field, text, replace)
-    if old is None or field.role == "terminal" or len(old) + len(text) >= MAX_VALUE_CHARS:
-        return Outcome()
-
-    def arrived() -> bool:
-        now = _value_of(work, field)
-        return now is not None and (now == text if replace else text in now and (now != old or now == text))
-
-    if arrived():
-        return Outcome(confirmed=True)
-    # Enter or Tab may have submitted the text, or moved on to another field.
-    if _value_of(work, field) is None or (has_keys(text) and field.role in ONE_LINE):
-        return Outcome()
-    if work.waiter.until(lambda: work.refresh() and arrived(), _ARRIVAL_S, 0.1):
-        return Outcome(confirmed=True)
-    now = _value_of(work, field) or ""
-    if has_keys(text) or (now != old and _letters(text) in _letters(now)):
-        return Outcome(detail=tr("the application changed the text as it took it"))
-    if _ran_on(work, field, text):
-        return Outcome(confirmed=True, detail=tr("the text ran on into the fields beside it"))
-    if now == old and now.endswith(text):  # typed over the same text, which the field had offered
-        return Outcome(detail=tr("the field ended with this text before, too"))
-    fault = NothingArrived if now == old else BrokeOff
-    raise fault("{node} holds {value}, not what was typed.", node=describe(field), value=quote(now[-200:], 200))
+def unverified(why: str) -> Outcome:
+    return Outcome(doubts=(tr("unverified: {why}", why=why),))
 
 
-def _see_back(work: Workspace, field: Node, text: str, replace: bool) -> Outcome:
-    """Pixels can be misread, and show only a part of a long text; so only a field left as it was is a failure."""
-    if _value_of(work, field) == text and (replace or not field.value):
-        return Outcome(confirmed=True)
-    could_show = text.strip() and not has_keys(text) and field.value == ""
-    if could_show and not work.waiter.until(lambda: work.refresh() and _value_of(work, field) != "", _ARRIVAL_S, 0.1):
-        if work.scene.by_id[field.id].text != field.text:
-            return Outcome()  # in pale letters, which were taken for a hint
-        raise BrokeOff("{node} holds {value}, not what was typed.", node=describe(field), value=quote(""))
-    return Outcome(confirmed=_value_of(work, field) == text)
+def wrong_value(node: Node, value: str, fault: type[BrokeOff] = BrokeOff) -> BrokeOff:
+    return fault("{node} holds {value}, not what was typed.", node=describe(node), value=quote(value[-200:], 200))
 
 
-def _ran_on(work: Workspace, field: Node, text: str) -> bool:
-    """The parts of a date, or the boxes of a code, pass the focus on as they fill."""
-    nodes, first = work.scene.nodes, work.scene.by_id[field.id]
-    parts = [node.value or "" for node in nodes[nodes.index(first) :] if node.row == first.row]
-    return bool(first.value) and _letters(text) in map(_letters, accumulate(parts))
+def compare_held(expected: str, node: Node) -> Likeness:
+    """For a one-line field's whole value."""
+    value = node.value or ""
+    if node.ref:
+        return compare(expected, value)
+    widths = (2 if unicodedata.east_asian_width(char) == "W" else 1 for char in expected)
+    may_overflow = sum(widths) * 0.4 * min(node.box.height, 24) > 0.85 * node.box.width
+    likeness = compare_reading(expected, value)
+    return max(likeness, Likeness.UNSURE) if may_overflow or node.confidence < _LEAST_CONFIDENCE else likeness
 
 
-def _value_of(work: Workspace, field: Node) -> str | None:
-    """In the latest look; None if the field has gone."""
-    node = work.scene.by_id.get(field.id)
-    return node.value if node else None
+def correct(work: Workspace, hands: Hands, node: Node, wanted: str) -> bool:
+    """Makes a text area's value the wanted one through the tree, past the autocorrect. Returns whether it tried."""
+    held = node.value or ""
+    start, end = changed_span(wanted, held)
+    text = wanted[start : len(wanted) - (len(held) - end)]
+    is_masked = work.mask.hides_anything and "${" in wanted + held  # then the offsets are not the real ones
+    if is_masked or not (node.ref and work.desktop.tree.replace_text(node.ref, start, end, text)):
+        return False
+    hands.note_edit()
+    hands.settle()
+    hands.approach.remark(tr("an autocorrection was undone"))
+    return True
 
 
-def _letters(text: str) -> str:
-    return "".join(char for char in text.casefold() if char.isalnum())
+@dataclass
+class ReadBack:
+    """Of one run of text. `before` is the look from before its first key, and `field` where it was meant to go."""
+
+    work: Workspace
+    hands: Hands
+    before: Look
+    field: Node | None
+    text: str
+    placement: Placement
+    _mended: bool = False
+
+    def outcome(self) -> Outcome:
+        """Raises BrokeOff if the field holds something else."""
+        work = self.work
+        self.hands.entry = None
+        if not work.answering:
+            return unverified(tr("The application is not answering."))
+        if self.field and self.field.role == "terminal":
+            return Outcome(detail=tr("unverified: {why}", why=tr("there is no field to read")))
+        try:
+            return self._judge(patient=True)
+        except _NotYet:
+            work.waiter.until(lambda: work.refresh() and self._has_arrived(), _ARRIVAL_S, 0.1)
+        return self._judge(patient=False)
+
+    def _has_arrived(self) -> bool:
+        node = self._receiver()
+        return bool(node and node.value is not None and self._likeness(node) >= Likeness.FORMATTED)
+
+    def _old(self, node: Node) -> str:
+        known = self.before.scene.by_id.get(node.id) or (self.field if self._is_rebuilt(node) else None)
+        return (known and known.value) or ""
+
+    def _is_rebuilt(self, node: Node) -> bool:
+        field = self.field
+        return bool(field and field.id not in self.work.scene.by_id and node.box.share_in(field.box) > 0.5)
+
+    def _receiver(self) -> Node | None:
+        """The field, unless another text input took the keys: a cell's editor, or the field that a Tab led to."""
+        scene, earlier = self.work.scene, self.before.scene.by_id
+        meant = scene.by_id.get(self.field.id) if self.field else None
+        if meant and self.field and meant.value != self.field.value:
+            return meant
+        changed = [
+            node
+            for node in scene.nodes
+            if node.role in TEXT_INPUTS | {"combo"} and node.value and node.value != earlier.get(node.id, _NOBODY).value
+        ]
+        # An editor that has closed may still be reported as focused, so each focused one counts.
+        if focused := [node for node in changed if "focused" in node.states]:
+            return min(focused, key=lambda node: node.box.area)
+        guessed = [node for node in changed if not node.ref and node.id in earlier]
+        return meant or (guessed[0] if len(guessed) == 1 else None)
+
+    def _likeness(self, node: Node) -> Likeness:
+        text, old, new = self.work.mask(self.text), self._old(node), node.value or ""
+        wholes = {"replace": [text], "end": [old + text], "caret": [old + text, text]}[self.placement]
+        if not node.ref:
+            likeness = max(compare_held(whole, node) for whole in wholes)
+            return max(likeness, Likeness.UNSURE) if old and self.placement != "replace" else likeness
+        if self._is_inserted(old, new, text) or self._is_inserted(_tidied(old), _tidied(new), _tidied(text)):
+            return Likeness.EXACT
+        return max(compare(whole, new) for whole in wholes) if node.role in ONE_LINE else Likeness.CHANGED
+
+    def _is_inserted(self, old: str, new: str, text: str) -> bool:
+        if self.placement == "replace":
+            return new == text
+        # An empty last paragraph may or may not show as a line break.
+        olds = (old, old.removesuffix("\n"), old + "\n") if self.field and self.field.role == "textarea" else (old,)
+        found = (find_insertion(before, new, text, self.placement == "end") for before in olds)
+        return new != old and any(insertion and not insertion.extra for insertion in found)
+
+    def _judge(self, patient: bool) -> Outcome:
+        node = self._receiver()
+        if node and node.role == "password":
+            if patient and not node.ref and self.field and self.field.role != "password":
+                raise _NotYet  # a letter beside the caret can look like dots
+            self.hands.entry = None if node.ref else self._entry(replace(node, value=self.text))
+            return self._judge_password(node)
+        if not node or node.value is None or len(node.value) >= MAX_VALUE_CHARS:
+            return self._judge_by_screen(node)
+        likeness, value = self._likeness(node), node.value
+        if likeness >= Likeness.FORMATTED:
+            self.hands.entry = self._entry(node)
+            return Outcome(True, tr("it shows as {value}", value=quote(value[-80:])) * (likeness != Likeness.EXACT))
+        if self._ran_on(node):
+            return Outcome(True, tr("the text ran on into the fields beside it"))
+        if not self._mended and self._mend(node, patient):
+            return self._judge(patient=False)
+        if patient and (node.ref or not value or likeness == Likeness.CHANGED):
+            raise _NotYet
+        if not value or value == self._old(node):
+            return self._judge_unchanged(node)
+        if likeness == Likeness.UNSURE:
+            self.hands.entry = self._entry(replace(node, value=self.text)) if self.placement == "replace" else None
+            return unverified(tr("{node} shows {value}", node=describe(node), value=quote(value[-80:])))
+        raise wrong_value(node, value)
+
+    def _entry(self, node: Node) -> Entry:
+        old, value = self._old(node), node.value or ""
+        found = find_insertion(old, value, self.work.mask(self.text)) if self.placement == "caret" else None
+        caret = found.end if found else len(value)
+        return Entry(node, old, caret, is_aimed=self.placement != "caret", known_ids=self.before.scene.by_id.keys())
+
+    def _mend(self, node: Node, patient: bool) -> bool:
+        """Once. An inline completion is selected, so Delete removes it and nothing else."""
+        text, old, new = self.work.mask(self.text), self._old(node), node.value or ""
+        old = "" if self.placement == "replace" else old
+        found = find_insertion(old, new, text, self.placement != "caret")
+        is_completed = found and found.extra and new != self._old(node)
+        if not node.ref:  # a highlight spoils the reading; at the end of a field, Delete can remove nothing else
+            is_completed = self.placement != "caret" and new not in ("", self._old(node)) and not is_number(text)
+        if is_completed and self.hands.route != "accessibility" and (not node.ref or "focused" in node.states):
+            self._mended = True
+            self.hands.press(Chord((), "delete"))
+            if self.hands.settle().by_id.get(node.id, node).value != new:
+                self.hands.approach.remark(tr("a completion was removed"))
+            return True
+        if patient or node.role != "textarea" or not node.ref:
+            return False
+        self._mended = True
+        start, end = changed_span(old, new) if self.placement == "caret" else (len(old), len(new))
+        wanted = new[:start] + text + new[end:] if self.placement == "caret" else old + text
+        # Text that was cut short or refused stays so: the application means its limit.
+        resembles = SequenceMatcher(None, new[start:end][-500:].lower(), text[-500:].lower(), False).ratio() >= 0.4
+        if end > start and not text.startswith(new[start:end]) and (resembles or len(text) <= _LEAST_SEEN):
+            correct(self.work, self.hands, node, self._at_caret(old, new, text) or wanted)
+        return True
+
+    def _at_caret(self, old: str, new: str, text: str) -> str | None:
+        """The value that is wanted, where the old text is all still there."""
+        if self.placement != "caret":
+            return None
+        start, end = changed_span(old, new)
+        places = {start, len(old), len(old) - (len(new) - end)}
+        wanted = [old[:place] + text + old[place:] for place in sorted(places) if place >= 0]
+        kept = len(new) - (end - start) >= len(old) or len(new) >= len(old) + len(text) // 2
+        return max(wanted, key=lambda value: SequenceMatcher(None, value, new).ratio()) if kept else None
+
+    def _ran_on(self, first: Node) -> bool:
+        parts = [first, *(node for node in self.work.scene.nodes if is_part_beside(first, node))]
+        joined = list(accumulate(letters_of(node.value or "") for node in parts))
+        return bool(first.value) and letters_of(self.text) in set(joined) - {joined[0]}
+
+    def _judge_password(self, node: Node) -> Outcome:
+        state = self.work.desktop.tree.field_state(node.ref) if node.ref else None
+        if self.placement == "replace" and state and state.length and self.text.isascii():
+            if state.length < len(self.text):
+                raise BrokeOff("{node} took only a part of the text.", node=describe(node))
+            return Outcome(detail=tr("unverified: {why}", why=tr("only a password's length can be read")))
+        return unverified(tr("A password field is never read."))
+
+    def _judge_unchanged(self, node: Node) -> Outcome:
+        """The text may have gone on to a tag or to a canvas, or be in pale letters that pass for a hint."""
+        work, value = self.work, node.value or ""
+        if self._is_newly_shown(None):
+            return unverified(tr("the text shows on screen, but not in {node}", node=describe(node)))
+        if value and self.placement == "caret" and work.mask(self.text) in value:
+            return unverified(tr("the field held this text before, too"))
+        changes = differences(self.before.glance, work.look.glance, but=work.rest.restless)
+        if (not node.ref or node.role == "textarea") and self._has_ink_for_it(node, changes):
+            return unverified(tr("{node} changed, but its text can't be read", node=describe(node)))
+        titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, work.look)}
+        untouched = node.ref and value == self._old(node) and (node.role in ONE_LINE or not changes)
+        raise wrong_value(node, value, NothingArrived if untouched and len(titles) == 1 else BrokeOff)
+
+    def _has_ink_for_it(self, node: Node, changes: list[Box]) -> bool:
+        """A focus ring or a highlight changes the field's whole box, and letters only a part of it."""
+        return any(box.share_in(node.box.grown(-1, -1)) == 1 and box.width > 8 for box in changes) or (
+            bool(changes) and node.role == "textarea"
+        )
+
+    def _judge_by_screen(self, node: Node | None) -> Outcome:
+        if self._is_newly_shown(node):
+            return Outcome(confirmed=True) if node else Outcome(detail=tr("the text shows on screen"))
+        if node and not node.ref and self.text.isascii():
+            seen, text = _squeezed(self.work.scene, node), letters_of(self.text)
+            was_empty = self.placement == "replace" or not _squeezed(self.before.scene, node)
+            if was_empty and _LEAST_SEEN <= len(seen) < len(text) - 2 and text.startswith(seen):
+                raise BrokeOff("{node} took only a part of the text.", node=describe(node))
+        why = tr("there is no field to read")
+        takes_text = node or self.field or any(map(str.isalpha, self.text))  # else they are a keypad's keys
+        return unverified(why) if takes_text else Outcome(detail=tr("unverified: {why}", why=why))
+
+    def _is_newly_shown(self, within: Node | None) -> bool:
+        text = "".join(self.work.mask(self.text).split())
+        counts = [_all_text(look.scene, within).count(text) for look in (self.before, self.work.look)]
+        return bool(text) and counts[1] > counts[0]
+
+
+class _NotYet(Exception):
+    """The tree or the pixels may lag behind the keys."""
+
+
+_NOBODY = Node("", "", Box(0, 0, 0, 0))
+
+
+def _tidied(text: str) -> str:
+    """Rich text has no-break spaces, and line breaks of its own between paragraphs and in an empty one."""
+    return re.sub(r"\n+", "\n", text.replace("\xa0", " "))
+
+
+def _all_text(scene: Scene, within: Node | None) -> str:
+    shown = (node for node in scene.nodes if not within or within.box.contains(node.box.center))
+    return "".join("".join((node.value or node.text).split()) for node in shown if node is not within)
+
+
+def _squeezed(scene: Scene, within: Node) -> str:
+    return letters_of("".join(n.text for n in scene.nodes if n.role in STATIC and within.box.contains(n.box.center)))

@@ -106,6 +106,6 @@ class ReadValue(Tool):
         if not self.path:
             return plain_text(work.refresh())
         try:
-            return work.mask(str(read_text(work.paths.locate(self.path), MAX_FILE_BYTES)))
+            return work.mask(read_text(work.paths.locate(self.path), MAX_FILE_BYTES, work.settings.encoding))
         except UsageError as error:
             raise ActionError("{why}", why=error) from None

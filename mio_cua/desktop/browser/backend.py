@@ -13,7 +13,7 @@ from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.browser.tabs import Tabs
 from mio_cua.desktop.gestures import Direction
 from mio_cua.desktop.interface import Desktop, Monitor, NoPicture, WindowChanged
-from mio_cua.desktop.tree_access import LONGEST_VALUE, NotInBackground, Tree, TreeAccess
+from mio_cua.desktop.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import TAB, Element, Window
@@ -191,6 +191,30 @@ class _Trees(TreeAccess):
             self._ask(ref, "DOM.scrollIntoViewIfNeeded")
         else:
             self._native.reveal(ref)
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        if not ref.startswith(TAB):
+            return self._native.hit_test(ref, point)
+        with contextlib.suppress(Refused):
+            return self._last.hit_test(ref, point) if self._last and ref in self._last.nodes else None
+        return None
+
+    def field_state(self, ref: str) -> FieldState | None:
+        if not ref.startswith(TAB):
+            return self._native.field_state(ref)
+        try:
+            [node, *_] = self._ask(ref, "Accessibility.getPartialAXTree", fetchRelatives=False)["nodes"]
+        except NotInBackground:  # a field of our own toolbar or dialog
+            return None
+        except (Blocked, Refused):
+            return FieldState(focused=False)
+        return FieldState(any(p["name"] == "focused" and p["value"]["value"] for p in node.get("properties", ())))
+
+    def select_text(self, ref: str, whole: bool) -> bool:
+        return not ref.startswith(TAB) and self._native.select_text(ref, whole)
+
+    def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
+        return not ref.startswith(TAB) and self._native.replace_text(ref, start, end, text)
 
     def problem(self) -> str:
         return self._native.problem()

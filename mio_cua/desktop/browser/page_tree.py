@@ -9,10 +9,10 @@ from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.snapshot import STYLES, Document
 from mio_cua.desktop.browser.tab import Tab
-from mio_cua.desktop.tree_access import MOST_OBJECTS, Tree
+from mio_cua.desktop.tree_access import MOST_OBJECTS, Hit, Tree
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, TEXT_INPUTS, Element
+from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SUGGESTS, TEXT_INPUTS, Element
 
 _NAMES = {
     "button": "button PopUpButton DisclosureTriangle ColorWell",
@@ -63,6 +63,9 @@ class PageTree:
         self._told: dict[tuple[str, Box], Facts] = {}
         self._count = self._left_out = 0
         self.nodes: dict[str, tuple[str | None, int]] = {}  # for each ref, its session and the DOM's id
+        self._frames: dict[str | None, list[tuple[Document, Point]]] = {}  # of each session, with their corners
+        self._owners: dict[tuple[str | None, int], str] = {}  # the sessions of the frames in other processes
+        self._elements: dict[str, Element] = {}
 
     def read(self) -> Tree:
         box = self.tab.page_box
@@ -78,8 +81,10 @@ class PageTree:
             with contextlib.suppress(Refused):
                 owners[answer.result()["backendNodeId"]] = own
         documents = [Document(facts, snapshot["strings"]) for facts in snapshot["documents"]]
+        self._owners |= {(process, backend_id): own for backend_id, own in owners.items()}
 
         def branches_of(document: Document, corner: Point, clip: Box) -> list[Branch]:
+            self._frames.setdefault(process, []).append((document, corner))
             placed = self._placed(document, 0, corner, (clip, clip, clip))
             facts = self._accessible(document, process, placed)
 
@@ -97,6 +102,7 @@ class PageTree:
                 if not (element := self._element(document, part, facts.get(backend_id, {}))):
                     return below
                 self.nodes[element.ref] = process, backend_id
+                self._elements[element.ref] = element
                 is_choice = facts.get(backend_id, {}).get("role", {}).get("value") in ("option", "treeitem")
                 takes_clicks = part.node in document.clickable and document.tag(part.node) != "LABEL"
                 return [Branch(element, below, selectable=is_choice, takes_clicks=takes_clicks)]
@@ -104,6 +110,30 @@ class PageTree:
             return [branch for part in placed for branch in branches(part)]
 
         return branches_of(documents[0], corner, clip)
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        process, path = None, list[Element]()
+        while process in self._frames:
+            (top, corner), *_ = self._frames[process]
+            x, y = (round((point[n] - corner[n] + top.scroll[n]) / self.tab.scale) for n in (0, 1))
+            hit = self._session.call("DOM.getNodeForLocation", process, x=x, y=y)["backendNodeId"]
+            path = self._path_up(process, hit)
+            if not (process := self._owners.get((process, hit))):
+                break
+        ancestors = frozenset(part.ref for part in self._path_up(*self.nodes[ref])[1:])
+        return Hit(path, ancestors) if path else None
+
+    def _path_up(self, process: str | None, backend_id: int) -> list[Element]:
+        """A node and those that hold it in its frame; nothing if it is newer than this read."""
+        for document, corner in self._frames[process]:
+            if backend_id in document.backend_ids:
+                path = document.path_up(document.backend_ids.index(backend_id))
+                boxes = {self._ref(document, node): document.box(node) or Box(0, 0, 0, 0) for node in path}
+                return [
+                    self._elements.get(ref) or Element(ref, "", "", box.moved(*corner), self.tab.id)
+                    for ref, box in boxes.items()
+                ]
+        return []
 
     def _placed(self, document: Document, node: int, corner: Point, clips: tuple[Box, Box, Box]) -> list[_Placed]:
         """`clips` are those for a node in the flow, an absolute one and a fixed one."""
@@ -128,7 +158,7 @@ class PageTree:
 
     def _accessible(self, document: Document, process: str | None, placed: list[_Placed]) -> dict[int, Facts]:
         session = self._session
-        keys = {document.backend_ids[part.node]: (self._ref(document, part), part.box) for part in _all(placed)}
+        keys = {document.backend_ids[part.node]: (self._ref(document, part.node), part.box) for part in _all(placed)}
         known = {id_: self._earlier[key] for id_, key in keys.items() if self._still_holds(key)}
         ids = [id_ for id_ in keys if id_ not in known]
         if len(ids) * _ONE_BY_ONE > len(document):
@@ -151,8 +181,8 @@ class PageTree:
             return False
         return not any(item["name"] in ("focusable", "editable") for item in facts.get("properties", ()))
 
-    def _ref(self, document: Document, part: _Placed) -> str:
-        return f"{self.tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[part.node]}"
+    def _ref(self, document: Document, node: int) -> str:
+        return f"{self.tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[node]}"
 
     def _element(self, document: Document, part: _Placed, facts: Facts) -> Element | None:
         told = {item["name"]: item["value"].get("value") for item in facts.get("properties", ())}
@@ -170,11 +200,12 @@ class PageTree:
         }
         states |= {
             "checkable" * ("checked" in told and role == "menuitem"),
+            SUGGESTS * (role == "field" and bool(told.get("autocomplete") or told.get("hasPopup"))),
             "offscreen" * (min(part.shown[2:]) < _SLIVER),
         }
         has_value = role in ("field", "textarea", "combo", "slider", "progress") or (role == "button" and bool(value))
         element = Element(
-            self._ref(document, part),
+            self._ref(document, part.node),
             role,
             " ".join(name.split()),
             part.box if "offscreen" in states else part.shown,

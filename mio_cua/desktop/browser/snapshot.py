@@ -1,7 +1,7 @@
 """Where a page's nodes are drawn, from the debugger's DOM snapshot."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mio_cua.desktop.browser.session import Facts
@@ -16,7 +16,7 @@ class Document:
 
     def __init__(self, facts: Facts, strings: Sequence[str]) -> None:
         self._strings, self._nodes, self._layout = strings, facts["nodes"], facts["layout"]
-        self.frame, self._scroll = (
+        self.frame, self.scroll = (
             strings[facts["frameId"]],
             (facts.get("scrollOffsetX", 0), facts.get("scrollOffsetY", 0)),
         )
@@ -33,6 +33,12 @@ class Document:
     def __len__(self) -> int:
         return len(self._laid_out)
 
+    def path_up(self, node: int) -> Iterator[int]:
+        """The node, and those that hold it."""
+        while node >= 0:
+            yield node
+            node = self._nodes["parentIndex"][node]
+
     def tag(self, node: int) -> str:
         return str(self._strings[self._nodes["nodeName"][node]]).upper()
 
@@ -45,7 +51,7 @@ class Document:
         if (place := self._laid_out.get(node)) is None:
             return None
         left, top, width, height = self._layout["bounds"][place]
-        left, top = (left - self._scroll[0], top - self._scroll[1]) if node else (0, 0)
+        left, top = (left - self.scroll[0], top - self.scroll[1]) if node else (0, 0)
         return Box(round(left), round(top), round(width), round(height))
 
     def style(self, node: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, NotInBackground, Tree, TreeAccess
+from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, FieldState, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
@@ -133,6 +133,11 @@ class ClassicTree(TreeAccess):
         hwnd = self._handle(ref, *KEYED)
         for _ in range(notches * _LINES_A_NOTCH):
             handles.post(hwnd, *_SCROLLS[direction], 0)
+
+    def field_state(self, ref: str) -> FieldState | None:
+        hwnd = int(ref.removeprefix(PREFIX))
+        top = user32.GetAncestor(hwnd, handles.GA_ROOT)
+        return FieldState(handles.focus_within(top) == hwnd, handles.send(hwnd, _WM_GETTEXTLENGTH))
 
     @staticmethod
     def _handle(ref: str, *classes: str) -> int:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import Tree, TreeAccess
+from mio_cua.desktop.tree_access import FieldState, Hit, Tree, TreeAccess
 from mio_cua.desktop.windows.classic import PREFIX, ClassicTree
 from mio_cua.desktop.windows.uia_terms import OWN_WINDOW
 from mio_cua.desktop.worker_tree import WorkerTree
+from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -45,6 +46,12 @@ class Trees(TreeAccess):
 
     def reveal(self, ref: str) -> None:
         self._holder(ref).reveal(ref)
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        return self._holder(ref).hit_test(ref, point)
+
+    def field_state(self, ref: str) -> FieldState | None:
+        return self._holder(ref).field_state(ref)
 
     def _act(self, ref: str, action: Callable[[TreeAccess, str], None]) -> None:
         """A pattern first; then, only if it is certain that nothing was sent, a message to the control's own window."""

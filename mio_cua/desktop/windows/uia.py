@@ -5,14 +5,14 @@ import sys
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, Tree
+from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, Hit, Tree
 from mio_cua.desktop.tree_shape import Branch, shape
 from mio_cua.desktop.windows.handles import see_physical_pixels, whole_characters
 from mio_cua.desktop.windows.uia_terms import OWN_WINDOW, ROLES, Constant, Control, Pattern, Property
 from mio_cua.desktop.worker import serve
-from mio_cua.desktop.worker_tree import TREE, WINDOWS
+from mio_cua.desktop.worker_tree import HIT, TREE, WINDOWS
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Element, Window
+from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element, Window
 
 _TIMEOUT_MS = 2000
 _LINES_A_NOTCH = 3
@@ -33,6 +33,7 @@ class Automation:
         }
         self._known: OrderedDict[str, Any] = OrderedDict()
         self._seen: set[str] = set()
+        self._paths: dict[str, tuple[Element, ...]] = {}  # of the last read: each element, and those that hold it
 
     def _request(self, condition: Any) -> Any:
         request = self._automation.CreateCacheRequest()
@@ -46,7 +47,7 @@ class Automation:
 
     def read(self, surfaces: list[Any], out_of_view: bool) -> Any:
         windows = WINDOWS.validate_python(surfaces)
-        self._seen, elements = set(), []
+        self._seen, self._paths, elements = set(), {}, []
         # Topmost first: a dialog or a menu stands in its owner's tree as well, and is read only once.
         for window in reversed(windows):
             try:
@@ -55,6 +56,7 @@ class Automation:
                 continue
             if top and (branch := self._branch(top, window, window.box, windows, out_of_view)):
                 elements += shape(branch)
+                self._note_paths(branch, ())
         while len(self._known) > 2 * MOST_OBJECTS:
             self._known.popitem(last=False)
         return TREE.dump_python(Tree(elements, len(self._seen) > MOST_OBJECTS), mode="json")
@@ -88,6 +90,28 @@ class Automation:
         children = [self._branch(child, surface, view, windows, out_of_view) for child in nodes]
         selectable = bool(facts[Property.IsSelectionItemPatternAvailable])
         return Branch(element, [child for child in children if child], selectable, control == Control.Menu)
+
+    def _note_paths(self, branch: Branch, holders: tuple[Element, ...]) -> None:
+        path = self._paths[branch.element.ref] = (branch.element, *holders)
+        for child in branch.children:
+            self._note_paths(child, path)
+
+    def hit_test(self, ref: str, point: list[int]) -> Any:
+        """Only a hit on an element of the last read counts: another window may be on top, or a provider may stop at
+        its own pane."""
+        hit = self._automation.ElementFromPoint(self._client.tagPOINT(*point))
+        id_ = "uia:" + ".".join(map(str, hit.GetRuntimeId() or ())) if hit else ""
+        path = next((path for known, path in self._paths.items() if known.partition(OWN_WINDOW)[0] == id_), None)
+        ancestors = frozenset(holder.ref for holder in self._paths.get(ref, ())[1:])
+        if not path or ref not in self._paths or path[0].ref in ancestors or path[0].role in ("", *CONTAINERS):
+            return None
+        return HIT.dump_python(Hit(path, ancestors), mode="json")
+
+    def field_state(self, ref: str) -> tuple[bool, int | None] | None:
+        if not (node := self._known.get(ref)):
+            return None
+        value = None if node.CurrentIsPassword else self._pattern(node, Pattern.Value)
+        return bool(node.CurrentHasKeyboardFocus), len(_lines(value.CurrentValue)) if value else None
 
     def _value(self, node: Any, role: str, facts: dict[Property, Any]) -> str | None:
         if role in ("slider", "progress") and facts[Property.IsRangeValuePatternAvailable]:

@@ -6,15 +6,17 @@ from functools import partial
 from typing import TypeVar
 
 from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import LONGEST_VALUE, Tree, TreeAccess
+from mio_cua.desktop.tree_access import LONGEST_VALUE, FieldState, Hit, Tree, TreeAccess
 from mio_cua.desktop.tree_shape import shape
+from mio_cua.desktop.x11 import atspi_text
 from mio_cua.desktop.x11.atspi_branches import branch_of
+from mio_cua.desktop.x11.atspi_hit import hit_test
 from mio_cua.desktop.x11.atspi_patch import patched
 from mio_cua.desktop.x11.atspi_scroll import scroll
 from mio_cua.desktop.x11.atspi_terms import Quirks, State, quirks_of
-from mio_cua.desktop.x11.atspi_walk import Raw, Walk, read_text
+from mio_cua.desktop.x11.atspi_walk import Raw, Walk
 from mio_cua.desktop.x11.bus import Bus, BusLost, Ref, Unanswered, optional
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr
@@ -72,7 +74,7 @@ class Accessibility(TreeAccess):
         )
 
     async def _read(self, surfaces: tuple[Window, ...], out_of_view: bool) -> Tree:
-        self._walked = []
+        self._walked = self._walked if out_of_view else []
         names = [name for name, _ in await self._bus.call(_REGISTRY, "Accessible.GetChildren")]
         self._pids = {name: self._pids.get(name) or await self._pid(name) for name in names}
         walked = []
@@ -85,7 +87,7 @@ class Accessibility(TreeAccess):
             for top, surface in await optional(self._pairs(Ref(name, _ROOT), own, new_walk()), []):
                 if raw := await (walk := new_walk()).window(top, surface):
                     walked.append((walk, raw))
-        self._walked = [] if out_of_view else walked
+        self._walked = self._walked if out_of_view else walked
         return _shaped(walked)
 
     async def _pid(self, name: str) -> int:
@@ -123,7 +125,7 @@ class Accessibility(TreeAccess):
         return [(pairs[surface], surface) for surface in reversed(surfaces) if surface in pairs]
 
     def value(self, ref: str) -> str:
-        return self._act(lambda: read_text(self._bus, Ref.parse(ref), LONGEST_VALUE))
+        return self._act(lambda: atspi_text.read_rich_text(self._bus, Ref.parse(ref), LONGEST_VALUE))
 
     def invoke(self, ref: str) -> None:
         target = Ref.parse(ref)
@@ -144,13 +146,8 @@ class Accessibility(TreeAccess):
             if replace:
                 done = await self._bus.call(target, "EditableText.SetTextContents", "s", text)
             else:
-                length = (
-                    len(text.encode())
-                    if (await self._quirks_of(target.bus)).counts_bytes
-                    else len(text.encode("utf-16-le")) // 2
-                )
                 end = await self._bus.get(target, "Text.CharacterCount")
-                done = await self._bus.call(target, "EditableText.InsertText", "isi", end, text, length)
+                done = await atspi_text.insert_text(self._bus, target, end, text, await self._quirks_of(target.bus))
             if not done:
                 raise Unanswered
 
@@ -158,6 +155,39 @@ class Accessibility(TreeAccess):
 
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         self._act(lambda: scroll(self._bus, Ref.parse(ref), direction, notches))
+
+    def hit_test(self, ref: str, point: Point) -> Hit | None:
+        target = Ref.parse(ref)
+        if not (quirks := self._quirks.get(target.bus, Quirks())).hit_tests:
+            return None
+        known = {raw.ref: raw for _, top in self._walked for raw in (top, *top.all_below())}
+        if target not in known:
+            return None
+        return self._try(lambda: hit_test(self._bus, known, known[target], point, quirks.guesses_hits), None)
+
+    def field_state(self, ref: str) -> FieldState | None:
+        async def ask() -> FieldState:
+            # A browser puts its own dialog in the place of the whole window, and tells the page nothing.
+            tops = [walk.has_same_children(top) for walk, top in self._walked]
+            asked = atspi_text.field_state(self._bus, Ref.parse(ref))
+            state, unchanged = await asyncio.gather(asked, asyncio.gather(*tops))
+            return state._replace(focused=state.focused and all(unchanged))
+
+        return self._try(ask, FieldState(focused=False))
+
+    def select_text(self, ref: str, whole: bool) -> bool:
+        return self._try(lambda: atspi_text.select_text(self._bus, Ref.parse(ref), whole), False)
+
+    def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
+        target = Ref.parse(ref)
+        quirks = self._quirks.get(target.bus, Quirks())
+        return self._try(lambda: atspi_text.replace_text(self._bus, target, start, end, text, quirks), False)
+
+    def _try(self, work: Callable[[], Awaitable[T]], otherwise: T) -> T:
+        try:
+            return self._bus.run(work, _TIMEOUT_S)
+        except (BusLost, Unanswered, TimeoutError):
+            return otherwise
 
     def _act(self, work: Callable[[], Awaitable[T]]) -> T:
         try:

@@ -4,25 +4,41 @@ from mio_cua.desktop.tree_shape import Branch
 from mio_cua.desktop.x11 import atspi_terms as terms
 from mio_cua.desktop.x11.atspi_terms import State
 from mio_cua.desktop.x11.atspi_walk import Raw
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Element
+from mio_cua.scene.graph import (
+    CHECKABLES,
+    CONTAINERS,
+    PARAGRAPH,
+    PICTURES,
+    ROW_PARTS,
+    STATIC,
+    SUGGESTS,
+    TEXT_INPUTS,
+    Element,
+)
 
 
 def branch_of(raw: Raw) -> Branch:
+    selectable, is_menu = State.SELECTABLE in raw.states, raw.number in terms.MENUS
+    return Branch(element_of(raw), [*map(branch_of, raw.children)], selectable, is_menu, raw.takes_clicks)
+
+
+def element_of(raw: Raw) -> Element:
     role = _role(raw)
-    element = Element(
+    return Element(
         str(raw.ref), role, raw.name, raw.box, raw.surface, None, raw.value, _states(raw, role), raw.labelled_by
     )
-    selectable, is_menu = State.SELECTABLE in raw.states, raw.number in terms.MENUS
-    return Branch(element, [*map(branch_of, raw.children)], selectable, is_menu, raw.takes_clicks)
 
 
 def _role(raw: Raw) -> str:
     role, states = raw.role, raw.states
     editable = State.EDITABLE in states and State.READ_ONLY not in states
-    if role == "field" or (editable and role in ("", "document", "combo") and State.FOCUSABLE in states):
+    takes_keys = editable and State.FOCUSABLE in states
+    if role == "field" or (takes_keys and role in ("", "document", "combo", "heading")):
         if editable:
-            return "textarea" if State.MULTI_LINE in states or role == "document" else "field"
+            return "textarea" if State.MULTI_LINE in states or role in ("document", "heading") else "field"
         return "display" if raw.number == terms.TEXT else "field"
+    if raw.number == terms.DIALOG and raw.place.parent and raw.place.parent.surface == raw.surface:
+        return "dialog"  # drawn in its window
     if raw.number == terms.PLAIN_LIST and not any(State.SELECTABLE in child.states for child in raw.children):
         return ""  # a bulleted list
     if role == "item" and not {State.SELECTABLE, State.FOCUSABLE} & states:
@@ -35,6 +51,7 @@ def _role(raw: Raw) -> str:
 def _states(raw: Raw, role: str) -> frozenset[str]:
     has = raw.states.__contains__
     passive = role in STATIC | PICTURES | CONTAINERS | {"display"}
+    takes_keys = has(State.EDITABLE) or raw.number == terms.SPIN_BUTTON  # Qt doesn't call a spin box editable
     states = {
         "focused": has(State.FOCUSED),
         "checked": has(State.CHECKED) or (role in CHECKABLES and has(State.PRESSED)),
@@ -43,7 +60,9 @@ def _states(raw: Raw, role: str) -> frozenset[str]:
         "selected": has(State.SELECTED) and role not in ("menu", *TEXT_INPUTS),
         "expanded": has(State.EXPANDED),
         "disabled": not (has(State.ENABLED) or has(State.SENSITIVE) or passive),
-        "readonly": role in ("field", "password") and (has(State.READ_ONLY) or not has(State.EDITABLE)),
+        "readonly": role in ("field", "password") and (has(State.READ_ONLY) or not takes_keys),
+        PARAGRAPH: role == "textarea" and raw.number in terms.PARAGRAPHS,
+        SUGGESTS: role == "field" and (raw.role == "combo" or has(State.SUPPORTS_AUTOCOMPLETION)),
         "offscreen": not raw.in_view,
     }
     return frozenset(state for state, holds in states.items() if holds)

@@ -21,12 +21,16 @@ class State(IntEnum):
     VISIBLE = 30
     MANAGES_DESCENDANTS = 31
     INDETERMINATE = 32
+    SUPPORTS_AUTOCOMPLETION = 37
     CHECKABLE = 41
     READ_ONLY = 43
 
 
 CHECKABLE_MENU_ITEMS = (8, 45)
 MENUS = (33, 41)
+PARAGRAPHS = (73, 83)  # and heading
+BLOCKS = (*PARAGRAPHS, 31, 32, 55, 56, 85, 90, 105)  # list, list item, table, cell, section, table row, block quote
+DIALOG = 16
 PLAIN_LIST = 31
 ROOT_PANE = 46
 TAB_LIST = 38
@@ -80,6 +84,8 @@ class Quirks:
     bare_controls: bool = False  # a control, or a box that scrolls, may have neither a role nor a name
     understates: bool = False  # a read-only field is not enabled, and a part of a date is not editable
     counts_bytes: bool = False  # InsertText's length is in bytes
+    hit_tests: bool = False  # in a page, it knows what is on top at a point
+    guesses_hits: bool = False  # its first answer to a hit test is a guess
 
     def true_states(self, number: int, states: frozenset[State]) -> frozenset[State]:
         if not self.understates or State.FOCUSABLE not in states:
@@ -93,6 +99,6 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
     toolkit = toolkit.lower()
     if toolkit == "gtk" and version.startswith("4"):
         return Quirks(window_relative=True, shown_by=State.VISIBLE, made_up_names=True, counts_bytes=True)
-    is_web = toolkit == "chromium"
-    is_gtk = toolkit in ("gtk", "gail")
-    return Quirks(builds_on_demand=is_web, bare_controls=is_web, understates=is_web, counts_bytes=is_gtk)
+    if toolkit == "chromium":
+        return Quirks(builds_on_demand=True, bare_controls=True, understates=True, hit_tests=True, guesses_hits=True)
+    return Quirks(counts_bytes=toolkit in ("gtk", "gail"), hit_tests=toolkit == "gecko")

@@ -12,6 +12,7 @@ from mio_cua.desktop.tree_shape import is_bare
 from mio_cua.desktop.x11 import atspi_terms as terms
 from mio_cua.desktop.x11.atspi_children import MOST_CHILDREN, SHEET_CELLS, Children
 from mio_cua.desktop.x11.atspi_terms import ROLES, Quirks, State
+from mio_cua.desktop.x11.atspi_text import read_rich_text, read_text
 from mio_cua.desktop.x11.atspi_units import Units
 from mio_cua.desktop.x11.bus import Bus, Ref, Unanswered, optional, together
 from mio_cua.scene.geometry import Box
@@ -22,7 +23,6 @@ _DEEPEST = 80
 _LOWEST_PANE = 60
 _NOWHERE = -(2**30)  # GTK puts hidden things at -2^31
 _SCREEN, _WINDOW = 0, 1
-_EMBEDDED = "\ufffc"
 
 
 class Place(NamedTuple):
@@ -241,7 +241,10 @@ class Walk:
             raw.name = re.sub(r"^(?:(.+) \1|(?:Gtk|Adw)[A-Z]\w+)$", r"\1", raw.name)
         # A spreadsheet's cell is named after its address.
         in_sheet = role == "cell" and raw.place.parent and raw.place.parent.count > SHEET_CELLS
-        if in_sheet or role in ("field", "terminal") or (State.EDITABLE in raw.states and role != "password"):
+        if {State.EDITABLE, State.FOCUSABLE} <= raw.states and raw.count and role in ("", "field", "document"):
+            is_paragraph = raw.number in terms.PARAGRAPHS  # what it holds are pictures and notes
+            raw.value = await optional((read_text if is_paragraph else read_rich_text)(bus, ref, MAX_VALUE_CHARS), None)
+        elif in_sheet or role in ("field", "terminal") or (State.EDITABLE in raw.states and role != "password"):
             raw.value = await optional(read_text(bus, ref, MAX_VALUE_CHARS, from_end=role == "terminal"), None)
             if raw.number == terms.SPIN_BUTTON and self._quirks.understates and not raw.value:
                 attributes: dict[str, str] = await optional(bus.call(ref, "Accessible.GetAttributes"), {})
@@ -268,10 +271,3 @@ class Walk:
             options = Ref(*await self._bus.call(combo, "Accessible.GetChildAtIndex", "i", 0))
             option = await self._bus.call(options, "Selection.GetSelectedChild", "i", 0)
         return str(await self._bus.get(Ref(*option), "Accessible.Name"))
-
-
-async def read_text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> str:
-    length = await bus.get(ref, "Text.CharacterCount")
-    start = max(0, length - limit) if from_end else 0
-    text: str = await bus.call(ref, "Text.GetText", "ii", start, min(length, start + limit)) if length > 0 else ""
-    return text.replace(_EMBEDDED, "")

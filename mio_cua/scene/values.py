@@ -1,0 +1,156 @@
+"""Tells a field's harmless format from a changed value."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from difflib import SequenceMatcher
+from enum import IntEnum
+from typing import NamedTuple
+
+_SIGNS = str.maketrans("×÷−⋅", "*/-*")
+_QUANTITY = re.compile(
+    r"(?P<sign>[-+]?) ?(?:[$€£¥₹₩₽]|[A-Z]{3} )? ?(?P<late_sign>-?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?) ?"
+    r"(?P<unit>[^\d\s.,:/()-]{0,4})"
+)
+_DATE_OR_TIME = re.compile(r"\d{1,4}([/.-])\d{1,2}\1\d{1,4}(?:[ T].*)?|\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?", re.I)
+_LOOK_ALIKES = str.maketrans("li|!o", "11110", " ")
+_SHORTEST_CODE = 6  # digits, of a phone, card or account number
+
+
+class Likeness(IntEnum):
+    CHANGED = 0
+    UNSURE = 1
+    FORMATTED = 2  # the same value, written another way
+    EXACT = 3
+
+
+class Insertion(NamedTuple):
+    """Where typed text stands in a field's new value."""
+
+    start: int
+    end: int
+    extra: str = ""  # what the application added straight after it
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
+
+
+def _readings(digits: str) -> list[Decimal]:
+    """The values that it may mean, the likelier first: "1,250" has two."""
+    found = []
+    for point, groups in ((".", ",' "), (",", ".' ")):
+        whole, _, fraction = digits.partition(point)
+        if re.fullmatch(rf"\d*|[1-9]\d{{0,2}}(?:[{groups}]\d{{2,3}})*[{groups}]\d{{3}}", whole) and re.fullmatch(
+            r"\d*", fraction
+        ):
+            found.append(Decimal(f"0{re.sub(r'[^0-9]', '', whole)}.{fraction}0"))
+    return found
+
+
+def _quantity(text: str) -> tuple[list[Decimal], str]:
+    """Its possible values and its unit; no values if it is not a number."""
+    if not (found := _QUANTITY.fullmatch(text)):
+        return [], ""
+    sign = -1 if "-" in (found["sign"], found["late_sign"]) else 1
+    return [sign * value for value in _readings(found["digits"])], found["unit"].lower()
+
+
+def is_number(text: str) -> bool:
+    return bool(_quantity(_plain(text))[0])
+
+
+def is_date_or_time(text: str) -> bool:
+    return bool(_DATE_OR_TIME.fullmatch(_plain(text)))
+
+
+def letters_of(text: str) -> str:
+    return "".join(char for char in text.casefold() if char.isalnum())
+
+
+def compare(typed: str, held: str) -> Likeness:
+    """How the whole value of a one-line field relates to what was typed."""
+    if typed == held:
+        return Likeness.EXACT
+    typed, held = _plain(typed), _plain(held)
+    if held in (typed, typed.upper(), typed.lower()):
+        return Likeness.FORMATTED
+    if is_date_or_time(typed):
+        return _compare_dates(typed, held)
+    (meant, unit), (values, held_unit) = _quantity(typed), _quantity(held)
+    if meant and values:
+        loses_zeros = re.fullmatch(r"0\d{2,}", typed) and letters_of(held) != typed  # a code, not an amount
+        if loses_zeros or (unit and not held_unit and unit.isalpha()):
+            return Likeness.CHANGED
+        if unit and held_unit and unit != held_unit:
+            return Likeness.UNSURE
+        return Likeness.FORMATTED if meant[0] == values[0] else Likeness(bool(set(meant) & set(values)))
+    return _compare_masked(typed, held)
+
+
+def _compare_dates(typed: str, held: str) -> Likeness:
+    ours, theirs = ([int(group) for group in re.findall(r"\d+", text)] for text in (typed, held))
+    words = [re.findall(r"[^\W\d]+", text.lower()) for text in (typed, held)]
+    if ours == theirs and words[0] == words[1]:
+        return Likeness.FORMATTED
+    missing = {number % 100 for number in ours if number} - {number % 100 for number in theirs}
+    # A month may be written as its name, and an hour with PM.
+    return Likeness(len(missing) <= bool(words[1]) and len(theirs) > 1)
+
+
+def _compare_masked(typed: str, held: str) -> Likeness:
+    """A mask adds or moves the separators of a number or a code. It doesn't drop a sign, or a word's punctuation."""
+    ours, theirs = letters_of(typed), letters_of(held)
+    digits = sum(map(str.isdigit, ours))
+    if digits and ours == theirs:
+        rest = iter(held.casefold())
+        only_added = all(char in rest for char in typed.casefold())
+        regrouped = digits >= _SHORTEST_CODE and re.fullmatch(r"[\w(+][\w ()./-]*", typed) and not is_number(typed)
+        spaced = typed.replace(" ", "") == held.replace(" ", "")
+        return Likeness.FORMATTED if only_added or regrouped or spaced else Likeness.CHANGED
+    with_prefix = digits >= _SHORTEST_CODE and held.startswith("+") and theirs.endswith(ours.lstrip("0"))
+    return Likeness(with_prefix)
+
+
+def compare_reading(typed: str, read: str) -> Likeness:
+    """As compare, for a value read from pixels. Only a difference that no misreading explains is a change."""
+    if (likeness := compare(typed, read)) != Likeness.CHANGED:
+        return likeness
+    if not typed.isascii():
+        return Likeness.UNSURE
+    ours, theirs = (_plain(text).lower().translate(_LOOK_ALIKES) for text in (typed, read))
+    if theirs in (ours, ours + "1"):  # the caret
+        return Likeness.UNSURE
+    if is_number(typed) and is_number(read):
+        return Likeness.CHANGED
+    is_cut = ours.startswith(theirs) and ours[len(theirs) :].isalnum()
+    close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= 0.6
+    return Likeness(close and not is_cut)
+
+
+def find_insertion(old: str, new: str, text: str, at_end: bool = False) -> Insertion | None:
+    """Where `new` has the text at a caret or in place of a selection of `old`; with `at_end`, after all of it."""
+    if at_end:
+        return Insertion(len(old), len(old + text), new[len(old + text) :]) if new.startswith(old + text) else None
+    found, start = [], new.find(text)
+    shared_start, shared_end = _shared_start(old, new), _shared_end(old, new)
+    while 0 <= start <= shared_start:
+        end = start + len(text)
+        kept = min(shared_end, len(old) - start, len(new) - end)
+        found.append(Insertion(start, end, new[end : len(new) - kept]))
+        start = new.find(text, start + 1)
+    return min(reversed(found), key=lambda insertion: len(insertion.extra), default=None)
+
+
+def changed_span(old: str, new: str) -> tuple[int, int]:
+    """The part of `new` that lies between what it shares with `old` at either end."""
+    start = _shared_start(old, new)
+    return start, len(new) - _shared_end(old[start:], new[start:])
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _shared_end(one: str, other: str) -> int:
+    return _shared_start(one[::-1], other[::-1])

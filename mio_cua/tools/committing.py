@@ -1,0 +1,101 @@
+"""Checks a typed value again once its field has committed it, which is when a clamp or an autocorrection applies."""
+
+from typing import Literal
+
+from mio_cua.scene.graph import CHECKABLES, PARAGRAPH, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.text import describe, quote
+from mio_cua.scene.values import Likeness, compare, is_date_or_time, is_number, letters_of
+from mio_cua.settings.messages import tr
+from mio_cua.tools.definition import Outcome
+from mio_cua.tools.entry import Entry
+from mio_cua.tools.hands import Hands
+from mio_cua.tools.read_back import compare_held, correct, unverified, wrong_value
+from mio_cua.tools.workspace import Workspace
+
+# After `leaving` only the field can have changed its value. Enter or a button may also clear it, or work on it.
+Commit = Literal["leaving", "enter", "button"]
+
+
+def prepare_commit(work: Workspace, hands: Hands) -> None:
+    """Before Enter or Tab. A cell's editor corrects the word at the caret as it closes, unless that is selected."""
+    editor = hands.entry and work.scene.by_id.get(hands.entry.field.id)
+    if editor and PARAGRAPH in editor.states and _is_over_sheet(editor, work.scene):
+        work.desktop.tree.select_text(editor.ref or "", whole=True)
+
+
+def _is_over_sheet(editor: Node, scene: Scene) -> bool:
+    """A sheet keeps the focus beside its editor. A text document's table doesn't, and Enter is text there."""
+    return any(n.role == "table" and "focused" in n.states and n.box.contains(editor.box.center) for n in scene.nodes)
+
+
+def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
+    """By a look after the input that ended the entry. Raises BrokeOff if the field has changed the value."""
+    entry, hands.entry = hands.entry, None
+    if not entry or not work.answering:
+        return Outcome(confirmed=not entry)
+    typed, now = entry.field.value or "", hands.settle().by_id.get(entry.field.id)
+    if not now and (cell := _cell_under(entry.field, work.scene)):
+        return _check_cell(cell, typed)
+    if not now or now.value is None or now.value == typed:
+        return Outcome(confirmed=True)
+    if PARAGRAPH in now.states and by == "enter":
+        return _check_paragraph(work, hands, now, typed[: entry.caret])
+    if now.role != "field" or (not entry.is_aimed and by != "leaving"):
+        return Outcome(confirmed=True)
+    if (likeness := compare_held(typed, now)) >= Likeness.FORMATTED:
+        return Outcome(confirmed=True)
+    if by != "leaving" and not _is_derived(entry, now.value):
+        return Outcome(confirmed=True) if now.value in ("", entry.old) or by == "enter" else _doubt(now)
+    if likeness == Likeness.UNSURE or not (now.ref or now.value):
+        return _doubt(now)
+    raise wrong_value(now, now.value)
+
+
+def check_commit_by_click(work: Workspace, hands: Hands, clicked: Node) -> Outcome:
+    """A click on a suggestion, or on a button within the field, is meant to change the value."""
+    entry = hands.entry
+    if not entry or clicked.id not in entry.known_ids or clicked.box.touches(entry.field.box):
+        return Outcome()
+    if clicked.role in TEXT_INPUTS:
+        return check_commit(work, hands, "leaving")
+    return check_commit(work, hands, "button") if clicked.role in CHECKABLES | {"button", "cell"} else Outcome()
+
+
+def _doubt(node: Node) -> Outcome:
+    return unverified(tr("{node} shows {value}", node=describe(node), value=quote((node.value or "")[-80:])))
+
+
+def _is_derived(entry: Entry, value: str) -> bool:
+    """Whether the value is the typed words, cut short or completed. A button may rightly change a number."""
+    typed = entry.field.value or ""
+    ours, theirs = letters_of(typed), letters_of(value)
+    if not theirs or value == entry.old or is_number(typed) or "/" in typed + value:  # or an address, to its full form
+        return False
+    return ours.startswith(theirs) or theirs.startswith(ours)
+
+
+def _cell_under(editor: Node, scene: Scene) -> Node | None:
+    corner = editor.box.left + 2, editor.box.center[1]
+    cells = [node for node in scene.nodes if node.role == "cell" and node.ref and node.surface == editor.surface]
+    return next((cell for cell in cells if cell.box.contains(corner) and cell.value is not None), None)
+
+
+def _check_cell(cell: Node, typed: str) -> Outcome:
+    """A cell shows a formula's result, and a number or a date in its own format."""
+    shown, typed = cell.value or "", typed.removeprefix("'")
+    if typed.startswith("=") or (likeness := compare(typed, shown)) >= Likeness.FORMATTED:
+        return Outcome(confirmed=True)
+    is_code = typed.isdigit() and typed.startswith("0")
+    if likeness == Likeness.UNSURE or is_date_or_time(typed) or typed[:1] in "+-" or (is_number(typed) and not is_code):
+        return _doubt(cell)
+    raise wrong_value(cell, shown)
+
+
+def _check_paragraph(work: Workspace, hands: Hands, paragraph: Node, wanted: str) -> Outcome:
+    """Enter ends the paragraph at the caret, and has its last word corrected or completed."""
+    if (paragraph.value or "").rstrip() != wanted.rstrip() and not (paragraph.value or "").startswith(wanted + "\n"):
+        correct(work, hands, paragraph, wanted)
+        now = work.scene.by_id.get(paragraph.id, paragraph)
+        if now.value != wanted:
+            raise wrong_value(now, now.value or "")
+    return Outcome(confirmed=True)
