@@ -28,12 +28,14 @@ if __name__ == "__main__":
         filmed = Agent(settings).run(FILMED)
         if not (filmed.verified and filmed.artifacts):
             sys.exit(filmed.summary)
+        (ROOT / "docs" / "run.gif").unlink(missing_ok=True)
         write_film(Run(Path(filmed.artifacts)), ROOT / "docs" / "run.gif")
         for task in load_tasks([ROOT / "smoke"], [], settings):
             verdict = run_smoke(task, settings)
             if verdict.failed or not verdict.result.artifacts:
                 sys.exit(f"{task.id} failed: {verdict.result.summary}")
             run, file = Run(Path(verdict.result.artifacts)), ROOT / "scenarios" / f"{task.id}.yaml"
+            file.unlink(missing_ok=True)
             shutil.rmtree(file.with_suffix(".images"), ignore_errors=True)
             print(f"{file.name}: {write_run(run, task.id, file, images=True)} screens")
             if task.id == SAMPLED and "--run" in sys.argv:

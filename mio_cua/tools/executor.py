@@ -67,7 +67,7 @@ class Executor:
         attempt.hands.approach.prefers_real = bool(shown) and call == self._unanswered
         attempt.hands.entry = self._entry
         try:
-            with timed(work.timings, "total"), work.held.in_use():
+            with timed(work.timings, "total"), work.in_action():
                 outcome = self._perform(attempt)
                 if recall:
                     doubts = recall.await_effect(work, attempt.before.scene)
@@ -234,6 +234,7 @@ class _Attempt:
             for window in work.desktop.windows():
                 if window.id == work.target:
                     work.check_allowed(window)
+                    work.sharing.claim(window)
             work.check_answering()
             work.lend_focus()
             work.rest.finish(work.target)
@@ -272,7 +273,7 @@ class _Attempt:
         work, hands = self._work, self.hands
         acted = hands.sent or (self.written and self.written.kind == "window" and effect != "refused")
         before = hands.before or self.before
-        changes = diff(before.scene, work.scene) if acted else []
+        changes = diff(before.scene, work.scene, work.rest.restless) if acted else []
         if (
             hands.sent
             and not changes

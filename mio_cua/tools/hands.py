@@ -249,6 +249,7 @@ class Hands:
 
     def press(self, chord: Chord) -> None:
         work = self._work
+        for_system = self._is_for_system(chord)
         route, surface = self.approach.to_keys("chord" if chord.modifiers else "key", lambda: work.risk_of_key(chord))
 
         def press() -> None:
@@ -260,9 +261,18 @@ class Hands:
 
         work.guard.trail.note_key(work.scene, work.held.with_keys(chord)[-1])
         self.send(route, press)
+        if for_system:
+            work.follow_focus()
+
+    def _is_for_system(self, chord: Chord) -> bool:
+        work = self._work
+        for_system = work.routing.is_for_system(work.held.with_keys(chord)[-1], work.in_tab)
+        self.approach.needs_real |= for_system
+        return for_system
 
     def keys_down(self, chord: Chord, risk: Callable[[], str | None]) -> None:
         work = self._work
+        self._is_for_system(chord)
         route, surface = self.approach.to_keys("key", risk)
         work.guard.trail.note_key(work.scene, work.held.with_keys(chord)[-1])
         self.send(route, lambda: work.held.key_down(surface, chord.keys))

@@ -112,6 +112,9 @@ class WithTabs(Desktop):
     def _hidden_windows(self) -> list[Window]:
         return self._native._hidden_windows()
 
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        return self._native.is_global_shortcut(chord)
+
     def idle_s(self) -> float:
         return self._native.idle_s()
 

@@ -158,7 +158,9 @@ class Walk:
     async def _read(self, ref: Ref, place: Place) -> Raw | None:
         bus, (parent, surface, view, depth, units) = self._bus, place
         states = _states(*await bus.call(ref, "Accessible.GetState"))
-        shown = self._quirks.shown_by in states
+        # GTK 3 says that a viewport is not showing once it has scrolled by more than its own height.
+        fills_pane = bool(parent and parent.number == terms.SCROLL_PANE and parent.in_view and State.VISIBLE in states)
+        shown = self._quirks.shown_by in states or fills_pane
         # GTK keeps a page under its tab, and the page shows even when the tab is hidden.
         holds_page = bool(parent and parent.number == terms.TAB_LIST and State.SELECTED in states)
         if State.DEFUNCT in states or not (shown or holds_page or (self._out_of_view and State.VISIBLE in states)):
@@ -197,7 +199,8 @@ class Walk:
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
         raw.runs_on = self._quirks.bare_controls and await self._runs_on(raw, units, view)
         # In a page, only what it cuts off shows that a box scrolls.
-        if raw.runs_on and not raw.role and box.height >= _LOWEST_PANE and box.grown(0, 1).share_in(view) == 1:
+        may_be_pane = not raw.role or number == terms.PLAIN_LIST
+        if raw.runs_on and may_be_pane and box.height >= _LOWEST_PANE and box.grown(0, 1).share_in(view) == 1:
             raw.number = terms.SCROLL_PANE
         may_be_control = self._quirks.bare_controls and in_view and is_bare(raw.role, raw.name, box)
         if may_be_control and sum(bool(part.name) for part in raw.all_below()) <= 1:
