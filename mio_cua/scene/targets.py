@@ -166,6 +166,9 @@ def _foremost(scene: Scene, found: list[Node], way: Match) -> list[Node]:
     found = [node for node in found if node.surface in popups] or found
     labels = {node.labelled_by for node in found}
     found = [node for node in found if node.id not in labels] or found
+    # From pixels, a label may be taken for that of the control below it as well.
+    if len(labels) == 1 and (label := scene.by_id.get(found[0].labelled_by or 0)):
+        found = [node for node in found if node.ref or node.box.same_row(label.box)] or found
     found = [node for node in found if node.role not in CONTAINERS] or found
     found = [node for node in found if not node.states & {HIDDEN, COVERED}] or found
     found = [node for node in found if not any(_wraps(node, other) for other in found[:_MOST_SUGGESTED])] or found

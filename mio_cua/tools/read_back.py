@@ -182,7 +182,9 @@ class ReadBack:
         found = find_insertion(old, new, text, self.placement != "caret")
         is_completed = found and found.extra and new != self._old(node)
         if not node.ref:  # a highlight spoils the reading; at the end of a field, Delete can remove nothing else
-            is_completed = self.placement != "caret" and new not in ("", self._old(node)) and not is_number(text)
+            hint = self.field.text if self.field else ""
+            took_keys = new not in ("", self._old(node)) or node.text not in ("", hint)
+            is_completed = self.placement != "caret" and took_keys and not is_number(text)
         if is_completed and self.hands.route != "accessibility" and (not node.ref or "focused" in node.states):
             self._mended = True
             self.hands.press(Chord((), "delete"))

@@ -6,7 +6,7 @@ import sys
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.keys import Chord
 from mio_cua.guard.commands import takes_commands
-from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node
+from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node, altered
 from mio_cua.scene.text import describe
 from mio_cua.scene.values import is_number
 from mio_cua.settings.errors import ActionError, BrokeOff
@@ -145,7 +145,7 @@ class TextInput:
         if field.ref and "focused" not in field.states:
             hands.press(Chord((), "tab"))
             field = hands.settle().by_id.get(field.id, field)
-        _to_end(work, hands, give_focus(work, hands, field))
+        _to_end(work, hands, altered(give_focus(work, hands, field), value=entry.field.value))
 
 
 def _together(outcomes: list[Outcome]) -> Outcome:
@@ -219,6 +219,9 @@ def select_all(work: Workspace, hands: Hands, field: Node | None) -> None:
 def _to_end(work: Workspace, hands: Hands, field: Node) -> None:
     if PARAGRAPH in field.states:
         _select_in_paragraph(work, hands, field, whole=False)
+    elif field.role == "field" and is_number(field.value or ""):  # End sets a spin box to its maximum
+        hands.press(_SELECT_ALL)
+        hands.press(Chord((), "right"))
     elif (field.value != "" or not field.ref) and field.role != "terminal":
         hands.press(TO_END)
 

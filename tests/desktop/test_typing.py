@@ -141,7 +141,7 @@ def test_a_field_that_takes_only_a_part_is_a_failure_and_one_that_formats_is_not
     )
     short = rig.call("type", target="Code", text="abcdef")
     assert (short.effect, '"abc"' in short.detail) == ("failed", True)
-    assert rig.call("type", target="Upper", text="abc").effect == "changed"
+    assert rig.call("type", target="Upper", text="abc").effect == "confirmed"
     assert rig.call("type", target="Notes", text=" two").effect == "confirmed"
     assert rig.call("type", target="Code", text="").effect == "confirmed"
     rig.page_shows(code="", upper="ABC", notes="one two")

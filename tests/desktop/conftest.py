@@ -1,0 +1,1 @@
+from support.cases import seeing  # noqa: F401
