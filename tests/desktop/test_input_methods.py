@@ -74,7 +74,7 @@ def type_and_press_in_a_page(rig):
     ("editor", "rig"),
     [
         ("mousepad", False),
-        ("featherpad", True),
+        pytest.param("featherpad", True, marks=full),
         pytest.param("mousepad", True, marks=full),
         pytest.param("featherpad", False, marks=full),
     ],
@@ -100,6 +100,7 @@ def test_a_page_gets_its_text_and_even_the_input_methods_own_hotkeys(rig, method
 
 
 @pytest.mark.parametrize("method", METHODS)
+@full
 def test_a_terminal_gets_its_text_through_xim(rig, method):
     method = method(rig)
     window, log = rig.key_logger("log")
@@ -110,7 +111,7 @@ def test_a_terminal_gets_its_text_through_xim(rig, method):
     holds(log, TEXT * 3 + method.makes)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [Fcitx, *(pytest.param(other, marks=full) for other in (FcitxRussian, IBus))])
 def test_background_text_waits_for_the_word_that_the_person_composes(rig, method, monkeypatch):
     method = method(rig)
     ours = open_editor(rig, "featherpad")
@@ -159,6 +160,7 @@ def test_a_stop_in_the_middle_leaves_the_input_method_on(rig, method, route, mon
 
 
 @pytest.mark.parametrize("method", [FcitxRussian, pytest.param(IBus, marks=full)])
+@full
 def test_a_killed_run_leaves_the_input_method_on(rig, method, monkeypatch):
     method = method(rig)
     app = Specimen(rig, "gtk3")
@@ -236,6 +238,7 @@ def test_a_layout_that_only_one_keyboard_has_alters_nothing(rig):
     holds(log, "lazy -/;")
 
 
+@full
 def test_a_held_shortcut_works_under_a_russian_layout_and_an_input_method(rig):
     method = Fcitx(rig)
     file = open_editor(rig, "mousepad")

@@ -54,6 +54,7 @@ class InputMethod(ABC):
     composes = True  # False if it has only keyboard layouts
     ignores_mod3_keys = False  # its own hotkeys don't match a key that comes with Mod3
     is_per_field = True  # each field or window has its own engine, and calls concern the one that last had a key
+    reordering_modules = r"/im-xim\.so"  # these go on with the next key while they wait for the answer about one
 
     def __init__(self, endpoint: Endpoint, session: Endpoint) -> None:
         self.endpoint, self._session = endpoint, session
@@ -78,7 +79,7 @@ class InputMethod(ABC):
 
     def may_reorder_keys(self, pid: int) -> bool:
         """Whether this process must have handled each key before it gets the next."""
-        return False
+        return bool(re.search(self.reordering_modules, loaded_files(pid)))
 
     @abstractmethod
     def switch(self, with_mod3: bool) -> Switch | None:
@@ -127,6 +128,7 @@ class Fcitx4(InputMethod):
 
 class IBus(InputMethod):
     is_per_field = False
+    reordering_modules = InputMethod.reordering_modules + r"|/gtk-4\.0/.*/libim-ibus\.so"
 
     def __init__(self, endpoint: Endpoint, session: Endpoint) -> None:
         super().__init__(endpoint, session)
@@ -134,10 +136,6 @@ class IBus(InputMethod):
 
     def may_alter_text(self, with_mod3: bool) -> bool:
         return self.composes
-
-    def may_reorder_keys(self, pid: int) -> bool:
-        """Its module for GTK 4 goes on handling keys while it waits for the answer about one."""
-        return bool(re.search(r"/gtk-4\.0/.*/libim-ibus\.so", loaded_files(pid)))
 
     def switch(self, with_mod3: bool) -> Switch | None:
         engine = _ibus_engine(self.endpoint)
