@@ -3,6 +3,7 @@
 Nothing here is worked out until a check asks for it, and only doubtful lines are read a second time.
 """
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from mio_cua.scene.matching import fold, holds, pieces_of
 from mio_cua.scene.misreading import looks_like, nearest_part, squeezed
 from mio_cua.scene.text import quote
 from mio_cua.settings.messages import tr
+from mio_cua.vision.ink import sharpness
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
 from mio_cua.vision.reader import Reader, Reading
 from mio_cua.vision.spotting import Spot
@@ -22,7 +24,8 @@ from mio_cua.vision.spotting import Spot
 _SURE, _LIKELY, _POOR = 0.9, 0.8, 0.6
 _SURE_IN_ANOTHER_SCRIPT = 0.97  # a mean over the line, so one wrong character lowers it little
 _NARROWEST_LETTER = 0.3  # in heights of its line
-_LOWEST = 6  # pixels
+_LOWEST, _SMALL = 6, 10  # pixels
+_SHARP = 0.75
 _CUT = 0.75  # of the height of the lines around it
 _LATIN = frozenset(ALPHABET)
 
@@ -67,7 +70,7 @@ class _Line:
         return not self.is_sure and self.quick.confidence < _POOR and self.slow.confidence < _LIKELY
 
     def has_room_for(self, text: str) -> bool:
-        letters = len("".join(pieces_of(text)))
+        letters = sum(2.5 if unicodedata.east_asian_width(char) == "W" else 1 for char in "".join(pieces_of(text)))
         return self.spot.confidence >= _LIKELY and self.box.width >= _NARROWEST_LETTER * self.box.height * letters
 
 
@@ -157,9 +160,12 @@ class Legibility:
         return any(parts) and (len(parts) > 1 or line.is_foreign) and line.has_room_for(text)
 
     def _is_illegible(self, line: _Line, text: str) -> bool:
-        return (line.is_garbled or (not text.isascii() and line.lost_letters and line.quick.confidence < _POOR)) and (
-            not self._is_cut(line)
-        )
+        if not text.isascii():
+            is_lost = line.is_garbled or (line.lost_letters and line.quick.confidence < _POOR)
+            return is_lost and not self._is_cut(line)
+        # Latin letters can be read when they are sharp and large enough, so such a line is in another script.
+        is_other_script = line.is_foreign and line.box.height >= _SMALL and sharpness(line.spot.crop) >= _SHARP
+        return line.is_garbled and not is_other_script and not self._is_cut(line)
 
     def _is_cut(self, line: _Line) -> bool:
         """What is left of a row at the edge of its list is not in view."""

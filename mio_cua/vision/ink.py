@@ -72,6 +72,12 @@ def _clear_surround(ink: Image) -> None:
         cv2.floodFill(ink, None, corner, (0,))
 
 
+def sharpness(crop: Image) -> float:
+    """Return the largest step between two neighbouring pixels, as a share of the whole contrast."""
+    grey = to_grey(crop).astype(np.int16)
+    return max(int(np.abs(np.diff(grey, axis=axis)).max(initial=0)) for axis in (0, 1)) / max(1, int(np.ptp(grey)))
+
+
 def in_same_colours(first: Image, second: Image) -> bool:
     def colours(crop: Image) -> NDArray[np.int16]:
         pixels, paper = crop.reshape(-1, 3).astype(np.int16), rim_colour(crop)

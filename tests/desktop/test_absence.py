@@ -3,7 +3,8 @@
 import pytest
 from support.scrollers import paragraphs, rows
 
-SCRIPTS = "<p><button>Отмена</button> <button>취소</button><p>Empfänger: Jürgen Müßig<p>Ошибка: файл не найден<p>Ready"
+SCRIPTS = """<style>button {font: inherit}</style><p><button>Отмена</button> <button>취소</button>
+<button>متابعة</button><p>Empfänger: Jürgen Müßig<p>Ошибка: файл не найден<p>Ready"""
 DIMMED = """<p style="margin: 300px auto; width: 200px">Upload stalled</p>
 <button onclick="lid.hidden = false">Open</button>
 <div id=lid hidden style="position: fixed; inset: 0; background: #0008"><div style="margin: 200px auto; width: 400px;
