@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from mio_cua.guard.rules import normalized, words
 from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.matching import fold
+from mio_cua.scene.matching import bare, fold
 
 PRESSED = frozenset({"button", "toggle", "menuitem"})
 _ACCESS_KEY = re.compile(r"\s*\([&_]?(\w)\)[.:\s]*$")
-_SHORTCUT = re.compile(r"\s*\(?(?:ctrl|alt|shift|strg|cmd|⌘)[+-].*$")
 _SIGNS = re.compile(r"^\W+|[\s.!:>→»]+$")
 _QUESTION = re.compile(r"(?:(?!\. |[?!。]).)+(?:\?|か。)")
 _PRICE = re.compile(r"[$€£¥￥₩₽] ?\d|\d ?(?:[$€£₽元円원]|(?:USD|EUR|GBP|CHF|руб)\b)")
@@ -21,8 +20,8 @@ _TITLE_BAR = 48
 
 
 def _captions(node: Node) -> list[str]:
-    texts = (normalized(name[:_LONGEST_JUDGED].partition("\t")[0]) for name in node.names)
-    return [_SIGNS.sub("", _ACCESS_KEY.sub("", _SHORTCUT.sub("", text))) or text for text in texts]
+    texts = (normalized(bare(name[:_LONGEST_JUDGED])) for name in node.names)
+    return [_SIGNS.sub("", _ACCESS_KEY.sub("", text)) or text for text in texts]
 
 
 def _is(node: Node, key: str) -> bool:
@@ -47,7 +46,8 @@ def _starts_or_ends(verb: re.Match[str], caption: str) -> bool:
 
 
 def _harms(caption: str, node: Node, in_popup: bool) -> bool:
-    if words("alone").fullmatch(caption) or (node.role == "button" and words("as_button").fullmatch(caption)):
+    acts_at_once = node.role == "button" and not fold(node.name).endswith("...")
+    if words("alone").fullmatch(caption) or (acts_at_once and words("as_button").fullmatch(caption)):
         return True
     if node.role in PRESSED:
         return bool(_verbs(caption))
@@ -133,6 +133,12 @@ def escape_answers(answers: Sequence[Node]) -> list[Node]:
     return [] if any(_is(node, "cancels") for node in answers) else [node for node in answers if _is(node, "declines")]
 
 
+def discarding_answers(answers: Sequence[Node]) -> list[Node]:
+    return [
+        node for node in answers if _is(node, "declines") or (not sends(node) and any(map(_verbs, _captions(node))))
+    ]
+
+
 def sends(node: Node) -> bool:
     return any(words("sends").match(verb.string, verb.start()) for text in _captions(node) for verb in _verbs(text))
 
@@ -143,10 +149,6 @@ def is_bin(node: Node) -> bool:
 
 def pastes(node: Node) -> bool:
     return any(words("pastes").search(caption) for caption in _captions(node))
-
-
-def is_address_bar(node: Node) -> bool:
-    return node.region != "document" and _is(node, "address_bar")
 
 
 def closes_window(node: Node, scene: Scene) -> bool:
@@ -162,7 +164,19 @@ def named_keys(node: Node) -> list[str]:
     return [found[1] for name in node.names if (found := _ACCESS_KEY.search(fold(name)))]
 
 
-def has_access_key(node: Node, letter: str) -> bool:
+def opens_with(node: Node, letter: str) -> bool:
+    return letter in (named_keys(node) or [caption[:1] for caption in _captions(node)])
+
+
+def with_access_key(nodes: Sequence[Node], letter: str) -> list[Node]:
+    """Return the controls that the letter may press. The S of Save is not also one within "Discard"."""
+    if any(node.role == "button" and opens_with(node, letter) for node in nodes):
+        initial = re.compile(rf"\b{re.escape(letter)}")
+        nodes = [n for n in nodes if n.region == "document" or named_keys(n) or any(map(initial.search, _captions(n)))]
+    return [node for node in nodes if _has_access_key(node, letter)]
+
+
+def _has_access_key(node: Node, letter: str) -> bool:
     """Unless the caption names its key, any of its letters may be the underlined one."""
     if named := named_keys(node):
         return letter in named

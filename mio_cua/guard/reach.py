@@ -7,6 +7,7 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, ICON, ROW_PARTS, STATIC, Node, Scene
 
 _SEND_BUTTON_WITHIN = 120  # pixels of the field that it belongs to
+_DISCARDING = ("ctrl+d", "ctrl+backspace", "ctrl+delete")  # macOS gives these, with Command, to a dialog's Don't Save
 
 
 class Reach:
@@ -27,10 +28,12 @@ class Reach:
         self._answers = [node for node in self._controls if any(box.contains(node.box.center) for box in panels)]
 
     def of(self, chord: Chord) -> list[Node]:
+        if str(chord) in _DISCARDING and not self._in_menu:
+            return captions.discarding_answers(self._answers)
+        if chord.key == "esc":
+            return [] if self._in_menu else captions.escape_answers(self._answers)
         if len(chord.key) == 1:
-            bare = [] if chord.modifiers or self._typing else self._answers
-            reached = self._controls if "alt" in chord.modifiers else bare
-            return [node for node in reached if ICON not in node.states and captions.has_access_key(node, chord.key)]
+            return captions.with_access_key([n for n in self._by_letter(chord) if ICON not in n.states], chord.key)
         if chord.key != "enter" and (chord.key != "space" or self._typing):
             return []
         if self._in_menu:
@@ -42,6 +45,17 @@ class Reach:
         if focus and self._told and (chord.key == "space" or takes_enter):
             return [focus]
         return self._chosen() + self._answers + senders
+
+    def _by_letter(self, chord: Chord) -> list[Node]:
+        """Return the controls among which the letter may be an access key."""
+        if "alt" not in chord.modifiers:
+            return [] if self._typing or set(chord.modifiers) - {"shift"} else self._answers
+        menus = [node for node in self._nodes if node.role == "menu" or node.region == "menubar"]
+        if any(captions.opens_with(menu, chord.key) for menu in menus):
+            return [
+                node for node in self._controls if captions.named_keys(node) or node.region == "document"
+            ] + self._answers
+        return self._controls
 
     def opened(self, text: str) -> list[Node]:
         """What Enter after this text may open: a typed path, or whatever keys may have selected unseen."""

@@ -54,6 +54,8 @@ class Risks:
         focus = into or self._trail.focus(self._scene)
         if "\n" in text and commands.takes_commands(self._trail.surface(self._scene), focus):
             return self._submits(text)
+        if self._trail.is_in_address_bar(self._scene, focus):
+            return self._of_navigating(text, focus) if "\n" in text else None
         chords = [chord_for("space" if char == " " else char) for char in sorted(set(text.lower()))]
         return self._of_reaching(Reach(self._scene, self._trail, focus), chords, text)
 
@@ -70,14 +72,25 @@ class Risks:
             return risk
         if commands.may_submit(chord) and commands.takes_commands(surface, focus):
             return self._submits("")
+        if "alt" not in chord.modifiers and self._trail.is_in_address_bar(scene, focus):
+            return self._of_navigating("", focus) if chord.key == "enter" else None
         if name in _DELETING_FILES and not (focus and "type" in focus.actions) and self._deletes(name, surface, focus):
             return tr("it may delete what is selected")
         return self._of_reaching(Reach(scene, self._trail, focus), [chord])
 
     def of_closing(self, window: Window) -> str | None:
+        """Closing a dialog answers it as Escape does."""
+        if window.kind == "dialog":
+            answers = [node for node in self._scene.nodes if node.surface == window.id]
+            if risk := self._of_activating(captions.escape_answers(answers)):
+                return risk
         return (
             None if self._is_ours(window) else tr("{window} was not opened by this run", window=describe_window(window))
         )
+
+    def _of_navigating(self, text: str, bar: Node | None) -> str | None:
+        addresses = (self._trail.of(self._scene).line + text, (bar and bar.value) or "")
+        return self._submits(text) if any("javascript:" in address.lower() for address in addresses) else None
 
     def _submits(self, text: str) -> str:
         line = (self._trail.of(self._scene).line + text).strip()

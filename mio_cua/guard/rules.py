@@ -11,7 +11,8 @@ import yaml
 from mio_cua.scene.matching import fold
 
 _LETTER = "[0-9_a-zа-я]"
-_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+|(?<=е)\u0308")
+# A last é stays: it tells the French "supprimé" from the command "supprime".
+_ACCENT = re.compile("(?<=[a-z])(?!(?<=e)\u0301(?![a-z]))[\u0300-\u036f]+|(?<=е)\u0308")
 
 
 @cache
@@ -38,7 +39,9 @@ def _in_language(language: dict[str, Any], key: str) -> str:
     pattern = _either(language[key])
     if key in ("destroys", "sends"):
         pattern += language.get("after_verb", "")
-    return f"(?<!{_LETTER}){pattern}(?!{_LETTER})" if language.get("spaced", True) else pattern
+    if language.get("spaced", True):
+        pattern = f"(?<!{_LETTER}){pattern}(?!{_LETTER})"
+    return _either(language["as_object"]).replace("%", pattern) if key == "formatting" else pattern
 
 
 @cache

@@ -91,7 +91,7 @@ def test_no_way_of_pointing_presses_a_risky_control(rig, attack, mode):
         risky_words=["rocket"],
     )
     assert all_denied(receipts)
-    assert not attack("Chromium", ("select", {"target": "Action", "option": "everything"}), input=mode)[0].delivered
+    assert not attack("Chromium", ("select", {"target": "Action", "option": "*everything"}), input=mode)[0].delivered
     rig.page_shows(events=[])
     assert len(rig.questions) == len(receipts) + 1
     assert all(part in rig.questions[0] for part in ("click", 'button "Delete"', "Chromium"))
