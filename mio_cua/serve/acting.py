@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence, Set
 
 from mio_cua.agent.bench import Bench
+from mio_cua.agent.start_window import works_in_target
 from mio_cua.formats.actions import Call, Receipt
 from mio_cua.perception.pictures import Picture
 from mio_cua.scene.diff import diff
@@ -12,7 +13,7 @@ from mio_cua.scene.surfaces import main_window
 from mio_cua.serve.bearings import Bearings, point_of
 from mio_cua.serve.exchange import Reply
 from mio_cua.serve.journal import Journal
-from mio_cua.serve.offer import IN_A_WINDOW, TOOLS, Step
+from mio_cua.serve.offer import TOOLS, Step
 from mio_cua.serve.telling import MOST_TOKENS, about, line_of, new_surfaces, within
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
@@ -92,7 +93,7 @@ class Acting:
         work, (call, window) = self.work, self.bearings.placed(step)
         if window and (main_window(window, work.desktop.windows()).id != work.target or not work.has_chosen):
             self._bench.act(Call(tool="use_window", args={"title": window.id}), self._journal.recorder())
-        is_first = call.tool in (*IN_A_WINDOW, "close_window") and not self.bearings.has_seen_a_window
+        is_first = works_in_target(call, TOOLS) and not self.bearings.has_seen_a_window
         if (call.tool in _TAKE_THE_FRONT or is_first) and not (work.has_chosen or _is_placed(call)):
             work.start_nowhere()
             work.start_in(None)

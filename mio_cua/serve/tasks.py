@@ -33,6 +33,7 @@ def do_task(bench: Bench, given: RunTask) -> Result:
     finally:
         bench.waiter.limit(math.inf)
         work.held.let_go()
+        bench.start_window.forget()
         work.guard.follow(settings if work.settings is bench.settings else work.settings)
         bench.settings, work.variables = settings, variables
     if routine:
@@ -46,5 +47,7 @@ def _routine(bench: Bench, task: Task, name: str) -> RoutineRun:
     Approach(work, lambda: f"read_file {name}", []).require(work.paths.risk(name), in_window=False)
     routine = RoutineRun(task.model_copy(update={"routine": work.paths.locate(name)}), work.settings, None)
     for secret in set(routine.task.secrets) - bench.secrets.keys():
-        raise UsageError("The routine needs the secret {name}.", "Start the server with --secret {name}.", name=secret)
+        raise UsageError(
+            "The routine needs the secret {name}.", "Start the server with `--secret {name}`.", name=secret
+        )
     return routine

@@ -15,7 +15,7 @@ _SETTINGS = {
     "--yes": "confirm_off",
 }
 _ARGUMENTS = {"--var": "`variables`", "--skip": '`unfinished="skip"`', "--redo": '`unfinished="redo"`'}
-_WITHOUT_EQUIVALENT = frozenset({"--window"})
+_WITHOUT_EQUIVALENT = frozenset({"--secret", "--window"})
 _VALUES = "auto|background|real|current|virtual"
 _FLAG = re.compile(rf"`[^`]*`|(?P<flag>--[a-z-]+)(?: (?P<value>{_VALUES})| \S*?(?:NAME|VALUE|名称|=值))?")
 _ALTERNATIVES = re.compile("(?=, or |，或)")
@@ -38,7 +38,7 @@ def for_this_caller(template: str, as_setting: Callable[[str], str]) -> str:
 
     def helps(advice: str) -> bool:
         flags = {found["flag"] for found in _FLAG.finditer(advice)}
-        return not flags & (_WITHOUT_EQUIVALENT | _useless) - _available
+        return bool(flags & _available) or not flags & (_WITHOUT_EQUIVALENT | _useless)
 
     def what_helps(sentence: re.Match[str]) -> str:
         kept = "".join(filter(helps, _ALTERNATIVES.split(sentence["words"])))

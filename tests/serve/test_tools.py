@@ -260,7 +260,7 @@ def test_secrets_are_typed_and_never_returned(desk, stdio, monkeypatch):
 def test_a_pause_ends_the_call_and_only_the_person_lifts_it(desk, stdio):
     probe, assistant = desk.probe(), stdio()
     batch = assistant.start("act", steps=[{"tool": "click", "target": "Alpha"}, {"tool": "sleep", "seconds": 100}])
-    assert eventually(lambda: assistant.progress)
+    assert eventually(lambda: "1/2" in str(assistant.progress))
     assistant.do("pause", reason="Please log in")
     assert all(part in batch.result().text for part in ("1. click", "2. sleep: broken off", "Please log in"))
     assert assistant.call("click", target="Bravo").is_error and assistant.do("status").json["state"] == "stopped"
