@@ -54,7 +54,7 @@ class Claims:
     def take(self, key: str, what: str, wait_s: float | None = None) -> None:
         """Waits until those who came earlier have released the key. `what` names it in the refusal."""
         wait_s = LONGEST_WAIT_S if wait_s is None else wait_s
-        mine = first = _Claim(key, self._owner, os.getpid(), psutil.Process().create_time())
+        mine = first = self._new(key)
 
         def is_first() -> bool:
             nonlocal first
@@ -77,6 +77,16 @@ class Claims:
         except BaseException:
             self.release(lambda other: other == key)
             raise
+
+    def share(self, key: str) -> None:
+        """Makes a claim that waits for nobody, and that others only learn of."""
+        if key not in self._keys:
+            with self._editing() as claims:
+                claims.append(self._new(key))
+            self._keys.add(key)
+
+    def _new(self, key: str) -> _Claim:
+        return _Claim(key, self._owner, os.getpid(), psutil.Process().create_time())
 
     @contextlib.contextmanager
     def holding(self, key: str, what: str, wait_s: float | None = None) -> Iterator[None]:

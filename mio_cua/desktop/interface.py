@@ -163,6 +163,9 @@ class Desktop(ABC):
         """Whether a notification was shown."""
         return False
 
+    def on_close(self, callback: Callable[[], None]) -> None:
+        self._exits.callback(callback)
+
     def close(self) -> None:
         self._exits.close()
 

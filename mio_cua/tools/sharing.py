@@ -4,13 +4,15 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 from mio_cua.desktop.claims import Claims
+from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.launching import WINDOW_S, Launch
 from mio_cua.scene.graph import Window
 from mio_cua.scene.text import describe_window
 from mio_cua.settings.messages import tr
+from mio_cua.settings.waiting import Waiter
 
 IDLE_LEASE_S = 5.0
-_APPLICATION = "application "
+_APPLICATION, _USED = "application ", "used "
 
 
 def _key(window: Window) -> str:
@@ -20,8 +22,11 @@ def _key(window: Window) -> str:
 class Sharing:
     """A window belongs to one run until that ends. An application has one focus, so it takes one action at a time."""
 
-    def __init__(self, claims: Claims) -> None:
+    def __init__(self, desktop: Desktop, claims: Claims, waiter: Waiter) -> None:
         self._claims = claims
+        self._used = Claims(desktop.shared_as, waiter)  # these outlast an idle spell
+        if desktop.shared_as:
+            desktop.on_close(self._used.release)
 
     @contextlib.contextmanager
     def action(self, may_idle: bool) -> Iterator[None]:
@@ -43,6 +48,7 @@ class Sharing:
             self._release_applications()
         self._claims.take(_key(window), describe_window(window))
         self._claim_application(window)
+        self._used.share(_USED + _key(window))
 
     def _claim_application(self, window: Window) -> None:
         if window.pid:
@@ -56,6 +62,13 @@ class Sharing:
         """Returns those of the windows that another run works."""
         taken = self._claims.of_others()
         return [window for window in windows if _key(window) in taken]
+
+    def used_by_others(self, windows: Sequence[Window]) -> list[Window]:
+        """Returns also those that an idle server or session has let go of, and may come back to."""
+        existing = {_USED + _key(window) for window in windows}
+        self._used.release(lambda key: key not in existing)
+        used = self._used.of_others()
+        return [window for window in windows if _USED + _key(window) in used]
 
     def await_release(self, window: Window) -> None:
         """Waits until the other run is done with the window, and takes it over."""

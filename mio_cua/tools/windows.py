@@ -80,9 +80,10 @@ def _start(work: Workspace, launch: Launch, behind: bool) -> None:
         return
     for _ in range(_MOST_RIVALS):
         with sharing.launching(launch, work.desktop.windows):
-            theirs = sharing.of_others([window for window in work.desktop.windows() if launch.could_show(window)])
-            if apart := launch.in_own_window() if theirs else launch:
-                window = launcher.launch(apart, behind, theirs)
+            used = list(filter(launch.could_show, sharing.used_by_others(work.desktop.windows())))
+            theirs = sharing.of_others(used)
+            if apart := (used and launch.in_own_window()) or (not theirs and launch):
+                window = launcher.launch(apart, behind, theirs if apart is launch else used)
                 if window.id not in [other.id for other in theirs]:
                     work.claim(window)  # before the next launch can start
                 break

@@ -46,7 +46,7 @@ class Workspace:
         self.routing = Routing(desktop, guard, self.is_ours)
         desktop.vet_file = self._vetted
         self.held = Held(desktop, guard.turn, waiter)
-        self.sharing = Sharing(guard.turn.claims)
+        self.sharing = Sharing(desktop, guard.turn.claims, waiter)
         self.painter = Painter(guard.settings, mask)
         self.picture: Picture | None = None  # made by the last action, for whoever called it
         self.viewport = Viewport()  # in whose pixels the caller gives and reads places

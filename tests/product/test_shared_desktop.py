@@ -137,3 +137,20 @@ def test_two_background_runs_take_none_of_a_typists_keys(rig, home):
         )
     assert eventually(lambda: log.read_text() == typist.typed, 3)
     assert [(home / f"{name}.txt").read_text().strip() for name in "ab"] == ["a" * 50, "b" * 50]
+
+
+def test_no_tab_opens_in_the_window_that_an_idle_session_comes_back_to(home):
+    for name in "ab":
+        (home / f"{name}.txt").touch()
+    with Session() as session:
+        session.open("mousepad a.txt")
+        session._bench.work.guard.turn.give_up()  # as a server does when it is idle
+        assert cli("run", 'open "mousepad b.txt"; type "b"; press ctrl+s').returncode == 0
+        session.type("a")
+        session.press("ctrl+s")
+    assert [eventually((home / f"{name}.txt").read_text).strip() for name in "ab"] == ["a", "b"]
+
+
+@pytest.mark.full
+def test_two_runs_each_get_a_calculator():
+    all_succeed([f'open calculator; type "{n}*111"; press enter; expect "{n * 111}"' for n in (7, 8)])
