@@ -8,7 +8,7 @@ from threading import Thread
 
 import pytest
 from support.batches import results, write_tasks
-from support.process import ROOT, cli
+from support.process import COMMAND, ROOT, cli, eventually
 
 from mio_cua import Acted, Agent, AgentConfig, MioError, Session, Task
 from mio_cua.agent import in_flight
@@ -214,7 +214,8 @@ def test_a_spreadsheet_is_saved_or_said_not_to_be_and_no_lock_stays(home, tree):
 
     (home / "sums.csv").write_text("1,2\n")
     convert("sums.csv", "xlsx")
-    edit = 'open "libreoffice --calc sums.xlsx"; wait for "Did you know?" up to 90 s; click "OK"; type "55\\n"'
+    edit = 'open "libreoffice --calc sums.xlsx"; wait for "Did you know?" up to 90 s; click "OK"'
+    edit += '; type "55"; press enter'
     outcomes = []
     for steps in (edit, f"{edit}; press ctrl+s", f"{edit}; press ctrl+s; click 'Use Excel*'"):
         result = run(steps, tree=tree)
@@ -223,3 +224,18 @@ def test_a_spreadsheet_is_saved_or_said_not_to_be_and_no_lock_stays(home, tree):
     assert outcomes == [("SUCCESS", True), ("FAIL", True), ("SUCCESS", False)]
     convert("sums.xlsx", "csv")
     assert (home / "sums.csv").read_text() == "55,2\n"
+
+
+@pytest.mark.full
+@pytest.mark.skipif(not shutil.which("localc"), reason="needs LibreOffice Calc")
+def test_a_killed_run_leaves_no_lock_but_that_of_another_user(home):
+    (home / "sums.txt").write_text("1\n")
+    (other := home / ".~lock.other.odt#").write_text(",someone,elsewhere")
+    steps = 'open "libreoffice --writer sums.txt"; wait for "never" up to 200 s'
+    with subprocess.Popen([*COMMAND, "run", "--desktop", "virtual", steps], stderr=subprocess.PIPE, text=True) as agent:
+        try:
+            assert any("launch" in line for line in agent.stderr)
+            assert eventually((home / ".~lock.sums.txt#").exists, 60)
+        finally:
+            agent.kill()
+    assert eventually(lambda: list(home.glob(".~lock*")) == [other], 30)
