@@ -179,6 +179,8 @@ def _plan(bench: Bench, planner: Planner) -> tuple[Ending, list[PlannedAction]]:
     plan, same_window = [], True
     for call in calls:
         if call.tool not in (Done.tool, Fail.tool):
+            if same_window:
+                bench.start_window.prepare_for(call)
             plan.append(bench.executor.preview(call, same_window))
             same_window &= call.tool not in bench.tools or bench.tools[call.tool].kind != "window"
     if not plan:
