@@ -135,7 +135,7 @@ class Legibility:
                 yield tr("the text at {x}, {y} can't be read", x=line.box.left, y=line.box.top)
 
     def _is_hidden(self, text: str) -> bool:
-        in_scene = {node.ref for node in self._scene.nodes if "covered" not in node.states}
+        in_scene = {node.ref for node in self._scene.nodes}
         covered = (e for e in self._elements if e.ref not in in_scene and HIDDEN not in e.states)
         if any(holds(words, text) for element in covered for words in (element.name, element.value or "")):
             return True
