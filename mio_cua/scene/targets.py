@@ -71,7 +71,7 @@ def _named(nodes: Sequence[Node], fits: Callable[[str], bool]) -> list[Node]:
 
 
 def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[Node]:
-    """What was typed into a field is not its name: a click on that text means the suggestion that is yet to come."""
+    """A field's text is not its name: "A1" in a sheet's Name Box is no cell."""
     found = [node for node in nodes if node.value and matches(node.value, text)]
     fields = [node for node in found if node.role == "field"]
 
@@ -80,9 +80,11 @@ def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[No
             return not any(field.box.share_in(node.box) > 0.5 for field in fields)
         if node.role != "field":
             return True
+        if not node.ref and action not in ("type", None):  # a button may be taken for a field
+            return True
         if node.name or any(other.role == "combo" and node.box.share_in(other.box) > 0.5 for other in found):
             return False
-        return action == "type" or has_wildcard(text) or bool(action and node.ref and "focused" not in node.states)
+        return action == "type" or has_wildcard(text) or bool(action and "focused" not in node.states)
 
     return list(filter(counts, found))
 

@@ -34,7 +34,7 @@ def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
     if not entry or not work.answering:
         return Outcome(confirmed=not entry)
     typed, now = entry.field.value or "", hands.settle().by_id.get(entry.field.id)
-    if not now and (cell := _cell_under(entry.field, work.scene)):
+    if PARAGRAPH in entry.field.states and (cell := _cell_under(entry.field, work.scene)):
         return _check_cell(cell, typed)
     if not now or now.value is None or now.value == typed:
         return Outcome(confirmed=True)

@@ -15,7 +15,7 @@ from mio_cua.perception.sight import Look
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
-from mio_cua.scene.matching import literal
+from mio_cua.scene.matching import literal, matches
 from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError, BrokeOff, Interrupted, nearest
@@ -29,6 +29,7 @@ from mio_cua.tools.entry import Entry
 from mio_cua.tools.finding import Find
 from mio_cua.tools.hands import Hands
 from mio_cua.tools.keyboard import Type
+from mio_cua.tools.pointer import Click
 from mio_cua.tools.recall import Recall
 from mio_cua.tools.recovery import hover_again, scroll_into_view
 from mio_cua.tools.workspace import Workspace
@@ -251,11 +252,20 @@ class _Attempt:
                 work.bring_forward()
                 self._expected = scene = work.scene
         self.aim = self._recall.aim(work, tool) if self._recall else tool.aim(scene, self.shown or self._expected)
+        self._check_not_own_text(tool)
         if tool.kind == "input":
             if work.look.glance.unseen and not scene.nodes:
                 raise ActionError("{why}", why=work.look.glance.unseen)
             if not (self._recall and self._recall.step.place):
                 self._check_not_stale(scene)
+
+    def _check_not_own_text(self, tool: Tool) -> None:
+        """A click on the text that has just been typed means the suggestion that is yet to come, not the field."""
+        entry, node = self.hands.entry, self.aim and self.aim.node
+        if entry and node and node.id == entry.field.id and isinstance(tool, Click) and tool.target:
+            named = any(matches(name, tool.target) for name in node.names)
+            if tool.count == 1 and tool.button == "left" and matches(node.value or "", tool.target) and not named:
+                raise NotFound("Only the field that it was typed into shows {text}.", text=quote(tool.target))
 
     def _check_not_stale(self, scene: Scene) -> None:
         expected = self._expected

@@ -4,7 +4,7 @@ from mio_cua.desktop.gestures import CATCH_UP_S
 from mio_cua.desktop.tree_access import FieldState
 from mio_cua.perception.rest import differences
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import ICON, ROW_PARTS, SUGGESTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.graph import ICON, PARAGRAPH, ROW_PARTS, SUGGESTS, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.matching import fold
 from mio_cua.scene.text import describe, describe_window
 from mio_cua.settings.errors import ActionError
@@ -102,10 +102,14 @@ class FocusWatch:
                 raise ActionError("{what} came up, so typing ended.", what=describe(node))
 
     def _check_focus(self, field: Node, scene: Scene) -> None:
+        # An editor that has closed may still be reported as focused, beside the one that the keys have opened.
+        for node in scene.nodes:
+            if {"focused", PARAGRAPH} <= node.states and node.id not in self._start.by_id:
+                self._follow(node)
+                return
         focus = scene.focused
         if focus and focus.role in TEXT_INPUTS:
-            # A page may build its field anew, and an editor may start a paragraph.
-            same_place = max(focus.box.share_in(field.box), field.box.share_in(focus.box)) > 0.5
+            same_place = max(focus.box.share_in(field.box), field.box.share_in(focus.box)) > 0.5  # built anew
             if focus.id == field.id or same_place or is_part_beside(field, focus):
                 self._follow(focus)
                 return

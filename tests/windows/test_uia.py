@@ -8,7 +8,7 @@ import pytest
 
 from mio_cua.desktop.windows.uia import Automation
 from mio_cua.desktop.windows.uia_terms import Constant, Control, Pattern, Property
-from mio_cua.desktop.worker_tree import TREE, WINDOWS
+from mio_cua.desktop.worker_tree import HIT, TREE, WINDOWS
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 
@@ -79,6 +79,7 @@ class Desktop:
             CreateAndCondition=lambda first, second: condition,
             CreateCacheRequest=self._request,
             ElementFromHandleBuildCache=lambda hwnd, request: self.tops[hwnd],
+            ElementFromPoint=lambda point: self.on_top,
         )
         self.reader = Automation(client, self.automation)
 
@@ -116,6 +117,8 @@ class Desktop:
             GetCurrentPattern=lambda id_: patterns.get(Pattern(id_)),
             CurrentIsPassword=values.get("IsPassword", False),
             CurrentControlType=control,
+            CurrentHasKeyboardFocus=values.get("HasKeyboardFocus", False),
+            GetRuntimeId=lambda: values["RuntimeId"],
         )
 
     def read(self, *windows, out_of_view=False):
@@ -251,3 +254,16 @@ def test_acting(desktop, name, action, arguments, calls):
 def test_a_whole_value(desktop):
     found = desktop.read(MAIN)
     assert [desktop.reader.value(found[name].ref) for name in ("Editor", "Name", "Seven")] == ["one\ntwo", "Ann", False]
+
+
+def test_a_hit_test_names_the_control_on_top_and_no_other_windows(desktop):
+    target = desktop.read(MAIN)["Seven"]
+    for name, box, expected in (("Undo", (-780, 30, 120, 24), "Undo"), ("Foreign", (0, 0, 9, 9), None)):
+        desktop.on_top = desktop.element(Control.Button, name, box)
+        answer = desktop.reader.hit_test(target.ref, list(target.box.center))
+        assert (answer and HIT.validate_python(answer).path[0].name) == expected
+
+
+def test_a_fields_focus_and_length_but_not_a_passwords(desktop):
+    found = desktop.read(MAIN)
+    assert [desktop.reader.field_state(found[name].ref) for name in ("Name", "Password")] == [(True, 3), (False, None)]
