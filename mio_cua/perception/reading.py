@@ -34,8 +34,7 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
     told = _told(lines, leaves, reader) if elements else set()
     found: list[Drawn] = []
     for spot, box in lines:
-        # Dots read as one sign over and over.
-        kind = "text" if spot.kind == "dots" and len(set(reader.skim(spot).text)) > 3 else spot.kind
+        kind = "text" if spot.kind == "dots" and not _may_be_dots(reader.skim(spot).text) else spot.kind
         if kind == "dots" or box in told:
             found.append(Caption("", box, spot.confidence, kind))
         elif name := reader.as_icon(spot):
@@ -51,6 +50,11 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
     if not elements:
         found += [altered(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
     return found
+
+
+def _may_be_dots(reading: str) -> bool:
+    """Dots read as one round sign over and over."""
+    return len(set(reading)) <= 3 and not (reading.isdigit() and set(reading) <= set("123457"))
 
 
 def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Shape]:
