@@ -49,7 +49,8 @@ def shared_messages():
 def test_a_remedy_names_only_flags_and_settings_that_exist_there(command):
     available, useless = flags_of(command) if command else ([], [])
     use_flags(available, useless)
-    assert len(messages := shared_messages()) > 20
+    messages = shared_messages()
+    assert len(messages) > 20
     for template in (*messages, *(chinese().get(message, "") for message in messages)):
         told = re.sub("`[^`]*`", "", for_this_caller(template, "<{}>".format))
         assert set(re.findall("--[a-z-]+", told)) <= set(available), told
