@@ -34,8 +34,9 @@ def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
     if not entry or not work.answering:
         return Outcome(confirmed=not entry)
     typed, now = entry.field.value or "", hands.settle().by_id.get(entry.field.id)
-    if PARAGRAPH in entry.field.states and (cell := _cell_under(entry.field, work.scene)):
-        return _check_cell(cell, typed)
+    if PARAGRAPH in entry.field.states and _is_over_sheet(entry.field, entry.before):
+        cell = _cell_of(entry, work.scene)
+        return _check_cell(cell, typed) if cell else unverified(tr("its cell is not in view"))
     if not now or now.value is None or now.value == typed:
         return Outcome(confirmed=True)
     if PARAGRAPH in now.states and by == "enter":
@@ -54,7 +55,7 @@ def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
 def check_commit_by_click(work: Workspace, hands: Hands, clicked: Node) -> Outcome:
     """A click on a suggestion, or on a button within the field, is meant to change the value."""
     entry = hands.entry
-    if not entry or clicked.id not in entry.known_ids or clicked.box.touches(entry.field.box):
+    if not entry or clicked.id not in entry.before.by_id or clicked.box.touches(entry.field.box):
         return Outcome()
     if clicked.role in TEXT_INPUTS:
         return check_commit(work, hands, "leaving")
@@ -74,10 +75,13 @@ def _is_derived(entry: Entry, value: str) -> bool:
     return ours.startswith(theirs) or theirs.startswith(ours)
 
 
-def _cell_under(editor: Node, scene: Scene) -> Node | None:
-    corner = editor.box.left + 2, editor.box.center[1]
-    cells = [node for node in scene.nodes if node.role == "cell" and node.ref and node.surface == editor.surface]
-    return next((cell for cell in cells if cell.box.contains(corner) and cell.value is not None), None)
+def _cell_of(entry: Entry, scene: Scene) -> Node | None:
+    """The cell under the editor. A number's editor may be placed anywhere in its row; then one that changed."""
+    editor, earlier = entry.field.box, entry.before.by_id
+    row = [node for node in scene.nodes if node.role == "cell" and node.value is not None and node.box.same_row(editor)]
+    changed = [cell for cell in row if cell.id not in earlier or earlier[cell.id].value != cell.value]
+    under = [cell for cell in changed or row if cell.box.contains((editor.left + 2, editor.center[1]))]
+    return max(under or changed, key=lambda cell: compare(entry.field.value or "", cell.value or ""), default=None)
 
 
 def _check_cell(cell: Node, typed: str) -> Outcome:

@@ -1,9 +1,8 @@
 """Text that was typed and read back, and that its field may yet change as it commits it."""
 
-from collections.abc import Set
 from dataclasses import dataclass
 
-from mio_cua.scene.graph import Node
+from mio_cua.scene.graph import Node, Scene
 
 
 @dataclass(frozen=True)
@@ -12,4 +11,4 @@ class Entry:
     old: str  # its value before
     caret: int
     is_aimed: bool  # the call named the field
-    known_ids: Set[int]  # the nodes that were there before it; a new one may be a suggestion
+    before: Scene  # from before its first key; a node that is newer may be a suggestion

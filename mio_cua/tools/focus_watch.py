@@ -104,7 +104,8 @@ class FocusWatch:
     def _check_focus(self, field: Node, scene: Scene) -> None:
         # An editor that has closed may still be reported as focused, beside the one that the keys have opened.
         for node in scene.nodes:
-            if {"focused", PARAGRAPH} <= node.states and node.id not in self._start.by_id:
+            was = self._start.by_id.get(node.id)
+            if {"focused", PARAGRAPH} <= node.states and not (was and "focused" in was.states):
                 self._follow(node)
                 return
         focus = scene.focused

@@ -173,7 +173,7 @@ class ReadBack:
         old, value = self._old(node), node.value or ""
         found = find_insertion(old, value, self.work.mask(self.text)) if self.placement == "caret" else None
         caret = found.end if found else len(value)
-        return Entry(node, old, caret, is_aimed=self.placement != "caret", known_ids=self.before.scene.by_id.keys())
+        return Entry(node, old, caret, is_aimed=self.placement != "caret", before=self.before.scene)
 
     def _mend(self, node: Node, patient: bool) -> bool:
         """Once. An inline completion is selected, so Delete removes it and nothing else."""

@@ -1,5 +1,6 @@
 """Puts text into a field: the focus, the selection, the keys in runs, and a read-back after each."""
 
+from mio_cua.scene.graph import Scene
 import re
 import sys
 
@@ -187,23 +188,23 @@ def _may_be_left(field: Node) -> bool:
 
 def give_focus(work: Workspace, hands: Hands, field: Node) -> Node:
     """Clicks the field if need be, and makes sure that keys will go to it, and not over another field's text."""
-    if "focused" in field.states:
+    if "focused" in field.states and PARAGRAPH not in field.states:  # a closed editor may still say so
         work.guard.trail.note_click(work.scene, field)
         return field
     # A click in a date's middle would choose its day or its year.
     at = (field.box.left + field.box.height // 2, field.box.center[1]) if _is_in_parts(field) else None
     hands.click(Aim(field, at))
 
-    def has_focus() -> bool:
-        holder = work.scene.focused
-        if not holder or holder.id == field.id:
-            return True
-        return "type" in holder.actions and max(holder.box.share_in(field.box), field.box.share_in(holder.box)) > 0.5
+    def receiver(scene: Scene) -> Node | None:
+        now = scene.by_id.get(field.id, field)
+        if "focused" in now.states or not (holder := scene.focused):
+            return now
+        in_its_place = max(holder.box.share_in(field.box), field.box.share_in(holder.box)) > 0.5
+        return holder if "type" in holder.actions and in_its_place and PARAGRAPH not in field.states else None
 
-    hands.settle()
-    if not (has_focus() or work.waiter.until(lambda: work.look_anew() and has_focus(), _FOCUS_S, 0.1)):
+    if not (found := receiver(hands.settle()) or work.waiter.until(lambda: receiver(work.look_anew()), _FOCUS_S, 0.1)):
         raise BrokeOff("{node} didn't take the focus, so nothing was typed.", node=describe(field))
-    return work.scene.focused or work.scene.by_id.get(field.id, field)
+    return found
 
 
 def select_all(work: Workspace, hands: Hands, field: Node | None) -> None:
