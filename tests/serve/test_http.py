@@ -147,6 +147,7 @@ def test_run_watch_opens_the_page_whose_button_ends_the_run(desk, browser):
     command = [*COMMAND, "run", steps, "--watch", "--desktop", "virtual", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"BROWSER": str(opener)}) as run:
         assert eventually((desk.folder / "url").exists)
+        assert "token" not in (desk.folder / "url").read_text()
         browser.open((desk.folder / "url").read_text().strip())
         assert eventually(lambda: "0 → 7" in browser.text("#log") and browser.value("frame.href.baseVal"))
         browser.value("document.getElementById('stop').click()")

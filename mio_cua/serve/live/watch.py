@@ -1,10 +1,13 @@
 """`run --watch`: the live page alone, for the length of one run."""
 
 import contextlib
+import html
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from mio_cua.agent.agent import Agent
 from mio_cua.agent.bench import Bench
@@ -32,6 +35,7 @@ def watched_run(settings: Settings, on_event: Callable[[Event], object], run: Ca
 class _Watch:
     def __init__(self, on_event: Callable[[Event], object]) -> None:
         self._on_event, self._listener, self._is_shown = on_event, Listener(0), False
+        self._exits = contextlib.ExitStack()
 
     @contextlib.contextmanager
     def around(self, bench: Bench) -> Iterator[None]:
@@ -46,11 +50,17 @@ class _Watch:
             self._is_shown, url = True, f"{self._listener.url}/#token={self._listener.token}"
             self._on_event(Notice(tr("Watch at {url}", url=url)))
             if has_display():
-                _open_in_browser(url, self._bench)
+                _open_in_browser(self._forwarding_page(url), self._bench)
                 self._bench.waiter.until(lambda: self._view.asked_at > 0, _OPENING_S)
         self._on_event(event)
         self._view.heard(event)
         self._bench.waiter.do_chores()
+
+    def _forwarding_page(self, url: str) -> str:
+        """A private file that leads to the address, since other users can read a browser's command line."""
+        page = Path(self._exits.enter_context(tempfile.TemporaryDirectory()), "watch.html")
+        page.write_text(f'<meta http-equiv="refresh" content="0;url={html.escape(url)}">', encoding="utf-8")
+        return page.as_uri()
 
     def end(self, result: Result) -> None:
         """Leaves the page time to fetch the last steps."""
@@ -59,7 +69,8 @@ class _Watch:
             time.sleep(_LAST_LOOK_S)
 
     def close(self) -> None:
-        self._listener.close()
+        with self._exits:
+            self._listener.close()
 
 
 def _open_in_browser(url: str, bench: Bench) -> None:
