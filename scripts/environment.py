@@ -22,6 +22,7 @@ DESKTOP = {
     "xclip": "xclip",
     "fonts-dejavu-core": "/usr/share/fonts/**/DejaVuSans.ttf",
     "adwaita-icon-theme": "/usr/share/icons/Adwaita/index.theme",
+    "shared-mime-info": "/usr/share/mime/globs2",
     "galculator": "galculator",
 }
 TEST_APPLICATIONS = {
@@ -38,6 +39,10 @@ TEST_APPLICATIONS = {
     "x11-xkb-utils": "setxkbmap",
     "fonts-wqy-microhei": "/usr/share/fonts/**/wqy-microhei.ttc",
     "librsvg2-common": "/usr/lib*/**/libpixbufloader?svg.so",
+    "fcitx5": "fcitx5",
+    "fcitx5-pinyin": "/usr/lib*/**/fcitx5/libpinyin.so",
+    "fcitx5-frontend-gtk3": "/usr/lib*/**/gtk-3.0/**/im-fcitx5.so",
+    "fcitx5-frontend-qt5": "/usr/lib*/**/libfcitx5platforminputcontextplugin.so",
     "git": "git",
     "nodejs": "node",
     "npm": "npm",

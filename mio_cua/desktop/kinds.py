@@ -1,6 +1,6 @@
 """Kinds of application, by the words that people use for them."""
 
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 
 _WORDS = {
     "calculator": ("calc", "calc.exe", "计算器"),

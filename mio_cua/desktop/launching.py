@@ -24,7 +24,7 @@ from mio_cua.desktop.launch_profiles import with_own_window
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.desktop.processes import descends_from, program_name
 from mio_cua.scene.graph import Window
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import ActionError, BrokeOff, nearest
 from mio_cua.settings.waiting import Waiter

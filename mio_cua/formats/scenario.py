@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 
 from mio_cua.formats.step_text import Written
 from mio_cua.scene.graph import ROLES
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.settings.messages import tr
 from mio_cua.settings.userfiles import FaultAt, Strict, Versioned, load_yaml
 

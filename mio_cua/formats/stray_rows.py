@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.settings.messages import tr
 
 # What spreadsheets and people call such a line.

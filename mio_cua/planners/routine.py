@@ -13,7 +13,8 @@ from mio_cua.perception.sight import Look
 from mio_cua.planners.interface import Briefing, Decision, Past, Planner
 from mio_cua.planners.steps import StepsPlanner
 from mio_cua.scene.graph import Scene, Window
-from mio_cua.scene.targets import NotFound, fold
+from mio_cua.scene.matching import fold
+from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr

@@ -8,7 +8,7 @@ from mio_cua.formats.actions import Call
 from mio_cua.formats.run import Decided, Judged
 from mio_cua.records.stored import Run, Step
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.tools.catalogue import catalogue
 
 TOOLS = catalogue()

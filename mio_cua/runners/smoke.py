@@ -27,7 +27,7 @@ from mio_cua.planners.choice import check_planner, planner_for
 from mio_cua.planners.model.profiles import STEPS, provider_name
 from mio_cua.runners.crew import Crew, Job, desktop_for_tasks
 from mio_cua.runners.workers import Failure
-from mio_cua.scene.targets import fold, holds
+from mio_cua.scene.matching import fold, holds
 from mio_cua.scene.text import printable
 from mio_cua.settings.config import Settings
 from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, Node, Scene
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
 _MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")

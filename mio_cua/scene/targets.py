@@ -9,18 +9,17 @@ from enum import IntEnum
 
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
-from mio_cua.scene.matching import bare as bare
 from mio_cua.scene.matching import (
     fits_wildcard,
+    fold,
     has_wildcard,
+    holds,
     matches,
     pieces_of,
     same_caption,
     same_reading,
     wildcard_for,
 )
-from mio_cua.scene.matching import fold as fold
-from mio_cua.scene.matching import holds as holds
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr

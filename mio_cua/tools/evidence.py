@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from mio_cua.formats.evidence import Evidence
 from mio_cua.scene.graph import ICON, MAX_VALUE_CHARS, ROW_PARTS, Scene
-from mio_cua.scene.targets import holds, showing, sightings, suggestions
+from mio_cua.scene.matching import holds
+from mio_cua.scene.targets import showing, sightings, suggestions
 from mio_cua.scene.text import describe, quote
 from mio_cua.settings.errors import MioError
 from mio_cua.settings.messages import tr

@@ -42,7 +42,8 @@ def unverified(why: str) -> Outcome:
 
 
 def wrong_value(node: Node, value: str, fault: type[BrokeOff] = BrokeOff) -> BrokeOff:
-    return fault("{node} holds {value}, not what was typed.", node=describe(node), value=quote(value[-200:], 200))
+    why = tr("{node} holds {value}, not what was typed.", node=describe(node), value=quote(value[-200:], 200))
+    return fault("{why}", why=why)
 
 
 def compare_held(expected: str, node: Node) -> Likeness:

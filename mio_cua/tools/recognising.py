@@ -11,10 +11,10 @@ from mio_cua.scene.columns import table_of
 from mio_cua.scene.context import digits_of, outline, says
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, TEXT_INPUTS, Node, Scene, Window
-from mio_cua.scene.matching import fits_wildcard
+from mio_cua.scene.matching import fits_wildcard, fold
 from mio_cua.scene.recorded_text import RecordedText, Values
 from mio_cua.scene.surfaces import blocked
-from mio_cua.scene.targets import NotFound, fold, suggestions
+from mio_cua.scene.targets import NotFound, suggestions
 from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr

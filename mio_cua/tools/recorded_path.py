@@ -10,9 +10,9 @@ from mio_cua.desktop.simulated.backend import SimulatedDesktop
 from mio_cua.formats.scenario import Action
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
 from mio_cua.scene.masking import in_strings
-from mio_cua.scene.matching import literal, matches
+from mio_cua.scene.matching import fold, literal, matches
 from mio_cua.scene.surfaces import keyboard_surface
-from mio_cua.scene.targets import find_window, fold
+from mio_cua.scene.targets import find_window
 from mio_cua.settings.errors import ActionError
 from mio_cua.tools.aim import Aim, points_on
 from mio_cua.tools.choices import Check, Select

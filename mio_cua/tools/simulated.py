@@ -17,7 +17,8 @@ from mio_cua.perception.simulated import SimulatedEyes
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.masking import Mask
-from mio_cua.scene.targets import fold, showing
+from mio_cua.scene.matching import fold
+from mio_cua.scene.targets import showing
 from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
 from mio_cua.settings.messages import tr
 from mio_cua.settings.waiting import Waiter

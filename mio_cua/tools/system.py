@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from mio_cua.desktop.processes import host_processes, program_name
 from mio_cua.guard.limits import app_is_allowed, is_listed
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.scene.text import quote
 from mio_cua.settings.errors import ActionError, BrokeOff
 from mio_cua.settings.messages import tr

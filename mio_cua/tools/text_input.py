@@ -1,13 +1,12 @@
 """Puts text into a field: the focus, the selection, the keys in runs, and a read-back after each."""
 
-from mio_cua.scene.graph import Scene
 import re
 import sys
 
 from mio_cua.desktop.tree_access import NotInBackground
 from mio_cua.formats.keys import Chord
 from mio_cua.guard.commands import takes_commands
-from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node, altered
+from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node, Scene, altered
 from mio_cua.scene.text import describe
 from mio_cua.scene.values import is_number
 from mio_cua.settings.errors import ActionError, BrokeOff

@@ -92,7 +92,7 @@ for (const kind of ["keydown", "keyup"]) addEventListener(kind, e => e.key == "w
 def test_holding_and_selecting(desk, stdio):
     desk.open_page(PAGE)
     assistant, (left, top, *_) = stdio(answer=True), desk.node("Pad").box
-    for target, text in (("Pack my box", "Pack my box with five dozen jugs"), ("Name", "Ada Lovelace")):
+    for target, text in (("Pack my box*", "Pack my box with five dozen jugs"), ("Name", "Ada Lovelace")):
         assistant.do("act", steps=[{"tool": "select_element", "target": target}, {"tool": "key", "keys": "ctrl+c"}])
         assert assistant.do("clipboard_get").texts[-1] == text
     assert "would press it" in assistant.call("select_element", target="Delete").text

@@ -12,7 +12,7 @@ def note_task(home, name, then=""):
     (file := home / f"{name}.txt").touch()
     return {
         "id": name,
-        "instruction": f'open "{file}"; type "{name}"; press ctrl+s; expect file "{file}" contains "{name}"{then}',
+        "instruction": f'open "{file}"; type "{name}"; press ctrl+s; expect file "{file}" contains "{name}*"{then}',
     }
 
 

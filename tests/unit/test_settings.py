@@ -179,7 +179,7 @@ def test_every_message_has_its_chinese_with_the_same_fields():
         "NotFound",
         "MioError",
     }
-    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "Blocked", "UnknownEncoding", "__init__"}
+    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "Blocked", "UnknownEncoding", "Covered", "__init__"}
     nodes = [node for path in (ROOT / "mio_cua").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     made = [
         node

@@ -10,6 +10,7 @@ from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.sheets import Sheet
 from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer, WaitIdle
+from mio_cua.desktop.us_keys import SIGN_CODES
 from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
@@ -31,7 +32,6 @@ _NAMED = {
     "right": ("ArrowRight", 39), "down": ("ArrowDown", 40),
     **{f"f{number}": (f"F{number}", 111 + number) for number in range(1, 25)},
 }  # fmt: skip
-_SIGNS = dict(zip(";=,-./`[\\]'", (*range(186, 193), *range(219, 223)), strict=True))
 # On macOS it is the application's menu that does these.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "down": "moveToEndOfDocument"}
 _HISTORY = {"alt+left": -1, "alt+right": 1, "f5": 0, "ctrl+r": 0}
@@ -182,7 +182,7 @@ def _key(tab: Tab, name: str, down: bool) -> tuple[str, Facts]:
         raise ActionError("This keyboard layout can't press {keys}.", keys=name)
     tab.modifiers = tab.modifiers | _MODIFIERS.get(name, 0) if down else tab.modifiers & ~_MODIFIERS.get(name, 0)
     plain = name.isascii() and name.isalnum()
-    key, code = _NAMED.get(name) or (name, ord(name.upper()) if plain else _SIGNS.get(name, 32 * (name == " ")))
+    key, code = _NAMED.get(name) or (name, ord(name.upper()) if plain else SIGN_CODES.get(name, 32 * (name == " ")))
     key = key.upper() if len(key) == 1 and tab.modifiers == _MODIFIERS["shift"] else key
     place = {" ": "Space"}.get(key) or (
         key if len(key) > 1 else f"{'Digit' if key.isdigit() else 'Key'}{key.upper()}" * plain

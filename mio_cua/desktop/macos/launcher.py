@@ -11,7 +11,7 @@ import psutil
 from mio_cua.desktop.kinds import kind_of
 from mio_cua.desktop.launching import Launch, Launcher
 from mio_cua.scene.graph import Window
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 
 _OPEN = "/usr/bin/open"
 _KINDS = {

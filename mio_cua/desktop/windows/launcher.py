@@ -23,7 +23,7 @@ from mio_cua.desktop.windows.api import shlwapi
 from mio_cua.desktop.windows.folders import start_menus
 from mio_cua.desktop.worker import Worker, WorkerFailed, WorkerLost
 from mio_cua.scene.graph import Window
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 from mio_cua.settings.errors import ActionError
 from mio_cua.settings.waiting import Waiter
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from mio_cua.desktop.launch_profiles import program_place
 from mio_cua.desktop.x11.file_types import FileTypes
-from mio_cua.scene.targets import fold
+from mio_cua.scene.matching import fold
 
 # For each kind: the type that it is the default for, its category, and a word that describes such a utility.
 _KINDS = {

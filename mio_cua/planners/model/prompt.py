@@ -24,7 +24,7 @@ The last message shows the SCREEN: the target window as nodes, a line for each r
 From pixels, roles are guesses too: any text may be a control, so click it, and then type with no element_id.
 
 - Use only ids from the latest SCREEN. For a node that an earlier call of the same reply will bring up, \
-give its text as `target` (an exact match wins). Use x,y only where there is no node. \
+give its text as `target` (the whole text; * stands for any). Use x,y only where there is no node. \
 A picture, if there is one, shows the same ids, and x,y are its pixels.
 - Other windows are listed topmost first, some only by application: focus_window shows one.
 - Send up to {batch_limit} actions at once when you are sure of them. They stop at the first that fails, \

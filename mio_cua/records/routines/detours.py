@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mio_cua.records.calls import kind_of
 from mio_cua.records.routines.drafts import Draft
 from mio_cua.scene.graph import STATIC, Scene
-from mio_cua.scene.targets import bare
+from mio_cua.scene.matching import bare
 from mio_cua.tools.read_back import ONE_LINE, has_keys
 
 _CANCELS = ("cancel", "取消")

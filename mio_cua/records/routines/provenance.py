@@ -11,7 +11,7 @@ from mio_cua.formats.variables import names_in
 from mio_cua.records.routines import sources
 from mio_cua.records.routines.drafts import Draft
 from mio_cua.records.routines.values import Values, own_text, replaced
-from mio_cua.scene.targets import holds
+from mio_cua.scene.matching import holds
 from mio_cua.scene.text import quote
 from mio_cua.settings.messages import tr
 

@@ -6,7 +6,7 @@ from typing import Any
 from mio_cua.desktop.simulated.files import full_name
 from mio_cua.formats.actions import Receipt
 from mio_cua.formats.patterns import ANY, ELLIPSIS, NUMBER
-from mio_cua.scene.targets import holds
+from mio_cua.scene.matching import holds
 
 _UNSEEN = object()
 
