@@ -129,7 +129,8 @@ def test_background_text_waits_for_the_word_that_the_person_composes(rig, method
             person.start()
 
     monkeypatch.setattr(keyboard, "_tap", tap_beside_a_person)
-    assert rig.call("type", text="hello, " * 9).effect == "confirmed"
+    receipt = rig.call("type", text="hello, " * 9)
+    assert receipt.effect == "confirmed", receipt.outcome
     person.join()
     rig.do("press ctrl+s")
     holds(ours, "first " + "hello, " * 9)

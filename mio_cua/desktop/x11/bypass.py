@@ -31,22 +31,26 @@ class Bypass:
         self._setup, self._window, self._method, self._drain = setup, window, method, drain
         self._switches, self._with_mod3, self._has_lent_focus = switches, with_mod3, has_lent_focus
         self._restore = contextlib.ExitStack()
-        self._is_off = False
+        self._has_begun = False
         self._one_by_one = method.may_reorder_keys(window.pid)
         self._key_is_waiting: Callable[[], bool] = lambda: False
-        self._is_beside_person = has_lent_focus and xid(window) not in setup.x.focus_chain()
+        self._is_beside_person = (
+            has_lent_focus and (method.composes or switches) and xid(window) not in setup.x.focus_chain()
+        )
         self._typed_at: float = time.monotonic() - setup.x.root.screensaver_query_info().idle / 1000
 
     def before_key(self) -> None:
         """An input method serves one window at a time, so a key of ours would cut short what the person composes."""
-        if self._is_beside_person and (self._method.composes or self._switches) and not self._person_has_paused():
-            self.close()
+        if self._is_beside_person and not self._person_has_paused():
+            if self._has_begun:
+                self.close()
+                self._typed_at = time.monotonic()  # their delayed keys arrive only now
             if not self._setup.waiter.until(self._person_has_paused, LONGEST_WAIT_S):
                 raise ActionError(
                     "The person has used the mouse or keyboard for {seconds:g} s on end.", seconds=LONGEST_WAIT_S
                 )
-        if self._switches and not self._is_off:
-            self._switch_off()
+        if not self._has_begun:
+            self._begin()
         if self._one_by_one:
             self._drain(_BETWEEN_KEYS_S)
 
@@ -55,16 +59,21 @@ class Bypass:
             self._typed_at = time.monotonic()
         return time.monotonic() - self._typed_at >= PAUSE_S
 
+    def _begin(self) -> None:
+        if self._is_beside_person:  # their keys must come after ours, and meet their own engine
+            self._key_is_waiting = self._restore.enter_context(delaying_keys(self._setup.env))
+            self._restore.callback(self._drain)
+        if self._switches:
+            self._switch_off()
+        self._has_begun = True
+
     def _switch_off(self) -> None:
         endpoint, restore = self._method.endpoint, self._restore
-        if self._is_beside_person:  # their keys must meet their own engine
-            self._key_is_waiting = restore.enter_context(delaying_keys(self._setup.env))
         with self._addressing():
             if switch := self._method.switch(self._with_mod3):
                 restore.enter_context(self._setup.warden.if_we_die(switch_back, endpoint, switch.on))
                 restore.callback(self._switch_on, switch.on)
                 endpoint.require(*switch.off)
-        self._is_off = True
 
     def _switch_on(self, call: tuple[str, ...]) -> None:
         with contextlib.ExitStack() as exits:
@@ -83,5 +92,5 @@ class Bypass:
         return input_method_on(self._setup.x, self._window, self._drain, self._has_lent_focus)
 
     def close(self) -> None:
-        self._is_off, self._key_is_waiting = False, lambda: False
+        self._has_begun, self._key_is_waiting = False, lambda: False
         self._restore.close()

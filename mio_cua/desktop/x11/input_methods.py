@@ -3,8 +3,9 @@
 import contextlib
 import re
 import subprocess
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -64,12 +65,12 @@ class InputMethod(ABC):
         reply = self._session.ask("GetConnectionUnixProcessID", self.endpoint.service)
         return reply[0] if reply else None
 
-    def rests_during(self, wait: Callable[[], object]) -> bool:
-        """Returns whether its process slept all through the wait, so that no key is on its way through it."""
+    def rests_for(self, seconds: float) -> bool:
+        """Waits, and returns whether its process slept all the while, so that no key is on its way through it."""
         try:
             process = psutil.Process(self._pid or -1)
             switches = process.num_ctx_switches()
-            wait()
+            time.sleep(seconds)
             return process.status() != psutil.STATUS_RUNNING and process.num_ctx_switches() == switches
         except (psutil.Error, ValueError):  # it has ended
             return True

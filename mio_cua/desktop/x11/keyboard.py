@@ -61,16 +61,13 @@ class XKeyboard(Keyboard):
     def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None: ...
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        def send(keycodes: Sequence[int]) -> None:
-            state.before_key()
-            self._tap(window, keycodes, state)
-
         with (
             self._key_state(window, list(text), as_text=True) as state,
             contextlib.closing(self._strokes(window, state, list(map(keysym_of, text)))) as strokes,
         ):
             for keycodes in strokes:
-                yield functools.partial(send, keycodes)
+                state.before_key()  # it may wait, so it comes before the caller checks the focus
+                yield functools.partial(self._tap, window, keycodes, state)
 
     def press(self, window: Window, chord: Chord) -> None:
         with self._key_state(window, [chord.key], is_text(chord)) as state:
@@ -176,14 +173,14 @@ class XKeyboard(Keyboard):
     def _drain(self, window: Window, method: InputMethod | None, quiet_s: float = _IN_FLIGHT_S) -> None:
         """Waits until the keys so far are handled, those on their way through an input method too."""
 
-        def wait() -> None:
+        def is_quiet() -> bool:
             self._idle_despite_stop.wait(window, CATCH_UP_S)
+            if method:
+                return method.rests_for(quiet_s)  # only now: the answer to a ping wakes it too
             time.sleep(quiet_s)
+            return True
 
-        if method:
-            Waiter().until(lambda: method.rests_during(wait), CATCH_UP_S, 0)
-        else:
-            wait()
+        Waiter().until(is_quiet, CATCH_UP_S, 0)
 
 
 def _entries(borrowed: dict[int, Stroke]) -> dict[int, Key]:
