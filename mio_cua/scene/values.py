@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 from typing import NamedTuple
 
-_SIGNS = str.maketrans("×÷−⋅", "*/-*")
+SIGNS = str.maketrans("×÷−⋅", "*/-*")
 _QUANTITY = re.compile(
     r"(?P<sign>[-+]?) ?(?:[$€£¥₹₩₽]|[A-Z]{3} )? ?(?P<late_sign>-?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?) ?"
     r"(?P<unit>[^\d\s.,:/()-]{0,4})"
@@ -33,7 +33,7 @@ class Insertion(NamedTuple):
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
+    return " ".join(unicodedata.normalize("NFKC", text).translate(SIGNS).split())
 
 
 def _readings(digits: str) -> list[Decimal]:

@@ -3,6 +3,8 @@
 from typing import Literal
 
 from mio_cua.scene.graph import CHECKABLES, PARAGRAPH, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.matching import literal
+from mio_cua.scene.targets import showing
 from mio_cua.scene.text import describe, quote
 from mio_cua.scene.values import Likeness, compare, is_date_or_time, is_number, letters_of
 from mio_cua.settings.messages import tr
@@ -13,7 +15,8 @@ from mio_cua.tools.read_back import compare_held, correct, unverified, wrong_val
 from mio_cua.tools.workspace import Workspace
 
 # After `leaving` only the field can have changed its value. Enter or a button may also clear it, or work on it.
-Commit = Literal["leaving", "enter", "button"]
+# A Tab that stays in the field asks for a completion.
+Commit = Literal["leaving", "tab", "enter", "button"]
 
 
 def prepare_commit(work: Workspace, hands: Hands) -> None:
@@ -41,11 +44,14 @@ def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
         return Outcome(confirmed=True)
     if PARAGRAPH in now.states and by == "enter":
         return _check_paragraph(work, hands, now, typed[: entry.caret])
-    if now.role != "field" or (not entry.is_aimed and by != "leaving"):
+    has_left = by == "leaving" or (by == "tab" and "focused" not in now.states)
+    if now.role != "field" or not (has_left or (entry.is_aimed and by != "tab")):
         return Outcome(confirmed=True)
+    if not now.value and len(showing(work.scene, literal(typed))) > len(showing(entry.before, literal(typed))):
+        return Outcome(confirmed=True)  # it has become a tag, or a row of a list
     if (likeness := compare_held(typed, now)) >= Likeness.FORMATTED:
         return Outcome(confirmed=True)
-    if by != "leaving" and not _is_derived(entry, now.value):
+    if not has_left and not _is_derived(entry, now.value):
         return Outcome(confirmed=True) if now.value in ("", entry.old) or by == "enter" else _doubt(now)
     if likeness == Likeness.UNSURE or not (now.ref or now.value):
         return _doubt(now)

@@ -90,4 +90,4 @@ class Key(Tool):
         hands.press(chord)
         if not commits:
             return Outcome()
-        return replace(check_commit(work, hands, "leaving" if chord.key == "tab" else "enter"), confirmed=False)
+        return replace(check_commit(work, hands, "tab" if chord.key == "tab" else "enter"), confirmed=False)

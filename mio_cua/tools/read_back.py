@@ -13,7 +13,16 @@ from mio_cua.perception.sight import Look
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import MAX_VALUE_CHARS, STATIC, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.text import describe, quote
-from mio_cua.scene.values import Likeness, changed_span, compare, compare_reading, find_insertion, is_number, letters_of
+from mio_cua.scene.values import (
+    SIGNS,
+    Likeness,
+    changed_span,
+    compare,
+    compare_reading,
+    find_insertion,
+    is_number,
+    letters_of,
+)
 from mio_cua.settings.errors import BrokeOff
 from mio_cua.settings.messages import tr
 from mio_cua.tools.definition import Outcome
@@ -272,8 +281,8 @@ _NOBODY = Node("", "", Box(0, 0, 0, 0))
 
 
 def _tidied(text: str) -> str:
-    """Rich text has no-break spaces, and line breaks of its own between paragraphs and in an empty one."""
-    return re.sub(r"\n+", "\n", text.replace("\xa0", " "))
+    """Rich text has no-break spaces and line breaks of its own, and a calculator its own signs."""
+    return re.sub(r"\n+", "\n", text.replace("\xa0", " ").translate(SIGNS))
 
 
 def _all_text(scene: Scene, within: Node | None) -> str:

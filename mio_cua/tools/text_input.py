@@ -105,7 +105,7 @@ class TextInput:
             hands.entry = None
             return plain + key
         if hands.entry:
-            self._outcomes.append(check_commit(work, hands, "leaving" if key == "\t" else "enter"))
+            self._outcomes.append(check_commit(work, hands, "tab" if key == "\t" else "enter"))
         return plain if stayed else ""
 
     def _send_run(self, field: Node | None, text: str, placement: Placement, gap_s: float, next_key: str) -> None:

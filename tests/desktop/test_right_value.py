@@ -60,6 +60,7 @@ def test_a_value_that_changes_as_its_field_is_left_and_text_that_goes_on_to_a_ta
     rig.open_page(
         '<label>Short <input id=short onchange="value = value.slice(0, 4)"></label><label>Next <input id=next></label>'
         "<label>Tags <input id=tags oninput=\"if (value.endsWith(',')) out.append(value), value = ''\"></label>"
+        "<label>To <input id=to onchange=\"out.append(document.createElement('br'), value), value = ''\"></label>"
         "<label>PIN <input type=password id=pin maxlength=4></label>"
         "<button onclick=\"short.value = ''\">Clear</button><button>Go</button><p id=out></p>"
     )
@@ -72,6 +73,7 @@ def test_a_value_that_changes_as_its_field_is_left_and_text_that_goes_on_to_a_ta
     rig.do('type "Bob" into "Short"; click "Clear"')
     tagged = typed(rig, "red,", "Tags")
     assert (tagged.effect, tagged.doubts[0].startswith("unverified")) == ("changed", True)
+    assert typed(rig, "ann@example.com\t", "To").effect == "confirmed"
     assert typed(rig, "123456", "PIN").effect == "failed"
     rig.page_shows(short="", next="", tags="")
     assert [node.text for node in rig.look().nodes].count("red,") == 1

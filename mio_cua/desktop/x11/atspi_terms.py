@@ -86,8 +86,11 @@ class Quirks:
     counts_bytes: bool = False  # InsertText's length is in bytes
     hit_tests: bool = False  # in a page, it knows what is on top at a point
     guesses_hits: bool = False  # its first answer to a hit test is a guess
+    always_completes: bool = False  # any field claims to complete, from the form history
 
     def true_states(self, number: int, states: frozenset[State]) -> frozenset[State]:
+        if self.always_completes:
+            return states - {State.SUPPORTS_AUTOCOMPLETION}
         if not self.understates or State.FOCUSABLE not in states:
             return states
         if State.READ_ONLY in states:
@@ -101,4 +104,6 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
         return Quirks(window_relative=True, shown_by=State.VISIBLE, made_up_names=True, counts_bytes=True)
     if toolkit == "chromium":
         return Quirks(builds_on_demand=True, bare_controls=True, understates=True, hit_tests=True, guesses_hits=True)
-    return Quirks(counts_bytes=toolkit in ("gtk", "gail"), hit_tests=toolkit == "gecko")
+    if toolkit == "gecko":
+        return Quirks(hit_tests=True, always_completes=True)
+    return Quirks(counts_bytes=toolkit in ("gtk", "gail"))
