@@ -15,6 +15,8 @@ _QUANTITY = re.compile(
 _DATE_OR_TIME = re.compile(r"\d{1,4}([/.-])\d{1,2}\1\d{1,4}(?:[ T].*)?|\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?", re.I)
 _LOOK_ALIKES = str.maketrans("li|!o", "11110", " ")
 _SHORTEST_CODE = 6  # digits, of a phone, card or account number
+_LONGEST_WORD, _COMPARED = 40, 500  # characters
+_LONGEST_SHORTHAND = 6  # such as "(c)", which shares nothing with its replacement
 
 
 class Likeness(IntEnum):
@@ -140,6 +142,35 @@ def find_insertion(old: str, new: str, text: str, at_end: bool = False) -> Inser
         found.append(Insertion(start, end, new[end : len(new) - kept]))
         start = new.find(text, start + 1)
     return min(reversed(found), key=lambda insertion: len(insertion.extra), default=None)
+
+
+def has_completion(old: str, new: str, text: str) -> bool:
+    """Whether the application has added something straight after the text, and changed nothing else."""
+    if not (found := find_insertion(old, new, text)) or not found.extra:
+        return False
+    rest = new[found.end + len(found.extra) :]
+    return rest == old[found.start :] or (not found.start and not rest and not old.startswith(found.extra[0]))
+
+
+def uncorrected(old: str, new: str, text: str) -> str | None:
+    """The value that typing the text should have given, if `new` looks like an autocorrected form of that.
+
+    Text that was cut short or refused is not one, since the application means its limit.
+    """
+    start, end = changed_span(old, new)
+    arrived, old_end = new[start:end], len(old) - (len(new) - end)
+    if not arrived or text.startswith(arrived) or len(arrived) > 2 * len(text) + _LONGEST_WORD:
+        return None
+    # The old text that differs was either selected, or is the word before the caret, which was corrected too.
+    gone = old[start:old_end]
+    forms = [text, gone + text] if len(gone) <= _LONGEST_WORD else [text]
+
+    def likeness(form: str) -> float:
+        return SequenceMatcher(None, form[-_COMPARED:].lower(), arrived[-_COMPARED:].lower(), autojunk=False).ratio()
+
+    if len(text) > _LONGEST_SHORTHAND and max(map(likeness, forms)) < 0.4:
+        return None
+    return old[:start] + max(forms, key=likeness) + old[old_end:]
 
 
 def changed_span(old: str, new: str) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Literal
 
@@ -20,8 +19,10 @@ from mio_cua.scene.values import (
     compare,
     compare_reading,
     find_insertion,
+    has_completion,
     is_number,
     letters_of,
+    uncorrected,
 )
 from mio_cua.settings.errors import BrokeOff
 from mio_cua.settings.messages import tr
@@ -36,6 +37,7 @@ ONE_LINE = ("field", "password", "combo")
 _ARRIVAL_S = 1.0
 _LEAST_CONFIDENCE = 0.7
 _LEAST_SEEN = 5  # characters
+_WIDEST_CARET = 8  # pixels
 
 
 class NothingArrived(BrokeOff):
@@ -168,7 +170,8 @@ class ReadBack:
             return Outcome(True, tr("it shows as {value}", value=quote(value[-80:])) * (likeness != Likeness.EXACT))
         if self._ran_on(node):
             return Outcome(True, tr("the text ran on into the fields beside it"))
-        if not self._mended and self._mend(node, patient):
+        if not self._mended and (self._remove_completion(node) or (not patient and self._undo_autocorrection(node))):
+            self._mended = True
             return self._judge(patient=False)
         if patient and (node.ref or not value or likeness == Likeness.CHANGED):
             raise _NotYet
@@ -185,42 +188,26 @@ class ReadBack:
         caret = found.end if found else len(value)
         return Entry(node, old, caret, is_aimed=self.placement != "caret", before=self.before.scene)
 
-    def _mend(self, node: Node, patient: bool) -> bool:
-        """Once. An inline completion is selected, so Delete removes it and nothing else."""
+    def _remove_completion(self, node: Node) -> bool:
+        """An inline completion is selected, so Delete removes it and nothing else. Returns whether it tried."""
         text, old, new = self.work.mask(self.text), self._old(node), node.value or ""
-        old = "" if self.placement == "replace" else old
-        found = find_insertion(old, new, text, self.placement != "caret")
-        is_completed = found and found.extra and new != self._old(node)
-        if not node.ref:  # a highlight spoils the reading; at the end of a field, Delete can remove nothing else
-            hint = self.field.text if self.field else ""
-            took_keys = new not in ("", self._old(node)) or node.text not in ("", hint)
+        if node.ref:
+            kept = "" if self.placement == "replace" else old
+            is_completed = "focused" in node.states and new != old and has_completion(kept, new, text)
+        else:  # a highlight spoils the reading; at the end of a field, Delete can remove nothing else
+            took_keys = new not in ("", old) or node.text not in ("", self.field.text if self.field else "")
             is_completed = self.placement != "caret" and took_keys and not is_number(text)
-        if is_completed and self.hands.route != "accessibility" and (not node.ref or "focused" in node.states):
-            self._mended = True
-            self.hands.press(Chord((), "delete"))
-            if self.hands.settle().by_id.get(node.id, node).value != new:
-                self.hands.approach.remark(tr("a completion was removed"))
-            return True
-        if patient or node.role != "textarea" or not node.ref:
+        if not is_completed or self.hands.route == "accessibility":
             return False
-        self._mended = True
-        start, end = changed_span(old, new) if self.placement == "caret" else (len(old), len(new))
-        wanted = new[:start] + text + new[end:] if self.placement == "caret" else old + text
-        # Text that was cut short or refused stays so: the application means its limit.
-        resembles = SequenceMatcher(None, new[start:end][-500:].lower(), text[-500:].lower(), False).ratio() >= 0.4
-        if end > start and not text.startswith(new[start:end]) and (resembles or len(text) <= _LEAST_SEEN):
-            correct(self.work, self.hands, node, self._at_caret(old, new, text) or wanted)
+        self.hands.press(Chord((), "delete"))
+        if self.hands.settle().by_id.get(node.id, node).value != new:
+            self.hands.approach.remark(tr("a completion was removed"))
         return True
 
-    def _at_caret(self, old: str, new: str, text: str) -> str | None:
-        """The value that is wanted, where the old text is all still there."""
-        if self.placement != "caret":
-            return None
-        start, end = changed_span(old, new)
-        places = {start, len(old), len(old) - (len(new) - end)}
-        wanted = [old[:place] + text + old[place:] for place in sorted(places) if place >= 0]
-        kept = len(new) - (end - start) >= len(old) or len(new) >= len(old) + len(text) // 2
-        return max(wanted, key=lambda value: SequenceMatcher(None, value, new).ratio()) if kept else None
+    def _undo_autocorrection(self, node: Node) -> bool:
+        old = "" if self.placement == "replace" else self._old(node)
+        wanted = uncorrected(old, node.value or "", self.work.mask(self.text)) if node.role == "textarea" else None
+        return bool(wanted) and correct(self.work, self.hands, node, wanted or "")
 
     def _ran_on(self, first: Node) -> bool:
         parts = [first, *(node for node in self.work.scene.nodes if is_part_beside(first, node))]
@@ -243,17 +230,13 @@ class ReadBack:
         if value and self.placement == "caret" and work.mask(self.text) in value:
             return unverified(tr("the field held this text before, too"))
         changes = differences(self.before.glance, work.look.glance, but=work.rest.restless)
-        if (not node.ref or node.role == "textarea") and self._has_ink_for_it(node, changes):
+        # A focus ring or a highlight changes a field's whole box, and letters only a part of it.
+        has_ink = any(box.share_in(node.box.grown(-1, -1)) == 1 and box.width > _WIDEST_CARET for box in changes)
+        if (has_ink and not node.ref) or (changes and node.role == "textarea"):
             return unverified(tr("{node} changed, but its text can't be read", node=describe(node)))
         titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, work.look)}
         untouched = node.ref and value == self._old(node) and (node.role in ONE_LINE or not changes)
         raise wrong_value(node, value, NothingArrived if untouched and len(titles) == 1 else BrokeOff)
-
-    def _has_ink_for_it(self, node: Node, changes: list[Box]) -> bool:
-        """A focus ring or a highlight changes the field's whole box, and letters only a part of it."""
-        return any(box.share_in(node.box.grown(-1, -1)) == 1 and box.width > 8 for box in changes) or (
-            bool(changes) and node.role == "textarea"
-        )
 
     def _judge_by_screen(self, node: Node | None) -> Outcome:
         if self._is_newly_shown(node):

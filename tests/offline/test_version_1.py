@@ -85,7 +85,7 @@ def test_a_star_is_a_wildcard_only_where_the_person_wrote_one(task, then, right,
 
 
 def test_a_password_that_was_not_recorded_is_asked_for_and_never_typed_as_its_placeholder(monkeypatch):
-    with pytest.raises(UsageError, match=r"pw was a password.*--secret pw"):
+    with pytest.raises(UsageError, match=r"pw was a password.*`variables`"):
         play("parts.scenario.yaml", Task(routine="login.routine.yaml"))
     form = written("login.yaml", "elements: [{role: password, text: Password, source: tree}]")
     written("secret.yaml", 'secrets: [password]\nsteps: [\'type "${password}" into "Password"\']')

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mio_cua.scene.values import Likeness, compare, compare_reading, find_insertion
+from mio_cua.scene.values import Likeness, compare, compare_reading, find_insertion, has_completion, uncorrected
 
 CHANGED, UNSURE, FORMATTED = Likeness.CHANGED, Likeness.UNSURE, Likeness.FORMATTED
 
@@ -69,3 +69,33 @@ def test_text_is_found_at_any_caret_and_over_any_selection(before, selected, aft
     assert (new[found.start : found.end], found.extra) == (text, "")
     assert find_insertion(before, before + text + "Z", text).extra.endswith("Z")
     assert not find_insertion(before, before + text, text + "Z")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text", "is_completed"),
+    [
+        ("", "Yorktown", "York", True),
+        ("Rome", "Yorktown", "York", True),
+        ("f x", "f() x", "(", True),
+        ("1. a 1. b", "1. xa 2. b", "x", False),
+    ],
+)
+def test_only_added_text_is_a_completion(old, new, text, is_completed):
+    assert has_completion(old, new, text) == is_completed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text", "wanted"),
+    [
+        ("", "The cat ©", "teh cat (c)", "teh cat (c)"),
+        ("See teh", "See the cat", " cat", "See teh cat"),
+        ("A. Z.", "A. ½ Z.", "1/2 ", "A. 1/2 Z."),
+        ("A old Z", "A The cat Z", "teh cat", "A teh cat Z"),
+        ("It is ", "It is i’m in", "i'm in", "It is i'm in"),
+        ("a a", "a a A ©", " a (c)", "a a a (c)"),
+        ("", "This is", "This is cut short", None),
+        ("x", "x" + "a chat's whole log " * 9, "hello there", None),
+    ],
+)
+def test_an_autocorrection_is_undone_and_the_rest_is_kept(old, new, text, wanted):
+    assert uncorrected(old, new, text) == wanted
