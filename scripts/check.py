@@ -26,5 +26,5 @@ if __name__ == "__main__":
         print("--full installs Ollama, llama.cpp (both with micromamba) and a small model into .cache/: about 3 GB.")
         run(tool("pip"), "install", "--quiet", "--constraint", str(PINS), "ray")
     # On Linux each test has a desktop of its own, and mostly waits for it.
-    side_by_side = ["--numprocesses=2"] * (sys.platform == "linux" and not options.full)
+    side_by_side = ["--numprocesses=2", "--dist=worksteal"] * (sys.platform == "linux" and not options.full)
     run(tool("pytest"), *side_by_side, *["--full"] * options.full, *for_pytest)

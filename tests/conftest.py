@@ -11,6 +11,8 @@ from support.endpoint import Endpoint
 from support.stage import Stage
 
 from mio_cua import MioError
+from mio_cua.cli.main import flags_of
+from mio_cua.settings.flags import use_flags
 from mio_cua.settings.messages import use_language
 
 settings.register_profile(
@@ -95,3 +97,11 @@ def stage(home):
 def endpoint():
     with contextlib.closing(Endpoint()) as server:
         yield server
+
+
+@pytest.fixture
+def as_the_run_command():
+    """Remedies name `run`'s flags, as on the command line."""
+    use_flags(*flags_of("run"))
+    yield
+    use_flags(())

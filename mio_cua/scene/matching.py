@@ -22,7 +22,7 @@ _DECORATIONS = tuple(
             rf" (?:{_CHORD})$| ?\((?:{_CHORD}|f\d\d?)\)$",  # a shortcut
             rf"(?<=[{_UNSPACED}]) ?\([a-z]\)$| ?\([&_]\w\)$",  # an access key; "Report (1)" has none
             r"^\* ?| ?\*$",  # the mark of a required field
-            r"^[‹«←•◦▪] | ?[›»→▸▶▾▼⌄]$",
+            r"^[‹«←•◦▪] |^[>›▸▶▾▼] (?=[^\W\d])| ?[›»→▸▶▾▼⌄]$",
         ),
     )
 )

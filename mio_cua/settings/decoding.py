@@ -50,13 +50,13 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     if b"\0" in data:
         raise UsageError(
             "{path} holds NUL bytes, so it is not text.",
-            "If it is UTF-16 with no byte order mark, give `encoding` or --encoding NAME as utf-16-le.",
+            "If it is UTF-16 with no byte order mark, name utf-16-le with --encoding NAME, or a file tool's `encoding`.",
             path=path,
         )
     raise UnknownEncoding(
         "{path} is not text in {tried}.",
         "Save it as UTF-8, or name its encoding, such as cp1252, cp1251, shift_jis, big5 or gbk: "
-        "--encoding NAME, a tool's or the settings' `encoding`, or MIO_CUA_ENCODING.",
+        "use --encoding NAME, or a file tool's `encoding`.",
         path=path,
         tried=encoding or tr("UTF-8 or UTF-16, nor clearly in GBK"),
     )

@@ -4,7 +4,7 @@ from mio_cua.desktop.gestures import CATCH_UP_S
 from mio_cua.desktop.tree_access import FieldState
 from mio_cua.perception.rest import differences
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import ICON, PARAGRAPH, ROW_PARTS, SUGGESTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.graph import ICON, PARAGRAPH, ROW_PARTS, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.matching import fold
 from mio_cua.scene.text import describe, describe_window
 from mio_cua.settings.errors import ActionError
@@ -116,8 +116,8 @@ class FocusWatch:
                 return
         # While its list of suggestions is open, a field may report the highlighted one as focused.
         on_suggestion = focus and focus.role in ROW_PARTS | {"menuitem"} and focus.id not in self._start.by_id
-        in_list = on_suggestion or (not focus and (SUGGESTS in field.states or scene.layout != self._start.layout))
-        if not (in_list and field.id in scene.by_id):
+        # With no focus at all, the window has lost it; real keys then stop by themselves.
+        if (focus and not on_suggestion) or field.id not in scene.by_id:
             place = describe(focus) if focus else describe_window(scene.surfaces[-1]) if scene.surfaces else "-"
             raise ActionError(
                 "The focus left {field} for {place}, so typing ended.", field=describe(field), place=place

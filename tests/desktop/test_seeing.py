@@ -121,7 +121,7 @@ def test_observe(rig, home):
     pixels = json.loads(cli("observe", "--window", "galc", "--json", "--no-tree", **rig.env).stdout)
     assert {node["source"] for node in pixels["nodes"]} == {"vision"}
     missing = cli("observe", "--window", "nope", **rig.env)
-    assert (missing.returncode, '"galculator"' in missing.stderr) == (1, True)
+    assert (missing.returncode, '"Galculator"' in missing.stderr) == (1, True)
 
 
 def test_the_agents_own_terminal_is_never_the_target(rig):

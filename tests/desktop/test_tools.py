@@ -225,7 +225,7 @@ def test_a_date_a_read_only_field_and_targets_that_have_only_a_script(rig):
         "<p style='width: 200px'>Before you sign, read <span onclick=\"log('terms')\">the terms</span> with care, and"
         " keep a copy of them.</p><div style='width: 30px; height: 30px; background: red' onclick=\"log('red')\"></div>"
     )
-    assert rig.call("type", target="Month", text="02242031").effect == "confirmed"
+    assert rig.call("type", target="Month*", text="02242031").effect == "confirmed"
     rig.do('click "Room"; click link "the terms"; click "red"')
     rig.page_shows(due="2031-02-24", events=["room", "terms", "red"])
     assert "Before you sign, read the terms with care" in " ".join(plain_text(rig.look()).split())

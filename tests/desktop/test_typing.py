@@ -127,7 +127,8 @@ def test_another_applications_open_menu_gets_no_key(rig):
 def test_a_field_with_suggestions_takes_text_and_what_it_had_offered_is_not_typed_twice(rig):
     rig.open_page(
         "<input id=city list=cities aria-label=City><datalist id=cities><option>Berlin</datalist>"
-        "<input id=file aria-label=File oninput=\"if (value == 'a') value = 'a.txt', setSelectionRange(1, 5)\">"
+        "<input id=file aria-label=File "
+        "oninput=\"if (event.data && value == 'a') value = 'a.txt', setSelectionRange(1, 5)\">"
     )
     rig.do('type "Bern" into "City"; type "a" into "File"; type ".txt"')
     rig.page_shows(city="Bern", file="a.txt")

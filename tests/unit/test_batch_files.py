@@ -172,6 +172,7 @@ def test_a_task_that_changed_after_it_was_done_and_a_file_of_something_else_are_
     assert results.file.read_text() == "my notes"
 
 
+@pytest.mark.usefixtures("as_the_run_command")
 def test_a_table_in_a_code_page_needs_its_name_and_the_routine_stays_utf_8(home, monkeypatch):
     table = "code\nConceição\n".encode("cp1252")
     with pytest.raises(UsageError, match=r"data\.csv is not text.*--encoding"):

@@ -29,6 +29,7 @@ def file(home):
 
 
 @pytest.mark.parametrize(("text", "encoding"), LEGACY)
+@pytest.mark.usefixtures("as_the_run_command")
 def test_a_code_page_is_refused_until_it_is_named_and_append_keeps_it(file, text, encoding):
     file.write_bytes(text.encode(encoding))
     for use in (lambda: read_text(file), lambda: append(file, text, None)):

@@ -89,6 +89,7 @@ def test_a_separator_can_be_a_key():
         'click "a" "b"',
     ],
 )
+@pytest.mark.usefixtures("as_the_run_command")
 def test_other_text_is_refused_with_the_way_out(text):
     with pytest.raises(UsageError, match=r"--provider.*open calculator; click"):
         parse_steps(text)

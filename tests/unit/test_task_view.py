@@ -45,6 +45,7 @@ def test_a_switch_that_did_not_happen_is_an_error_and_leaves_nothing(desktops):
     assert len(desktops.all) == 1
 
 
+@pytest.mark.usefixtures("as_the_run_command")
 def test_a_build_of_windows_that_pyvda_does_not_know(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyvda", None)
     with pytest.raises(DesktopError, match="--desktop current"):
