@@ -19,7 +19,7 @@ TARGETS = {True: 0.98, False: 0.90}
 
 
 def node_for(scene: Scene, place: dict[str, Any], tool: str) -> Node | None:
-    """One that lies mostly in the element, with its middle there. At best it offers the action, and fills it."""
+    """One that lies mostly in the element, with its middle there. At best it has its text, offers the action, and fills it."""
     boxes = [Box(*box) for box in place["boxes"]]
 
     def fit(node: Node) -> float:
@@ -27,7 +27,10 @@ def node_for(scene: Scene, place: dict[str, Any], tool: str) -> Node | None:
         return max((box.share_in(node.box) * node.box.share_in(box) for box in within), default=0)
 
     found = [node for node in scene.nodes if node.actions and fit(node)]
-    return max(found, key=lambda n: (tool in n.actions, -n.box.left if place.get("first") else fit(n)), default=None)
+    named = [node for node in found if node.text == place["text"]] if place["text"] and tool == "click" else []
+    return max(
+        named or found, key=lambda n: (tool in n.actions, -n.box.left if place.get("first") else fit(n)), default=None
+    )
 
 
 def fault_in(stage: Stage) -> str:

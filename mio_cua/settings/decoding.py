@@ -50,7 +50,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     if b"\0" in data:
         raise UsageError(
             "{path} holds NUL bytes, so it is not text.",
-            "If it is UTF-16 with no byte order mark, name utf-16-le with --encoding NAME, or a file tool's `encoding`.",
+            "If it is UTF-16 with no byte order mark, give utf-16-le with --encoding NAME, or a tool's `encoding`.",
             path=path,
         )
     raise UnknownEncoding(

@@ -43,6 +43,8 @@ def test_a_part_of_a_name_is_refused_and_a_wildcard_is_not(seeing, program):
     assert "Romania" in refusal(seeing.call("select", target="Country", option="Oman"))
     seeing.do('click "Save"')
     assert json.loads(eventually(lambda: browser.report))["country"] == "Germany"
+    seeing.do('select "Romania" in "Country"; click "Save"')
+    assert eventually(lambda: json.loads(browser.report)["country"] == "Romania")
 
 
 @pytest.mark.parametrize("program", BROWSERS)

@@ -18,7 +18,8 @@ _NOBODY = ("", "")
 async def hit_test(bus: Bus, known: Mapping[Ref, Raw], target: Raw, point: Point, guesses_first: bool) -> Hit | None:
     """With `guesses_first`, the browser answers from its cache at once, and rightly when it is asked again."""
     ancestors = list(_ancestors(target))
-    if not (pages := [raw for raw in ancestors if raw.role == "document"]):
+    pages = [raw for raw in ancestors if raw.role == "document"]
+    if not pages or pages[-1].surface != target.surface:  # an open drop-down is a window of its own
         return None
     page, (x, y) = pages[-1].ref, target.place.units.from_screen(*point)
 
