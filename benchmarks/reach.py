@@ -19,7 +19,7 @@ TARGETS = {True: 0.98, False: 0.90}
 
 
 def node_for(scene: Scene, place: dict[str, Any], tool: str) -> Node | None:
-    """One that lies mostly in the element, with its middle there. At best it has its text, offers the action, and fills it."""
+    """One that lies mostly in the element. At best it has its text, offers the action, and fills it."""
     boxes = [Box(*box) for box in place["boxes"]]
 
     def fit(node: Node) -> float:

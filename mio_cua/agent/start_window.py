@@ -68,5 +68,5 @@ class StartWindow:
             if (works := works_in_target(call, self._tools)) or call.tool in _CHOOSING:
                 return works
         if planner.kind == "model":
-            return self._work.guard.disclosure.is_about(window)
+            return self._work.guard.disclosure.is_about(window, self._work.windows())
         return planner.improvises  # a program's own planner gets the window, and decides for itself

@@ -64,7 +64,8 @@ def flags_of(name: str) -> tuple[list[str], list[str]]:
     """Return the flags that a command's messages may advise, and those that wouldn't help even as settings."""
     command = getattr(typer.main.get_command(app), "commands", {})[name]
     # A server's messages are read by its clients.
-    available = [flag for option in command.params for flag in option.opts] if name != "serve" else []
+    options = [option for own in (command, *getattr(command, "commands", {}).values()) for option in own.params]
+    available = [flag for option in options for flag in option.opts] if name != "serve" else []
     return available, ["--desktop"] if name in ("observe", "gen-scenario", "call") else []
 
 

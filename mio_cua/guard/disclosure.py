@@ -59,16 +59,22 @@ class Disclosure:
 
         return [window if is_near(window) else self.as_told(window) for window in windows]
 
-    def is_about(self, window: Window) -> bool:
-        """Return whether a task in the person's own words is about the window that was active when it started."""
+    def is_about(self, window: Window, others: Iterable[Window]) -> bool:
+        """Return whether a task in the person's own words may be about the window that was active when it started.
+
+        It is not if the task opens something, or names another window or another kind of application.
+        """
         points_at_it = words("this_window").search(normalized(self._task))
         if self._is_our_desktop or points_at_it or is_named(window, self._task):
             return True
-        for kind in () if _opens_something(self._task) else set(_kinds_in(self._task)):
+        if _opens_something(self._task):
+            return False
+        kinds = set(_kinds_in(self._task))
+        for kind in kinds:
             with contextlib.suppress(ActionError):  # none is installed
                 if self._desktop.launcher.resolve(kind).could_show(window):
                     return True
-        return False
+        return not (kinds or any(is_named(other, self._task) for other in others))
 
     @property
     def _is_our_desktop(self) -> bool:

@@ -75,12 +75,12 @@ def same_caption(name: str, text: str) -> bool:
 
 
 def same_reading(name: str, text: str) -> bool:
-    """As same_caption, for a name read from pixels, which don't tell I from l, nor always where a space is."""
+    """As same_caption, for a name read from pixels, where I looks like l, a space may be lost, and a caret read."""
 
     def outline(caption: str) -> str:
         return re.sub(r"(?<!\d) | (?!\d)", "", caption.replace("l", "i"))
 
-    return outline(_forms(text)[0]) in map(outline, _forms(name))
+    return outline(_forms(text)[0]) in map(outline, _forms(re.sub(r"(?<=\w) ?(?:\||\[\])$", "", name)))
 
 
 def fits_wildcard(name: str, pattern: str) -> bool:

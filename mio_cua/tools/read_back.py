@@ -157,7 +157,8 @@ class ReadBack:
 
     def _judge(self, patient: bool) -> Outcome:
         node = self._receiver()
-        if node and node.role == "password":
+        shows_dots = node and not node.ref and node.value and not node.value.strip(".·•* ")
+        if node and (node.role == "password" or (shows_dots and letters_of(self.text))):
             if patient and not node.ref and self.field and self.field.role != "password":
                 raise _NotYet  # a letter beside the caret can look like dots
             self.hands.entry = None if node.ref else self._entry(replace(node, value=self.text))
@@ -231,7 +232,8 @@ class ReadBack:
             return unverified(tr("the field held this text before, too"))
         changes = differences(self.before.glance, work.look.glance, but=work.rest.restless)
         # A focus ring or a highlight changes a field's whole box, and letters only a part of it.
-        has_ink = any(box.share_in(node.box.grown(-1, -1)) == 1 and box.width > _WIDEST_CARET for box in changes)
+        inside = [box for box in changes if box.share_in(node.box.grown(-1, -1)) == 1]
+        has_ink = any(box.width > _WIDEST_CARET or box.height < _WIDEST_CARET for box in inside)  # or a few dots
         if (has_ink and not node.ref) or (changes and node.role == "textarea"):
             return unverified(tr("{node} changed, but its text can't be read", node=describe(node)))
         titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, work.look)}

@@ -82,7 +82,7 @@ def test_a_click_that_a_crash_broke_off_happens_once(desk, where, verdict):
     crash(where, 'click "1"; click "2"; click "3"')
     if verdict:
         doubt = resume()
-        assert (doubt.status, "--skip" in doubt.summary) == ("FAIL", True)
+        assert (doubt.status, 'unfinished="skip"' in doubt.summary) == ("FAIL", True)
         assert ("display: 1 → 12" in doubt.summary) == (verdict == "skip")
     assert (resume(verdict).status, display(desk, window)) == ("SUCCESS", "123")
 

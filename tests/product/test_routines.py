@@ -79,4 +79,4 @@ def test_keys_never_go_into_another_document(desktop, home):
         window = start(rig, "", "mousepad", "contract.txt")
         result = Agent().run(Task(routine=routine))
         values = [element.value for element in rig.desktop.tree.read([window]).elements if element.role == "textarea"]
-        assert (result.status, "--window" in result.summary, values) == ("FAIL", True, [""])
+        assert (result.status, "starts in the window" in result.summary, values) == ("FAIL", True, [""])

@@ -198,10 +198,10 @@ def test_an_enter_that_freezes_the_application_is_sent_once_and_others_are_still
     process, keyboard = psutil.Process(rig.look().window.pid), rig.desktop.background.keyboard
     type_text = keyboard.type_text
 
-    def then_freeze(window, text, gap_s):
+    def then_freeze(window, text, *more):
         if "\n" in text:
             process.suspend()
-        type_text(window, text, gap_s)
+        type_text(window, text, *more)
 
     monkeypatch.setattr(keyboard, "type_text", then_freeze)
     monkeypatch.setattr(rig.desktop.tree, "read", counted := Counted(rig.desktop.tree.read, process))

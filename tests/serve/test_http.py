@@ -149,6 +149,7 @@ def test_run_watch_opens_the_page_whose_button_ends_the_run(desk, browser):
         assert eventually((desk.folder / "url").exists)
         assert "token" not in (desk.folder / "url").read_text()
         browser.open((desk.folder / "url").read_text().strip())
+        browser.await_load()  # of the page that it forwards to
         assert eventually(lambda: "0 → 7" in browser.text("#log") and browser.value("frame.href.baseVal"))
         browser.value("document.getElementById('stop').click()")
         assert eventually(lambda: browser.text("#status") == "ABORTED")

@@ -81,6 +81,9 @@ class Browser:
 
     def open(self, url):
         self.send("Page.navigate", url=url)
+        self.await_load()
+
+    def await_load(self):
         self._until(lambda message: message.get("method") == "Page.loadEventFired")
 
     def value(self, script):
