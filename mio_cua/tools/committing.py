@@ -61,7 +61,10 @@ def check_commit(work: Workspace, hands: Hands, by: Commit) -> Outcome:
 def check_commit_by_click(work: Workspace, hands: Hands, clicked: Node) -> Outcome:
     """A click on a suggestion, or on a button within the field, is meant to change the value."""
     entry = hands.entry
-    if not entry or clicked.id not in entry.before.by_id or clicked.box.touches(entry.field.box):
+    known = entry and entry.before.by_id.get(clicked.id)
+    if not (entry and known and known.text == clicked.text) or clicked.box.touches(entry.field.box):
+        return Outcome()
+    if clicked.name and hands.settle().by_id.get(entry.field.id, entry.field).value == clicked.name:
         return Outcome()
     if clicked.role in TEXT_INPUTS:
         return check_commit(work, hands, "leaving")

@@ -73,11 +73,11 @@ def test_the_window_that_was_merely_active_is_withheld_until_the_task_needs_it(p
     assert [word for word in ("zebra", "Diagnosis", "Salary") if word in told] == []
     assert recorded_windows(home) == {"galculator"}
 
-    for task in ("Fix the typo in this document", "Add a line to Diagnosis.txt", "在记事本里加一行"):
+    for task in ("Fix the typo in this document", "Add a line to Diagnosis.txt", "在记事本里加一行", "Carry on"):
         person.person_focuses(diary)
         [first] = ask_model(endpoint, task)
         assert ("zebra" in screen(first), "Salary" in json.dumps(endpoint.requests)) == (True, False)
-    first, *_, last = ask_model(endpoint, "Carry on", ("read_text", {}), ("list_windows", {}))
+    first, *_, last = ask_model(endpoint, "Open a browser", ("read_text", {}), ("list_windows", {}))
     read, listed = results(endpoint.requests[-1])
     assert ("zebra" in screen(first), "zebra" in read, "Salary review" in listed) == (False, True, True)
     assert Agent().run('type "steps"; expect "*steps*"').status == "SUCCESS"
