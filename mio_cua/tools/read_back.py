@@ -37,7 +37,6 @@ ONE_LINE = ("field", "password", "combo")
 _ARRIVAL_S = 1.0
 _LEAST_CONFIDENCE = 0.7
 _LEAST_SEEN = 5  # characters
-_WIDEST_CARET = 8  # pixels
 
 
 class NothingArrived(BrokeOff):
@@ -142,7 +141,9 @@ class ReadBack:
         wholes = {"replace": [text], "end": [old + text], "caret": [old + text, text]}[self.placement]
         if not node.ref:
             likeness = max(compare_held(whole, node) for whole in wholes)
-            return max(likeness, Likeness.UNSURE) if old and self.placement != "replace" else likeness
+            # What it held, or how much of that was selected, is not known for sure.
+            had_text = self.placement != "replace" and (old or not self.field)
+            return max(likeness, Likeness.UNSURE) if had_text else likeness
         if self._is_inserted(old, new, text) or self._is_inserted(_tidied(old), _tidied(new), _tidied(text)):
             return Likeness.EXACT
         return max(compare(whole, new) for whole in wholes) if node.role in ONE_LINE else Likeness.CHANGED
@@ -232,9 +233,9 @@ class ReadBack:
             return unverified(tr("the field held this text before, too"))
         changes = differences(self.before.glance, work.look.glance, but=work.rest.restless)
         # A focus ring or a highlight changes a field's whole box, and letters only a part of it.
-        inside = [box for box in changes if box.share_in(node.box.grown(-1, -1)) == 1]
-        has_ink = any(box.width > _WIDEST_CARET or box.height < _WIDEST_CARET for box in inside)  # or a few dots
-        if (has_ink and not node.ref) or (changes and node.role == "textarea"):
+        has_ink = any(box.share_in(node.box.grown(-1, -1)) == 1 for box in changes)
+        has_new_hint = self.field and node.text != self.field.text
+        if ((has_ink or has_new_hint) and not node.ref) or (changes and node.role == "textarea"):
             return unverified(tr("{node} changed, but its text can't be read", node=describe(node)))
         titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, work.look)}
         untouched = node.ref and value == self._old(node) and (node.role in ONE_LINE or not changes)
