@@ -56,7 +56,7 @@ _KEPT = (
 _NOT_IN_COMPACT = ("role", "hold_s", "via", "likeness", "max_elements", "save_as", "state")
 _EXPLAINED = {  # once, on click
     "element_id": "From the scene",
-    "target": "A node's text, in place of element_id",
+    "target": "A node's whole text, in place of element_id; * stands for any text",
     "near": "Text in the target's row, to tell look-alikes apart",
     "x": "Only where there is no node. In the last picture's pixels, else the screen's",
     "image_width": "The last picture's width as you see it, if it was shrunk",

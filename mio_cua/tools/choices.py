@@ -20,7 +20,7 @@ from mio_cua.tools.scrolling import main_area, seek
 from mio_cua.tools.text_input import give_focus, select_all
 from mio_cua.tools.workspace import Workspace
 
-_READ_BACK_S = 1.0
+_READ_BACK_S = 4.0  # a page may tick a box only once its server has answered
 _HALF_A_LINE = 8
 
 

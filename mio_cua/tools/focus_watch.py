@@ -97,7 +97,8 @@ class FocusWatch:
         known = {node.text for node in start.nodes}
         for node in scene.nodes:
             is_new = node.role == "button" and ICON not in node.states and node.text not in known
-            in_dialog = node.region == "dialog" or (changed and changed.contains(node.box.center))
+            may_be_pressed = "focused" in node.states if node.ref else changed and changed.contains(node.box.center)
+            in_dialog = node.region == "dialog" or may_be_pressed
             if is_new and in_dialog and fold(node.text) not in self._text:
                 raise ActionError("{what} came up, so typing ended.", what=describe(node))
 

@@ -56,6 +56,12 @@ def test_no_key_answers_a_pages_dialog(seeing, program, page, sign):
     assert browser.report is None
 
 
+def test_a_box_that_is_ticked_late_is_no_failure(rig):
+    (browser := Browser(rig)).open("confirm.html", "Slow")
+    assert rig.do('check "Slow"').effect == "confirmed"
+    browser.reports("now true")
+
+
 def test_a_value_that_changes_as_its_field_is_left_and_text_that_goes_on_to_a_tag(rig):
     rig.open_page(
         '<label>Short <input id=short onchange="value = value.slice(0, 4)"></label><label>Next <input id=next></label>'
