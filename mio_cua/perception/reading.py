@@ -13,6 +13,7 @@ from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, altered
 from mio_cua.vision.colours import plain_colour
 from mio_cua.vision.images import Frame
+from mio_cua.vision.ink import spaced_apart
 from mio_cua.vision.panels import find_panels
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
 from mio_cua.vision.reader import Reader
@@ -42,7 +43,9 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
         elif icons := reader.as_icons(spot):
             found += [Shape("icon button", at.moved(*frame.box.corner), spot.confidence, name) for at, name in icons]
         elif (reading := reader.read(spot)).text and reading.confidence >= _LEAST_CONFIDENCE:
-            found.append(Caption(reading.text, box, min(reading.confidence, spot.confidence + 0.1), kind))
+            found += _one_for_each_control(
+                Caption(reading.text, box, min(reading.confidence, spot.confidence + 0.1), kind), spot
+            )
     written = Index(found)
     shapes = (_shape(spot, box, leaves, reader) for spot, box in placed if spot.layer != "text")
     found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
@@ -50,6 +53,18 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
     if not elements:
         found += [altered(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
     return found
+
+
+def _one_for_each_control(caption: Caption, spot: Spot) -> list[Caption]:
+    """The titles of a close-set menu bar may be found as one line, and a target must match whole."""
+    words, box = caption.text.split(), caption.box
+    pieces = spaced_apart(spot.crop) if caption.kind in ("menu", "tab", "header") and len(words) > 1 else []
+    if len(pieces) != len(words):
+        return [caption]
+    return [
+        altered(caption, text=word, box=Box(box.left - 1 + left, box.top, right - left, box.height))
+        for word, (left, right) in zip(words, pieces, strict=True)
+    ]
 
 
 def _may_be_dots(reading: str) -> bool:

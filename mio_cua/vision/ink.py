@@ -15,6 +15,8 @@ _STRONG = 80
 _LARGE, _TALL = 22, 14  # the height of a large glyph, and of its rough box
 _CLEAR = 8  # from a rough box: beyond its glyphs, and still within their field
 _RUN = re.compile(b"\x01+")
+_PLAIN_INK = 64  # levels from the paper
+_WIDER_THAN_A_SPACE = 0.85  # of the ink's height
 
 
 def to_grey(image: Image) -> Image:
@@ -97,6 +99,22 @@ def _commonest(grey: Image) -> int:
 
 def runs_of(flags: ArrayLike) -> list[tuple[int, int]]:
     return [run.span() for run in _RUN.finditer(np.asarray(flags).tobytes())]
+
+
+def words_of(ink: NDArray[np.bool_], least_gap: float) -> list[tuple[int, int]]:
+    """The columns from and to which the ink runs with no gap as wide as `least_gap`."""
+    words: list[tuple[int, int]] = []
+    for left, right in runs_of(ink.any(axis=0)):
+        if words and left - words[-1][1] < least_gap:
+            left = words.pop()[0]
+        words.append((left, right))
+    return words
+
+
+def spaced_apart(crop: Image) -> list[tuple[int, int]]:
+    """The pieces of a line that stand further apart than its words would."""
+    ink = np.abs(crop.astype(np.int16) - rim_colour(crop)).max(axis=2) > _PLAIN_INK
+    return words_of(ink, _WIDER_THAN_A_SPACE * (len(crop) - 2))
 
 
 def _span(flags: ArrayLike, start: int, end: int, slack: int) -> tuple[int, int] | None:

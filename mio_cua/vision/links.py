@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mio_cua.vision.images import Image
-from mio_cua.vision.ink import rim_colour, runs_of
+from mio_cua.vision.ink import rim_colour, words_of
 
 _NARROWEST = 5
 _INK = 64  # in the channel that differs most from the paper
@@ -21,7 +21,7 @@ def pieces_of(crop: Image) -> list[tuple[int, int, bool]]:
     if np.ptp(paper) > _COLOURED or not coloured.any():
         return []
     pieces: list[tuple[int, int, bool]] = []
-    for left, right in _words(ink):
+    for left, right in words_of(ink, max(2, len(ink) // 5)):  # an underline runs on through the spaces of its link
         pen = departure[:, left:right][ink[:, left:right]].mean(axis=0)  # a letter's coloured fringes cancel out
         is_link = bool(np.ptp(pen) > _COLOURED) and right - left >= _NARROWEST
         if is_link and not _is_underlined(coloured[:, left:right]):
@@ -30,16 +30,6 @@ def pieces_of(crop: Image) -> list[tuple[int, int, bool]]:
             left = pieces.pop()[0]
         pieces.append((left, right, is_link))
     return pieces if any(is_link for *_, is_link in pieces) else []
-
-
-def _words(ink: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """An underline runs on through the spaces of its link."""
-    words: list[tuple[int, int]] = []
-    for left, right in runs_of(ink.any(axis=0)):
-        if words and left - words[-1][1] < max(2, len(ink) // 5):
-            left = words.pop()[0]
-        words.append((left, right))
-    return words
 
 
 def _is_underlined(ink: NDArray[np.bool_]) -> bool:

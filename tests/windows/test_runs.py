@@ -39,7 +39,7 @@ def close_all(stage, part):
 def test_run_types_chinese_in_notepad_and_saves_it_through_the_dialog(stage, home, under_wine):
     file = home / "备忘.txt"
     steps = f"打开记事本；输入“{TEXT}”；按 ctrl+s；在“File name”中输入“{file}”；"
-    steps += f"在“Encoding”中选择“UTF-8”；点击按钮“Save”；确认文件“{file}”"
+    steps += f"在“Encoding”中选择“*(UTF-8)”；点击按钮“Save”；确认文件“{file}”"
     done = cli("run", steps, "--json")
     close_all(stage, "Notepad")
     assert json.loads(done.stdout)["status"] == "SUCCESS", done.stderr
@@ -280,6 +280,7 @@ def test_a_smoke_task_closes_the_windows_that_it_opened_and_no_other(stage, note
         """steps: ['open "a.txt"; type "new "; press cmd+s']\n"""
         "checks: [{type: file_contains, path: a.txt, contains: new old}, {type: tree_contains, contains: new old}]"
     )
+    stage.work.guard.turn.claims.release()  # as when the run that opened it has ended
     done = cli("smoke", "t.yaml", "--desktop", "current")
     assert done.returncode == 0, done.stdout + done.stderr
     assert [window.title for window in stage.desktop.windows()] == [notepad.title]
