@@ -137,15 +137,24 @@ class TextInput:
         if not entry or (entry.field.ref and "focused" not in entry.field.states):
             return
         hands.press(Chord(("shift",), "tab"))  # Tab would complete a file's name
-        committed = check_commit(work, hands, "leaving")
-        if not (field := work.scene.by_id.get(entry.field.id)):
-            return
-        if committed.doubts or (field.value and not self._outcomes[-1].confirmed):  # with no caret it reads better
+        try:
+            committed = check_commit(work, hands, "leaving")
+        except BrokeOff:
+            self._return_to(entry.field)  # or the next keys would replace the text of the field before it
+            raise
+        has_value = work.scene.by_id.get(entry.field.id, entry.field).value
+        if committed.doubts or (has_value and not self._outcomes[-1].confirmed):  # with no caret it reads better
             self._outcomes[-1] = committed
+        self._return_to(entry.field)
+
+    def _return_to(self, typed_in: Node) -> None:
+        work, hands = self._work, self._hands
+        if not (field := work.scene.by_id.get(typed_in.id)):
+            return
         if field.ref and "focused" not in field.states:
             hands.press(Chord((), "tab"))
             field = hands.settle().by_id.get(field.id, field)
-        _to_end(work, hands, altered(give_focus(work, hands, field), value=entry.field.value))
+        _to_end(work, hands, altered(give_focus(work, hands, field), value=typed_in.value))
 
 
 def _together(outcomes: list[Outcome]) -> Outcome:

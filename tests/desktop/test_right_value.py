@@ -90,6 +90,7 @@ def test_limits_clamps_completions_and_a_late_dialog_in_a_native_window(seeing, 
     form = native_form(seeing, toolkit)
     fails_with(typed(seeing, "1234567", "Code"), "12345")
     fails_with(typed(seeing, "250", "Qty"), "99")
+    assert seeing.work.guard.trail.focus(seeing.look()).name == "Qty"
     for text, into in (("42", "Qty"), ("York", "City"), ("AB123", "Code")):
         assert (receipt := typed(seeing, text, into)).effect == "confirmed", receipt
     form.shows(Code="AB123", Qty="42", City="York")
