@@ -131,7 +131,7 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
             nodes=near_misses(scene, query.text, action),
         )
     found = [node for node in found if node.role in roles] or found
-    found = _foremost(scene, _beside(scene, found, query.near) if query.near else found, way)
+    found = _foremost(scene, _beside(scene, found, query.near, way) if query.near else found, way)
     if len(found) > 1:
         raise ActionError(
             "{query} matches {count} nodes: {nodes}.",
@@ -183,7 +183,7 @@ def _wraps(outer: Node, inner: Node) -> bool:
     return is_within and outer.role in ROW_PARTS and inner.role not in STATIC and inner.name == outer.name
 
 
-def _beside(scene: Scene, found: list[Node], near: str) -> list[Node]:
+def _beside(scene: Scene, found: list[Node], near: str, way: Match) -> list[Node]:
     # A row's subject may stand in a field of an editable table.
     anchors = _best(scene.nodes, near)[1] or [node for node in scene.nodes if node.value and matches(node.value, near)]
     if not anchors:
@@ -195,7 +195,7 @@ def _beside(scene: Scene, found: list[Node], near: str) -> list[Node]:
     in_row = [(node, anchor) for node, anchor in pairs if node.box.same_row(anchor.box)]
     if not in_row:
         # A candidate in a row that names something else belongs to that row.
-        pairs = [(node, anchor) for node, anchor in pairs if not _has_own_subject(scene, node, anchor)]
+        pairs = [(node, anchor) for node, anchor in pairs if not _has_own_subject(scene, node, anchor, way)]
     pairs = in_row or pairs
     if not pairs:
         raise NotFound("Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=describe(found[0]))
@@ -206,10 +206,12 @@ def _beside(scene: Scene, found: list[Node], near: str) -> list[Node]:
     return list(winners.values())
 
 
-def _has_own_subject(scene: Scene, node: Node, anchor: Node) -> bool:
+def _has_own_subject(scene: Scene, node: Node, anchor: Node, way: Match) -> bool:
+    """From pixels roles are guesses, and a button that is taken for a field has its row's subject as its label."""
+    own = (node.id,) if way == Match.VALUE else (node.id, node.labelled_by)
     return any(
-        other.role == anchor.role
-        and other.id not in (node.id, node.labelled_by)
+        (other.role == anchor.role or (not (other.ref and anchor.ref) and other.text and other.role not in CONTAINERS))
+        and other.id not in own
         and other.box.same_row(node.box)
         and abs(other.box.left - anchor.box.left) < 8
         for other in scene.nodes

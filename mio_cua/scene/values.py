@@ -123,7 +123,8 @@ def compare_reading(typed: str, read: str) -> Likeness:
     ours, theirs = (_plain(text).lower().translate(_LOOK_ALIKES) for text in (typed, read))
     if theirs in (ours, ours + "1"):  # the caret
         return Likeness.UNSURE
-    if is_number(typed) and is_number(read):
+    is_other_number = letters_of(read).isdigit() and abs(len(letters_of(read)) - len(letters_of(typed))) > 1
+    if is_number(typed) and (is_number(read) or is_other_number):
         return Likeness.CHANGED
     is_cut = ours.startswith(theirs) and ours[len(theirs) :].isalnum()
     close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= 0.6

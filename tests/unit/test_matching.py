@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.scenes import caption, element, scene_of
+from support.scenes import caption, element, scene_of, shape
 
 from mio_cua.scene.matching import fold, holds, literal, matches, wildcard_for
 from mio_cua.scene.targets import NotFound, Query, find, showing
@@ -216,3 +216,11 @@ def test_a_negation_in_a_node_of_its_own_counts():
     assert not showing(scene_of(*words), "saved")
     assert showing(scene_of(*words), "not saved")
     assert showing(scene_of(element("text", "No", 0, 0, 40), element("text", "saved", 90, 0)), "saved")
+
+
+def test_from_pixels_a_neighbours_button_that_looks_like_a_field_is_not_near():
+    row = caption("Order 700", 0, 6), shape("field", 100, 0, 180, 26), caption("Apply", 108, 6, 40)
+    scene = scene_of(*row, caption("Order 70", 0, 46))
+    assert find(scene, Query("Apply", near="Order 700"), "click")
+    with pytest.raises(NotFound):
+        find(scene, Query("Apply", near="Order 70"), "click")

@@ -60,6 +60,10 @@ def test_a_misreading_is_no_change(typed, read):
     assert compare_reading(typed, read) == UNSURE
 
 
+def test_lost_digits_are_no_misreading():
+    assert compare_reading("555123456789", "(555) 1234567") == CHANGED
+
+
 TEXTS = st.text("ab \n", max_size=8)
 
 
