@@ -195,7 +195,8 @@ def _beside(scene: Scene, found: list[Node], near: str, way: Match) -> list[Node
     in_row = [(node, anchor) for node, anchor in pairs if node.box.same_row(anchor.box)]
     if not in_row:
         # A candidate in a row that names something else belongs to that row.
-        pairs = [(node, anchor) for node, anchor in pairs if not _has_own_subject(scene, node, anchor, way)]
+        elsewhere = {node.id for node, anchor in pairs if _has_own_subject(scene, node, anchor, way)}
+        pairs = [(node, anchor) for node, anchor in pairs if node.id not in elsewhere]
     pairs = in_row or pairs
     if not pairs:
         raise NotFound("Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=describe(found[0]))

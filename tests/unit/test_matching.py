@@ -220,7 +220,7 @@ def test_a_negation_in_a_node_of_its_own_counts():
 
 def test_from_pixels_a_neighbours_button_that_looks_like_a_field_is_not_near():
     row = caption("Order 700", 0, 6), shape("field", 100, 0, 180, 26), caption("Apply", 108, 6, 40)
-    scene = scene_of(*row, caption("Order 70", 0, 46))
+    scene = scene_of(*row, caption("Order 70", 0, 46), shape("field", 90, 40, 300, 26), caption("Allow", 200, 46))
     assert find(scene, Query("Apply", near="Order 700"), "click")
     with pytest.raises(NotFound):
         find(scene, Query("Apply", near="Order 70"), "click")
