@@ -71,7 +71,10 @@ class Layout:
     ) -> None:
         """Unless `is_text`, Shift is not used for a digit or sign: on a French layout ctrl+1 would be ctrl+shift+1."""
         self.keymap, self._is_text = keymap, is_text
-        self.masks = {code: 1 << bit for bit, codes in enumerate(modifier_map) for code in codes if code}
+        # A key may be listed twice: Neo's Shift is a Lock key too. The first is what it does alone.
+        self.masks = {
+            code: 1 << bit for bit, codes in reversed(list(enumerate(modifier_map))) for code in codes if code
+        }
         groups = [self._strokes_in(group) for group in range(max(key.group_count for key in keymap.values()))]
         wanted = set(map(keysym_of, keys))
         self.group = max(range(len(groups)), key=lambda group: (len(wanted & groups[group].keys()), group == current))
