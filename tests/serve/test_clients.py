@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -46,7 +47,8 @@ def check_done(desk, results):
 def test_the_python_client_does_the_calculator_and_editor_tasks(desk, stdio, serve, exits, transport):
     assistant = stdio() if transport == "stdio" else exits.enter_context(contextlib.closing(serve().assistant()))
     check_done(desk, [assistant.call(tool, **args) for tool, args in tasks(desk.folder)])
-    assert assistant.progress[5].startswith('6/6 click [30] toggle "="')
+    steps = [message for message in assistant.progress if re.match(r"\d/6 ", message)]  # a slow call adds others
+    assert steps[5].startswith('6/6 click [30] toggle "="')
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http"])
