@@ -1,6 +1,6 @@
 """Chooses the route for a gesture: by the toolkit's table, and by what this application has done so far."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.routes import Gesture, Toolkit, toolkits
@@ -15,13 +15,6 @@ from mio_cua.settings.errors import ActionError
 from mio_cua.settings.messages import tr
 
 _NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action doesn't move the focus, as a click does
-
-
-def _ancestors(node: Node, scene: Scene) -> Iterator[Node]:
-    for _ in scene.nodes:  # bounded, because a faulty tree's parents can form a ring
-        if not (parent := scene.by_id.get(node.parent or 0)):
-            return
-        yield (node := parent)
 
 
 class Routing:
@@ -67,7 +60,7 @@ class Routing:
         return not self._harm(surface) and not self._objection("background", scene, surface, settings.input == "auto")
 
     def wary_s(self, node: Node, scene: Scene, surface: Window) -> float:
-        in_page = any(above.role == "document" for above in _ancestors(node, scene))
+        in_page = scene.in_document(node)
         return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
 
     def _toolkit(self, surface: Window) -> Toolkit:
