@@ -186,8 +186,13 @@ class Scene:
         return min(holders, key=lambda node: ("type" not in node.actions, node.box.area), default=None)
 
     def in_document(self, node: Node) -> bool:
-        holder = self.by_id.get(node.parent or 0)
-        return holder is not None and (holder.role == "document" or self.in_document(holder))
+        for _ in self.nodes:  # bounded, because a faulty tree's parents can form a ring
+            if not (holder := self.by_id.get(node.parent or 0)):
+                break
+            if holder.role == "document":
+                return True
+            node = holder
+        return False
 
     @property
     def layout(self) -> frozenset[str]:
