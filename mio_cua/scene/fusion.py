@@ -18,6 +18,7 @@ _SURE_SIGN = 0.7  # a lone "=" or "%" has too little ink to be read with more
 _TRIMMINGS = ("icon", "scrollbar")
 _READABLE = re.compile(r"[A-Za-z0-9\u4e00-\u9fff]{3}")
 _DRAWN_AS_NAMED = ("menuitem", "item", "cell")
+_ROW_CONTROLS = ("button", "link", "item")
 _MANY_LINES = frozenset({"textarea", "terminal", "display"})
 
 
@@ -103,7 +104,15 @@ def out_of_step(nodes: Sequence[Node]) -> bool:
     """Whether much of the tree's text is not drawn where the tree says, as when it lags behind a scroll."""
     texts = [node for node in nodes if node.ref and node.role in STATIC and _READABLE.search(node.text)]
     astray = [node for node in texts if node.source == "tree" or node.shown_as]
-    return len(astray) > len(texts) / 3
+    return len(astray) > len(texts) / 3 or _count_offset_rows(nodes) >= 3
+
+
+def _count_offset_rows(nodes: Sequence[Node]) -> int:
+    """Count the tree's controls whose name is not drawn on them, while text that the tree lacks is just beside."""
+    readable = [node for node in nodes if _READABLE.search(node.text) and ICON not in node.states]
+    strays = Index(node for node in readable if not node.ref and node.confidence >= _SURE)
+    undrawn = [node for node in readable if node.source == "tree" and node.role in _ROW_CONTROLS]
+    return len({node.box.top for node in undrawn if strays.touching(node.box.grown(0, node.box.height // 2))})
 
 
 def _hosts(caption: Caption, touched: list[Element]) -> list[Element]:

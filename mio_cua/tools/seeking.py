@@ -1,6 +1,7 @@
 """Searches by scrolling. A search has a deadline, and one that fails puts the view back."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from mio_cua.desktop.gestures import Direction
 from mio_cua.scene.geometry import Box
@@ -88,7 +89,10 @@ class _Search:
         if not self._found(self._work.scene):
             return False
         self._work.await_tree()  # or the buttons beside what was found would be those of other rows
-        return bool(self._found(self._work.scene))
+        scene = self._work.scene
+        if self._work.look.tree_lags:  # it may still describe a page that has been left
+            scene = replace(scene, nodes=tuple(node for node in scene.nodes if node.source != "tree"))
+        return bool(self._found(scene))
 
     def among(self, areas: Sequence[Area], all_of_them: bool = True, nested: bool = False) -> bool:
         """Search the areas that scroll: all of them, or only the first."""
@@ -141,6 +145,7 @@ class _Search:
                 return self._remark(tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES))
             before, notches = self._work.look, wheel.state.page
             if not (wheel.turn(way, notches) or wheel.await_more(way, before, notches) or wheel.turn(way, 1)):
+                yield  # the last turn may have moved the view by an amount that could not be measured
                 return None
         return None
 

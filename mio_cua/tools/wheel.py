@@ -44,8 +44,14 @@ class Wheel:
 
         Through the tree, an area that doesn't scroll refuses to. That is kept in `refusal`.
         """
+        # A busy application draws late. Wait for that only where the tree says that there is more to see.
+        must_scroll = self._work.look.is_partial and self.area.node.ref
         try:
-            return next((way for way in (first, OPPOSITE[first]) if self.turn(way, 1)), None)
+            for way in (first, OPPOSITE[first]):
+                before = self._work.look
+                if self.turn(way, 1) or (must_scroll and self.await_more(way, before, 1)):
+                    return way
+            return None
         except (BrokeOff, Interrupted):
             raise
         except ActionError as error:

@@ -255,4 +255,5 @@ def test_a_box_that_scrolls_in_a_page_says_so_and_is_searched_by_itself(rig):
     assert "scroll for the rest" in rig.look().notes[0]
     (pane,) = [node for node in rig.look().nodes if node.role == "pane"]
     assert rig.call("scroll", element_id=pane.id, until="Row 11").effect == "confirmed"
-    assert rig.node("Row 11", "button").parent == pane.id
+    rig.do('click "Row 11"')
+    rig.page_shows(events=[11])

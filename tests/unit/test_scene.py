@@ -197,3 +197,12 @@ def test_a_click_goes_clear_of_a_button_that_lies_across_its_target():
     scene = scene_of(element("button", "Keep", 100, 100, 40, 40), element("button", "Drop", 115, 98, 40, 40))
     keep, drop = (find(scene, Query(name), "click") for name in ("Keep", "Drop"))
     assert not drop.box.contains(points_on(Aim(keep), scene)[0])
+
+
+def test_a_tree_whose_buttons_lie_between_the_drawn_ones_lags():
+    buttons = [element("button", f"Row {8 + row}", 8, 142 + 37 * row, 57, 21) for row in range(4)]
+    between = [caption(f"Row {row}", 17, 159 + 37 * row) for row in range(4)]
+    on_them = [caption(f"Row {8 + row}", 10, 144 + 37 * row) for row in range(4)]
+    assert out_of_step(scene_of(*buttons, *between).nodes)
+    assert not out_of_step(scene_of(*buttons, *on_them).nodes)
+    assert not out_of_step(scene_of(*buttons).nodes)
