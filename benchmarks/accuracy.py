@@ -12,11 +12,11 @@ from peers import stock_nodes
 from scoring import Score, score
 from windows import HELD_OUT, TUNING
 
-from mio_cua.perception.eyes import look_at_pixels
-from mio_cua.perception.sight import Sight
+from mio_cua.config.settings import Settings
+from mio_cua.core.redaction import Redactor
+from mio_cua.perception.scene_builder import SceneBuilder
+from mio_cua.perception.window_reader import observe_pixels
 from mio_cua.scene.graph import Node
-from mio_cua.scene.masking import Mask
-from mio_cua.settings.config import Settings
 from mio_cua.vision.images import Image
 
 MEASURES: dict[str, Callable[[Score], tuple[int, int]]] = {
@@ -27,7 +27,7 @@ MEASURES: dict[str, Callable[[Score], tuple[int, int]]] = {
 
 
 def our_nodes(image: Image) -> tuple[Node, ...]:
-    return look_at_pixels(image, Sight(Settings(), Mask(), lambda: None)).scene.nodes
+    return observe_pixels(image, SceneBuilder(Settings(), Redactor(), lambda: None)).scene.nodes
 
 
 def report(reader: str, scores: dict[str, Score]) -> None:

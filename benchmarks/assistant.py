@@ -22,9 +22,9 @@ from support.process import ROOT
 from mio_cua import AgentConfig
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.runners.smoke import failed_checks, load_tasks, write_files
-from mio_cua.serve.desk import Desk
-from mio_cua.serve.host import Host
-from mio_cua.serve.protocol import mcp_server
+from mio_cua.server.mcp import mcp_server
+from mio_cua.server.queue import RequestQueue
+from mio_cua.server.service import ToolService
 
 CLIENT = """#!{python}
 import json, socket, sys
@@ -35,7 +35,7 @@ with socket.socket(socket.AF_UNIX) as server:
 """
 
 
-class Judging(Desk):
+class Judging(ToolService):
     """Judges the task before its desktop ends."""
 
     def close(self) -> None:
@@ -85,8 +85,8 @@ def main(folder: Path, tool_set: str, only: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as name:
             write_files(task, here := Path(name))
             settings = AgentConfig(desktop="virtual", tree=task.tree)
-            desk = Judging(settings, options=DesktopOptions(folder=here, private_home=True))
-            desk.task, host, log = task, Host(desk), []
+            service = Judging(settings, options=DesktopOptions(folder=here, private_home=True))
+            service.task, host, log = task, RequestQueue(service), []
             (running := threading.Thread(target=host.run)).start()
             brief = f"TASK: {task.instruction}\nThe working folder is {here}."
             if waiting:
@@ -98,9 +98,9 @@ def main(folder: Path, tool_set: str, only: list[str]) -> bool:
             running.join()
         Path(tempfile.gettempdir(), f"assistant-{task.id}.log").write_text("\n\n".join(log))
         errors, told = sum("\n[isError]" in entry for entry in log), sum(map(len, log))
-        print(f"{task.id}: {desk.failed or 'PASS'}; {len(log) - 1} calls, {errors} with isError,", end=" ")
+        print(f"{task.id}: {service.failed or 'PASS'}; {len(log) - 1} calls, {errors} with isError,", end=" ")
         print(f"{told} characters, {len(assistant.questions)} questions", flush=True)
-        passed &= not desk.failed
+        passed &= not service.failed
     with waiting:
         waiting.sendall(b"That was the last task.")
     return passed

@@ -28,11 +28,11 @@ def sample(case: Case) -> Sample:
 
 def _capture(case: Case) -> tuple[Image, list[Element], Box]:
     with opened(case) as stage:
-        glance = stage.work.eyes.glance(stage.work.target)
-        top, frame = [pair for pair in zip(glance.surfaces, glance.frames, strict=True) if pair[0].kind != "tooltip"][
+        capture = stage.work.eyes.capture(stage.work.target)
+        top, frame = [pair for pair in zip(capture.surfaces, capture.frames, strict=True) if pair[0].kind != "tooltip"][
             -1
         ]
-        tree = stage.desktop.tree.read(glance.surfaces)
+        tree = stage.desktop.tree.read(capture.surfaces)
     elements = [replace(e, box=e.box.relative_to(frame.box)) for e in tree.elements if e.surface == top.id]
     documents = [element.box for element in elements if element.role == "document" and case.is_page]
     return frame.image, elements, max(documents, key=lambda box: box.area, default=frame.box.relative_to(frame.box))

@@ -19,8 +19,8 @@ from support.drift import DRIFTS, ledger, start, users_desktop
 from support.rig import Rig
 
 from mio_cua import Agent, AgentConfig, Result, Task
-from mio_cua.records.routines.making import routine_of, save_routine
-from mio_cua.records.stored import Run
+from mio_cua.records.reader import Run
+from mio_cua.routines.generate.routine import routine_of, save_routine
 
 Events = Callable[[], list[str]]
 LOOKS = DRIFTS[:4]  # the drifts that need no help from the application

@@ -19,8 +19,8 @@ from peers import CuaDriver, text_of
 from support.rig import Rig
 from support.specimens import Specimen, posture
 
-from mio_cua.guard.switch import throw
-from mio_cua.settings.errors import Stopped
+from mio_cua.core.errors import Stopped
+from mio_cua.guard.kill_switch import set_switch
 
 STOPS, CLICKS = 100, 11
 _TEXT = "A你b " * 2000
@@ -48,7 +48,7 @@ def stop_ms(rig: Rig, stop: Callable[[], None], send: Callable[[], None]) -> flo
         raise SystemExit("It was not stopped.")
     ended_at = time.perf_counter()
     timer.join()
-    rig.bench.waiter.stopped_by = ""
+    rig.bench.scope.stopped_by = ""
     assert not any(rig.x.display.query_keymap()) and not rig.x.root.query_pointer().mask
     return (ended_at - stopped_at[0]) * 1000
 
@@ -66,7 +66,11 @@ def stops() -> None:
             ("F9, real typing", f9, lambda: real.keyboard.type_text(window, _TEXT)),
             ("F9, real drag", f9, lambda: real.pointer.drag(window, path)),
             ("F9, background typing", f9, lambda: behind.keyboard.type_text(window, _TEXT)),
-            ("the stop switch, real typing", lambda: throw("stop"), lambda: real.keyboard.type_text(window, _TEXT)),
+            (
+                "the stop switch, real typing",
+                lambda: set_switch("stop"),
+                lambda: real.keyboard.type_text(window, _TEXT),
+            ),
         ):
             times = [stop_ms(rig, stop, send) for _ in range(STOPS)]
             print(f"{name}: median {median(times):.0f} ms, worst of {STOPS} {max(times):.0f} ms", flush=True)

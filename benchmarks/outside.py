@@ -10,8 +10,8 @@ import random
 from wob.pages import staged, task_types
 
 from mio_cua import Task
-from mio_cua.agent.running import run_task
-from mio_cua.planners.choice import planner_for
+from mio_cua.agent.run import run_task
+from mio_cua.planners.factory import planner_for
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
         with staged(**settings) as stage:
             task = Task(instruction=stage.show(name, draw))
             result = run_task(stage.bench, planner_for(stage.bench.settings), task)
-            stage.bench.waiter.limit(math.inf)
+            stage.bench.scope.limit(math.inf)
             reward = stage.reward()
         ends.append((result, (reward or 0) > 0.99))
         print(

@@ -11,9 +11,9 @@ from typing import Any
 from wob.pages import Stage, staged
 
 from mio_cua import Call
+from mio_cua.core.textmatch import matches
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
-from mio_cua.scene.matching import matches
 
 TARGETS = {True: 0.98, False: 0.90}
 
@@ -41,7 +41,7 @@ def fault_in(stage: Stage) -> str:
         if move["tool"] == "wait":  # as a planner's own thinking would
             time.sleep(move["seconds"])
             continue
-        scene, tool = stage.bench.work.look_anew(), move.pop("tool")
+        scene, tool = stage.bench.work.refresh_uncached(), move.pop("tool")
         for key, prefix in (("on", ""), ("to", "to_")):
             if not (place := move.pop(key, None)):
                 continue

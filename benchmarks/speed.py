@@ -14,9 +14,9 @@ import numpy as np
 from peers import CuaDriver, stock_ocr, text_of
 from windows import HELD_OUT, TUNING, Stage, opened
 
-from mio_cua.formats.keys import parse_chord
-from mio_cua.perception.eyes import Eyes
-from mio_cua.perception.rest import differences
+from mio_cua.core.keys import parse_chord
+from mio_cua.perception.settling import differences
+from mio_cua.perception.window_reader import WindowReader
 from mio_cua.scene.graph import Node
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.text import scene_text
@@ -37,7 +37,7 @@ def ms(work: Callable[[], object]) -> float:
 def press(stage: Stage, keys: str) -> None:
     for key in keys.split():
         stage.desktop.keyboard.press(
-            keyboard_surface(stage.work.eyes.glance(stage.work.target).surfaces), parse_chord(key)
+            keyboard_surface(stage.work.eyes.capture(stage.work.target).surfaces), parse_chord(key)
         )
         time.sleep(0.4)
 
@@ -45,15 +45,15 @@ def press(stage: Stage, keys: str) -> None:
 def looks(stage: Stage) -> Pairs:
     work, times = stage.work, defaultdict(list)
 
-    def look(measure: str, eyes: Eyes) -> None:
+    def look(measure: str, eyes: WindowReader) -> None:
         timings = eyes.look(work.target).scene.timings_ms
         times[measure].append(timings["total"])
         phases[measure].append(timings)
 
-    def new_eyes(tree: bool) -> Eyes:
-        return Eyes(stage.desktop, work.waiter, work.settings.model_copy(update={"tree": tree}), work.mask)
+    def new_eyes(tree: bool) -> WindowReader:
+        return WindowReader(stage.desktop, work.scope, work.settings.model_copy(update={"tree": tree}), work.mask)
 
-    image = work.eyes.glance(work.target).composed().image
+    image = work.eyes.capture(work.target).composed().image
     stock = median(ms(lambda: stock_ocr()(image)) for _ in range(3))
     time.sleep(0.5)  # its threads spin on for a while
     for _ in range(3):
@@ -63,9 +63,9 @@ def looks(stage: Stage) -> Pairs:
         time.sleep(0.1)
         look("unchanged window", eyes)
     for _ in range(5):
-        before = eyes.glance(work.target)
+        before = eyes.capture(work.target)
         press(stage, "tab")
-        changed = differences(before, eyes.glance(work.target))
+        changed = differences(before, eyes.capture(work.target))
         eyes.trees.note_input()
         if changed:
             look("after one key", eyes)

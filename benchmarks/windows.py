@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from support.stage import Stage  # noqa: E402
 
-from mio_cua.desktop.launch_profiles import with_profile  # noqa: E402
+from mio_cua.desktop.common.launch_profiles import with_profile  # noqa: E402
 
 CACHE = ROOT / ".cache/benchmark"
 PACKAGES = """geany qpdfview libreoffice-writer libreoffice-calc libreoffice-gtk3 gnumeric keepassxc speedcrunch

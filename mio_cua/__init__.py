@@ -4,23 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mio_cua.agent.agent import Agent as Agent
-    from mio_cua.agent.session import NotDelivered as NotDelivered
-    from mio_cua.agent.session import Session as Session
-    from mio_cua.agent.task import Acted as Acted
-    from mio_cua.agent.task import Notice as Notice
-    from mio_cua.agent.task import Observed as Observed
-    from mio_cua.agent.task import Task as Task
-    from mio_cua.formats.actions import Call as Call
-    from mio_cua.formats.actions import Receipt as Receipt
-    from mio_cua.formats.run import Result as Result
+    from mio_cua.config.settings import AgentConfig as AgentConfig
+    from mio_cua.core.errors import MioError as MioError
+    from mio_cua.core.errors import Stopped as Stopped
+    from mio_cua.core.errors import UsageError as UsageError
+    from mio_cua.engine.calls import Call as Call
+    from mio_cua.engine.calls import Receipt as Receipt
     from mio_cua.planners.scripted import ScriptedPlanner as ScriptedPlanner
+    from mio_cua.records.format import Result as Result
+    from mio_cua.runners.agent import Agent as Agent
     from mio_cua.scene.graph import Node as Node
     from mio_cua.scene.graph import Scene as Scene
-    from mio_cua.settings.config import AgentConfig as AgentConfig
-    from mio_cua.settings.errors import MioError as MioError
-    from mio_cua.settings.errors import Stopped as Stopped
-    from mio_cua.settings.errors import UsageError as UsageError
+    from mio_cua.session.events import Acted as Acted
+    from mio_cua.session.events import Notice as Notice
+    from mio_cua.session.events import Observed as Observed
+    from mio_cua.session.events import Task as Task
+    from mio_cua.session.verbs import NotDelivered as NotDelivered
+    from mio_cua.session.verbs import Session as Session
 
 # Loaded on first use, so that the command line starts quickly.
 _EXPORTS = {

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from mio_cua.serve.offer import GROUPS, PREFIX, SETS, STEPS, annotations_of, description_of, schema_of
+from mio_cua.server.toolsets import GROUPS, PREFIX, SETS, STEPS, annotations_of, description_of, schema_of
 
 PAGE = Path(__file__).resolve().parent.parent / "MCP.md"
 HEADING = "## Tool reference\n"

@@ -12,12 +12,12 @@ from pathlib import Path
 from environment import ROOT
 
 from mio_cua import Agent
-from mio_cua.formats.run import LOCK_FILE, VERSION
-from mio_cua.records.report.film import write_film
-from mio_cua.records.scenarios.making import write_run
-from mio_cua.records.stored import Run
+from mio_cua.config.settings import Settings
+from mio_cua.records.format import LOCK_FILE, VERSION
+from mio_cua.records.reader import Run
+from mio_cua.records.report.video import write_video
 from mio_cua.runners.smoke import load_tasks, run_smoke
-from mio_cua.settings.config import Settings
+from mio_cua.simulation.generate.scenario import write_run
 
 SAMPLED = "calculator"
 FILMED = 'open calculator; click "1"; click "2"; click "3"; type "*456"; click "="; expect "56088"'
@@ -29,7 +29,7 @@ if __name__ == "__main__":
         if not (filmed.verified and filmed.artifacts):
             sys.exit(filmed.summary)
         (ROOT / "docs" / "run.gif").unlink(missing_ok=True)
-        write_film(Run(Path(filmed.artifacts)), ROOT / "docs" / "run.gif")
+        write_video(Run(Path(filmed.artifacts)), ROOT / "docs" / "run.gif")
         for task in load_tasks([ROOT / "smoke"], [], settings):
             verdict = run_smoke(task, settings)
             if verdict.failed or not verdict.result.artifacts:

@@ -18,9 +18,9 @@ from Xlib import X
 from Xlib.ext import shape
 
 from mio_cua import MioError
-from mio_cua.desktop.x11.connection import Connection
-from mio_cua.desktop.x11.virtual import SIZE, VirtualDesktop
-from mio_cua.settings.waiting import Waiter
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.desktop.linux.x11.connection import Connection
+from mio_cua.desktop.linux.x11.virtual import SIZE, VirtualDesktop
 
 HOME = ROOT / ".cache" / "wine"
 CHROOT, PYTHON, PREFIX = HOME / "root", HOME / "python", HOME / "prefix"
@@ -165,7 +165,7 @@ def main(arguments: list[str]) -> int:
     if os.geteuid() != 0 or not shutil.which("micromamba"):
         sys.exit("--windows needs root on Debian, for the chroot, and micromamba, for Windows Python.")
     install()
-    with contextlib.closing(VirtualDesktop(os.environ, Waiter())) as desktop:
+    with contextlib.closing(VirtualDesktop(os.environ, CancelScope())) as desktop:
         threading.Thread(target=silence_echoes, args=(Connection(desktop.env),), daemon=True).start()
         if arguments:
             return pytest(desktop, int(os.environ.get("EXPECTED_DPI", "96")), arguments)

@@ -12,18 +12,15 @@ from support.stage import Stage
 
 from mio_cua import MioError
 from mio_cua.cli.main import flags_of
-from mio_cua.settings.flags import use_flags
-from mio_cua.settings.messages import use_language
+from mio_cua.core.flags import use_flags
+from mio_cua.core.messages import use_language
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-collect_ignore = (
-    ["windows"]
-    if sys.platform == "linux"
-    else ["desktop", "product", "serve", "tabs", *["windows"] * (sys.platform != "win32")]
-)
+# Tests in e2e/ need a Linux virtual desktop, and those in native/ need Windows.
+collect_ignore_glob = {"linux": ["*/native"], "win32": ["*/e2e"]}.get(sys.platform, ["*/e2e", "*/native"])
 _SESSION = (
     *("XDG_", "DISPLAY", "WAYLAND_", "XAUTHORITY", "DBUS_", "WINDOWID", "AT_SPI_"),
     *("XMODIFIERS", "GTK_IM_MODULE", "QT_IM_MODULE", "IBUS_"),

@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from mio_cua import AgentConfig
-from mio_cua.agent.bench import Bench
-from mio_cua.desktop.launch_profiles import with_profile
-from mio_cua.desktop.launching import Launch
+from mio_cua.desktop.common.launch_profiles import with_profile
+from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.session.session import Bench
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parents[1] / ".cache/miniwob"
@@ -83,9 +83,9 @@ class Stage:
             )
             self._window = work.desktop.launcher.launch(Launch("chromium", tuple(argv))).id
             instruction = self._answers.get(timeout=30)
-            work.waiter.sleep(2)
+            work.scope.sleep(2)
         work.start_in(self._window)
-        work.waiter.sleep(0.3)
+        work.scope.sleep(0.3)
         return str(instruction)
 
     def reward(self) -> float | None:

@@ -1,1 +1,1 @@
-"""The loop, goal checks and the SDK's entry points."""
+"""The agent loop, the verifier of success, and resuming."""

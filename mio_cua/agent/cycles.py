@@ -4,16 +4,16 @@ import zlib
 from collections import deque
 from collections.abc import Hashable
 
-from mio_cua.formats.actions import Call, Receipt
-from mio_cua.perception.sight import Look
-from mio_cua.tools.executor import PIXELS_ONLY
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.executor import PIXELS_ONLY
+from mio_cua.perception.scene_builder import Observation
 
 _REMEMBERED = 16
 _MOST_REPEATS = 2
 _MOST_REFUSALS = 3
 
 
-class Cycles:
+class CycleDetector:
     """The same call on the same screen is allowed twice; the third time it is refused."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Cycles:
     def hopeless(self) -> bool:
         return self._refusals >= _MOST_REFUSALS
 
-    def key(self, call: Call, look: Look) -> Hashable:
+    def key(self, call: Call, look: Observation) -> Hashable:
         scene = look.scene
         # By name, because a dialog that is opened again has new ids.
         node = scene.by_id.get(id_) if isinstance(id_ := call.args.get("element_id"), int) else None

@@ -6,28 +6,28 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from mio_cua.agent.bench import Bench
-from mio_cua.agent.cycles import Cycles
-from mio_cua.agent.judge import Judge, Verdict
-from mio_cua.agent.resuming import Resumption
-from mio_cua.agent.task import Observed, Task
-from mio_cua.formats.actions import Call, Receipt
-from mio_cua.formats.run import Decided, Judged, Status
-from mio_cua.planners.interface import Decision, Done, Fail, Planner
-from mio_cua.records.recorder import Recorder
+from mio_cua.agent.cycles import CycleDetector
+from mio_cua.agent.resume import Resumption
+from mio_cua.agent.verifier import Verdict, Verifier
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import first_error
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.planners.base import Decision, Done, Fail, Planner
+from mio_cua.records.format import Decided, Judged, RunStatus
+from mio_cua.records.writer import Recorder
+from mio_cua.routines.locator import RoutineLocator
 from mio_cua.scene.graph import Scene
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import first_fault
-from mio_cua.tools.awaiting import Expect
-from mio_cua.tools.recall import Recall
+from mio_cua.session.events import Observed, Task
+from mio_cua.session.session import Bench
+from mio_cua.tools.wait import Expect
 
 _MOST_CLAIMS = 3
 _MAX_IDLE_TURNS = 5  # in a row, with no step. The step limit bounds all other turns
 
 
 @dataclass
-class Ending(Exception):
-    status: Status
+class RunOutcome(Exception):
+    status: RunStatus
     summary: str
     verdict: Verdict = field(default_factory=Verdict)
 
@@ -39,38 +39,38 @@ class Loop:
         self._bench, self._work, self._planner, self._recorder = bench, bench.work, planner, recorder
         self._work.refresh()
         self._has_expectation = bool(task.expected)
-        self._judge = (
-            earlier.judge(bench, task, planner.improvises)
+        self._verifier = (
+            earlier.verifier(bench, task, planner.is_autonomous)
             if earlier
-            else Judge(self._work, bench.activity, task.instruction, task.expected)
+            else Verifier(self._work, bench.activity, task.instruction, task.expected)
         )
-        self._mending: Judge | None = None  # of a model that stands in for one written step
+        self._repair_verifier: Verifier | None = None  # of a model that stands in for one written step
         self._earlier, self._first_step = earlier, bench.steps
-        self._cycles = Cycles()
+        self._cycles = CycleDetector()
         self._claims = 0
 
-    def run(self) -> Ending:
+    def run(self) -> RunOutcome:
         receipts: Sequence[Receipt] = ()
         idle_turns = 0
         try:
             while idle_turns < _MAX_IDLE_TURNS:
-                self._bench.waiter.check()
+                self._bench.scope.check()
                 shown, steps = self._work.refresh(), self._bench.steps
                 self._bench.emit(Observed(shown))
                 receipts = self._carry_out(self._decide(receipts), shown)
                 idle_turns = idle_turns + 1 if self._bench.steps == steps else 0
-        except Ending as ending:
+        except RunOutcome as ending:
             return ending
-        return Ending("FAIL", tr("The planner chose no action in {count} turns.", count=idle_turns))
+        return RunOutcome("FAIL", tr("The planner chose no action in {count} turns.", count=idle_turns))
 
     def _decide(self, receipts: Sequence[Receipt]) -> Decision:
         look, start = self._recorder.look(self._work.look), time.perf_counter()
         decision = self._planner.decide(self._work.look, receipts)
         duration_ms = round((time.perf_counter() - start) * 1000, 1)
-        facts = {"look": look, "duration_ms": duration_ms, "improvised": self._planner.improvises}
+        facts = {"look": look, "duration_ms": duration_ms, "improvised": self._planner.is_autonomous}
         self._recorder.add(Decided.model_validate(facts | vars(decision)))
-        mends = self._planner.improvises and decision.place is not None
-        self._mending = (self._mending or Judge(self._work, self._bench.activity)) if mends else None
+        mends = self._planner.is_autonomous and decision.place is not None
+        self._repair_verifier = (self._repair_verifier or Verifier(self._work, self._bench.activity)) if mends else None
         return decision
 
     def _carry_out(self, decision: Decision, shown: Scene) -> list[Receipt]:
@@ -103,13 +103,13 @@ class Loop:
             return "a window, dialog or menu opened or closed; look first"
         return None
 
-    def _act(self, call: Call, shown: Scene, recall: Recall | None) -> Receipt:
+    def _act(self, call: Call, shown: Scene, recall: RoutineLocator | None) -> Receipt:
         bench = self._bench
         if (taken := bench.steps - self._first_step) >= self._work.settings.max_steps:
-            raise Ending(
+            raise RunOutcome(
                 "ABORTED", tr("The step limit of {limit} was reached. Raise it with --max-steps.", limit=taken)
             )
-        if not self._planner.improvises:
+        if not self._planner.is_autonomous:
             receipt = bench.act(call, self._recorder, recall=recall)
         elif self._earlier and (doubt := self._earlier.doubt_about(call, shown)):
             receipt = bench.act(call, self._recorder, refusal=doubt)
@@ -121,41 +121,41 @@ class Loop:
             named = tr("It is going in a cycle: {cycle}.", cycle=circle)
             receipt = bench.act(call, self._recorder, refusal=f"{named} {tr('Take another way, or call fail.')}")
             if self._cycles.hopeless:
-                raise Ending("FAIL", named)
+                raise RunOutcome("FAIL", named)
         else:
             receipt = bench.act(call, self._recorder, shown)
             self._cycles.add(move, receipt)
         if bench.last_step:
-            for judge in filter(None, (self._judge, self._mending)):
-                judge.witness(bench.last_step)
+            for verifier in filter(None, (self._verifier, self._repair_verifier)):
+                verifier.record_step(bench.last_step)
         return receipt
 
     def _conclude(self, call: Call) -> Receipt:
         """Ends the run, or hands the claim back."""
-        improvises, judge = self._planner.improvises, self._mending or self._judge
+        is_autonomous, verifier = self._planner.is_autonomous, self._repair_verifier or self._verifier
         if call.tool == Fail.tool:
-            may_overrule = improvises and self._has_expectation and not self._mending
-            if may_overrule and (verdict := judge.of_giving_up(self._bench.await_work())):
-                raise Ending("SUCCESS", tr("The planner gave up, but what was expected is on screen."), verdict)
-            raise Ending("FAIL", str(call.args.get("reason") or tr("The planner gave up.")))
+            may_overrule = is_autonomous and self._has_expectation and not self._repair_verifier
+            if may_overrule and (verdict := verifier.of_giving_up(self._bench.await_work())):
+                raise RunOutcome("SUCCESS", tr("The planner gave up, but what was expected is on screen."), verdict)
+            raise RunOutcome("FAIL", str(call.args.get("reason") or tr("The planner gave up.")))
         try:
             claim = Done.model_validate({"summary": "", "evidence": []} | call.args)
-            pending = [] if self._mending else self._bench.await_work()  # a mended step is not the run's end
-            verdict = judge.of_claim(claim, pending) if improvises else judge.of_steps(pending)
+            pending = [] if self._repair_verifier else self._bench.await_work()  # a mended step is not the run's end
+            verdict = verifier.of_claim(claim, pending) if is_autonomous else verifier.of_steps(pending)
         except ValidationError as error:
-            verdict = Verdict(tr("Wrong arguments: {why}.", why=first_fault(error)[1]))
-        objection = verdict.objection and self._work.conceal(verdict.objection)
+            verdict = Verdict(tr("Wrong arguments: {why}.", why=first_error(error)[1]))
+        objection = verdict.objection and self._work.redact(verdict.objection)
         self._recorder.add(
             Judged(look=self._recorder.look(self._work.look), accepted=not objection, detail=objection or "")
         )
-        if not objection and self._planner.goes_on():
+        if not objection and self._planner.has_more():
             return Receipt(action=call.tool, effect="confirmed")
         if not objection:
             if short := self._bench.unfinished():
-                raise Ending("FAIL", short)
-            raise Ending("SUCCESS", claim.summary, verdict)
+                raise RunOutcome("FAIL", short)
+            raise RunOutcome("SUCCESS", claim.summary, verdict)
         self._claims += 1
-        if not improvises or self._claims >= _MOST_CLAIMS:
-            raise Ending("FAIL", tr("Success could not be confirmed. {why}", why=objection))
+        if not is_autonomous or self._claims >= _MOST_CLAIMS:
+            raise RunOutcome("FAIL", tr("Success could not be confirmed. {why}", why=objection))
         self._bench.tell(tr("The claim of success was turned down. {why}", why=objection))
         return Receipt(action=call.tool, effect="refused", detail=objection)

@@ -8,19 +8,19 @@ from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
 
-from mio_cua.agent.activity import Activity
-from mio_cua.agent.intents import Step
-from mio_cua.formats.evidence import Evidence
+from mio_cua.core.errors import ActionError
+from mio_cua.core.textmatch import contains_text
+from mio_cua.engine.evidence import Evidence
+from mio_cua.engine.evidence_check import count_on_screen
+from mio_cua.engine.runtime import Runtime
 from mio_cua.scene.graph import TEXT_INPUTS, Scene
-from mio_cua.scene.matching import holds
 from mio_cua.scene.targets import sightings
-from mio_cua.settings.errors import ActionError
-from mio_cua.tools.evidence import count_on_screen
+from mio_cua.session.activity import Activity
+from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.files import DeleteFile, ListDir, MoveFile, MoveFiles, ReadFile, SearchFiles
 from mio_cua.tools.keyboard import Type
+from mio_cua.tools.read import ReadText, ReadValue
 from mio_cua.tools.read_all import ReadAll
-from mio_cua.tools.reading import ReadText, ReadValue
-from mio_cua.tools.workspace import Workspace
 
 _REMEMBERED = 12
 _MAX_LISTED = 5000
@@ -34,19 +34,19 @@ class Weight(IntEnum):
 
 
 class Proof:
-    def __init__(self, work: Workspace, activity: Activity, started: float) -> None:
+    def __init__(self, work: Runtime, activity: Activity, started: float) -> None:
         self._work, self._activity, self._started = work, activity, started - _FILE_CLOCK_SLACK_S
         self._first = work.scene
-        self._steps: deque[Step] = deque(maxlen=_REMEMBERED)  # from the first input on
-        self._reads: deque[Step] = deque(maxlen=_REMEMBERED)
-        self._returns: deque[Step] = deque(maxlen=_REMEMBERED)  # of tools that answer off the screen
+        self._steps: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # from the first input on
+        self._reads: deque[PerformedStep] = deque(maxlen=_REMEMBERED)
+        self._returns: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # of tools that answer off the screen
         self._names: set[str] = set()  # of files and folders that were there at some time
         self._gave_input = self._acted = False
         self.input_showed = True
         with contextlib.suppress(OSError, ActionError):
             self._names |= {path.name for path in itertools.islice(work.paths.locate(".").iterdir(), _MAX_LISTED)}
 
-    def witness(self, step: Step) -> None:
+    def record_step(self, step: PerformedStep) -> None:
         tool = step.tool
         if tool.kind == "input" and not self._gave_input:
             # What an application shows as it opens proves nothing about the input sent to it.
@@ -87,7 +87,7 @@ class Proof:
     def is_touched(self, path: Path) -> bool:
         return _changed_at(path) >= self._started
 
-    def _is_answer(self, step: Step) -> bool:
+    def _is_answer(self, step: PerformedStep) -> bool:
         if isinstance(step.tool, ReadFile):
             return self._acted and self.is_touched(self._work.paths.locate(step.tool.path))
         return step.intent == "write"  # a user's own tool
@@ -112,7 +112,7 @@ class Proof:
         scenes = (self._first, *(step.before for step in self._steps))
         return (
             name in self._names
-            or any(holds(step.receipt.output or "", name) for step in listings)
+            or any(contains_text(step.receipt.output or "", name) for step in listings)
             or any(sightings(_without_inputs(scene), name) for scene in scenes)
         )
 
@@ -141,9 +141,9 @@ class Proof:
         return not any(count(self._work.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
 
 
-def _giving(evidence: Evidence, steps: deque[Step]) -> list[Step]:
+def _giving(evidence: Evidence, steps: deque[PerformedStep]) -> list[PerformedStep]:
     text = "" if evidence.absent else evidence.text or ""
-    return [step for step in steps if holds(step.receipt.output or "", text)]
+    return [step for step in steps if contains_text(step.receipt.output or "", text)]
 
 
 def _without_inputs(scene: Scene) -> Scene:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import Stopped, UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.core.errors import Stopped, UsageError
+from mio_cua.core.messages import tr
 
 if TYPE_CHECKING:
-    from mio_cua.formats.batch import Outcome
+    from mio_cua.config.settings import Settings
+    from mio_cua.runners.batch.format import BatchOutcome
     from mio_cua.runners.batch.results import Results
     from mio_cua.runners.batch.tasks import BatchTask
-    from mio_cua.settings.config import Settings
 
 
 def batch(
@@ -34,7 +34,7 @@ def batch(
         bool, Option("--retry", help="It is safe to repeat a task that failed or crashed midway.")
     ] = False,
     provider: options.Provider = None,
-    model: options.Model = None,
+    model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     config: options.Config = None,
     max_steps: options.MaxSteps = None,
@@ -43,18 +43,18 @@ def batch(
     input_: options.InputKind = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     yes: options.Yes = False,
 ) -> None:
     """Run many tasks side by side, each on a fresh virtual desktop. Run again, it skips what is finished."""
     with output.reported():
-        from mio_cua.planners.choice import check_planner
+        from mio_cua.planners.factory import check_planner
         from mio_cua.records.pruning import sparing_runs
         from mio_cua.runners.batch.results import Results
         from mio_cua.runners.batch.running import still_to_do
-        from mio_cua.runners.batch.tasks import Reader
-        from mio_cua.runners.crew import desktop_for_tasks
+        from mio_cua.runners.batch.tasks import BatchReader
+        from mio_cua.runners.worker_pool import desktop_for_tasks
 
         if not (source := file or rows) or bool(file) == bool(routine) or bool(routine) != bool(rows):
             raise UsageError("Give a file of tasks, or --routine with --rows.")
@@ -62,7 +62,7 @@ def batch(
         settings = settings.model_copy(
             update={"desktop": "virtual" if ray else desktop_for_tasks(settings.desktop == "current")}
         )
-        reader = Reader(settings, options.variables_from(var), secret or ())
+        reader = BatchReader(settings, options.variables_from(var), secret or ())
         tasks = reader.of_rows(routine, source, output.note) if routine else reader.of_lines(source)
         if not ray:  # a node has its own keys and secrets
             check_planner(settings)
@@ -91,20 +91,20 @@ def _run(
     """Returns who stopped it, if anybody did."""
     from mio_cua.cli.progress import Bar, workers_here
     from mio_cua.runners.batch.cluster import joined
-    from mio_cua.runners.batch.running import Here, run_batch
+    from mio_cua.runners.batch.running import LocalRunner, run_batch
 
     with contextlib.ExitStack() as exits:
         cluster = exits.enter_context(joined(ray, settings)) if ray else None
         size = (workers or cluster.cpus) if cluster else workers_here(workers or 1, settings.desktop == "current")
         bar = exits.enter_context(contextlib.closing(Bar(len(due))))
-        crew = bar.crew(size, settings, cluster.new_worker) if cluster else bar.crew(size, settings)
-        for outcome, comes_again in run_batch(due, results, crew, cluster or Here(settings), retry):
+        pool = bar.pool(size, settings, cluster.new_worker) if cluster else bar.pool(size, settings)
+        for outcome, comes_again in run_batch(due, results, pool, cluster or LocalRunner(settings), retry):
             with bar.hidden(advance=not comes_again):
                 _show(outcome.id, outcome)
-        return crew.waiter.stopped_by
+        return pool.scope.stopped_by
 
 
-def _show(id_: str, outcome: "Outcome") -> None:
+def _show(id_: str, outcome: "BatchOutcome") -> None:
     told = " ".join(
         filter(None, (outcome.summary, outcome.task_id and f"({outcome.task_id}, {outcome.duration:.1f} s)"))
     )

@@ -8,31 +8,31 @@ import typer
 
 from mio_cua.cli import options, output
 from mio_cua.cli.setup import show_checks
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.folders import expanded
-from mio_cua.settings.messages import tr
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import expanded
+from mio_cua.core.messages import tr
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="The extension that lets mio-cua work in background tabs."
 )
-Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
+SkipQuestion = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
 _ANSWER_S = 120
 
 
 @app.command()
 def setup(
-    yes: Yes = False,
+    yes: SkipQuestion = False,
     user_data_dir: Annotated[
         list[Path] | None,
         typer.Option(metavar="FOLDER", help="Also for a browser whose data is there. Windows needs none."),
     ] = None,
 ) -> None:
     """Prepare the extension's folder, and register its host for this user."""
-    from mio_cua.settings.writing import told_if_unwritable
+    from mio_cua.core.writing import write_errors_reported
 
-    with output.reported(), told_if_unwritable():
+    with output.reported(), write_errors_reported():
+        from mio_cua.core.folders import installed_program
         from mio_cua.desktop.browser import registration
-        from mio_cua.settings.folders import installed_program
 
         if not (program := installed_program("mio-cua-browser-host")):
             raise UsageError(
@@ -70,11 +70,11 @@ def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_
 
 
 @app.command()
-def remove(yes: Yes = False) -> None:
+def remove(yes: SkipQuestion = False) -> None:
     """Undo what setup did."""
-    from mio_cua.settings.writing import told_if_unwritable
+    from mio_cua.core.writing import write_errors_reported
 
-    with output.reported(), told_if_unwritable():
+    with output.reported(), write_errors_reported():
         from mio_cua.desktop.browser import registration
 
         _agree(tr("This removes:"), [str(registration.extension_folder().parent), *registration.places()], yes)
@@ -83,11 +83,11 @@ def remove(yes: Yes = False) -> None:
 
 
 def _agree(heading: str, places: Sequence[str], yes: bool) -> None:
-    from mio_cua.desktop import terminal
-    from mio_cua.settings.waiting import Waiter
+    from mio_cua.core.cancellation import CancelScope
+    from mio_cua.desktop.common import terminal
 
     output.say("\n  ".join([heading, *places]), err=True)
-    if not (yes or terminal.someone_there()):
+    if not (yes or terminal.is_attended()):
         raise UsageError("There is nobody to ask.", "Run it at a terminal, or with --yes.")
-    if not (yes or terminal.agrees(tr("Go on?"), Waiter(), _ANSWER_S)):
+    if not (yes or terminal.ask_yes_no(tr("Go on?"), CancelScope(), _ANSWER_S)):
         raise typer.Exit(1)

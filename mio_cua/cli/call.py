@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from typer import Argument, Exit
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
 
 _MOST_BYTES = 2 << 20
 _LISTS = ("steps", "files", "via", "coordinate", "start_coordinate", "region", "variables")
@@ -26,8 +26,8 @@ def call(
 ) -> None:
     """Run one tool, in your running `mio-cua serve` if there is one."""
     with output.reported(as_json):
-        from mio_cua.serve.address import running_server
-        from mio_cua.serve.shell import in_this_process, through_server
+        from mio_cua.cli.call_client import in_this_process, through_server
+        from mio_cua.server.discovery import running_server
 
         args, settings = _parsed(arguments or []), options.settings_from(config)
         if (server := running_server()) and config:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from mio_cua.serve.clients.entry import Launch
-    from mio_cua.serve.clients.table import Client
+    from mio_cua.cli.clients.entry import ServerCommand
+    from mio_cua.cli.clients.table import Client
 
 
 def connect(
@@ -27,9 +27,9 @@ def connect(
 ) -> None:
     """Print or write the configuration for an MCP client."""
     with output.reported():
-        from mio_cua.serve.clients.entry import launch_here
-        from mio_cua.serve.clients.places import files_of
-        from mio_cua.serve.clients.table import client_named, clients
+        from mio_cua.cli.clients.entry import launch_here
+        from mio_cua.cli.clients.places import files_of
+        from mio_cua.cli.clients.table import client_named, clients
 
         if not name and write:
             raise UsageError("--write needs a client.", "The clients are {names}.", names=", ".join(clients()))
@@ -50,15 +50,15 @@ def connect(
 
 
 def _list_clients() -> None:
-    from mio_cua.serve.clients.places import files_of
-    from mio_cua.serve.clients.table import clients
+    from mio_cua.cli.clients.places import files_of
+    from mio_cua.cli.clients.table import clients
 
     for name, client in clients().items():
         output.say(f"{name:16}{next(iter(files_of(client)), tr('(any other client)'))}")
 
 
-def _show(client: "Client", launch: "Launch", path: "Path | None") -> None:
-    from mio_cua.serve.clients.merge import configuration
+def _show(client: "Client", launch: "ServerCommand", path: "Path | None") -> None:
+    from mio_cua.cli.clients.merge import configuration
 
     output.say(configuration(client, launch, ascii_only="utf" not in (sys.stdout.encoding or "").lower()))
     if path:
@@ -68,8 +68,8 @@ def _show(client: "Client", launch: "Launch", path: "Path | None") -> None:
         _tell(tr("Add this to your client's MCP servers, and let tool calls run for several minutes."))
 
 
-def _write(client: "Client", launch: "Launch", path: "Path | None") -> None:
-    from mio_cua.serve.clients.saving import save_entry
+def _write(client: "Client", launch: "ServerCommand", path: "Path | None") -> None:
+    from mio_cua.cli.clients.saving import save_entry
 
     if not path:
         raise UsageError("The generic configuration has no file to write.", "Leave out --write, or name a client.")

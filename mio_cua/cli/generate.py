@@ -7,9 +7,9 @@ from typer import Option
 
 from mio_cua.cli import options, output
 from mio_cua.cli.observe import look_at_window
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.writing import check_replaceable
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
+from mio_cua.core.writing import check_replaceable
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The YAML file to write.")]
 
@@ -27,9 +27,9 @@ def gen_scenario(
 ) -> None:
     """Write a scenario for `run --simulate-scenario`."""
     with output.reported():
-        from mio_cua.perception.eyes import look_at_image
+        from mio_cua.perception.window_reader import observe_image
         from mio_cua.records.history import find_run
-        from mio_cua.records.scenarios.making import write_run, write_screen
+        from mio_cua.simulation.generate.scenario import write_run, write_screen
 
         if sum(map(bool, (image, capture, run))) != 1:
             raise UsageError("Give one of --image, --capture and --run.")
@@ -38,7 +38,7 @@ def gen_scenario(
         if run:
             screens = write_run(find_run(settings.artifact_dir, run), name or file.stem, file, not no_images)
         else:
-            look = look_at_image(image, settings) if image else look_at_window(settings, window)
+            look = observe_image(image, settings) if image else look_at_window(settings, window)
             write_screen(look, name or file.stem, image.name if image else "capture", file, not no_images)
     output.say(tr("Wrote {path}; screens: {count}", path=file, count=screens))
 
@@ -54,7 +54,7 @@ def gen_routine(
     """Write a routine that repeats a successful run with no model, for `run --routine`."""
     with output.reported():
         from mio_cua.records.history import find_run
-        from mio_cua.records.routines.making import routine_of, save_routine
+        from mio_cua.routines.generate.routine import routine_of, save_routine
 
         check_replaceable(file)
         made = routine_of(find_run(options.settings_from(config).artifact_dir, run_id), options.variables_from(var))

@@ -16,7 +16,7 @@ from mio_cua.cli.serve import serve
 from mio_cua.cli.setup import doctor, providers
 from mio_cua.cli.smoke import smoke
 from mio_cua.cli.switch import stop, unlock
-from mio_cua.settings.flags import use_flags
+from mio_cua.core.flags import use_flags
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import ActionError, DesktopError, UsageError
+from mio_cua.core.errors import ActionError, DesktopError, UsageError
 
 if TYPE_CHECKING:
-    from mio_cua.perception.sight import Look
-    from mio_cua.settings.config import Settings
+    from mio_cua.config.settings import Settings
+    from mio_cua.perception.scene_builder import Observation
 
 
 def observe(
@@ -26,17 +26,17 @@ def observe(
 ) -> None:
     """Show a window as the planner sees it."""
     with output.reported(as_json):
-        from mio_cua.perception.eyes import look_at_image
+        from mio_cua.core.writing import write_file
+        from mio_cua.perception.window_reader import observe_image
         from mio_cua.scene.geometry import Viewport
         from mio_cua.scene.text import scene_text
-        from mio_cua.settings.writing import write_file
         from mio_cua.vision.images import to_png
         from mio_cua.vision.overlay import draw_overlay
 
         if window and image:
             raise UsageError("Give --window or --image, not both.")
         settings = options.settings_from(config, no_tree=no_tree, desktop="current")
-        look = look_at_image(image, settings) if image else look_at_window(settings, window)
+        look = observe_image(image, settings) if image else look_at_window(settings, window)
         if overlay and look.frame:
             write_file(overlay, to_png(draw_overlay(look.frame, look.scene)))
     if as_json:
@@ -45,9 +45,9 @@ def observe(
         output.say(scene_text(look.scene, budget=None, viewport=Viewport()))
 
 
-def look_at_window(settings: "Settings", title: str | None) -> "Look":
-    from mio_cua.agent.bench import Bench
+def look_at_window(settings: "Settings", title: str | None) -> "Observation":
     from mio_cua.desktop.backends import has_display
+    from mio_cua.session.session import Bench
 
     if not has_display():
         raise DesktopError("There is no X11 display.", "Set DISPLAY, or give --image.")
@@ -55,6 +55,6 @@ def look_at_window(settings: "Settings", title: str | None) -> "Look":
         bench.open(title)
         if not bench.work.refresh().surfaces:
             raise ActionError("There is no window to look at.", "Open or restore one, or give --image.")
-        if bench.work.look.glance.unseen and not bench.work.scene.nodes:
-            raise ActionError("{why}", why=bench.work.look.glance.unseen)
+        if bench.work.look.capture.unseen and not bench.work.scene.nodes:
+            raise ActionError("{why}", why=bench.work.look.capture.unseen)
         return bench.work.look

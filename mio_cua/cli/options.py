@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from mio_cua.settings.errors import UsageError
+from mio_cua.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from mio_cua.settings.config import AgentConfig
+    from mio_cua.config.settings import AgentConfig
 
 Provider = Annotated[str | None, Option(metavar="NAME", help="steps, or a provider from `mio-cua providers`.")]
-Model = Annotated[str | None, Option(metavar="NAME", help="The model's name.")]
+ModelName = Annotated[str | None, Option(metavar="NAME", help="The model's name.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Any OpenAI-compatible endpoint.")]
 Config = Annotated[Path | None, Option(metavar="FILE", help="Settings file, in place of ~/.mio_cua/config.yaml.")]
-Encoding = Annotated[
+EncodingName = Annotated[
     str | None, Option(metavar="NAME", help="Of your text files that aren't Unicode, such as cp1252 or shift_jis.")
 ]
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Most actions to take.")]
@@ -25,7 +25,7 @@ InputKind = Annotated[
     Literal["auto", "background", "real"] | None, Option("--input", help="Whether the real pointer and keys are used.")
 ]
 ToolSetName = Literal["full", "compact", "computer"]
-ToolSet = Annotated[ToolSetName, Option(help="Which tools an MCP client is offered.")]
+ToolSetOption = Annotated[ToolSetName, Option(help="Which tools an MCP client is offered.")]
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
 Workers = Annotated[int | None, Option(metavar="N", min=1, max=256, help="How many tasks run side by side.")]
 NoTree = Annotated[bool, Option("--no-tree", help="Use pixels alone, without the accessibility tree.")]
@@ -53,8 +53,8 @@ def settings_of(flags: Mapping[str, Any]) -> "AgentConfig":
 
 
 def settings_from(file: Path | None, *, no_tree: bool = False, **flags: Any) -> "AgentConfig":
-    from mio_cua.settings.config import AgentConfig
-    from mio_cua.settings.messages import use_language
+    from mio_cua.config.settings import AgentConfig
+    from mio_cua.core.messages import use_language
 
     config = AgentConfig(file, tree=False if no_tree else None, **flags)
     use_language(config.language)

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from mio_cua.core.errors import MioError
+from mio_cua.core.messages import tr, truncate
 from mio_cua.scene.text import printable
-from mio_cua.settings.errors import MioError
-from mio_cua.settings.messages import shortened, tr
 
 if TYPE_CHECKING:
-    from mio_cua.agent.task import Event
-    from mio_cua.formats.actions import Receipt
-    from mio_cua.formats.run import Result
+    from mio_cua.engine.calls import Receipt
+    from mio_cua.records.format import Result
+    from mio_cua.session.events import Event
 
 GOOD, BAD, MIDDLING = "green", "red", "yellow"
 _COLOURS = {
@@ -83,7 +83,7 @@ def reported(as_json: bool = False) -> Iterator[None]:
 
 
 def show_event(event: "Event") -> None:
-    from mio_cua.agent.task import Acted, Notice
+    from mio_cua.session.events import Acted, Notice
 
     if isinstance(event, Notice):
         note(event.text)
@@ -95,7 +95,7 @@ def show_receipt(step: int, receipt: "Receipt", *, whole: bool = False, err: boo
     told = receipt.outcome.removeprefix(receipt.effect).replace("\n", "\\n")
     if receipt.output is not None:
         told += f" = {json.dumps(receipt.output[: None if whole else 80], ensure_ascii=False)}"
-    told = told if whole else shortened(told, _LINE_CHARS)
+    told = told if whole else truncate(told, _LINE_CHARS)
     seconds = receipt.timings_ms.get("total", 0) / 1000
     say_parts(f"{step:3}  {receipt.action}  ", receipt.effect, f"{told}  ({seconds:.1f} s)", err=err)
 
@@ -110,7 +110,7 @@ def show_result(result: "Result") -> None:
     say(result.summary, result.status, _COLOURS.get(result.status, BAD))
     for label, texts in ((tr("checked:"), result.checks), (tr("changed:"), result.changes[:_MAX_CHANGES])):
         for text in texts:
-            say(f"  {label} {shortened(text, _LINE_CHARS)}")
+            say(f"  {label} {truncate(text, _LINE_CHARS)}")
     if (more := len(result.changes) - _MAX_CHANGES) > 0:
         say(f"  {tr('changed:')} {tr('and {count} more', count=more)}")
     for doubt in result.doubts:

@@ -7,13 +7,13 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
 from mio_cua.cli import output
-from mio_cua.desktop import terminal
-from mio_cua.runners.crew import Crew, are_isolated
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common import terminal
+from mio_cua.runners.worker_pool import WorkerPool, are_isolated
 from mio_cua.runners.workers import LocalWorker, Worker
 from mio_cua.scene.text import printable
-from mio_cua.settings.config import Settings
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 
 class Bar:
@@ -36,15 +36,15 @@ class Bar:
     def close(self) -> None:
         self._progress.stop()
 
-    def crew(self, size: int, settings: Settings, new_worker: Callable[[], Worker] = LocalWorker) -> Crew:
+    def pool(self, size: int, settings: Settings, new_worker: Callable[[], Worker] = LocalWorker) -> WorkerPool:
         """One whose questions come to this terminal, if somebody is there to see it."""
 
-        def ask(question: str, waiter: Waiter) -> bool:
+        def ask(question: str, scope: CancelScope) -> bool:
             with self.hidden():
-                return terminal.agrees(printable(question), waiter, settings.confirm_timeout_s)
+                return terminal.ask_yes_no(printable(question), scope, settings.confirm_timeout_s)
 
-        is_seen = terminal.someone_there() and (settings.desktop == "current" or are_isolated(False))
-        return Crew(size, settings, ask if is_seen else None, new_worker)
+        is_seen = terminal.is_attended() and (settings.desktop == "current" or are_isolated(False))
+        return WorkerPool(size, settings, ask if is_seen else None, new_worker)
 
 
 def workers_here(wanted: int, on_current: bool) -> int:

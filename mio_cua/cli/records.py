@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import shortened, tr
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr, truncate
 
 if TYPE_CHECKING:
-    from mio_cua.records.report.moments import Moment
-    from mio_cua.records.stored import Run
+    from mio_cua.records.reader import Run
+    from mio_cua.records.report.timeline import TimelineItem
 
 _TASK_CHARS = 70
 _INDENT = " " * 5
@@ -34,7 +34,7 @@ def history(
         return
     for run in runs:
         task = " ".join((run["task"] or run["summary"]).split())
-        task = shortened(task, _TASK_CHARS) if run["task"] else task
+        task = truncate(task, _TASK_CHARS) if run["task"] else task
         figures = tr("{steps:3} steps {seconds:6.1f} s", steps=run["steps"], seconds=run["duration"])
         output.say_parts(f"{run['task_id']}  ", f"{run['status']:10}", f"{figures}  {task}")
     if not runs:
@@ -44,7 +44,7 @@ def history(
 
 
 def _summary(folder: Path) -> dict[str, Any]:
-    from mio_cua.records.stored import Run
+    from mio_cua.records.reader import Run
 
     try:
         return Run(folder).summary()
@@ -70,11 +70,11 @@ def replay(
     """Show a recorded run. Nothing is done on the desktop."""
     with output.reported(as_json):
         from mio_cua.records.history import find_run
-        from mio_cua.records.report.film import write_film
         from mio_cua.records.report.page import write_page
+        from mio_cua.records.report.video import write_video
 
         run = find_run(options.settings_from(config).artifact_dir, run_id)
-        for path, write in ((video, write_film), (html, write_page)):
+        for path, write in ((video, write_video), (html, write_page)):
             if path:
                 write(run, path)
                 output.say(tr("Wrote {path}", path=path), err=as_json)
@@ -85,10 +85,10 @@ def replay(
 
 
 def _print_run(run: "Run", full: bool) -> None:
-    from mio_cua.records.report.moments import moments
+    from mio_cua.records.report.timeline import timeline
 
     output.say(run.task, tr("Task:"))
-    for moment in moments(run):
+    for moment in timeline(run):
         if full:
             _print_turn(run, moment)
         step = moment.step
@@ -107,9 +107,9 @@ def _print_run(run: "Run", full: bool) -> None:
         )
 
 
-def _print_turn(run: "Run", moment: "Moment") -> None:
-    from mio_cua.formats.step_text import in_full
+def _print_turn(run: "Run", moment: "TimelineItem") -> None:
     from mio_cua.scene.text import scene_text
+    from mio_cua.steps.printer import call_as_json
 
     decided, scene = moment.decided, run.scene(moment.before)
     if decided and not moment.opens_turn:
@@ -117,7 +117,7 @@ def _print_turn(run: "Run", moment: "Moment") -> None:
     lines = [(decided and decided.scene_text) or (scene_text(scene, None) if scene else "")]
     if decided:
         lines += [decided.said, *(f"{tr('Note:')} {note}" for note in decided.notes)]
-        lines += map(in_full, decided.calls)
+        lines += map(call_as_json, decided.calls)
         if (usage := decided.usage).model_calls:
             tokens = f"{tr('Tokens, in and out')}: {usage.input_tokens} / {usage.output_tokens}"
             lines.append(f"{tokens} ({decided.duration_ms / 1000:.1f} s)")

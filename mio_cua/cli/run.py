@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import UsageError
+from mio_cua.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from mio_cua.formats.run import Result
+    from mio_cua.records.format import Result
 
 
 def run(
     context: Context,
     task: Annotated[list[str] | None, Argument(help="What you want done, in your own words or as plain steps.")] = None,
     provider: options.Provider = None,
-    model: options.Model = None,
+    model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     config: options.Config = None,
     max_steps: options.MaxSteps = None,
@@ -29,7 +29,7 @@ def run(
     ] = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     yes: options.Yes = False,
     as_json: options.Json = False,
@@ -43,8 +43,8 @@ def run(
 ) -> None:
     """Do a task on the desktop. F9 or Ctrl+C stops it."""
     with output.reported(as_json):
-        from mio_cua.agent.agent import Agent
-        from mio_cua.agent.task import Task
+        from mio_cua.runners.agent import Agent
+        from mio_cua.session.events import Task
 
         if task and routine:
             raise UsageError("Give a task or --routine, not both.")
@@ -61,7 +61,7 @@ def run(
         )
         how: dict[str, Any] = {"dry_run": dry_run, "scenario": simulate_scenario, "perceive": perceive}
         if watch:
-            from mio_cua.serve.live.watch import watched_run
+            from mio_cua.server.live.watch import watched_run
 
             result = watched_run(settings, output.show_event, lambda agent: agent.run(wanted, **how))
         else:
@@ -77,20 +77,20 @@ def resume(
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = None,
     provider: options.Provider = None,
-    model: options.Model = None,
+    model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     input_: options.InputKind = None,
     window: options.WindowTitle = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
     config: options.Config = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     yes: options.Yes = False,
     as_json: options.Json = False,
 ) -> None:
     """Go on with a run that was stopped, reached a limit, failed or crashed."""
     with output.reported(as_json):
-        from mio_cua.agent.agent import Agent
+        from mio_cua.runners.agent import Agent
 
         if skip and redo:
             raise UsageError("Give --skip or --redo, not both.")
@@ -106,7 +106,7 @@ def resume(
 
 
 def _end(result: "Result", as_json: bool) -> NoReturn:
-    from mio_cua.formats.run import EXIT_STATUS
+    from mio_cua.records.format import EXIT_STATUS
 
     if as_json:
         output.print_json(result.model_dump(mode="json"))

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
 
 if TYPE_CHECKING:
-    from mio_cua.agent.task import Event
-    from mio_cua.serve.host import Host
-    from mio_cua.settings.config import Settings
+    from mio_cua.config.settings import Settings
+    from mio_cua.server.queue import RequestQueue
+    from mio_cua.session.events import Event
 
 _STRONG_TOKEN = 32
 
 
-def host_for(settings: "Settings", secrets: list[str] | None) -> "Host":
-    from mio_cua.serve.desk import Desk
-    from mio_cua.serve.host import Host
+def host_for(settings: "Settings", secrets: list[str] | None) -> "RequestQueue":
+    from mio_cua.server.queue import RequestQueue
+    from mio_cua.server.service import ToolService
 
-    return Host(Desk(settings, secrets or (), _show_notice))
+    return RequestQueue(ToolService(settings, secrets or (), _show_notice))
 
 
 def _show_notice(event: "Event") -> None:
     """No step is printed: clients keep a server's standard error in logs, or never read it."""
-    from mio_cua.agent.task import Notice
+    from mio_cua.session.events import Notice
 
     if isinstance(event, Notice):
         with contextlib.suppress(OSError):
@@ -36,19 +36,19 @@ def _show_notice(event: "Event") -> None:
 
 def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="On 127.0.0.1; 0 takes any free one.")] = 8765,
-    tools: options.ToolSet = "full",
+    tools: options.ToolSetOption = "full",
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
     secret: options.Secrets = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
 ) -> None:
     """Serve the tools by MCP and REST, with a live page. Ctrl+C ends it."""
     with output.reported():
-        from mio_cua.serve.http import serve_http
-        from mio_cua.serve.listener import Listener
-        from mio_cua.settings.config import TOKEN_VARIABLE
+        from mio_cua.config.settings import TOKEN_VARIABLE
+        from mio_cua.server.http.app import serve_http
+        from mio_cua.server.http.listener import HttpListener
 
         settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree, encoding=encoding)
         given = os.environ.get(TOKEN_VARIABLE, "").strip()
@@ -56,7 +56,7 @@ def serve(
             raise UsageError("{name} may hold only ASCII letters, digits and signs.", name=TOKEN_VARIABLE)
         if 0 < len(given) < _STRONG_TOKEN:
             output.note(tr("{name} is short enough to be guessed.", name=TOKEN_VARIABLE))
-        listener = Listener(port, given)
+        listener = HttpListener(port, given)
         os.environ[TOKEN_VARIABLE] = listener.token  # so that it is masked on screen, and kept from applications
 
         def ready() -> None:

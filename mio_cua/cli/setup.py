@@ -8,10 +8,10 @@ from rich.cells import cell_len, set_cell_size
 from typer import Exit
 
 from mio_cua.cli import options, output
-from mio_cua.settings.messages import tr
+from mio_cua.core.messages import tr
 
 if TYPE_CHECKING:
-    from mio_cua.runners.doctor import Finding
+    from mio_cua.runners.doctor import CheckResult
 
 _COLOURS = {"ok": output.GOOD, "failed": output.BAD}
 
@@ -29,7 +29,7 @@ def doctor(desktop: options.DesktopKind = None, config: options.Config = None, a
     raise Exit(0 if report.ok else 1)
 
 
-def show_checks(checks: Iterable["Finding"]) -> None:
+def show_checks(checks: Iterable["CheckResult"]) -> None:
     for check in checks:
         line = f"{check.name:10} {check.detail} {check.remedy}".rstrip()
         output.say(line, f"{check.status:8}", _COLOURS.get(check.status, output.MIDDLING))
@@ -37,7 +37,7 @@ def show_checks(checks: Iterable["Finding"]) -> None:
 
 def providers() -> None:
     """List the providers, with their default models and key variables."""
-    from mio_cua.planners.model.profiles import STEPS, profiles
+    from mio_cua.config.providers import STEPS, profiles
 
     rows = [(tr("provider"), tr("default model"), tr("key"), tr("base URL")), (STEPS, tr("(no model)"), "-", "-")]
     for name, profile in profiles().items():

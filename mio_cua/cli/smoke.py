@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Option
 
 from mio_cua.cli import options, output
-from mio_cua.settings.messages import tr
+from mio_cua.core.messages import tr
 
 if TYPE_CHECKING:
-    from mio_cua.formats.smoke import SmokeTask
-    from mio_cua.runners.smoke import Verdict
-    from mio_cua.settings.config import Settings
+    from mio_cua.config.settings import Settings
+    from mio_cua.runners.smoke import SmokeResult
+    from mio_cua.runners.smoke_format import SmokeTask
 
 
 def smoke(
@@ -25,12 +25,12 @@ def smoke(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write a JUnit XML report.")] = None,
     workers: options.Workers = None,
     provider: options.Provider = None,
-    model: options.Model = None,
+    model: options.ModelName = None,
     base_url: options.BaseUrl = None,
     config: options.Config = None,
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
@@ -38,8 +38,8 @@ def smoke(
     """Run tasks on real applications in a virtual desktop, and judge them by their checks."""
     with output.reported():
         from mio_cua.cli.progress import workers_here
+        from mio_cua.core.writing import write_file
         from mio_cua.runners import smoke as runner
-        from mio_cua.settings.writing import write_file
 
         settings = options.settings_of(context.params)
         tasks = runner.load_tasks(paths or [], only.replace(",", " ").split(), settings)
@@ -54,11 +54,11 @@ def smoke(
     raise Exit(3 if stopped else int(failed > 0))
 
 
-def _in_turn(tasks: Sequence["SmokeTask"], settings: "Settings", on_current: bool) -> tuple[list["Verdict"], bool]:
+def _in_turn(tasks: Sequence["SmokeTask"], settings: "Settings", on_current: bool) -> tuple[list["SmokeResult"], bool]:
     """And whether the person stopped them."""
     from mio_cua.runners.smoke import run_smoke
 
-    verdicts: list[Verdict] = []
+    verdicts: list[SmokeResult] = []
     for task in tasks:
         output.say(f"{task.id}: {task.title}", err=True)
         verdicts.append(verdict := run_smoke(task, settings, listener=output.show_event, on_current=on_current))
@@ -68,20 +68,20 @@ def _in_turn(tasks: Sequence["SmokeTask"], settings: "Settings", on_current: boo
     return verdicts, verdicts[-1].stopped
 
 
-def _side_by_side(tasks: Sequence["SmokeTask"], settings: "Settings", size: int) -> tuple[list["Verdict"], bool]:
+def _side_by_side(tasks: Sequence["SmokeTask"], settings: "Settings", size: int) -> tuple[list["SmokeResult"], bool]:
     from mio_cua.cli.progress import Bar
     from mio_cua.runners.smoke import side_by_side
 
-    verdicts: list[Verdict] = []
+    verdicts: list[SmokeResult] = []
     with contextlib.closing(Bar(len(tasks))) as bar:
-        for verdict in side_by_side(tasks, settings, crew := bar.crew(size, settings)):
+        for verdict in side_by_side(tasks, settings, pool := bar.pool(size, settings)):
             verdicts.append(verdict)
             with bar.hidden(advance=1):
                 _show(verdict)
-    return sorted(verdicts, key=lambda verdict: tasks.index(verdict.task)), bool(crew.waiter.stopped_by)
+    return sorted(verdicts, key=lambda verdict: tasks.index(verdict.task)), bool(pool.scope.stopped_by)
 
 
-def _show(verdict: "Verdict") -> None:
+def _show(verdict: "SmokeResult") -> None:
     result, mark = verdict.result, ("FAIL", output.BAD) if verdict.failed else ("PASS", output.GOOD)
     output.say(f"{verdict.task.id} ({result.status}; {output.figures(result)})", *mark)
     for line in filter(None, (*verdict.failed, result.summary, result.artifacts) if verdict.failed else ()):

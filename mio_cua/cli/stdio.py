@@ -9,11 +9,11 @@ from mio_cua.cli.serve import host_for
 
 
 def mcp(
-    tools: options.ToolSet = "full",
+    tools: options.ToolSetOption = "full",
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
     secret: options.Secrets = None,
-    encoding: options.Encoding = None,
+    encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
 ) -> None:
@@ -22,7 +22,7 @@ def mcp(
     wire = open(os.dup(1), "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
     os.dup2(2, 1)
     with output.reported():
-        from mio_cua.serve.stdio import serve_stdio
+        from mio_cua.server.stdio import serve_stdio
 
         settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree, encoding=encoding)
         serve_stdio(host_for(settings, secret), tools, wire)

@@ -3,10 +3,10 @@
 import os
 import sys
 
+from mio_cua.core.cancellation import CancelScope
 from mio_cua.desktop.browser.channel import browser_folder
-from mio_cua.desktop.interface import Desktop
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.settings.waiting import Waiter
+from mio_cua.desktop.protocols import Desktop
 
 
 def has_display() -> bool:
@@ -17,16 +17,16 @@ def has_virtual_desktops() -> bool:
     return sys.platform != "darwin"
 
 
-def open_desktop(options: DesktopOptions, waiter: Waiter) -> Desktop:
+def open_desktop(options: DesktopOptions, scope: CancelScope) -> Desktop:
     if sys.platform == "win32":
         from mio_cua.desktop.windows.backend import WindowsDesktop as Backend
     elif sys.platform == "darwin":
         from mio_cua.desktop.macos.backend import MacDesktop as Backend
     else:
-        from mio_cua.desktop.x11.backend import X11Desktop as Backend
-    native = Backend(options, waiter)
+        from mio_cua.desktop.linux.x11.backend import X11Desktop as Backend
+    native = Backend(options, scope)
     if options.virtual or not (options.tabs and browser_folder().is_dir()):
         return native
     from mio_cua.desktop.browser.backend import WithTabs
 
-    return WithTabs(native, waiter)
+    return WithTabs(native, scope)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from mio_cua.core.textmatch import bare, normalize
 from mio_cua.guard.rules import normalized, words
 from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.matching import bare, fold
 
 PRESSED = frozenset({"button", "toggle", "menuitem"})
 _ACCESS_KEY = re.compile(r"\s*\([&_]?(\w)\)[.:\s]*$")
@@ -46,7 +46,7 @@ def _starts_or_ends(verb: re.Match[str], caption: str) -> bool:
 
 
 def _harms(caption: str, node: Node, in_popup: bool) -> bool:
-    acts_at_once = node.role == "button" and not fold(node.name).endswith("...")
+    acts_at_once = node.role == "button" and not normalize(node.name).endswith("...")
     if words("alone").fullmatch(caption) or (acts_at_once and words("as_button").fullmatch(caption)):
         return True
     if node.role in PRESSED:
@@ -161,7 +161,7 @@ def closes_window(node: Node, scene: Scene) -> bool:
 
 def named_keys(node: Node) -> list[str]:
     """Return the access key that a caption spells out, as Chinese, Japanese and Korean ones do."""
-    return [found[1] for name in node.names if (found := _ACCESS_KEY.search(fold(name)))]
+    return [found[1] for name in node.names if (found := _ACCESS_KEY.search(normalize(name)))]
 
 
 def opens_with(node: Node, letter: str) -> bool:

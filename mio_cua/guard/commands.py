@@ -1,10 +1,10 @@
 """Where a line of text, or a file's name, becomes a command."""
 
-from mio_cua.desktop.processes import holds_a_terminal
-from mio_cua.formats.keys import Chord
+from mio_cua.core.keys import Chord
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.processes import holds_a_terminal
 from mio_cua.guard.rules import is_among
 from mio_cua.scene.graph import Node, Window
-from mio_cua.scene.matching import fold
 
 _ONLY_EDITS = frozenset(
     {"ctrl+c", "ctrl+shift+c", "ctrl+a", "ctrl+e", "ctrl+u", "ctrl+k", "ctrl+l", "ctrl+left", "ctrl+right", "ctrl+end"}
@@ -18,7 +18,7 @@ def is_terminal(program: str) -> bool:
 
 def takes_commands(window: Window, focus: Node | None) -> bool:
     """Whether keys go to a terminal or a run box."""
-    app, field = fold(window.app), fold(focus.name) if focus and "type" in focus.actions else ""
+    app, field = normalize(window.app), normalize(focus.name) if focus and "type" in focus.actions else ""
     if is_terminal(app) or is_among("command_titles", window.title) or is_among("command_fields", field):
         return True
     # The tree knows an editor's text from the terminal beside it.

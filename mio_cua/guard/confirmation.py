@@ -5,21 +5,21 @@ import threading
 import time
 from collections.abc import Callable
 
-from mio_cua.desktop import terminal
-from mio_cua.desktop.interface import Desktop
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, MioError
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common import terminal
+from mio_cua.desktop.protocols import Desktop
 from mio_cua.scene.text import printable
-from mio_cua.settings.errors import ActionError, MioError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 Confirm = Callable[[str], bool | None]  # None when there is nobody to ask
 _CLOCK_SLACK_S = 0.05
 
 
 class Confirmation:
-    def __init__(self, desktop: Desktop, waiter: Waiter, confirm: Confirm | None = None) -> None:
-        self._desktop, self._waiter, self._confirm = desktop, waiter, confirm
-        self._offer: tuple[threading.Thread, Waiter] | None = None
+    def __init__(self, desktop: Desktop, scope: CancelScope, confirm: Confirm | None = None) -> None:
+        self._desktop, self._scope, self._confirm = desktop, scope, confirm
+        self._offer: tuple[threading.Thread, CancelScope] | None = None
 
     def require(self, action: str, risk: str, timeout_s: float) -> None:
         """Raises ActionError unless the person allows the action."""
@@ -44,29 +44,29 @@ class Confirmation:
 
     def _ask(self, question: str, timeout_s: float) -> bool | None:
         """At the terminal, unless a task-view desktop hides it; else in a dialog."""
-        if not terminal.someone_there() or self._desktop.hides_terminal:
-            return self._desktop.ask(question, self._waiter, timeout_s)
-        return terminal.agrees(question, self._waiter, timeout_s)
+        if not terminal.is_attended() or self._desktop.hides_terminal:
+            return self._desktop.ask(question, self._scope, timeout_s)
+        return terminal.ask_yes_no(question, self._scope, timeout_s)
 
     def offer_unlock(self, timeout_s: float) -> None:
         """Once for each stop, and only ever on screen: no program's `confirm` can lift a stop."""
 
-        def offer(waiter: Waiter, by: str) -> None:
+        def offer(scope: CancelScope, by: str) -> None:
             def check_still_stopped() -> None:
-                if not self._waiter.stopped_by:
-                    waiter.stop("unlock")
+                if not self._scope.stopped_by:
+                    scope.stop("unlock")
 
-            with contextlib.suppress(MioError), waiter.watching(check_still_stopped):
-                if self._desktop.ask(tr("mio-cua was stopped by {by}. Let it act again?", by=by), waiter, timeout_s):
-                    self._waiter.stopped_by = ""
+            with contextlib.suppress(MioError), scope.watching(check_still_stopped):
+                if self._desktop.ask(tr("mio-cua was stopped by {by}. Let it act again?", by=by), scope, timeout_s):
+                    self._scope.stopped_by = ""
 
         if not self._offer:
-            thread = threading.Thread(target=offer, args=(own := Waiter(), self._waiter.stopped_by), daemon=True)
+            thread = threading.Thread(target=offer, args=(own := CancelScope(), self._scope.stopped_by), daemon=True)
             self._offer = thread, own
             thread.start()
 
     def withdraw_offer(self) -> None:
         if self._offer:
-            (thread, waiter), self._offer = self._offer, None
-            waiter.stop("unlock")
+            (thread, scope), self._offer = self._offer, None
+            scope.stop("unlock")
             thread.join()

@@ -5,12 +5,12 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from mio_cua.desktop.interface import Desktop
-from mio_cua.desktop.kinds import kind_of
+from mio_cua.core.errors import ActionError
+from mio_cua.core.textmatch import contains_text, literal
+from mio_cua.desktop.common.app_kinds import kind_of
+from mio_cua.desktop.protocols import Desktop
 from mio_cua.guard.rules import normalized, words
-from mio_cua.scene.graph import Scene, Window, altered
-from mio_cua.scene.matching import holds, literal
-from mio_cua.settings.errors import ActionError
+from mio_cua.scene.graph import Scene, Window, fast_replace
 
 _TITLE_PARTS = re.compile(r" [-—–|·] |: ")
 _EXTENSION = re.compile(r"\.\w{2,4}$")
@@ -40,7 +40,7 @@ class Disclosure:
     def applied_to(self, scene: Scene) -> Scene:
         """Return the scene without the titles of other windows that the task doesn't need."""
         self.disclose(scene.surfaces)
-        return altered(scene, others=tuple(map(self.as_told, scene.others)))
+        return fast_replace(scene, others=tuple(map(self.as_told, scene.others)))
 
     def as_told(self, window: Window) -> Window:
         key = window.app, window.title
@@ -83,7 +83,7 @@ class Disclosure:
 
 
 def untitled(window: Window) -> Window:
-    return altered(window, title=window.app)
+    return fast_replace(window, title=window.app)
 
 
 def is_named(window: Window, text: str) -> bool:
@@ -94,7 +94,7 @@ def is_named(window: Window, text: str) -> bool:
     names = {*parts, *documents, *(_EXTENSION.sub("", name) for name in documents)}
     if not _opens_something(text):
         names |= application
-    return any(len(name.encode()) >= _SHORTEST_NAME and holds(text, literal(name)) for name in names)
+    return any(len(name.encode()) >= _SHORTEST_NAME and contains_text(text, literal(name)) for name in names)
 
 
 def _opens_something(text: str) -> bool:

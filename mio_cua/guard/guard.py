@@ -3,21 +3,21 @@
 import contextlib
 from collections.abc import Callable, Iterable
 
-from mio_cua.desktop.interface import Desktop
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, UsageError
+from mio_cua.core.folders import own_folder
+from mio_cua.core.messages import tr
 from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.protocols import Desktop
 from mio_cua.guard.confirmation import Confirm, Confirmation
 from mio_cua.guard.disclosure import Disclosure
-from mio_cua.guard.limits import Pace, app_is_allowed, names_of
+from mio_cua.guard.focus_tracker import FocusTracker
+from mio_cua.guard.input_lease import InputLease
+from mio_cua.guard.limits import RateLimiter, app_is_allowed, names_of
 from mio_cua.guard.paths import Paths
 from mio_cua.guard.privacy import Privacy
-from mio_cua.guard.trail import Trail
-from mio_cua.guard.turn import Turn
 from mio_cua.scene.graph import Window
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import ActionError, UsageError
-from mio_cua.settings.folders import own_folder
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 LIVE_TITLE = "mio-cua · 实时 Live"
 
@@ -28,13 +28,13 @@ class Guard:
         desktop: Desktop,
         options: DesktopOptions,
         settings: Settings,
-        waiter: Waiter,
+        scope: CancelScope,
         confirm: Confirm | None,
         tell: Callable[[str], None],
     ) -> None:
         self._desktop, self._options, self._tell = desktop, options, tell
-        self.confirmation, self.turn = Confirmation(desktop, waiter, confirm), Turn(desktop, waiter)
-        self.pace, self.trail = Pace(waiter), Trail()
+        self.confirmation, self.lease = Confirmation(desktop, scope, confirm), InputLease(desktop, scope)
+        self.rate_limiter, self.focus_tracker = RateLimiter(scope), FocusTracker()
         self.privacy, self.disclosure = Privacy(desktop), Disclosure(desktop)
         self.follow(settings)
         self._file_seen, self._in_its_editor = self._file_state(), False
@@ -87,4 +87,4 @@ class Guard:
 
     def close(self) -> None:
         self.confirmation.withdraw_offer()
-        self.turn.give_up()
+        self.lease.give_up()

@@ -5,18 +5,18 @@ import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 
-from mio_cua.desktop.processes import program_name
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.processes import program_name
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
-from mio_cua.scene.matching import fold
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.waiting import Waiter
 
 
 def is_listed(names: Iterable[str], patterns: Sequence[str]) -> bool:
-    bare = [fold(name).removesuffix(".exe") for name in names if name]
-    return any(fnmatch.filter(bare, fold(pattern).removesuffix(".exe")) for pattern in patterns)
+    bare = [normalize(name).removesuffix(".exe") for name in names if name]
+    return any(fnmatch.filter(bare, normalize(pattern).removesuffix(".exe")) for pattern in patterns)
 
 
 def names_of(window: Window) -> tuple[str, str]:
@@ -33,9 +33,9 @@ def check_regions(touched: Iterable[Box], settings: Settings) -> None:
         raise ActionError("That part of the screen is in blocked_regions.")
 
 
-class Pace:
-    def __init__(self, waiter: Waiter) -> None:
-        self._waiter = waiter
+class RateLimiter:
+    def __init__(self, scope: CancelScope) -> None:
+        self._scope = scope
         self._times: deque[float] = deque()
 
     def await_turn(self, a_minute: int) -> bool:
@@ -43,6 +43,6 @@ class Pace:
         while len(self._times) > a_minute:
             self._times.popleft()
         wait_s = self._times[0] + 60 - time.monotonic() if len(self._times) == a_minute else 0
-        self._waiter.sleep(wait_s)
+        self._scope.sleep(wait_s)
         self._times.append(time.monotonic())
         return wait_s > 0

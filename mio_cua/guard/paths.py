@@ -1,16 +1,14 @@
 """Which files the file tools may touch without asking, and which never."""
 
 import contextlib
-import os
 import re
 from pathlib import Path
 
+from mio_cua.config.settings import Settings
+from mio_cua.core.errors import ActionError
+from mio_cua.core.folders import RUN_HEADER_FILE, own_folder, real
+from mio_cua.core.messages import tr
 from mio_cua.desktop.options import DesktopOptions, is_hidden, known_folders
-from mio_cua.formats.run import HEADER_FILE
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.folders import own_folder
-from mio_cua.settings.messages import tr
 
 _KEY_STORES = re.compile(
     r".*\.(?:kdbx?|pem|p12|pfx|ppk|jks|keystore|keychain(?:-db)?|gpg|opvault)|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
@@ -21,10 +19,6 @@ _START_UP = re.compile(
     r".*/(?:start menu/programs/startup|library/launch(?:agents|daemons)|documents/(?:windows)?powershell)(?:/.*)?"
 )
 _START_UP_AT_HOME = ("bin", "snap", "AppData", "Library")
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _is_within(path: Path, other: Path) -> bool:
@@ -55,7 +49,7 @@ class Paths:
     def is_ours(self, path: Path) -> bool:
         path = real(path)
         runs = [folder for folder in (path, *path.parents) if folder.parent == self._artifacts]
-        return any(_is_within(path, own) for own in self._own) or any((run / HEADER_FILE).exists() for run in runs)
+        return any(_is_within(path, own) for own in self._own) or any((run / RUN_HEADER_FILE).exists() for run in runs)
 
     def holds_ours(self, folder: Path) -> bool:
         return any(_is_within(ours, real(folder)) for ours in (*self._own, self._artifacts))

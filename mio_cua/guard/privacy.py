@@ -4,15 +4,15 @@ import re
 import time
 from collections.abc import Sequence
 
-from mio_cua.desktop.interface import Desktop
-from mio_cua.desktop.launching import Launch
+from mio_cua.config.settings import Settings
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.launching import Launch
+from mio_cua.desktop.protocols import Desktop
 from mio_cua.guard.commands import is_browser
 from mio_cua.guard.limits import is_listed, names_of
 from mio_cua.guard.rules import is_among, normalized, page_title, words
 from mio_cua.perception.badges import BadgeReader
 from mio_cua.scene.graph import Window
-from mio_cua.settings.config import Settings
-from mio_cua.settings.messages import tr
 
 _WINDOW_COUNT = re.compile(r"^\W+| ?\(.*")  # as in "Incognito (2)"
 _FIRST_PAINT_S = 5.0  # until then, a new window may still show the pixels of what lay there before

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from mio_cua.desktop.gestures import Button, chord_for
-from mio_cua.formats.keys import MODIFIERS, Chord
+from mio_cua.core.keys import MODIFIERS, Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.gestures import Button, chord_for
 from mio_cua.guard import captions, commands
-from mio_cua.guard.reach import Reach
-from mio_cua.guard.trail import Trail
+from mio_cua.guard.focus_tracker import FocusTracker
+from mio_cua.guard.key_targets import KeyTargets
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import ROW_PARTS, Node, Scene, Window
 from mio_cua.scene.text import describe_window, quote
-from mio_cua.settings.messages import tr
 
 _DANGEROUS = frozenset(
     {"shift+delete", "ctrl+shift+delete", "ctrl+alt+delete", "ctrl+alt+backspace", "ctrl+shift+backspace"}
@@ -23,8 +23,10 @@ _LONGEST_LINE = 2000
 
 
 class Risks:
-    def __init__(self, scene: Scene, trail: Trail, own_words: Sequence[str], is_ours: Callable[[Window], bool]) -> None:
-        self._scene, self._trail, self._own_words, self._is_ours = scene, trail, own_words, is_ours
+    def __init__(
+        self, scene: Scene, focus_tracker: FocusTracker, own_words: Sequence[str], is_ours: Callable[[Window], bool]
+    ) -> None:
+        self._scene, self._focus_tracker, self._own_words, self._is_ours = scene, focus_tracker, own_words, is_ours
 
     def of_click(self, node: Node, point: Point | None, button: Button = "left", count: int = 1) -> str | None:
         """The click reaches whatever lies around the point, too."""
@@ -34,7 +36,7 @@ class Risks:
         surface = scene.surface_of(node)
         in_menu = surface and surface.kind == "popup"
         pastes = button != "left" or (in_menu and captions.pastes(node))
-        receiver = self._trail.focus(scene) if in_menu else node
+        receiver = self._focus_tracker.focus(scene) if in_menu else node
         if pastes and scene.window and commands.takes_commands(scene.window, receiver):
             return tr("it may paste a command into a terminal")
         if button != "left" and not in_menu:
@@ -51,13 +53,13 @@ class Risks:
 
     def of_text(self, text: str, into: Node | None = None) -> str | None:
         """As long as the focus stays where it is, or on `into`."""
-        focus = into or self._trail.focus(self._scene)
-        if "\n" in text and commands.takes_commands(self._trail.surface(self._scene), focus):
+        focus = into or self._focus_tracker.focus(self._scene)
+        if "\n" in text and commands.takes_commands(self._focus_tracker.surface(self._scene), focus):
             return self._submits(text)
-        if self._trail.is_in_address_bar(self._scene, focus):
+        if self._focus_tracker.is_in_address_bar(self._scene, focus):
             return self._of_navigating(text, focus) if "\n" in text else None
         chords = [chord_for("space" if char == " " else char) for char in sorted(set(text.lower()))]
-        return self._of_reaching(Reach(self._scene, self._trail, focus), chords, text)
+        return self._of_reaching(KeyTargets(self._scene, self._focus_tracker, focus), chords, text)
 
     def of_key(self, chord: Chord) -> str | None:
         held = {"ctrl" if name == "cmd" else name for name in chord.modifiers}
@@ -67,16 +69,16 @@ class Risks:
             return tr("it may delete for good, open a command line or end the session")
         if not scene.surfaces:
             return None
-        surface, focus = self._trail.surface(scene), self._trail.focus(scene)
+        surface, focus = self._focus_tracker.surface(scene), self._focus_tracker.focus(scene)
         if name in _CLOSING and (risk := self.of_closing(surface if name == "alt+f4" else scene.window or surface)):
             return risk
         if commands.may_submit(chord) and commands.takes_commands(surface, focus):
             return self._submits("")
-        if "alt" not in chord.modifiers and self._trail.is_in_address_bar(scene, focus):
+        if "alt" not in chord.modifiers and self._focus_tracker.is_in_address_bar(scene, focus):
             return self._of_navigating("", focus) if chord.key == "enter" else None
         if name in _DELETING_FILES and not (focus and "type" in focus.actions) and self._deletes(name, surface, focus):
             return tr("it may delete what is selected")
-        return self._of_reaching(Reach(scene, self._trail, focus), [chord])
+        return self._of_reaching(KeyTargets(scene, self._focus_tracker, focus), [chord])
 
     def of_closing(self, window: Window) -> str | None:
         """Closing a dialog answers it as Escape does."""
@@ -89,11 +91,11 @@ class Risks:
         )
 
     def _of_navigating(self, text: str, bar: Node | None) -> str | None:
-        addresses = (self._trail.of(self._scene).line + text, (bar and bar.value) or "")
+        addresses = (self._focus_tracker.of(self._scene).line + text, (bar and bar.value) or "")
         return self._submits(text) if any("javascript:" in address.lower() for address in addresses) else None
 
     def _submits(self, text: str) -> str:
-        line = (self._trail.of(self._scene).line + text).strip()
+        line = (self._focus_tracker.of(self._scene).line + text).strip()
         return (
             tr("it may run a command: {line}", line=quote(line, _LONGEST_LINE)) if line else tr("it may run a command")
         )
@@ -106,7 +108,7 @@ class Risks:
         untold = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
         return name == "delete" and bool(rows or untold)
 
-    def _of_reaching(self, reach: Reach, chords: Sequence[Chord], text: str = "") -> str | None:
+    def _of_reaching(self, reach: KeyTargets, chords: Sequence[Chord], text: str = "") -> str | None:
         opens = any(chord.key == "enter" for chord in chords)
         reached = dict.fromkeys(node for chord in chords for node in reach.of(chord))
         return self._of_activating(reached) or (self._of_opening(reach.opened(text)) if opens else None)

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from mio_cua.scene.matching import fold
+from mio_cua.core.textmatch import normalize
 
 _LETTER = "[0-9_a-zа-я]"
 # A last é stays: it tells the French "supprimé" from the command "supprime".
@@ -28,7 +28,7 @@ def _without_accents(text: str) -> str:
 @lru_cache(maxsize=4096)
 def normalized(text: str) -> str:
     """Return the text as the patterns expect it. Accents are dropped, because OCR often loses them."""
-    return _without_accents(fold(text))
+    return _without_accents(normalize(text))
 
 
 def _either(entry: str | list[str]) -> str:

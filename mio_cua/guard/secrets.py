@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from mio_cua.settings.errors import UsageError
+from mio_cua.core.errors import UsageError
 
 
 def read_secrets(names: Iterable[str]) -> dict[str, str]:

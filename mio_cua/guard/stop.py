@@ -5,10 +5,10 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 
-from mio_cua.formats.keys import Chord, parse_chord
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.waiting import Waiter
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import UsageError
+from mio_cua.core.keys import Chord, parse_chord
 
 _SIGNALS = {"SIGINT": "Ctrl+C", "SIGBREAK": "Ctrl+Break", "SIGTERM": "SIGTERM", "SIGHUP": "SIGHUP"}
 
@@ -20,8 +20,8 @@ def stop_key(settings: Settings) -> Chord:
         raise UsageError("{origin} {why}", origin="emergency_key:", why=error) from None
 
 
-def signals_stop(waiter: Waiter) -> contextlib.AbstractContextManager[None]:
-    return on_signals(waiter.stop)
+def signals_stop(scope: CancelScope) -> contextlib.AbstractContextManager[None]:
+    return on_signals(scope.stop)
 
 
 @contextlib.contextmanager

@@ -6,14 +6,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from mio_cua.desktop.interface import Desktop
-from mio_cua.perception.eyes import look_at_pixels
-from mio_cua.perception.sight import Sight
+from mio_cua.config.settings import Settings
+from mio_cua.core.errors import ActionError
+from mio_cua.core.redaction import Redactor
+from mio_cua.desktop.protocols import Desktop
+from mio_cua.perception.scene_builder import SceneBuilder
+from mio_cua.perception.window_reader import observe_pixels
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
-from mio_cua.scene.masking import Mask
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import ActionError
 from mio_cua.vision.images import load_image
 
 _WIDTH, _HEIGHT = 560, 220  # of the corner that holds the badge, at up to 200% and under a title bar
@@ -28,7 +28,7 @@ _MOST_LINES_DOWN, _MOST_LINES_IN = 6, 9
 class BadgeReader:
     def __init__(self, desktop: Desktop, is_badge: Callable[[str], bool]) -> None:
         self._desktop, self._is_badge = desktop, is_badge
-        self._sight: Sight | None = None  # it caches what it has read
+        self._builder: SceneBuilder | None = None  # it caches what it has read
 
     def shows_badge(self, window: Window, settings: Settings) -> bool | None:
         """Return whether the toolbar has the badge, or None if the toolbar can't be seen.
@@ -47,8 +47,8 @@ class BadgeReader:
         toolbar, icon = corner[:_TOOLBAR], load_image(_ICON)
         if min(toolbar.shape[:2]) > len(icon) and cv2.matchTemplate(toolbar, icon, cv2.TM_CCOEFF_NORMED).max() > _ALIKE:
             return True
-        self._sight = self._sight or Sight(settings, Mask(), lambda: None)
-        nodes = look_at_pixels(corner, self._sight).scene.nodes
+        self._builder = self._builder or SceneBuilder(settings, Redactor(), lambda: None)
+        nodes = observe_pixels(corner, self._builder).scene.nodes
         return any(self._is_badge(n.text) and _is_in_place(n.ink or n.box, corner.shape[1]) for n in nodes)
 
 

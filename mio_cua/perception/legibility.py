@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from mio_cua.core.messages import tr
+from mio_cua.core.redaction import Redactor
+from mio_cua.core.textmatch import contains_text, normalize, pieces_of
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, PICTURES, Element, Node, Scene
-from mio_cua.scene.masking import Mask
-from mio_cua.scene.matching import fold, holds, pieces_of
 from mio_cua.scene.misreading import looks_like, nearest_part, squeezed
 from mio_cua.scene.text import quote
-from mio_cua.settings.messages import tr
+from mio_cua.vision.detection import Detection
 from mio_cua.vision.ink import sharpness
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
 from mio_cua.vision.reader import Reader, Reading
-from mio_cua.vision.spotting import Spot
 
 _SURE, _LIKELY, _POOR = 0.9, 0.8, 0.6
 _SURE_IN_ANOTHER_SCRIPT = 0.97  # a mean over the line, so one wrong character lowers it little
@@ -34,7 +34,7 @@ _LATIN = frozenset(ALPHABET)
 class _Line:
     surface: str
     box: Box
-    spot: Spot
+    spot: Detection
     reader: Reader
 
     @property
@@ -80,15 +80,15 @@ class Legibility:
     def __init__(
         self,
         scene: Scene,
-        spots: Sequence[Sequence[Spot]],
+        spots: Sequence[Sequence[Detection]],
         boxes: Sequence[Box],
         elements: Sequence[Element],
         behind: Mapping[str, Sequence[Node]],
         reader: Reader,
-        mask: Mask,
+        redactor: Redactor,
     ) -> None:
         self._scene, self._spots, self._boxes, self._elements = scene, spots, boxes, elements
-        self._behind, self._reader, self._mask = behind, reader, mask
+        self._behind, self._reader, self._redactor = behind, reader, redactor
 
     @cached_property
     def _lines(self) -> list[_Line]:
@@ -122,7 +122,7 @@ class Legibility:
         lines = [line for line in self._untold if not within or _lies_on(line, within)]
         if not within and self._is_hidden(text):
             yield tr("a dialog or a menu lies over the place where it may be")
-        if not self._reader.knows(fold(text).replace("*", "")):
+        if not self._reader.knows(normalize(text).replace("*", "")):
             has_tree = {element.surface for element in self._elements}
             windows = [surface for surface in self._scene.surfaces if surface.kind in ("window", "dialog")]
             unread = (line for line in lines if line.has_room_for(text) and not line.is_sure)
@@ -130,14 +130,14 @@ class Legibility:
                 yield tr("its letters can't be read from pixels; use the tree, or set ocr_model for that script")
         for line in lines:
             if self._may_be_misread(line, text):
-                yield tr("{text} was read from pixels, and may be that", text=quote(self._mask(line.best.text), 60))
+                yield tr("{text} was read from pixels, and may be that", text=quote(self._redactor(line.best.text), 60))
             elif line.has_room_for(text) and self._is_illegible(line, text):
                 yield tr("the text at {x}, {y} can't be read", x=line.box.left, y=line.box.top)
 
     def _is_hidden(self, text: str) -> bool:
         in_scene = {node.ref for node in self._scene.nodes}
         covered = (e for e in self._elements if e.ref not in in_scene and HIDDEN not in e.states)
-        if any(holds(words, text) for element in covered for words in (element.name, element.value or "")):
+        if any(contains_text(words, text) for element in covered for words in (element.name, element.value or "")):
             return True
         for dialog in (node for node in self._scene.nodes if node.role == "dialog" and not node.ref):
             if dialog.surface not in self._behind:
@@ -148,9 +148,9 @@ class Legibility:
         return False
 
     def _may_be_misread(self, line: _Line, text: str) -> bool:
-        if looks_like(self._mask(line.best.text), text):
+        if looks_like(self._redactor(line.best.text), text):
             return True
-        if line.is_sure or self._mask(line.best.text) != line.best.text:
+        if line.is_sure or self._redactor(line.best.text) != line.best.text:
             return False
         readings = (line.slow,) if line.is_foreign else (line.quick, line.slow)
         if any(looks_like(reading.text, text) for reading in (line.quick, line.slow)):
@@ -175,10 +175,10 @@ class Legibility:
 
     def is_misread(self, node: Node, text: str) -> bool:
         """Return whether the node shows the text only by a reading that is in doubt."""
-        if node.ref and any(holds(words, text) for words in (node.text, node.value or "")):
+        if node.ref and any(contains_text(words, text) for words in (node.text, node.value or "")):
             return False
         lines = [line for line in self._lines if _lies_on(line, node)]
-        own = [line for line in lines if holds(line.best.text, text)]
+        own = [line for line in lines if contains_text(line.best.text, text)]
         return bool(own) and not any(_bears_out(line, text) for line in own)
 
     def unread_lines(self, surface: str, area: Box) -> int:

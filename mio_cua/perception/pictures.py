@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from mio_cua.desktop.interface import Desktop
-from mio_cua.perception.eyes import look_at_pixels
-from mio_cua.perception.glance import Glance, blank
-from mio_cua.perception.sight import Sight
+from mio_cua.config.settings import Settings
+from mio_cua.core.errors import ActionError
+from mio_cua.core.redaction import Redactor
+from mio_cua.desktop.protocols import Desktop
+from mio_cua.perception.capture import Capture, blank
+from mio_cua.perception.scene_builder import SceneBuilder
+from mio_cua.perception.window_reader import observe_pixels
 from mio_cua.scene.geometry import Box, Viewport
 from mio_cua.scene.graph import Window
-from mio_cua.scene.masking import Mask
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import ActionError
 from mio_cua.vision.images import Frame, Image
 
 # Within what Anthropic's models take unshrunk; a model can't click by a picture that was shrunk behind our back.
@@ -42,14 +42,14 @@ def picture_of(frame: Frame, windows: Sequence[Window] = (), largest_scale: floa
     return Picture(np.asarray(image, np.uint8), box, windows)
 
 
-class Painter:
+class ImageRedactor:
     """Paints over the secrets in pixels that no look has read. For one thread at a time."""
 
-    def __init__(self, settings: Settings, mask: Mask) -> None:
-        self._sight = Sight(settings, mask, lambda: None) if mask.hides_anything else None
+    def __init__(self, settings: Settings, mask: Redactor) -> None:
+        self._builder = SceneBuilder(settings, mask, lambda: None) if mask.hides_anything else None
 
     def without_secrets(self, image: Image) -> Image:
-        painted = look_at_pixels(image, self._sight).frame if self._sight else None
+        painted = observe_pixels(image, self._builder).frame if self._builder else None
         return painted.image if painted else image
 
 
@@ -58,7 +58,7 @@ def screen_of(desktop: Desktop, window: Window | None) -> Box:
     return max(monitors, key=lambda monitor: monitor.box.clip(window.box).area if window else 0).box
 
 
-def all_in(box: Box, listed: Glance, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
+def all_in(box: Box, listed: Capture, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
     """The windows that may be seen, with the target's on top, as they are after a click on it."""
     others = [window for window in reversed(listed.others) if not window.is_tab]
     shown = [w for w in (*others, *listed.surfaces) if not w.minimized and w.box.touches(box)]

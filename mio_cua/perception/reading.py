@@ -10,14 +10,14 @@ import cv2
 
 from mio_cua.scene.fusion import agrees, ends_a_field, is_open, leaves_of, wants_icon
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, altered
+from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, fast_replace
 from mio_cua.vision.colours import plain_colour
+from mio_cua.vision.detection import Detection
 from mio_cua.vision.images import Frame
 from mio_cua.vision.ink import spaced_apart
 from mio_cua.vision.panels import find_panels
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
 from mio_cua.vision.reader import Reader
-from mio_cua.vision.spotting import Spot
 
 # The tree gives these elements' very text. It gives a control's name, which need not be its caption.
 _BY_CONTENT = STATIC | ROW_PARTS | {"textarea", "terminal"}
@@ -27,7 +27,7 @@ _LEAST_CONFIDENCE = 0.3
 _KNOWN = frozenset(ALPHABET)
 
 
-def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element], reader: Reader) -> list[Drawn]:
+def read_surface(frame: Frame, spots: Sequence[Detection], elements: Sequence[Element], reader: Reader) -> list[Drawn]:
     """The spots are placed in the frame, and the result on the screen."""
     leaves = leaves_of(elements)
     placed = [(spot, spot.box.moved(*frame.box.corner)) for spot in spots]
@@ -51,18 +51,18 @@ def read_surface(frame: Frame, spots: Sequence[Spot], elements: Sequence[Element
     found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
     found += _swatches(frame, elements, found)
     if not elements:
-        found += [altered(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
+        found += [fast_replace(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
     return found
 
 
-def _one_for_each_control(caption: Caption, spot: Spot) -> list[Caption]:
+def _one_for_each_control(caption: Caption, spot: Detection) -> list[Caption]:
     """The titles of a close-set menu bar may be found as one line, and a target must match whole."""
     words, box = caption.text.split(), caption.box
     pieces = spaced_apart(spot.crop) if caption.kind in ("menu", "tab", "header") and len(words) > 1 else []
     if len(pieces) != len(words):
         return [caption]
     return [
-        altered(caption, text=word, box=Box(box.left - 1 + left, box.top, right - left, box.height))
+        fast_replace(caption, text=word, box=Box(box.left - 1 + left, box.top, right - left, box.height))
         for word, (left, right) in zip(words, pieces, strict=True)
     ]
 
@@ -80,7 +80,7 @@ def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn])
     return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3, 3))]
 
 
-def _shape(spot: Spot, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
+def _shape(spot: Detection, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
     kind: Any = spot.kind.removesuffix(" on")
     if spot.layer == "mark" and kind in ("icon", "button"):
         wanted = is_open(box, leaves) or ends_a_field(box, leaves) or any(map(wants_icon, leaves.touching(box)))
@@ -91,9 +91,9 @@ def _shape(spot: Spot, box: Box, leaves: Index[Element], reader: Reader) -> Draw
     return Shape(kind, box, spot.confidence, on=kind != spot.kind)
 
 
-def _told(lines: Sequence[tuple[Spot, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:
+def _told(lines: Sequence[tuple[Detection, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:
     """The lines that need no reading. A few of each role are read all the same, since a tree can be wrong."""
-    by_role: dict[str, list[tuple[Spot, Box, list[Element]]]] = defaultdict(list)
+    by_role: dict[str, list[tuple[Detection, Box, list[Element]]]] = defaultdict(list)
     for spot, box in lines:
         hosts = [leaf for leaf in leaves.touching(box) if box.share_in(leaf.box) > 0.8]
         fitting = [host for host in hosts if _would_fit(host, spot, box, reader)]
@@ -108,7 +108,7 @@ def _told(lines: Sequence[tuple[Spot, Box]], leaves: Index[Element], reader: Rea
     return told
 
 
-def _would_fit(element: Element, line: Spot, box: Box, reader: Reader) -> bool:
+def _would_fit(element: Element, line: Detection, box: Box, reader: Reader) -> bool:
     text = element.value or element.name
     if len(text) >= MAX_VALUE_CHARS:
         return False
@@ -136,7 +136,7 @@ def as_drawn(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) 
         if not expected or inked.touching(element.box) or not _is_blank(frame, element.box):
             kept.append(element)
         elif element.role not in STATIC:
-            kept.append(altered(element, states=element.states | {HIDDEN}))
+            kept.append(fast_replace(element, states=element.states | {HIDDEN}))
     return kept
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
-from mio_cua.formats.actions import Call, Receipt
-from mio_cua.perception.sight import Look
-from mio_cua.planners.interface import Briefing, Decision, Planner
+from mio_cua.core.messages import tr
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.planners.base import Decision, Planner, TaskContext
 from mio_cua.scene.graph import Scene
-from mio_cua.settings.messages import tr
 
-Turn = Call | Sequence[Call] | Callable[[Scene], Call | Sequence[Call]]
+ScriptedTurn = Call | Sequence[Call] | Callable[[Scene], Call | Sequence[Call]]
 
 
 class ScriptedPlanner(Planner):
@@ -17,17 +17,17 @@ class ScriptedPlanner(Planner):
 
     kind = "scripted"
 
-    def __init__(self, turns: Iterable[Turn]) -> None:
+    def __init__(self, turns: Iterable[ScriptedTurn]) -> None:
         self._turns = list(turns)
         self.receipts: list[Receipt] = []
 
-    def start(self, briefing: Briefing) -> None:
-        super().start(briefing)
+    def start(self, context: TaskContext) -> None:
+        super().start(context)
         self._left, self.receipts = iter(self._turns), []
         fixed = takewhile(lambda turn: not callable(turn), self._turns)
         self.known_calls = [turn for turn in fixed if isinstance(turn, Call)]
 
-    def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
+    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
         self.receipts += receipts
         turn = next(self._left, Call(tool="fail", args={"reason": tr("The script has no more turns.")}))
         calls = turn(look.scene) if callable(turn) else turn

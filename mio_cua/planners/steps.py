@@ -2,30 +2,30 @@
 
 from collections.abc import Sequence
 
-from mio_cua.formats.actions import Call, Receipt
-from mio_cua.formats.steps import parse_steps
-from mio_cua.perception.sight import Look
-from mio_cua.planners.interface import Briefing, Decision, Past, Planner
+from mio_cua.core.messages import tr
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.planners.base import Decision, Planner, ResumeState, TaskContext
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
-from mio_cua.settings.messages import tr
-from mio_cua.tools.awaiting import Expect, WaitFor
+from mio_cua.steps.parser import parse_steps
+from mio_cua.tools.wait import Expect, WaitFor
 
 
 class StepsPlanner(Planner):
-    improvises = False
+    is_autonomous = False
     kind = "steps"
 
-    def start(self, briefing: Briefing) -> None:
-        super().start(briefing)
-        self._steps = self.known_calls = self._written(briefing)
-        self._dry_run = briefing.dry_run
+    def start(self, context: TaskContext) -> None:
+        super().start(context)
+        self._steps = self.known_calls = self._written(context)
+        self._dry_run = context.dry_run
         self._given = 0
 
-    def _written(self, briefing: Briefing) -> list[Call]:
-        return parse_steps(briefing.instruction, [*briefing.variables, *briefing.secret_names])
+    def _written(self, context: TaskContext) -> list[Call]:
+        return parse_steps(context.instruction, [*context.variables, *context.secret_names])
 
-    def take_up(self, past: Past) -> None:
+    def resume(self, past: ResumeState) -> None:
         self._given = min(past.place, len(self._steps))
 
     def shows_done(self, place: int, scene: Scene) -> bool:
@@ -34,7 +34,7 @@ class StepsPlanner(Planner):
             return False
         return bool(sightings(scene, str(check.args.get("text"))))
 
-    def decide(self, look: Look, receipts: Sequence[Receipt]) -> Decision:
+    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
         if self._dry_run:
             return Decision(self._steps)
         if receipts and not receipts[0].delivered:

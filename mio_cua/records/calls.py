@@ -4,14 +4,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mio_cua.formats.actions import Call
-from mio_cua.formats.run import Decided, Judged
-from mio_cua.records.stored import Run, Step
+from mio_cua.core.textmatch import normalize
+from mio_cua.engine.calls import Call
+from mio_cua.records.format import Decided, Judged
+from mio_cua.records.reader import RecordedStep, Run
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
-from mio_cua.scene.matching import fold
-from mio_cua.tools.catalogue import catalogue
+from mio_cua.tools.catalog import catalog
 
-TOOLS = catalogue()
+TOOLS = catalog()
 _START = ("element_id", "target", "role", "near", "x", "y", "x1", "y1")
 _END = ("to_element_id", "to_target", "x2", "y2")
 
@@ -36,7 +36,7 @@ def without_defaults(call: Call) -> Call:
 
 def name_of(node: Node) -> str:
     """A field's hint goes when it is filled, and some drop-downs are named after their value; a label stays."""
-    passing = node.value is not None and (not node.ref or fold(node.text) == fold(node.value))
+    passing = node.value is not None and (not node.ref or normalize(node.text) == normalize(node.value))
     return node.label if passing and node.label else node.name
 
 
@@ -45,7 +45,7 @@ def is_surface(node: Node | None) -> bool:
     return not node or node.role in PICTURES | CONTAINERS | {"textarea", "slider", "scrollbar", "terminal"}
 
 
-def by_name(call: Call, step: Step, scene: Scene | None) -> tuple[Call, Node | None, Node | None]:
+def by_name(call: Call, step: RecordedStep, scene: Scene | None) -> tuple[Call, Node | None, Node | None]:
     """The call with its targets named, and their nodes. A point stays one where its place matters."""
     args, nodes = dict(without_defaults(call).args), scene.by_id if scene else {}
     ready = step.ready

@@ -5,11 +5,10 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from mio_cua.formats.run import HEADER_FILE
-from mio_cua.records.stored import Run
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import RUN_HEADER_FILE, expanded
+from mio_cua.records.reader import Run
 from mio_cua.scene.text import quote
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.folders import expanded
 
 TASK_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 LAST = "last"
@@ -22,10 +21,10 @@ def run_folders(artifact_dir: Path) -> list[Path]:
         with contextlib.suppress(UsageError, ValueError):
             return datetime.fromisoformat(Run(folder).header.started).timestamp()
         with contextlib.suppress(OSError):
-            return (folder / HEADER_FILE).stat().st_mtime if TASK_ID.fullmatch(folder.name) else 0
+            return (folder / RUN_HEADER_FILE).stat().st_mtime if TASK_ID.fullmatch(folder.name) else 0
         return 0
 
-    folders = [header.parent for header in artifact_dir.glob(f"[!.]*/{HEADER_FILE}")]
+    folders = [header.parent for header in artifact_dir.glob(f"[!.]*/{RUN_HEADER_FILE}")]
     return [folder for time, folder in sorted(((started(folder), folder) for folder in folders), reverse=True) if time]
 
 
@@ -34,7 +33,7 @@ def find_run(artifact_dir: Path, name: str | Path) -> Run:
     name = str(name).strip()
     for folder in (artifact_dir / name, expanded(name)) if name not in (LAST, "") else ():
         with contextlib.suppress(OSError):
-            if (folder / HEADER_FILE).is_file():
+            if (folder / RUN_HEADER_FILE).is_file():
                 return Run(folder.absolute())
     folders = run_folders(artifact_dir)
     found = folders[:1] if name == LAST else [folder for folder in folders if name and name in folder.name]

@@ -7,14 +7,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from mio_cua.formats.run import EVENTS_FILE, HEADER_FILE, LIVE_FILE, LOCK_FILE, LOOKS
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import RUN_HEADER_FILE
+from mio_cua.core.writing import write_errors_reported
+from mio_cua.records.format import EVENTS_FILE, LIVE_FILE, LOCK_FILE, LOOKS
 from mio_cua.records.history import TASK_ID
-from mio_cua.records.stored import Run, is_going, lock_of
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.writing import told_if_unwritable
+from mio_cua.records.reader import Run, is_running, lock_of
 
 _OUR_FILES = re.compile(
-    rf"(?:{HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
+    rf"(?:{RUN_HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
 )
 _LEFT_BY_BROWSING = (".DS_Store", "Thumbs.db")
 _PRUNED = ".pruned"
@@ -26,7 +27,7 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
     expired = time.time() - _LONGEST_KEPT_S
     spared_from = max(expired, min(_batch_starts(artifact_dir), default=float("inf")))
     runs = []
-    for header in artifact_dir.glob(f"*/{HEADER_FILE}"):
+    for header in artifact_dir.glob(f"*/{RUN_HEADER_FILE}"):
         with contextlib.suppress(OSError):
             written = header.stat().st_mtime
             # A folder that the user renamed, linked or put a file in is one that they mean to keep.
@@ -38,7 +39,7 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
             continue
         with contextlib.suppress(OSError, UsageError):
             run = Run(folder)
-            if run.header.task_id != folder.name or is_going(folder):
+            if run.header.task_id != folder.name or is_running(folder):
                 continue
             if written > expired and _is_unfinished(run):
                 total -= _remove_screenshots(folder)
@@ -47,7 +48,7 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
                 total -= size
     for marker in artifact_dir.glob(".batch-*"):  # of a batch that was killed
         with contextlib.suppress(OSError):
-            if _BATCH.fullmatch(marker.name) and marker.stat().st_mtime < expired and not is_going(marker):
+            if _BATCH.fullmatch(marker.name) and marker.stat().st_mtime < expired and not is_running(marker):
                 shutil.rmtree(marker)
     for folder in artifact_dir.glob(f".*{_PRUNED}"):
         if TASK_ID.fullmatch(folder.stem[1:]):
@@ -59,7 +60,7 @@ def sparing_runs(artifact_dir: Path, since: float) -> Iterator[None]:
     """While a batch runs, no process prunes a run that was written after the time `since`."""
     marker = artifact_dir / f".batch-{int(since) - 2}-{time.time_ns():x}"  # a file's time may be that much coarser
     with contextlib.ExitStack() as exits:
-        with told_if_unwritable(artifact_dir):
+        with write_errors_reported(artifact_dir):
             artifact_dir.mkdir(0o700, parents=True, exist_ok=True)
             marker.mkdir()
             exits.callback(shutil.rmtree, marker, ignore_errors=True)
@@ -69,7 +70,7 @@ def sparing_runs(artifact_dir: Path, since: float) -> Iterator[None]:
 
 def _batch_starts(artifact_dir: Path) -> list[int]:
     markers = ((_BATCH.fullmatch(marker.name), marker) for marker in artifact_dir.glob(".batch-*"))
-    return [int(found[1]) for found, marker in markers if found and is_going(marker)]
+    return [int(found[1]) for found, marker in markers if found and is_running(marker)]
 
 
 def _is_unfinished(run: Run) -> bool:

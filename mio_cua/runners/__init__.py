@@ -1,1 +1,1 @@
-"""Smoke tasks, batches, their workers, and the doctor."""
+"""The ways to run tasks: the SDK's Agent, smoke tasks, batches and the doctor."""

@@ -4,33 +4,33 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.messages import tr
 from mio_cua.desktop.browser import registration
 from mio_cua.desktop.browser.link import Link
-from mio_cua.desktop.browser.session import Session
+from mio_cua.desktop.browser.session import DebuggerSession
 from mio_cua.desktop.browser.tabs import Tabs
-from mio_cua.runners.doctor import Finding
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
+from mio_cua.runners.doctor import CheckResult
 
 
-def examine_browser() -> Iterator[Finding]:
+def examine_browser() -> Iterator[CheckResult]:
     set_up, folder = tr("Run `mio-cua browser setup`."), registration.extension_folder()
     if not (folder / "manifest.json").is_file():
-        yield Finding(name="extension", status="failed", detail=tr("nothing at {path}", path=folder), remedy=set_up)
+        yield CheckResult(name="extension", status="failed", detail=tr("nothing at {path}", path=folder), remedy=set_up)
         return
-    yield Finding(name="extension", status="ok", detail=str(folder))
+    yield CheckResult(name="extension", status="ok", detail=str(folder))
     programs = {registration.registered_program(place) for place in registration.places()}
     if None in programs or not all(Path(program or "").is_file() for program in programs):
-        yield Finding(
+        yield CheckResult(
             name="host", status="failed", detail=tr("It is not registered, or its program has gone."), remedy=set_up
         )
     else:
-        yield Finding(name="host", status="ok", detail=", ".join(sorted(map(str, programs))))
-    with contextlib.closing(tabs := Tabs(waiter := Waiter(), Path)):
+        yield CheckResult(name="host", status="ok", detail=", ".join(sorted(map(str, programs))))
+    with contextlib.closing(tabs := Tabs(scope := CancelScope(), Path)):
         if not (links := tabs.links()):
             remedy = tr("Start the browser, load the extension as setup says, and click its button.")
-            yield Finding(
+            yield CheckResult(
                 name="browser",
                 status="failed",
                 detail=" ".join([tr("None is connected."), *tabs.news()]),
@@ -38,14 +38,14 @@ def examine_browser() -> Iterator[Finding]:
             )
         for link in links:
             try:
-                _try_a_tab(link, waiter)
-                yield Finding(name=link.browser, status="ok", detail=tr("a tab was opened, captured and clicked"))
+                _try_a_tab(link, scope)
+                yield CheckResult(name=link.browser, status="ok", detail=tr("a tab was opened, captured and clicked"))
             except ActionError as error:
-                yield Finding(name=link.browser, status="failed", detail=error.cause, remedy=error.remedy)
+                yield CheckResult(name=link.browser, status="failed", detail=error.cause, remedy=error.remedy)
 
 
-def _try_a_tab(link: Link, waiter: Waiter) -> None:
-    session = Session(link, link.ask("open", url="about:blank"), waiter)
+def _try_a_tab(link: Link, scope: CancelScope) -> None:
+    session = DebuggerSession(link, link.ask("open", url="about:blank"), scope)
     try:
         session.call("Runtime.evaluate", expression="onclick = event => window.clicked = event.isTrusted")
         session.call("Page.captureScreenshot")

@@ -15,17 +15,17 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from mio_cua import desktop
-from mio_cua.agent.bench import Bench
-from mio_cua.agent.task import Listener
-from mio_cua.desktop.launching import Launch
-from mio_cua.formats.actions import Call
+from mio_cua.config.providers import STEPS, endpoint_of, provider_name
+from mio_cua.config.settings import Settings, public_url
+from mio_cua.core.errors import ActionError, MioError, RecordError, Stopped
+from mio_cua.core.messages import tr
+from mio_cua.desktop import common
+from mio_cua.desktop.common.launching import Launch
+from mio_cua.engine.calls import Call
 from mio_cua.guard.stop import signals_stop
-from mio_cua.planners.model.profiles import STEPS, endpoint_of, provider_name
 from mio_cua.scene.targets import showing
-from mio_cua.settings.config import Settings, public_url
-from mio_cua.settings.errors import ActionError, MioError, RecordError, Stopped
-from mio_cua.settings.messages import tr
+from mio_cua.session.events import Listener
+from mio_cua.session.session import Bench
 from mio_cua.vision.ocr import default_model
 from mio_cua.vision.runtime import device_of
 
@@ -37,7 +37,7 @@ _SESSION = ("XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "WAYLAND_DISPLAY", "DISPL
 _LIMIT_S = 55
 
 
-class Finding(BaseModel):
+class CheckResult(BaseModel):
     name: str
     status: Literal["ok", "warning", "failed", "skipped"]
     detail: str = ""
@@ -48,23 +48,23 @@ class Report(BaseModel):
     ok: bool
     system: dict[str, str]
     settings: dict[str, Any]
-    checks: list[Finding]
+    checks: list[CheckResult]
 
 
 def examine(settings: Settings, listener: Listener | None = None) -> Report:
-    findings: list[Finding] = []
+    findings: list[CheckResult] = []
 
     def attempt(name: str, check: Callable[[], str], remedy: str = "", *, needs: str = "", vital: bool = True) -> None:
         if needs and not any(finding.name == needs and finding.status == "ok" for finding in findings):
-            findings.append(Finding(name=name, status="skipped", detail=tr("needs {name}", name=needs)))
+            findings.append(CheckResult(name=name, status="skipped", detail=tr("needs {name}", name=needs)))
             return
         try:
-            findings.append(Finding(name=name, status="ok", detail=check()))
+            findings.append(CheckResult(name=name, status="ok", detail=check()))
         except Stopped:
             raise
         except MioError as error:
             status: Literal["failed", "warning"] = "failed" if vital else "warning"
-            findings.append(Finding(name=name, status=status, detail=error.cause, remedy=remedy or error.remedy))
+            findings.append(CheckResult(name=name, status=status, detail=error.cause, remedy=remedy or error.remedy))
 
     attempt("planner", lambda: _planner(settings))
     attempt("ocr", lambda: tr("on {device}", device=device_of(settings.ocr_model or default_model())))
@@ -73,8 +73,8 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
         settings.model_copy(update={"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}),
         listener=listener,
     )
-    bench.waiter.limit(_LIMIT_S)
-    with signals_stop(bench.waiter), contextlib.closing(bench), contextlib.closing(_Probe(bench)) as probe:
+    bench.scope.limit(_LIMIT_S)
+    with signals_stop(bench.scope), contextlib.closing(bench), contextlib.closing(_Probe(bench)) as probe:
         no_input = tr("Close any screen locker or open menu, and switch the input method off.")
         attempt("desktop", probe.desktop)
         attempt("tree", probe.tree, needs="desktop", vital=False)
@@ -125,7 +125,7 @@ class _Probe:
 
     def desktop(self) -> str:
         self._bench.open()
-        if unarmed := self._bench.work.guard.turn.barred:
+        if unarmed := self._bench.work.guard.lease.barred:
             raise ActionError("{why}", why=unarmed)
         sizes = ", ".join(
             "{2}x{3} at {0},{1} ".format(*monitor.box) + f"{monitor.scale:.0%}"
@@ -151,7 +151,7 @@ class _Probe:
     def window(self) -> str:
         if not importlib.util.find_spec("_tkinter"):
             raise ActionError("This Python has no Tk, which the test window needs.", "Install the package python3-tk.")
-        script = str(Path(desktop.__file__).with_name("probe_window.py"))
+        script = str(Path(common.__file__).with_name("probe_window.py"))
         work = self._bench.work
         window = work.desktop.launcher.launch(Launch(_TITLE, (sys.executable, "-P", script, _TITLE, _CAPTION)))
         self._id = window.id
@@ -161,15 +161,15 @@ class _Probe:
     def capture(self) -> str:
         work = self._bench.work
         work.settle()
-        if work.look.glance.unseen:
-            raise ActionError("{why}", why=work.look.glance.unseen)
+        if work.look.capture.unseen:
+            raise ActionError("{why}", why=work.look.capture.unseen)
         if not work.look.frame or work.look.frame.image.min() == work.look.frame.image.max():
             raise ActionError("The window's picture is blank.", "Unlock the screen, or use --desktop virtual.")
         return f"{work.scene.timings_ms['capture']:.0f} ms"
 
     def read(self) -> str:
         work = self._bench.work
-        if not work.waiter.until(lambda: showing(work.refresh(), _CAPTION), 3, 0.1):
+        if not work.scope.until(lambda: showing(work.refresh(), _CAPTION), 3, 0.1):
             raise ActionError("OCR didn't read the window's caption.", "Install a font, such as fonts-dejavu-core.")
         return _CAPTION
 
@@ -182,7 +182,7 @@ class _Probe:
     def _try(self, call: Call, reported: str) -> str:
         work = self._bench.work
         receipt = self._bench.executor.execute(call)
-        if not work.waiter.until(
+        if not work.scope.until(
             lambda: any(w.id == self._id and w.title.endswith(reported) for w in work.windows()), 2
         ):
             raise ActionError("The window didn't get it: {outcome}", outcome=receipt.outcome)

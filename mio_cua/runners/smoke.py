@@ -12,37 +12,37 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from mio_cua.agent.bench import Bench
-from mio_cua.agent.running import run_task
-from mio_cua.agent.task import Listener, Task
+from mio_cua.agent.run import run_task
+from mio_cua.config.providers import STEPS, provider_name
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import MioError, Stopped, UsageError, nearest
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import contains_text, normalize
+from mio_cua.core.user_files import load_yaml
+from mio_cua.core.variables import HERE
+from mio_cua.core.writing import write_errors_reported
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.formats.evidence import Evidence
-from mio_cua.formats.routine import HERE
-from mio_cua.formats.run import Result
-from mio_cua.formats.smoke import SmokeCheck, SmokeTask
-from mio_cua.formats.steps import parse_steps
+from mio_cua.engine.evidence import Evidence
+from mio_cua.engine.evidence_check import check_evidence
+from mio_cua.engine.runtime import Runtime
 from mio_cua.guard.confirmation import Confirm
 from mio_cua.guard.stop import signals_stop
-from mio_cua.planners.choice import check_planner, planner_for
-from mio_cua.planners.model.profiles import STEPS, provider_name
-from mio_cua.runners.crew import Crew, Job, desktop_for_tasks
+from mio_cua.planners.factory import check_planner, planner_for
+from mio_cua.records.format import Result
+from mio_cua.runners.smoke_format import SmokeCheck, SmokeTask
+from mio_cua.runners.worker_pool import Job, WorkerPool, desktop_for_tasks
 from mio_cua.runners.workers import Failure
-from mio_cua.scene.matching import fold, holds
 from mio_cua.scene.text import printable
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import MioError, Stopped, UsageError, nearest
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import load_yaml
-from mio_cua.settings.waiting import Waiter
-from mio_cua.settings.writing import told_if_unwritable
-from mio_cua.tools.evidence import fault
-from mio_cua.tools.workspace import Workspace
+from mio_cua.session.events import Listener, Task
+from mio_cua.session.session import Bench
+from mio_cua.steps.parser import parse_steps
 
 _CHECK_S = 2.0
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SmokeResult:
     task: SmokeTask
     result: Result
     failed: Sequence[str]  # the checks that don't hold
@@ -80,56 +80,56 @@ def _settings_for(task: SmokeTask, settings: Settings, on_current: bool) -> Sett
     return settings.model_copy(update=own | {"desktop": desktop_for_tasks(on_current)})
 
 
-def side_by_side(tasks: Sequence[SmokeTask], settings: Settings, crew: Crew) -> Iterator[Verdict]:
+def side_by_side(tasks: Sequence[SmokeTask], settings: Settings, pool: WorkerPool) -> Iterator[SmokeResult]:
     of_job = {
         Job(
             task.id, functools.partial(run_smoke, task, settings), _settings_for(task, settings, False).task_timeout_s
         ): task
         for task in tasks
     }
-    for job, value in crew.do(deque(of_job)):
+    for job, value in pool.do(deque(of_job)):
         if isinstance(value, Failure):
-            value = Verdict(of_job[job], Result(status="FAIL", summary="", task_id=""), [value.why])
+            value = SmokeResult(of_job[job], Result(status="FAIL", summary="", task_id=""), [value.why])
         yield value
 
 
 def run_smoke(
     task: SmokeTask,
     settings: Settings,
-    waiter: Waiter | None = None,
+    scope: CancelScope | None = None,
     confirm: Confirm | None = None,
     *,
     listener: Listener | None = None,
     on_current: bool = False,
-) -> Verdict:
+) -> SmokeResult:
     settings = _settings_for(task, settings, on_current)
     with tempfile.TemporaryDirectory(prefix="smoke-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         write_files(task, folder)
         options = DesktopOptions(folder=folder, private_home=True)
-        bench = Bench(settings, confirm=confirm, listener=listener, options=options, waiter=waiter)
+        bench = Bench(settings, confirm=confirm, listener=listener, options=options, scope=scope)
         planner = planner_for(settings)
-        with signals_stop(bench.waiter), contextlib.closing(bench):
+        with signals_stop(bench.scope), contextlib.closing(bench):
             by_steps = Task(instruction=task.script, variables={HERE: f"{folder}{os.sep}"})
-            given = Task(instruction=task.instruction) if planner.improvises else by_steps
+            given = Task(instruction=task.instruction) if planner.is_autonomous else by_steps
             result = run_task(bench, planner, given, keep_open=True)
-            bench.waiter.limit(math.inf)
+            bench.scope.limit(math.inf)
             try:
-                bench.waiter.check()
+                bench.scope.check()
                 if not bench.is_open:
-                    return Verdict(task, result, [result.summary])
+                    return SmokeResult(task, result, [result.summary])
                 wrong_end = [tr("it can't be done, so it should end as FAIL")] * (
                     task.impossible and result.status != "FAIL"
                 )
-                return Verdict(task, result, [*wrong_end, *failed_checks(task, bench.work)])
+                return SmokeResult(task, result, [*wrong_end, *failed_checks(task, bench.work)])
             except MioError as error:
-                return Verdict(task, result, [str(error)], stopped=isinstance(error, Stopped))
+                return SmokeResult(task, result, [str(error)], stopped=isinstance(error, Stopped))
 
 
 def write_files(task: SmokeTask, folder: Path) -> None:
     """A name that ends in / is a folder, as in a scenario."""
     for relative, content in task.files.items():
-        with told_if_unwritable(path := folder / relative):
+        with write_errors_reported(path := folder / relative):
             path.parent.mkdir(parents=True, exist_ok=True)
             if relative.endswith("/"):
                 path.mkdir(exist_ok=True)
@@ -137,33 +137,35 @@ def write_files(task: SmokeTask, folder: Path) -> None:
                 path.write_text(content, encoding="utf-8")
 
 
-def failed_checks(task: SmokeTask, work: Workspace) -> list[str]:
+def failed_checks(task: SmokeTask, work: Runtime) -> list[str]:
     return [str(check) for check in task.checks if not _comes_true(check, work)]
 
 
-def _comes_true(check: SmokeCheck, work: Workspace) -> bool:
-    return work.waiter.until(lambda: _holds(check, work), _CHECK_S, 0.1)
+def _comes_true(check: SmokeCheck, work: Runtime) -> bool:
+    return work.scope.until(lambda: _holds(check, work), _CHECK_S, 0.1)
 
 
-def _holds(check: SmokeCheck, work: Workspace) -> bool:
+def _holds(check: SmokeCheck, work: Runtime) -> bool:
     if check.type in ("active_window", "tree_contains"):
         # In the background the focus is the person's, so the target stands for the active window.
         behind = work.settings.input != "real" and not any(s.active for s in work.refresh().surfaces)
         active = [w for w in work.windows() if w.active or (behind and w.id == work.target)]
         if check.type == "active_window":
-            return any(fold(check.contains) in fold(window.title) for window in active)
+            return any(normalize(check.contains) in normalize(window.title) for window in active)
         # From the application itself, even when the agent had pixels only.
-        return any(holds(f"{e.name}\n{e.value or ''}", check.contains) for e in work.desktop.tree.read(active).elements)
+        return any(
+            contains_text(f"{e.name}\n{e.value or ''}", check.contains) for e in work.desktop.tree.read(active).elements
+        )
     path = work.paths.locate(check.path)
     if check.type in ("file_contains", "file_lacks"):
         evidence = Evidence(path=check.path, text=check.contains, absent=check.type == "file_lacks")
-        return path.is_file() and not fault(evidence, work)
+        return path.is_file() and not check_evidence(evidence, work)
     if check.type == "file_count":
         return sum(file.is_file() for file in path.parent.glob(path.name)) == check.count
     return {"file_exists": path.is_file(), "dir_exists": path.is_dir(), "path_absent": not path.exists()}[check.type]
 
 
-def junit(verdicts: Sequence[Verdict]) -> bytes:
+def junit(verdicts: Sequence[SmokeResult]) -> bytes:
     failures = sum(bool(verdict.failed) for verdict in verdicts)
     suite = ElementTree.Element("testsuite", name="mio-cua smoke", tests=str(len(verdicts)), failures=str(failures))
     for verdict in verdicts:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Protocol
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import MioError, UsageError
+from mio_cua.core.messages import tr
 from mio_cua.guard.stop import signals_stop
-from mio_cua.settings.errors import MioError, UsageError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 _ENDING_S = 10.0
-Message = tuple[str, Any]
-Work = Callable[[Waiter, Callable[[str], bool | None] | None], Any]  # it is given the stop, and who to ask
+WorkerMessage = tuple[str, Any]
+Work = Callable[[CancelScope, Callable[[str], bool | None] | None], Any]  # it is given the stop, and who to ask
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Failure:
 class Worker(Protocol):
     """It takes `job`, `answer` and `stop`, and gives `ready`, `question`, `stopped`, `done` and at last `gone`."""
 
-    def send(self, message: Message) -> None: ...
-    def receive(self) -> Message | None: ...
+    def send(self, message: WorkerMessage) -> None: ...
+    def receive(self) -> WorkerMessage | None: ...
     def close(self) -> None: ...
 
 
@@ -43,11 +43,11 @@ class LocalWorker:
         with theirs:
             self._process.start()
 
-    def send(self, message: Message) -> None:
+    def send(self, message: WorkerMessage) -> None:
         with contextlib.suppress(OSError):  # receive() tells of it
             self._pipe.send(message)
 
-    def receive(self, timeout_s: float = 0) -> Message | None:
+    def receive(self, timeout_s: float = 0) -> WorkerMessage | None:
         try:
             return self._pipe.recv() if self._pipe.poll(timeout_s) else None
         except (EOFError, OSError):
@@ -63,7 +63,7 @@ class LocalWorker:
 
 
 def _serve(pipe: Any) -> None:
-    waiter, jobs, answers = Waiter(), SimpleQueue[tuple[Work, bool] | None](), list[bool]()
+    scope, jobs, answers = CancelScope(), SimpleQueue[tuple[Work, bool] | None](), list[bool]()
 
     def listen() -> None:
         try:
@@ -76,23 +76,23 @@ def _serve(pipe: Any) -> None:
                         case "answer", answer:
                             answers.append(answer)
                         case "stop", by:
-                            waiter.stop(by)
+                            scope.stop(by)
         finally:
-            waiter.stop(tr("the end of its batch"))
+            scope.stop(tr("the end of its batch"))
             jobs.put(None)
 
     def confirm(question: str) -> bool:
         pipe.send(("question", question))
-        return waiter.until(lambda: answers, math.inf).pop()
+        return scope.until(lambda: answers, math.inf).pop()
 
-    with signals_stop(waiter), contextlib.suppress(BrokenPipeError, ConnectionResetError):
+    with signals_stop(scope), contextlib.suppress(BrokenPipeError, ConnectionResetError):
         threading.Thread(target=listen, daemon=True).start()
         pipe.send(("ready", None))
         for work, relays_questions in iter(jobs.get, None):
             try:
-                value = work(waiter, confirm if relays_questions else None)
+                value = work(scope, confirm if relays_questions else None)
             except MioError as error:  # wrong usage is found before the first action
                 value = Failure(str(error), may_have_acted=not isinstance(error, UsageError))
-            if waiter.stopped_by:
-                pipe.send(("stopped", waiter.stopped_by))
+            if scope.stopped_by:
+                pipe.send(("stopped", scope.stopped_by))
             pipe.send(("done", value))

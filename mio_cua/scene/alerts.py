@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from mio_cua.core.textmatch import normalize
 from mio_cua.scene.documents import shows_file
 from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
-from mio_cua.scene.matching import fold
-from mio_cua.scene.wording import mentions, normalize, pattern
+from mio_cua.scene.wording import mentions, normalize_wording, pattern
 
 _MAX_MESSAGE_CHARS = 300
 _MAX_NEW_LINES = 12  # more new lines than this are new content, such as another page
@@ -43,7 +43,7 @@ def new_activity(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list
 
 def is_error(text: str) -> bool:
     """Return whether a message is worded as a failure. A question is none."""
-    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", normalize(text))
+    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", normalize_wording(text))
     statements = (pattern("harmless").sub("~", sentence) for sentence in sentences if not sentence.endswith("?"))
     label = f"(?:{pattern('labels').pattern}){_AFTER_LABEL}"
     return any(re.match(label, said) or pattern("errors").search(said) for said in statements)
@@ -55,7 +55,7 @@ def is_busy(text: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return bool(re.search(r"\?(\s|$)|(?<=[^\x00-\x7f])\?", fold(text))) and not mentions("tip", text)
+    return bool(re.search(r"\?(\s|$)|(?<=[^\x00-\x7f])\?", normalize(text))) and not mentions("tip", text)
 
 
 def new_messages(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
@@ -64,8 +64,8 @@ def new_messages(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list
     if not fresh:
         return []
     entered = [*typed, *(node.value for scene in (before, after) for node in scene.nodes if node.role in TEXT_INPUTS)]
-    own = [fold(text) for text in entered if text]
-    messages = [node.text for node in fresh if not any(fold(node.text) in text for text in own)]
+    own = [normalize(text) for text in entered if text]
+    messages = [node.text for node in fresh if not any(normalize(node.text) in text for text in own)]
     return list(dict.fromkeys(messages))
 
 

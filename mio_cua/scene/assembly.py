@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from mio_cua.scene.candidates import candidates
 from mio_cua.scene.covering import with_covers
 from mio_cua.scene.fusion import fuse
-from mio_cua.scene.graph import Drawn, Element, Node, Shape, Window, altered
+from mio_cua.scene.graph import Drawn, Element, Node, Shape, Window, fast_replace
 from mio_cua.scene.identity import Identities
 from mio_cua.scene.regions import with_regions
 from mio_cua.scene.relations import relate
@@ -32,6 +32,6 @@ def assemble(
         visible = [node for node in identities.assign(surface, fused) if uncovered(node.box, above)]
         visible = with_covers(visible, [element.ref for element in own]) if own else visible
         for node in relate(visible, own, nodes[-1].row + 1 if nodes else 0):
-            marked = altered(node, states=node.states | {"blocked"}) if surface.id in shut else node
-            nodes.append(altered(marked, actions=candidates(marked)))
+            marked = fast_replace(node, states=node.states | {"blocked"}) if surface.id in shut else node
+            nodes.append(fast_replace(marked, actions=candidates(marked)))
     return tuple(nodes)

@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from mio_cua.scene.geometry import Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, CONTROLS, COVERED, PICTURES, ROW_PARTS, STATIC, Node, altered
+from mio_cua.scene.graph import (
+    CHECKABLES,
+    CONTAINERS,
+    CONTROLS,
+    COVERED,
+    PICTURES,
+    ROW_PARTS,
+    STATIC,
+    Node,
+    fast_replace,
+)
 from mio_cua.scene.surfaces import free_points
 
 _OPAQUE = CONTROLS | CHECKABLES | ROW_PARTS
@@ -32,7 +42,7 @@ def with_covers(nodes: Sequence[Node], order: Sequence[str]) -> list[Node]:
 
     covers = map(cover_of, nodes)
     return [
-        altered(node, states=node.states | {COVERED}, covered_by=cover.id) if cover else node
+        fast_replace(node, states=node.states | {COVERED}, covered_by=cover.id) if cover else node
         for node, cover in zip(nodes, covers, strict=True)
     ]
 

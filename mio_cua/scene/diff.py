@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, altered
+from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, fast_replace
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 
@@ -16,13 +16,13 @@ _WORD_OR_NUMBER = re.compile(r"\w{3}|\d[\d.,:%]")
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*)?")
 
 
-def diff(before: Scene, after: Scene, restless: Sequence[Box] = ()) -> list[str]:
+def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]:
     """One phrase for each change, or none when the scenes say the same.
 
     `restless` are the places that keep changing by themselves. A spinner's frames read as stray signs there.
     """
-    if restless:
-        before, after = (_without_noise(scene, restless) for scene in (before, after))
+    if animated:
+        before, after = (_without_noise(scene, animated) for scene in (before, after))
     changes = _window_changes(before, after)
     kept = {surface.id for surface in before.surfaces} & {surface.id for surface in after.surfaces}
     edits = [
@@ -38,11 +38,11 @@ def diff(before: Scene, after: Scene, restless: Sequence[Box] = ()) -> list[str]
     return changes
 
 
-def _without_noise(scene: Scene, restless: Sequence[Box]) -> Scene:
+def _without_noise(scene: Scene, animated: Sequence[Box]) -> Scene:
     """Words and numbers stay, since a counter that an action has started is its effect."""
 
     def is_noise(node: Node) -> bool:
-        is_inside = not node.ref and any(node.box.share_in(box) > 0.5 for box in restless)
+        is_inside = not node.ref and any(node.box.share_in(box) > 0.5 for box in animated)
         return is_inside and (ICON in node.states or not _WORD_OR_NUMBER.search(node.value or node.text))
 
     return replace(scene, nodes=tuple(node for node in scene.nodes if not is_noise(node)))
@@ -57,7 +57,7 @@ def diff_by_content(before: Scene, after: Scene) -> list[str]:
 
     def renumbered(node: Node) -> Node:
         keys = (node.role, node.box.relative_to(after.window.box) if after.window else node.box), (node.role, node.text)
-        return altered(node, id=next((old[key] for key in keys if key in old), node.id))
+        return fast_replace(node, id=next((old[key] for key in keys if key in old), node.id))
 
     return diff(before, replace(after, nodes=tuple(map(renumbered, after.nodes))))
 

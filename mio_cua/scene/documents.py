@@ -3,7 +3,7 @@
 import re
 
 from mio_cua.scene.graph import Window
-from mio_cua.scene.wording import normalize, pattern
+from mio_cua.scene.wording import normalize_wording, pattern
 
 _BROWSERS = re.compile(r"chrom|firefox|navigator|edge|brave|vivaldi|opera|safari|epiphany", re.IGNORECASE)
 # Editors whose titles look the same with and without unsaved changes.
@@ -33,7 +33,7 @@ def is_marked(window: Window) -> bool:
         return True
     word = rf"(?:[(\[]|— )(?:{pattern('modified').pattern})(?:[)\]]|$)"
     return not is_browser(window) and bool(
-        _TRAILING_MARK.search(window.title) or re.search(word, normalize(window.title))
+        _TRAILING_MARK.search(window.title) or re.search(word, normalize_wording(window.title))
     )
 
 

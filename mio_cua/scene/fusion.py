@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mio_cua.scene.controls import STEPS, join
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CONTAINERS, ICON, PICTURES, STATIC, Caption, Drawn, Element, Node, Shape, altered
+from mio_cua.scene.graph import CONTAINERS, ICON, PICTURES, STATIC, Caption, Drawn, Element, Node, Shape, fast_replace
 
 _INSIDE = 0.6
 # Icons are often read as a letter, but seldom with confidence.
@@ -33,7 +33,7 @@ def fuse(surface: str, elements: Sequence[Element], found: Sequence[Drawn]) -> l
     for caption in captions:
         hosts = _hosts(caption, leaves.touching(caption.box))
         for host in hosts:
-            drawn[host.ref].append(caption if len(hosts) == 1 else altered(caption, text=""))
+            drawn[host.ref].append(caption if len(hosts) == 1 else fast_replace(caption, text=""))
         if not hosts and (caption.text or caption.kind == "dots"):
             loose.append(caption)
     icons = Index(shape for shape in shapes if shape.name)
@@ -42,7 +42,7 @@ def fuse(surface: str, elements: Sequence[Element], found: Sequence[Drawn]) -> l
     unknown = [s for s in shapes if s.confidence >= _SURE_SHAPE and s.kind not in _TRIMMINGS and is_open(s.box, leaves)]
     pictures = Index(element for element in elements if element.role in PICTURES)
     unknown = [shape for shape in unknown if shape.kind != "icon button" or pictures.touching(shape.box)]
-    unknown += [altered(s, kind="icon button") for s in shapes if s.name in STEPS and ends_a_field(s.box, leaves)]
+    unknown += [fast_replace(s, kind="icon button") for s in shapes if s.name in STEPS and ends_a_field(s.box, leaves)]
     return nodes + join(surface, loose, unknown)
 
 
@@ -74,7 +74,11 @@ def _with_icon(node: Node, icons: Index[Shape]) -> Node:
     inside = (
         [icon for icon in icons.touching(node.box) if icon.box.share_in(node.box) > 0.8] if wants_icon(node) else []
     )
-    return altered(node, text=inside[0].name, states=node.states | {ICON}, source="both") if len(inside) == 1 else node
+    return (
+        fast_replace(node, text=inside[0].name, states=node.states | {ICON}, source="both")
+        if len(inside) == 1
+        else node
+    )
 
 
 def misplaced(elements: Sequence[Element], captions: Sequence[Caption]) -> list[Element]:
@@ -100,7 +104,7 @@ def agrees(element: Element, text: str) -> bool:
     return _says(element, text) and (not numbers or numbers >= set(re.findall(r"\d+", text)))
 
 
-def out_of_step(nodes: Sequence[Node]) -> bool:
+def tree_lags(nodes: Sequence[Node]) -> bool:
     """Whether much of the tree's text is not drawn where the tree says, as when it lags behind a scroll."""
     texts = [node for node in nodes if node.ref and node.role in STATIC and _READABLE.search(node.text)]
     astray = [node for node in texts if node.source == "tree" or node.shown_as]

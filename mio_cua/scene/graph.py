@@ -33,7 +33,7 @@ MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
 T = TypeVar("T")
 
 
-def altered(value: T, /, **changes: Any) -> T:
+def fast_replace(value: T, /, **changes: Any) -> T:
     """As dataclasses.replace, in a tenth of the time: a look makes thousands of copies."""
     copy = object.__new__(type(value))
     vars(copy).update(vars(value), **changes)

@@ -5,7 +5,7 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, ROW_PARTS, TEXT_INPUTS, Node, Window, altered
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, ROW_PARTS, TEXT_INPUTS, Node, Window, fast_replace
 
 _REMEMBERED_REFS = 5000
 _REMEMBERED_SURFACES = 16
@@ -23,12 +23,12 @@ class Identities:
 
     def assign(self, surface: Window, nodes: Sequence[Node]) -> list[Node]:
         """The nodes of one surface, with ids."""
-        local = [altered(node, box=node.box.relative_to(surface.box)) for node in nodes]
+        local = [fast_replace(node, box=node.box.relative_to(surface.box)) for node in nodes]
         known = {place: self._by_ref[key] for place, node in enumerate(local) if (key := _key(node)) in self._by_ref}
         title, old = self._last_seen.pop(surface.id, ("", []))
         # Under a new title, other text in the same place is another page's, not an edit.
         ids = _Matcher(old, local, known).match(allow_edits=title == surface.title)
-        local = [altered(node, id=ids.get(place) or next(self._next)) for place, node in enumerate(local)]
+        local = [fast_replace(node, id=ids.get(place) or next(self._next)) for place, node in enumerate(local)]
         for node in local:
             if node.ref:
                 self._by_ref[_key(node)] = node.id
@@ -38,7 +38,7 @@ class Identities:
             self._by_ref.popitem(last=False)
         while len(self._last_seen) > _REMEMBERED_SURFACES:
             self._last_seen.popitem(last=False)
-        return [altered(node, id=numbered.id) for node, numbered in zip(nodes, local, strict=True)]
+        return [fast_replace(node, id=numbered.id) for node, numbered in zip(nodes, local, strict=True)]
 
 
 def _key(node: Node) -> Hashable:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
-from mio_cua.scene.matching import fold, holds, pieces_of
+from mio_cua.core.textmatch import contains_text, normalize, pieces_of
 
 # What a sure reading may have in place of a letter. A capital I doesn't follow a small letter.
 _LOOK_ALIKE = {
@@ -29,16 +29,16 @@ def unaccented(text: str) -> str:
 
 def squeezed(text: str) -> str:
     """Return the letters and digits, without the differences that two good readings may have."""
-    return re.sub(r"[\W_]", "", fold(text)).translate(str.maketrans("l1o", "ii0"))
+    return re.sub(r"[\W_]", "", normalize(text)).translate(str.maketrans("l1o", "ii0"))
 
 
 def looks_like(reading: str, text: str) -> bool:
     """Return whether the reading holds the text, but for accents and the letters that look the same."""
     reading, text = unaccented(reading), "＊".join(map(unaccented, text.split("＊")))  # that is a literal star
     for piece in filter(str.strip, pieces_of(text)):
-        pattern = "".join(f"(?:{_LOOK_ALIKE.get(char, re.escape(char))})" for char in fold(piece))
-        reading = re.sub(pattern, fold(piece).replace("\\", r"\\"), reading, flags=re.IGNORECASE)
-    return holds(reading, text)
+        pattern = "".join(f"(?:{_LOOK_ALIKE.get(char, re.escape(char))})" for char in normalize(piece))
+        reading = re.sub(pattern, normalize(piece).replace("\\", r"\\"), reading, flags=re.IGNORECASE)
+    return contains_text(reading, text)
 
 
 def nearest_part(reading: str, text: str) -> str | None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import ICON, Node, Shape, altered
+from mio_cua.scene.graph import ICON, Node, Shape, fast_replace
 from mio_cua.scene.relations import rows_of
 
 _MARGIN = 2
@@ -30,7 +30,7 @@ def with_regions(surface: str, window: Box, nodes: Sequence[Node], shapes: Seque
 
     def placed(node: Node) -> Node:
         role = node.role == "text" and next((part for part, box in parts if box.contains(node.box.center)), None)
-        return altered(node, role=role) if role else node
+        return fast_replace(node, role=role) if role else node
 
     return [*map(placed, nodes), *(Node(role, "", box, surface) for role, box in regions)]
 

@@ -5,7 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, PARAGRAPH, STATIC, TEXT_INPUTS, Element, Node, altered
+from mio_cua.scene.graph import (
+    CHECKABLES,
+    CONTAINERS,
+    ICON,
+    PARAGRAPH,
+    STATIC,
+    TEXT_INPUTS,
+    Element,
+    Node,
+    fast_replace,
+)
 
 _TAKES_LABEL = TEXT_INPUTS | {"combo", "slider", "display", "progress", "list"}
 _INLINE = {"text", "link"}
@@ -39,7 +49,7 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
         stated = node_of.get(element_of[node.ref].labelled_by or "") if node.ref else None
         label = stated or _label_beside(node, everything)
         children[parent.id if parent else None].append(
-            altered(
+            fast_replace(
                 node,
                 parent=parent.id if parent else None,
                 region=parent.role if parent else "",
@@ -54,7 +64,7 @@ def relate(nodes: Sequence[Node], elements: Sequence[Element], first_row: int = 
             if row[0].role in CONTAINERS:
                 yield from rows_under(row[0].id)
 
-    return [altered(node, row=number) for number, row in enumerate(rows_under(None), first_row) for node in row]
+    return [fast_replace(node, row=number) for number, row in enumerate(rows_under(None), first_row) for node in row]
 
 
 def _read_in_order(siblings: Sequence[Node], places: Mapping[str, int]) -> Iterator[list[Node]]:

@@ -17,13 +17,13 @@ _SLIVER = 7  # what is left of a line at the edge reads as anything
 _IN_STEP = 0.9
 
 
-class Line(NamedTuple):
+class ListLine(NamedTuple):
     text: str
     box: Box
     is_drawn: bool = True  # read from pixels, and not told by a tree
 
 
-View = Sequence[Line]
+View = Sequence[ListLine]
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Fit:
     """A distance by which the lines of one view may have moved up to make the next."""
 
     shift: int
-    pairs: Sequence[tuple[Line, Line]] = ()  # the same line in both
+    pairs: Sequence[tuple[ListLine, ListLine]] = ()  # the same line in both
     misses: int = 0  # lines between those that are in only one
 
 
-def lines_of(nodes: Sequence[Node], area: Box) -> list[Line]:
+def lines_of(nodes: Sequence[Node], area: Box) -> list[ListLine]:
     inside = [n for n in nodes if area.contains(n.box.center) and not n.states & {ICON, HIDDEN}]
     parents = {node.parent for node in inside if node.text or node.value}
     lines = [
-        Line(text, node.box, not node.ref)
+        ListLine(text, node.box, not node.ref)
         for node in inside
         if node.role not in CONTAINERS | PICTURES | {"scrollbar", "password"} and node.id not in parents
         if (text := node.value or node.text) and (node.ref or node.box.height >= _SLIVER)
@@ -52,7 +52,7 @@ def lines_of(nodes: Sequence[Node], area: Box) -> list[Line]:
     ]
 
 
-def _is_same(upper: Line, lower: Line, shift: int) -> bool:
+def _is_same(upper: ListLine, lower: ListLine, shift: int) -> bool:
     """An edge of the view may cut a tall one short."""
     moved = lower.box.moved(0, shift)
     in_place = abs(upper.box.center[1] - moved.center[1]) <= max(SLACK, 0.4 * min(upper.box.height, moved.height))
@@ -63,7 +63,7 @@ def _is_same(upper: Line, lower: Line, shift: int) -> bool:
     return upper.text == lower.text and upper.box.touches(moved) and (in_place or cut)
 
 
-def _pairs(upper: View, lower: Index[Line], shift: int) -> list[tuple[Line, Line]]:
+def _pairs(upper: View, lower: Index[ListLine], shift: int) -> list[tuple[ListLine, ListLine]]:
     return [(a, b) for a in upper for b in lower.touching(a.box.moved(0, -shift)) if _is_same(a, b, shift)]
 
 
@@ -128,7 +128,7 @@ def share_told(told: View, drawn: View) -> float:
     return sum(placed) / len(distinct) if placed and sum(placed) >= _IN_STEP * len(placed) else 0
 
 
-def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[Line]:
+def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[ListLine]:
     """The lines of the whole list, with boxes as if it were all in view. Each stretch is taken from one view alone."""
     shared = [_pairs(upper, Index(lower), shift) for (upper, lower), shift in zip(pairwise(views), shifts, strict=True)]
     moving = {line for pairs in shared for pair in pairs for line in pair}
@@ -137,8 +137,8 @@ def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[L
     fixed = Index(_in_all(views) - moving)
     cuts = [_cut(pairs, area.center[1] + shift // 2) for pairs, shift in zip(shared, shifts, strict=True)]
     tops, bottoms = [area.top, *(cut - shift for cut, shift in zip(cuts, shifts, strict=True))], [*cuts, area.bottom]
-    whole: list[Line] = []
-    last = Index[Line](())
+    whole: list[ListLine] = []
+    last = Index[ListLine](())
     for view, top, bottom, offset in zip(views, tops, bottoms, accumulate(shifts, initial=0), strict=True):
         own = [line for line in view if top <= line.box.center[1] < bottom and line.box.touches(area)]
         placed = [line._replace(box=line.box.moved(0, offset)) for line in own if not _is_among(line, fixed)]
@@ -147,17 +147,17 @@ def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[L
     return whole
 
 
-def _is_among(line: Line, others: Index[Line]) -> bool:
+def _is_among(line: ListLine, others: Index[ListLine]) -> bool:
     return any(_is_same(other, line, 0) for other in others.touching(line.box))
 
 
-def _cut(shared: Sequence[tuple[Line, Line]], middle: int) -> int:
+def _cut(shared: Sequence[tuple[ListLine, ListLine]], middle: int) -> int:
     """In the upper view: just above the shared line that is farthest from both views' edges, if one is near."""
     tops = [upper.box.top for upper, lower in shared if abs(upper.box.height - lower.box.height) <= SLACK]
     return min((top for top in tops if abs(top - middle) < _NEAR), key=lambda top: abs(top - middle), default=middle)
 
 
-def _in_all(views: Sequence[View]) -> set[Line]:
+def _in_all(views: Sequence[View]) -> set[ListLine]:
     """What stays in place as the list scrolls: the window around it, or a header that floats over it."""
     lines = set(views[0])
     for index in map(Index, views[1:]):
@@ -165,9 +165,9 @@ def _in_all(views: Sequence[View]) -> set[Line]:
     return lines
 
 
-def as_text(lines: Sequence[Line], indent: bool = False) -> str:
+def as_text(lines: Sequence[ListLine], indent: bool = False) -> str:
     """A line for each row, with a tab between its columns."""
-    rows: list[list[Line]] = []
+    rows: list[list[ListLine]] = []
     for line in sorted(lines, key=lambda line: line.box.center[1]):
         if rows and rows[-1][0].box.same_row(line.box):
             rows[-1].append(line)
@@ -178,7 +178,7 @@ def as_text(lines: Sequence[Line], indent: bool = False) -> str:
     return "\n".join(" " * ((row[0].box.left - margin) // _INDENT * indent) + _joined(row) for row in ordered)
 
 
-def _joined(row: Sequence[Line]) -> str:
+def _joined(row: Sequence[ListLine]) -> str:
     """Wide spaces part a line that is read from pixels; a tree's cells touch each other."""
     gaps = [
         " " if a.is_drawn and b.box.left - a.box.right < 1.5 * max(a.box.height, b.box.height) else "\t"

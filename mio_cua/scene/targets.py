@@ -7,22 +7,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
-from mio_cua.scene.matching import (
+from mio_cua.core.errors import ActionError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import (
+    contains_text,
     fits_wildcard,
-    fold,
     has_wildcard,
-    holds,
     matches,
+    normalize,
     pieces_of,
     same_caption,
     same_reading,
     wildcard_for,
 )
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.messages import tr
 
 _MOST_SUGGESTED = 5
 # What people call a role takes in its close kin.
@@ -45,7 +45,7 @@ class Query:
         return " ".join(filter(None, (self.role, quote(self.text), self.near and f"near {quote(self.near)}")))
 
 
-class Match(IntEnum):
+class NameMatch(IntEnum):
     """The ways in which a text names a node, the best first."""
 
     EXACT = 0
@@ -96,20 +96,20 @@ def labelled_values(text: str, label: str) -> list[str]:
     return list(dict.fromkeys(line.strip() for line in lines))
 
 
-def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tuple[Match, list[Node]]:
+def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tuple[NameMatch, list[Node]]:
     """The nodes that the text names best, and in which way. `action` is None for reading."""
-    icons = fold(text), _ICON_OF_SIGN.get(fold(text))
-    ways: dict[Match, Callable[[], list[Node]]] = {
-        Match.EXACT: lambda: _named(nodes, lambda name: name.strip() == text.strip()),
-        Match.CAPTION: lambda: _named(nodes, lambda name: same_caption(name, text)),
-        Match.READING: lambda: _named([n for n in nodes if not n.ref], lambda name: same_reading(name, text)),
-        Match.ICON: lambda: [node for node in nodes if ICON in node.states and node.text in icons],
-        Match.WILDCARD: lambda: _named(nodes, lambda name: fits_wildcard(name, text)),
-        Match.ROLE: lambda: [n for n in nodes if n.role == text.strip() and not (n.name and action == "click")],
-        Match.VALUE: lambda: _with_value(nodes, text, action),
-        Match.LINE_LABEL: lambda: [n for n in nodes if not action and labelled_values(n.value or n.text, text)],
+    icons = normalize(text), _ICON_OF_SIGN.get(normalize(text))
+    ways: dict[NameMatch, Callable[[], list[Node]]] = {
+        NameMatch.EXACT: lambda: _named(nodes, lambda name: name.strip() == text.strip()),
+        NameMatch.CAPTION: lambda: _named(nodes, lambda name: same_caption(name, text)),
+        NameMatch.READING: lambda: _named([n for n in nodes if not n.ref], lambda name: same_reading(name, text)),
+        NameMatch.ICON: lambda: [node for node in nodes if ICON in node.states and node.text in icons],
+        NameMatch.WILDCARD: lambda: _named(nodes, lambda name: fits_wildcard(name, text)),
+        NameMatch.ROLE: lambda: [n for n in nodes if n.role == text.strip() and not (n.name and action == "click")],
+        NameMatch.VALUE: lambda: _with_value(nodes, text, action),
+        NameMatch.LINE_LABEL: lambda: [n for n in nodes if not action and labelled_values(n.value or n.text, text)],
     }
-    return next(((way, found) for way, search in ways.items() if (found := search())), (Match.NONE, []))
+    return next(((way, found) for way, search in ways.items() if (found := search())), (NameMatch.NONE, []))
 
 
 def find(scene: Scene, query: Query, action: str | None) -> Node:
@@ -117,8 +117,8 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
     roles = {query.role, *_KIN.get(query.role or "", ())}
     # A role from pixels is a guess, so such a node may be whatever the query calls it.
     pool = [node for node in scene.nodes if not query.role or node.role in roles or node.source == "vision"]
-    offered = [node for node in pool if action is None or action in node.actions]
-    way, found = _best(offered, query.text, action)
+    required_action = [node for node in pool if action is None or action in node.actions]
+    way, found = _best(required_action, query.text, action)
     unusable_way, unusable = _best([node for node in pool if "disabled" in node.states], query.text, action)
     if action and unusable_way < way:
         raise NotFound("{node} is disabled.", node=describe(unusable[0]))
@@ -140,7 +140,7 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
             count=len(found),
             nodes=", ".join(describe(node) for node in found[:_MOST_SUGGESTED]),
         )
-    return _with_ink_on(found[0], query.text) if way == Match.WILDCARD else found[0]
+    return _with_ink_on(found[0], query.text) if way == NameMatch.WILDCARD else found[0]
 
 
 def matching(scene: Scene, text: str) -> list[Node]:
@@ -152,7 +152,7 @@ def matching(scene: Scene, text: str) -> list[Node]:
 
 def _with_ink_on(node: Node, pattern: str) -> Node:
     """A caption from pixels may run over several controls, so a click goes to the words that the pattern spells."""
-    whole, words = fold(node.text), max(map(fold, pieces_of(pattern)), key=len)
+    whole, words = normalize(node.text), max(map(normalize, pieces_of(pattern)), key=len)
     found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", whole) or re.search(re.escape(words), whole)
     if node.source != "vision" or node.role not in STATIC | {"link"} or not found:
         return node
@@ -161,7 +161,7 @@ def _with_ink_on(node: Node, pattern: str) -> Node:
     return replace(node, ink=Box.from_edges(left, node.box.top, right, node.box.bottom))
 
 
-def _foremost(scene: Scene, found: list[Node], way: Match) -> list[Node]:
+def _foremost(scene: Scene, found: list[Node], way: NameMatch) -> list[Node]:
     """Breaks only the ties that are none to a person: an open menu comes first, and a control before its label."""
     popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
     found = [node for node in found if node.surface in popups] or found
@@ -174,7 +174,7 @@ def _foremost(scene: Scene, found: list[Node], way: Match) -> list[Node]:
     found = [node for node in found if not node.states & {HIDDEN, COVERED}] or found
     found = [node for node in found if not any(_wraps(node, other) for other in found[:_MOST_SUGGESTED])] or found
     controls = [node for node in found if node.role not in STATIC]
-    return controls if controls and way < Match.WILDCARD else found
+    return controls if controls and way < NameMatch.WILDCARD else found
 
 
 def _wraps(outer: Node, inner: Node) -> bool:
@@ -183,7 +183,7 @@ def _wraps(outer: Node, inner: Node) -> bool:
     return is_within and outer.role in ROW_PARTS and inner.role not in STATIC and inner.name == outer.name
 
 
-def _beside(scene: Scene, found: list[Node], near: str, way: Match) -> list[Node]:
+def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[Node]:
     # A row's subject may stand in a field of an editable table.
     anchors = _best(scene.nodes, near)[1] or [node for node in scene.nodes if node.value and matches(node.value, near)]
     if not anchors:
@@ -207,9 +207,9 @@ def _beside(scene: Scene, found: list[Node], near: str, way: Match) -> list[Node
     return list(winners.values())
 
 
-def _has_own_subject(scene: Scene, node: Node, anchor: Node, way: Match) -> bool:
+def _has_own_subject(scene: Scene, node: Node, anchor: Node, way: NameMatch) -> bool:
     """From pixels roles are guesses, and a button that is taken for a field has its row's subject as its label."""
-    own = (node.id,) if way == Match.VALUE else (node.id, node.labelled_by)
+    own = (node.id,) if way == NameMatch.VALUE else (node.id, node.labelled_by)
     return any(
         (other.role == anchor.role or (not (other.ref and anchor.ref) and other.text and other.role not in CONTAINERS))
         and other.id not in own
@@ -232,23 +232,24 @@ def in_another_row(node: Node, before: Scene, after: Scene) -> bool:
 
 def suggestions(scene: Scene, text: str, action: str | None) -> str:
     """The valid choices whose names are most like `text`."""
-    offered = [node for node in scene.nodes if action is None or action in node.actions]
+    required_action = [node for node in scene.nodes if action is None or action in node.actions]
 
     def likeness(node: Node) -> float:
         return max(
-            (difflib.SequenceMatcher(None, fold(name)[:80], fold(text)).ratio() for name in node.names), default=0
+            (difflib.SequenceMatcher(None, normalize(name)[:80], normalize(text)).ratio() for name in node.names),
+            default=0,
         )
 
-    return ", ".join(map(describe, sorted(offered, key=likeness, reverse=True)[:_MOST_SUGGESTED])) or tr("none")
+    return ", ".join(map(describe, sorted(required_action, key=likeness, reverse=True)[:_MOST_SUGGESTED])) or tr("none")
 
 
 def near_misses(scene: Scene, text: str, action: str | None) -> str:
     """The suggestions, and the wildcard that would match where the text is only a part of a name."""
-    offered = [node for node in scene.nodes if action is None or action in node.actions]
-    said = [name for node in offered for name in (*_written(node), *_shown_value(node))]
+    required_action = [node for node in scene.nodes if action is None or action in node.actions]
+    said = [name for node in required_action for name in (*_written(node), *_shown_value(node))]
     if not (patterns := {name: pattern for name in said if (pattern := wildcard_for(name, text))}):
         return suggestions(scene, text, action)
-    name = min(patterns, key=lambda name: (not holds(name, text), len(name)))
+    name = min(patterns, key=lambda name: (not contains_text(name, text), len(name)))
     pattern = patterns[name]
     hint = tr("A name matches only whole; {pattern} would match {name}.", pattern=quote(pattern), name=quote(name, 60))
     return f"{suggestions(scene, text, action)}. {hint}"
@@ -265,15 +266,15 @@ def showing(scene: Scene, text: str) -> list[Node]:
         rows.setdefault(node.row, []).append(node)
 
     def shows(node: Node) -> bool:
-        if not (said := [words for words in _said(node) if words and holds(words, text)]):
+        if not (said := [words for words in _said(node) if words and contains_text(words, text)]):
             return False
         before, after = _rest_of_sentence(node, rows[node.row])
-        return any(holds(words, text, before=before, after=after) for words in said)
+        return any(contains_text(words, text, before=before, after=after) for words in said)
 
     found = list(filter(shows, scene.nodes))
-    if found or " " not in fold(text) or has_wildcard(text):
+    if found or " " not in normalize(text) or has_wildcard(text):
         return found
-    return [row[0] for row in rows.values() if holds(" ".join(_words(node) for node in row), text)]
+    return [row[0] for row in rows.values() if contains_text(" ".join(_words(node) for node in row), text)]
 
 
 def _rest_of_sentence(node: Node, row: Sequence[Node]) -> tuple[str, str]:
@@ -303,16 +304,16 @@ def _words(node: Node) -> str:
 
 def sightings(scene: Scene, text: str) -> int:
     """In how many nodes and titles the text stands."""
-    return len(showing(scene, text)) + sum(holds(surface.title, text) for surface in scene.surfaces)
+    return len(showing(scene, text)) + sum(contains_text(surface.title, text) for surface in scene.surfaces)
 
 
 def find_window(windows: Sequence[Window], title: str) -> Window:
     """The topmost window with this id or title: an exact title first, then a part of one, then an application."""
     tests: tuple[Callable[[Window], bool], ...] = (
         lambda window: title in (window.id, window.title),
-        lambda window: fold(title) == fold(window.title),
-        lambda window: bool(fold(title)) and fold(title) in fold(window.title),
-        lambda window: fold(title) == fold(window.app),
+        lambda window: normalize(title) == normalize(window.title),
+        lambda window: bool(normalize(title)) and normalize(title) in normalize(window.title),
+        lambda window: normalize(title) == normalize(window.app),
     )
     for test in tests:
         if found := [window for window in windows if test(window)]:

@@ -19,7 +19,7 @@ _LONGEST_WORD, _COMPARED = 40, 500  # characters
 _LONGEST_SHORTHAND = 6  # such as "(c)", which shares nothing with its replacement
 
 
-class Likeness(IntEnum):
+class Similarity(IntEnum):
     CHANGED = 0
     UNSURE = 1
     FORMATTED = 2  # the same value, written another way
@@ -70,37 +70,37 @@ def letters_of(text: str) -> str:
     return "".join(char for char in text.casefold() if char.isalnum())
 
 
-def compare(typed: str, held: str) -> Likeness:
+def compare(typed: str, held: str) -> Similarity:
     """How the whole value of a one-line field relates to what was typed."""
     if typed == held:
-        return Likeness.EXACT
+        return Similarity.EXACT
     typed, held = _plain(typed), _plain(held)
     if held in (typed, typed.upper(), typed.lower()):
-        return Likeness.FORMATTED
+        return Similarity.FORMATTED
     if is_date_or_time(typed):
         return _compare_dates(typed, held)
     (meant, unit), (values, held_unit) = _quantity(typed), _quantity(held)
     if meant and values:
         loses_zeros = re.fullmatch(r"0\d{2,}", typed) and letters_of(held) != typed  # a code, not an amount
         if loses_zeros or (unit and not held_unit and unit.isalpha()):
-            return Likeness.CHANGED
+            return Similarity.CHANGED
         if unit and held_unit and unit != held_unit:
-            return Likeness.UNSURE
-        return Likeness.FORMATTED if meant[0] == values[0] else Likeness(bool(set(meant) & set(values)))
+            return Similarity.UNSURE
+        return Similarity.FORMATTED if meant[0] == values[0] else Similarity(bool(set(meant) & set(values)))
     return _compare_masked(typed, held)
 
 
-def _compare_dates(typed: str, held: str) -> Likeness:
+def _compare_dates(typed: str, held: str) -> Similarity:
     ours, theirs = ([int(group) for group in re.findall(r"\d+", text)] for text in (typed, held))
     words = [re.findall(r"[^\W\d]+", text.lower()) for text in (typed, held)]
     if ours == theirs and words[0] == words[1]:
-        return Likeness.FORMATTED
+        return Similarity.FORMATTED
     missing = {number % 100 for number in ours if number} - {number % 100 for number in theirs}
     # A month may be written as its name, and an hour with PM.
-    return Likeness(len(missing) <= bool(words[1]) and len(theirs) > 1)
+    return Similarity(len(missing) <= bool(words[1]) and len(theirs) > 1)
 
 
-def _compare_masked(typed: str, held: str) -> Likeness:
+def _compare_masked(typed: str, held: str) -> Similarity:
     """A mask adds or moves the separators of a number or a code. It doesn't drop a sign, or a word's punctuation."""
     ours, theirs = letters_of(typed), letters_of(held)
     digits = sum(map(str.isdigit, ours))
@@ -109,26 +109,26 @@ def _compare_masked(typed: str, held: str) -> Likeness:
         only_added = all(char in rest for char in typed.casefold())
         regrouped = digits >= _SHORTEST_CODE and re.fullmatch(r"[\w(+][\w ()./-]*", typed) and not is_number(typed)
         spaced = typed.replace(" ", "") == held.replace(" ", "")
-        return Likeness.FORMATTED if only_added or regrouped or spaced else Likeness.CHANGED
+        return Similarity.FORMATTED if only_added or regrouped or spaced else Similarity.CHANGED
     with_prefix = digits >= _SHORTEST_CODE and held.startswith("+") and theirs.endswith(ours.lstrip("0"))
-    return Likeness(with_prefix)
+    return Similarity(with_prefix)
 
 
-def compare_reading(typed: str, read: str) -> Likeness:
+def compare_reading(typed: str, read: str) -> Similarity:
     """As compare, for a value read from pixels. Only a difference that no misreading explains is a change."""
-    if (likeness := compare(typed, read)) != Likeness.CHANGED:
+    if (likeness := compare(typed, read)) != Similarity.CHANGED:
         return likeness
     if not typed.isascii():
-        return Likeness.UNSURE
+        return Similarity.UNSURE
     ours, theirs = (_plain(text).lower().translate(_LOOK_ALIKES) for text in (typed, read))
     if theirs in (ours, ours + "1"):  # the caret
-        return Likeness.UNSURE
+        return Similarity.UNSURE
     is_other_number = letters_of(read).isdigit() and abs(len(letters_of(read)) - len(letters_of(typed))) > 1
     if is_number(typed) and (is_number(read) or is_other_number):
-        return Likeness.CHANGED
+        return Similarity.CHANGED
     is_cut = ours.startswith(theirs) and ours[len(theirs) :].isalnum()
     close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= 0.6
-    return Likeness(close and not is_cut)
+    return Similarity(close and not is_cut)
 
 
 def find_insertion(old: str, new: str, text: str, at_end: bool = False) -> Insertion | None:

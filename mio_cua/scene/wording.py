@@ -7,14 +7,14 @@ from importlib.resources import files
 
 import yaml
 
-from mio_cua.scene.matching import bare, fold
+from mio_cua.core.textmatch import bare, normalize
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-def normalize(text: str) -> str:
+def normalize_wording(text: str) -> str:
     """Return the text as the table's entries expect it: folded, with no accents and no leading symbol."""
-    unaccented = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text))))
+    unaccented = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", normalize(text))))
     return re.sub(r"^[^\w*]+", "", unaccented.replace("’", "'"))
 
 
@@ -34,9 +34,9 @@ def pattern(kind: str) -> re.Pattern[str]:
 
 def mentions(kind: str, text: str) -> bool:
     """Return whether wording of this kind is anywhere in the text."""
-    return bool(pattern(kind).search(normalize(text)))
+    return bool(pattern(kind).search(normalize_wording(text)))
 
 
 def is_caption(kind: str, text: str) -> bool:
     """Return whether the whole text is a caption of this kind."""
-    return bool(pattern(kind).fullmatch(normalize(bare(text))))
+    return bool(pattern(kind).fullmatch(normalize_wording(bare(text))))

@@ -1,1 +1,1 @@
-"""One typed definition for each action, and the executor."""
+"""The built-in tools, one file for each family."""

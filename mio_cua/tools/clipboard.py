@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from mio_cua.settings.errors import ActionError
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Tool, page
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.workspace import Workspace
+from mio_cua.core.errors import ActionError
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import Tool, ToolResult, paginate
 
 
 class ClipboardGet(Tool):
@@ -16,8 +16,8 @@ class ClipboardGet(Tool):
 
     offset: int = Field(0, ge=0)
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        return page(work.mask(work.desktop.clipboard_get()), self.offset)
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        return paginate(work.redactor(work.desktop.clipboard_get()), self.offset)
 
 
 class ClipboardSet(Tool):
@@ -27,8 +27,8 @@ class ClipboardSet(Tool):
 
     text: str
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         work.desktop.clipboard_set(self.text)
-        if not work.waiter.until(lambda: work.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
+        if not work.scope.until(lambda: work.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
             raise ActionError("The clipboard didn't take the text.")
-        return Outcome(confirmed=True)
+        return ToolResult(confirmed=True)

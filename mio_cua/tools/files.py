@@ -10,28 +10,27 @@ from typing import Literal
 from pydantic import Field
 from send2trash import send2trash
 
+from mio_cua.core.decoding import Encoding, UnknownEncoding
+from mio_cua.core.errors import ActionError, PartialInputError, UsageError
+from mio_cua.core.file_edits import append, encoded, overwrite, write_whole
+from mio_cua.core.folders import real
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
+from mio_cua.desktop.common.trash import trash_takes
 from mio_cua.desktop.options import is_hidden
-from mio_cua.desktop.trash import trash_takes
-from mio_cua.guard.paths import real
-from mio_cua.settings.decoding import Encoding, UnknownEncoding
-from mio_cua.settings.errors import ActionError, BrokeOff, UsageError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import read_text
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import PAGE_CHARS, Outcome, Tool, page
-from mio_cua.tools.evidence import MAX_FILE_BYTES
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.saving import append, encoded, overwrite, write_whole
-from mio_cua.tools.workspace import Workspace
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import PAGE_CHARS, Tool, ToolResult, paginate
 
 _MOST_SEARCHED = 50_000
 
 
 class _FileTool(Tool):
-    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
         return work.paths.risk(vars(self)["path"])
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         try:
             return self.work_on_files(work)
         except OSError as error:
@@ -39,12 +38,12 @@ class _FileTool(Tool):
         except UsageError as error:
             raise ActionError("{why}", why=error) from None
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         raise NotImplementedError
 
 
 class _TextTool(_FileTool):
-    def named_encoding(self, work: Workspace) -> str | None:
+    def named_encoding(self, work: Runtime) -> str | None:
         return vars(self)["encoding"] or work.settings.encoding
 
 
@@ -56,9 +55,9 @@ class ListDir(_FileTool):
     path: str
     offset: int = Field(0, ge=0)
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         entries = sorted(work.paths.locate(self.path).iterdir(), key=lambda path: (not path.is_dir(), path.name))
-        return page("\n".join(_name(entry.name) + "/" * entry.is_dir() for entry in entries), self.offset)
+        return paginate("\n".join(_name(entry.name) + "/" * entry.is_dir() for entry in entries), self.offset)
 
 
 class MakeDir(_FileTool):
@@ -68,22 +67,22 @@ class MakeDir(_FileTool):
 
     path: str
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         path = work.paths.locate(self.path)
         existed = path.is_dir()
         path.mkdir(parents=True, exist_ok=True)
-        return Outcome(True, tr("it was so already") if existed else str(path))
+        return ToolResult(True, tr("it was so already") if existed else str(path))
 
 
 class _Mover(_FileTool):
-    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
+    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
         raise NotImplementedError
 
-    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
         """A link is moved from its own folder, wherever it leads."""
         return work.paths.risk(*(str(path) for old, new in self.moves(work) for path in (old, old.parent, new)))
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         return _move(work, self.moves(work))
 
 
@@ -95,7 +94,7 @@ class MoveFile(_Mover):
     src: str
     dest: str
 
-    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
+    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
         source, destination = work.paths.locate(self.src), work.paths.locate(self.dest)
         into_folder = destination.is_dir() or self.dest.endswith(("/", os.sep))
         return [(source, destination / source.name if into_folder else destination)]
@@ -109,12 +108,12 @@ class MoveFiles(_Mover):
     files: list[str] = Field(min_length=1, max_length=1000)
     dest: str
 
-    def moves(self, work: Workspace) -> list[tuple[Path, Path]]:
+    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
         folder = work.paths.locate(self.dest)
         return [(source, folder / source.name) for source in map(work.paths.locate, self.files)]
 
 
-def _move(work: Workspace, moves: list[tuple[Path, Path]]) -> Outcome:
+def _move(work: Runtime, moves: list[tuple[Path, Path]]) -> ToolResult:
     """Checks all the moves before it makes the first."""
     taken: set[Path] = set()
     for source, destination in moves:
@@ -125,15 +124,15 @@ def _move(work: Workspace, moves: list[tuple[Path, Path]]) -> Outcome:
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         taken.add(destination)
     for done, (source, destination) in enumerate(moves):
-        work.waiter.check()
+        work.scope.check()
         try:
             destination.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(source, destination)
         except OSError as error:
-            raise BrokeOff(
+            raise PartialInputError(
                 "{why}. Only {count} of {total} were moved.", why=error, count=done, total=len(moves)
             ) from None
-    return Outcome(True, str(moves[0][1] if len(moves) == 1 else moves[0][1].parent))
+    return ToolResult(True, str(moves[0][1] if len(moves) == 1 else moves[0][1].parent))
 
 
 class ReadFile(_TextTool):
@@ -146,9 +145,9 @@ class ReadFile(_TextTool):
     offset: int = Field(0, ge=0)
     encoding: Encoding | None = None
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         text = read_text(work.paths.locate(self.path), MAX_FILE_BYTES, self.named_encoding(work))
-        return page(work.mask(text), self.offset, self.max_chars)
+        return paginate(work.redactor(text), self.offset, self.max_chars)
 
 
 class WriteFile(_TextTool):
@@ -162,15 +161,15 @@ class WriteFile(_TextTool):
     allow_overwrite: bool = False
     encoding: Encoding | None = None
 
-    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
         path = work.paths.locate(self.path)
         if self.mode == "append" or not os.path.lexists(path):
-            return super().risk(work, aim)
+            return super().risk(work, target)
         if self.mode == "create" or not self.allow_overwrite:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return tr("it overwrites {path}", path=real(path))
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         path = real(work.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -181,7 +180,7 @@ class WriteFile(_TextTool):
             overwrite(path, encoded(self.content, self.encoding or "utf_8", path))
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
-        return Outcome(True, str(path))
+        return ToolResult(True, str(path))
 
 
 class DeleteFile(_FileTool):
@@ -191,7 +190,7 @@ class DeleteFile(_FileTool):
 
     path: str = Field(min_length=1)
 
-    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
         path = work.paths.locate(self.path)
         if work.paths.holds_ours(path):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
@@ -205,11 +204,11 @@ class DeleteFile(_FileTool):
             )
         return tr("it moves {path} to the trash", path=real(path.parent) / path.name)
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         send2trash(path := work.paths.locate(self.path))
         if os.path.lexists(path):
-            raise BrokeOff("{path} exists.", path=path)
-        return Outcome(True, str(path))
+            raise PartialInputError("{path} exists.", path=path)
+        return ToolResult(True, str(path))
 
 
 class SearchFiles(_TextTool):
@@ -224,7 +223,7 @@ class SearchFiles(_TextTool):
     max_results: int = Field(50, ge=1, le=1000)
     encoding: Encoding | None = None
 
-    def work_on_files(self, work: Workspace) -> Outcome:
+    def work_on_files(self, work: Runtime) -> ToolResult:
         root = work.paths.locate(self.path)
         next(root.iterdir(), None)  # a missing folder is an error, not an empty result
         found: list[str] = []
@@ -236,15 +235,15 @@ class SearchFiles(_TextTool):
             except UnknownEncoding:
                 unread.append(_name(path.name))
             if len(found) > self.max_results or count >= _MOST_SEARCHED:
-                return Outcome(True, tr("there is more; narrow the search"), "\n".join(found[: self.max_results]))
+                return ToolResult(True, tr("there is more; narrow the search"), "\n".join(found[: self.max_results]))
         doubt = tr(
             "files that were not searched, as they need `encoding`: {count}, such as {names}",
             count=len(unread),
             names=", ".join(unread[:3]),
         )
-        return Outcome(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
+        return ToolResult(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
 
-    def _fits(self, work: Workspace, path: Path) -> bool:
+    def _fits(self, work: Runtime, path: Path) -> bool:
         name, wanted = path.name.lower(), self.name.lower()
         if not (wanted in name or fnmatch.fnmatchcase(name, wanted)):
             return False
@@ -259,7 +258,8 @@ class SearchFiles(_TextTool):
                 work.paths.risk(str(path)) if path.is_symlink() else work.paths.secrecy(work.paths.locate(str(path)))
             )
             return (
-                allowed and self.pattern.casefold() in work.mask(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
+                allowed
+                and self.pattern.casefold() in work.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
             )
         except UnknownEncoding:
             raise
@@ -267,12 +267,12 @@ class SearchFiles(_TextTool):
             return False
 
 
-def _files_under(work: Workspace, root: Path) -> Iterator[Path]:
+def _files_under(work: Runtime, root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         inside = sorted(Path(folder, name) for name in folders)
         folders[:] = [path.name for path in inside if not work.paths.secrecy(path) and not work.paths.is_ours(path)]
         for name in sorted(files):
-            work.waiter.check()
+            work.scope.check()
             if not is_hidden(Path(folder, name)):
                 yield Path(folder, name)
 

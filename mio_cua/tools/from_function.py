@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import Field, create_model
 from pydantic_core import to_json
 
-from mio_cua.settings.errors import BrokeOff
-from mio_cua.settings.messages import tr
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Tool
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.workspace import Workspace
+from mio_cua.core.errors import PartialInputError
+from mio_cua.core.messages import tr
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import Tool, ToolResult
 
 _LONGEST_OUTPUT = 20_000
 
@@ -25,14 +25,14 @@ def from_function(function: Callable[..., object]) -> type[Tool]:
     class UserTool(Tool):
         tool, kind = function.__name__, "write"
 
-        def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+        def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
             try:
                 returned = function(**{name: getattr(self, f"argument_{name}") for name in parameters})
             except Exception as error:
-                raise BrokeOff("{why}", why=f"{type(error).__name__}: {error}") from error
-            text = work.mask(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
+                raise PartialInputError("{why}", why=f"{type(error).__name__}: {error}") from error
+            text = work.redactor(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
             cut = tr("cut at {end} of {total} characters; ask for less", end=_LONGEST_OUTPUT, total=len(text))
-            return Outcome(True, cut if len(text) > _LONGEST_OUTPUT else "", text[:_LONGEST_OUTPUT])
+            return ToolResult(True, cut if len(text) > _LONGEST_OUTPUT else "", text[:_LONGEST_OUTPUT])
 
     # Behind aliases, so that a parameter may be called `kind`, `json` or anything else that a Tool has.
     fields: dict[str, Any] = {

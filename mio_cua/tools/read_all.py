@@ -2,52 +2,52 @@
 
 from pydantic import Field
 
+from mio_cua.core.messages import tr
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.scrolling.areas import main_area
+from mio_cua.engine.scrolling.paging import PagedText, Pager, Way
+from mio_cua.engine.scrolling.survey import Survey
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import PointTool, ToolResult, paginate
 from mio_cua.scene.graph import TEXT_INPUTS
 from mio_cua.scene.stitching import as_text
-from mio_cua.settings.messages import tr
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import Outcome, Pointed, page
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.paging import Pager, Reading, Way
-from mio_cua.tools.reading import whole_text
-from mio_cua.tools.scroll_areas import main_area
-from mio_cua.tools.survey import Survey
-from mio_cua.tools.workspace import Workspace
+from mio_cua.tools.read import whole_text
 
 MAX_CHARS = 200_000
 
 
-class ReadAll(Pointed):
+class ReadAll(PointTool):
     """Scroll through a list, chat or document, by default the main one, and return its text once, top to bottom. \
 It reads up from the end if it stands there, as a chat does; else from the top."""
 
-    tool, kind, offered, said = "read_all", "input", "hover", ("direction", "max_chars", "offset")
-    needs_aim, for_models = False, False
+    tool, kind, required_action, said = "read_all", "input", "hover", ("direction", "max_chars", "offset")
+    needs_target, for_models = False, False
 
     direction: Way | None = Field(None, description="Read only from here, this way")
     max_chars: int = Field(40_000, ge=1, le=MAX_CHARS)
     indent: bool = Field(False, description="As on screen, which shows who wrote a message")
     offset: int = Field(0, ge=0, description="Into the text last read")
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         (window, text), detail = work.all_read, ""
         if not (self.offset and text and window == work.target):
-            text, detail, work.all_read_doubts = self._read(work, hands, aim or main_area(work.scene))
+            text, detail, work.all_read_doubts = self._read(work, hands, target or main_area(work.scene))
             work.all_read = work.target, text
         doubts = work.all_read_doubts
-        return Outcome(not doubts, detail, page(text, self.offset, MAX_CHARS).output, doubts)
+        return ToolResult(not doubts, detail, paginate(text, self.offset, MAX_CHARS).output, doubts)
 
-    def _read(self, work: Workspace, hands: Hands, aim: Aim) -> tuple[str, str, tuple[str, ...]]:
+    def _read(self, work: Runtime, hands: InputDriver, target: ResolvedTarget) -> tuple[str, str, tuple[str, ...]]:
         """Return the text, what to say of it, and why it may not be all."""
         way, remarks, doubts, is_cut = self.direction, list[str](), list[str](), False
-        if aim.node.ref and aim.node.role in TEXT_INPUTS and "scroll" in aim.node.actions and not way:
-            text = whole_text(work, aim.node)
+        if target.node.ref and target.node.role in TEXT_INPUTS and "scroll" in target.node.actions and not way:
+            text = whole_text(work, target.node)
         else:
-            survey = Survey(work, hands, aim)
+            survey = Survey(work, hands, target)
             if wheel := survey.choose():
                 reading, way = self._scroll_through(Pager(work, wheel, survey.note_page))
             else:
-                reading = Reading(survey.lines_in_view(), False, [])
+                reading = PagedText(survey.lines_in_view(), False, [])
                 remarks.append(tr("nothing scrolled, so this is all that the area shows"))
             text, is_cut = as_text(reading.lines, self.indent), reading.is_over_limit
             doubts += reading.doubts + survey.doubts
@@ -61,7 +61,7 @@ It reads up from the end if it stands there, as a chat does; else from the top."
             doubts.append(tr("there is more below; raise max_chars"))
         return text, "; ".join([tr("{count} lines", count=len(text.splitlines())), *remarks]), tuple(doubts)
 
-    def _scroll_through(self, pager: Pager) -> tuple[Reading, Way]:
+    def _scroll_through(self, pager: Pager) -> tuple[PagedText, Way]:
         way = self.direction or ("up" if pager.is_at_end() else "down")
         missed_top = not self.direction and way == "down" and not pager.rewind()
         reading = pager.read(way, self.max_chars)

@@ -7,22 +7,22 @@ from typing import Any, Self
 import psutil
 from pydantic import Field, model_validator
 
-from mio_cua.desktop.processes import host_processes, program_name
+from mio_cua.core.errors import ActionError, PartialInputError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.processes import host_processes, program_name
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import MAX_WAIT_S, Tool, ToolResult
 from mio_cua.guard.limits import app_is_allowed, is_listed
-from mio_cua.scene.matching import fold
 from mio_cua.scene.text import quote
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.messages import tr
-from mio_cua.tools.aim import Aim
-from mio_cua.tools.definition import MAX_WAIT_S, Outcome, Tool
-from mio_cua.tools.hands import Hands
-from mio_cua.tools.looking import listing
-from mio_cua.tools.workspace import Workspace
+from mio_cua.tools.observe import listing
 
 _ENDING_S = 3.0
 
 
-def _allowed(work: Workspace) -> dict[psutil.Process, str]:
+def _allowed(work: Runtime) -> dict[psutil.Process, str]:
     """Each with its program's name. The limits on applications may name a window's class instead."""
     apps = {window.pid: window.app for window in work.desktop.windows()}
     named = {process: program_name(process.pid) for process in work.desktop.processes() if _is_alive(process)}
@@ -44,10 +44,10 @@ class ListProcesses(Tool):
     pattern: str = ""
     max_items: int = Field(50, ge=1, le=1000)
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         found: list[dict[str, Any]] = []
         for process, name in _allowed(work).items():
-            if fold(self.pattern).removesuffix(".exe") in name or is_listed([name], [self.pattern]):
+            if normalize(self.pattern).removesuffix(".exe") in name or is_listed([name], [self.pattern]):
                 found.append({"pid": process.pid, "name": name, "memory_mb": 0})  # a command line may hold a password
                 with contextlib.suppress(psutil.Error):
                     found[-1]["memory_mb"] = process.memory_info().rss >> 20
@@ -69,8 +69,8 @@ class KillProcess(Tool):
             raise ValueError(tr("give one of these: {ways}", ways="name; pid"))
         return self
 
-    def _meant(self, work: Workspace) -> dict[psutil.Process, str]:
-        wanted = self.name and fold(self.name).removesuffix(".exe")
+    def _meant(self, work: Runtime) -> dict[psutil.Process, str]:
+        wanted = self.name and normalize(self.name).removesuffix(".exe")
         found = {p: name for p, name in _allowed(work).items() if self.pid in (None, p.pid) and wanted in (None, name)}
         if not found:
             raise ActionError("No such process is running.")
@@ -78,23 +78,23 @@ class KillProcess(Tool):
             raise ActionError("That process runs mio-cua, or is a part of it.")
         return others
 
-    def risk(self, work: Workspace, aim: Aim | None) -> str | None:
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
         meant = self._meant(work)
         pids = ", ".join(str(process.pid) for process in meant)
         return tr(
             "it ends {name} ({pids}), and what is unsaved there is lost", name=quote(min(meant.values())), pids=pids
         )
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         meant = self._meant(work)
-        hands.approach.require(self.risk(work, aim), in_window=False)  # others may have started during the question
+        hands.checks.require(self.risk(work, target), in_window=False)  # others may have started during the question
         for process in meant:
             with contextlib.suppress(psutil.Error):
                 process.kill() if self.force else process.terminate()
-        if not work.waiter.until(lambda: not any(map(_is_alive, meant)), _ENDING_S):
+        if not work.scope.until(lambda: not any(map(_is_alive, meant)), _ENDING_S):
             left = ", ".join(str(process.pid) for process in meant if _is_alive(process))
-            raise BrokeOff("Still running: {pids}.", pids=left)
-        return Outcome(True, ", ".join(str(process.pid) for process in meant))
+            raise PartialInputError("Still running: {pids}.", pids=left)
+        return ToolResult(True, ", ".join(str(process.pid) for process in meant))
 
 
 def _is_vital(process: psutil.Process) -> bool:
@@ -113,10 +113,10 @@ class Notify(Tool):
     title: str = Field("mio-cua", max_length=200)
     message: str = Field("", max_length=2000)
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
         if not work.desktop.notify(self.title, self.message):
             raise ActionError("The system took no notification.")
-        return Outcome(confirmed=True)
+        return ToolResult(confirmed=True)
 
 
 class Sleep(Tool):
@@ -126,7 +126,7 @@ class Sleep(Tool):
 
     seconds: float = Field(ge=0, le=MAX_WAIT_S)
 
-    def run(self, work: Workspace, hands: Hands, aim: Aim | None) -> Outcome:
-        work.waiter.sleep(self.seconds)
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        work.scope.sleep(self.seconds)
         work.refresh()
-        return Outcome(confirmed=True)
+        return ToolResult(confirmed=True)

@@ -10,10 +10,10 @@ import numpy as np
 import PIL.Image
 from PIL import GifImagePlugin
 
-from mio_cua.settings.errors import UsageError
+from mio_cua.core.errors import UsageError
 from mio_cua.vision.images import Image
 
-Film = Iterable[tuple[Image, float]]  # each picture, with the seconds that it shows for
+Animation = Iterable[tuple[Image, float]]  # each picture, with the seconds that it shows for
 BACKGROUND = 38, 33, 30
 
 
@@ -26,7 +26,7 @@ def _changed(before: Image, after: Image) -> Sequence[int]:
     return cv2.boundingRect(functools.reduce(cv2.max, cv2.split(cv2.absdiff(before, after))))
 
 
-def write_gif(file: BinaryIO, film: Film, size: tuple[int, int]) -> None:
+def write_gif(file: BinaryIO, film: Animation, size: tuple[int, int]) -> None:
     last = None
     for picture, seconds in film:
         image = _padded(picture, size)
@@ -47,7 +47,7 @@ def check_mp4() -> None:
         raise UsageError("An MP4 needs the extra [video].", "Run `pip install av`, or write a .gif.") from None
 
 
-def write_mp4(file: BinaryIO, film: Film, size: tuple[int, int]) -> None:
+def write_mp4(file: BinaryIO, film: Animation, size: tuple[int, int]) -> None:
     import av
 
     size = size[0] + size[0] % 2, size[1] + size[1] % 2

@@ -60,7 +60,7 @@ class Detector:
             for core in self._cores_in(layer, cores):
                 key = layer, core
                 fresh = key not in kept or any(area.touches(_doubled(core).grown(8, 8)) for area in stale)
-                self._judged[key] = self._judge(layer, cores, core) if fresh else kept[key]
+                self._judged[key] = self._verifier(layer, cores, core) if fresh else kept[key]
         return [found for found in self._judged.values() if found]
 
     def _run(self, image: Image, area: Box) -> None:
@@ -82,7 +82,7 @@ class Detector:
         for outline in reversed(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]):
             yield Box(*cv2.boundingRect(outline))
 
-    def _judge(self, layer: str, cores: Image, core: Box) -> Found | None:
+    def _verifier(self, layer: str, cores: Image, core: Box) -> Found | None:
         step, zero = self._model.units(0)
         likely = 1 / (1 + np.exp((zero - cores[core.slices].astype(np.float32)) * step))
         across, down = likely.max(axis=0), likely.mean(axis=1)

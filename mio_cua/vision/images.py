@@ -11,8 +11,8 @@ import PIL.Image
 import PIL.ImageOps
 from numpy.typing import NDArray
 
+from mio_cua.core.errors import UsageError
 from mio_cua.scene.geometry import Box
-from mio_cua.settings.errors import UsageError
 
 Image = NDArray[np.uint8]
 MAX_PIXELS = 40_000_000

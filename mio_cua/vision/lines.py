@@ -11,7 +11,7 @@ _WIDEST_SPACE = 0.68  # in heights of the line
 _NARROWEST = 4
 
 
-class Line(Protocol):
+class TextLine(Protocol):
     @property
     def box(self) -> Box: ...
 
@@ -19,7 +19,7 @@ class Line(Protocol):
     def crop(self) -> Image: ...
 
 
-L = TypeVar("L", bound=Line)
+L = TypeVar("L", bound=TextLine)
 
 
 def walls_by(line: Box, walls: Sequence[Box]) -> list[Box]:
@@ -48,7 +48,7 @@ def runs(lines: Sequence[L], walls: Sequence[Box]) -> list[list[L]]:
     return list({id(run): run for run in run_of.values()}.values())
 
 
-def _runs_on(first: Line, second: Line, walls: Sequence[Box]) -> bool:
+def _runs_on(first: TextLine, second: TextLine, walls: Sequence[Box]) -> bool:
     low, high = sorted((first.box.height, second.box.height))
     near = first.box.same_row(second.box) and second.box.left - first.box.right <= _WIDEST_SPACE * high
     walled = any(first.box.left < wall.left < second.box.right for wall in walls_by(second.box, walls))

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from mio_cua.settings.errors import UsageError
+from mio_cua.core.errors import UsageError
 from mio_cua.vision.images import Image
 from mio_cua.vision.ink import rim_colour
 from mio_cua.vision.runtime import recogniser

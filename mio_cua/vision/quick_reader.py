@@ -6,10 +6,10 @@ import string
 import cv2
 import numpy as np
 
+from mio_cua.vision.ctc import spell
 from mio_cua.vision.images import Image
 from mio_cua.vision.ink import rim_colour, to_grey
 from mio_cua.vision.runtime import own_model, shares
-from mio_cua.vision.spelling import spell
 
 FOREIGN = "\ufffd"  # stands for any character that is not in the alphabet
 ALPHABET = ["", FOREIGN, " ", *string.ascii_letters, *string.digits, *string.punctuation, *"×÷±√π€£¥«»°·©"]

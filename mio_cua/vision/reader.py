@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from mio_cua.scene.geometry import Box
 from mio_cua.vision import ocr
+from mio_cua.vision.detection import Detection, glyphs_of
 from mio_cua.vision.icons import name_icon
 from mio_cua.vision.images import Image
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN, read_quickly
-from mio_cua.vision.spotting import Spot, glyphs_of
 
 _KEPT = 12_000
 _SURE = 0.5
@@ -55,11 +55,11 @@ class Reader:
         self._model, self._check = model, check
         self._kept: OrderedDict[tuple[str, bytes], Reading] = OrderedDict()
 
-    def skim(self, line: Spot) -> Reading:
+    def skim(self, line: Detection) -> Reading:
         """By the quick reader alone, with FOREIGN for each character that it doesn't know."""
         return self._once("quick", line, read_quickly)
 
-    def recognise(self, line: Spot) -> Reading:
+    def recognise(self, line: Detection) -> Reading:
         """By the recogniser alone."""
         return self._once("slow", line, lambda crop: ocr.recognise(crop, self._model or ocr.default_model()))
 
@@ -68,7 +68,7 @@ class Reader:
         known = {*ALPHABET, *ocr.alphabet_of(self._model or ocr.default_model())}
         return all(char in known or char.upper() in known for char in text)
 
-    def read(self, line: Spot) -> Reading:
+    def read(self, line: Detection) -> Reading:
         quick = self.skim(line)
         # Other scripts have letters that look like Latin ones.
         foreign = FOREIGN in quick.text or (self._model and any(char.isalpha() for char in quick.text))
@@ -80,7 +80,7 @@ class Reader:
             return Reading(_merged(quick, slow.text), slow.confidence)
         return slow if foreign or slow.confidence > 0.9 else quick
 
-    def as_text(self, icon: Spot) -> str:
+    def as_text(self, icon: Detection) -> str:
         """The detector takes some short texts for icons: a row's number, or two bold Chinese characters."""
         quick = self.skim(icon)
         if quick.confidence < _PLAINLY or not _NO_ICON.fullmatch(quick.text):
@@ -88,14 +88,14 @@ class Reader:
         reading = self.read(icon)
         return reading.text if reading.confidence >= _PLAINLY else ""
 
-    def as_icon(self, line: Spot) -> str:
+    def as_icon(self, line: Detection) -> str:
         """And it takes some icons for a sign, such as a magnifier for a Q."""
         quick = self.skim(line)
         doubted = len(quick.text) == 1 and not quick.text.isdigit() and min(quick.confidence, line.confidence) < _LIKELY
         name = self.name(line) if doubted and quick.text != FOREIGN and line.box.height >= 10 else ""
         return "" if name in _LIKE_SIGNS else name
 
-    def as_icons(self, line: Spot) -> list[tuple[Box, str]]:
+    def as_icons(self, line: Detection) -> list[tuple[Box, str]]:
         """And a few icons side by side for Chinese, in which the recogniser then finds a picture's character."""
         if FOREIGN not in self.skim(line).text or line.box.width > _MOST_ICONS * line.box.height:
             return []
@@ -106,10 +106,10 @@ class Reader:
         are_square = all(0.6 < part.box.width / part.box.height < 1.6 for part in parts)
         return [(part.box, self.name(part)) for part in parts] if are_square else []
 
-    def name(self, icon: Spot) -> str:
+    def name(self, icon: Detection) -> str:
         return self._once("icon", icon, lambda crop: (name_icon(crop), 1.0)).text
 
-    def _once(self, way: str, spot: Spot, read: Callable[[Image], tuple[str, float]]) -> Reading:
+    def _once(self, way: str, spot: Detection, read: Callable[[Image], tuple[str, float]]) -> Reading:
         key = way, spot.digest
         if key not in self._kept:
             self._check()

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.folders import own_folder
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import own_folder
 
 CPU = "CPUExecutionProvider"
 _ACCELERATORS = ("DmlExecutionProvider", "CUDAExecutionProvider", "CoreMLExecutionProvider")
@@ -79,8 +79,8 @@ def shares(scores: NDArray[Any]) -> NDArray[np.float32]:
 
 @cache
 def recogniser(file: Path) -> Any:
-    offered = [provider for provider in _ACCELERATORS if provider in _runtime().get_available_providers()]
-    return open_model(file, _choice(file, offered[0]) if offered else CPU)
+    required_action = [provider for provider in _ACCELERATORS if provider in _runtime().get_available_providers()]
+    return open_model(file, _choice(file, required_action[0]) if required_action else CPU)
 
 
 def device_of(model: Path) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from mio_cua.core.errors import ActionError
 from mio_cua.scene.geometry import Box
-from mio_cua.settings.errors import ActionError
 from mio_cua.vision.images import Image
 from mio_cua.vision.ink import to_grey
 
@@ -23,12 +23,12 @@ _LARGEST_PIECE = 48
 _LEEWAY = 0.12  # by how much the whole may be less alike than its pieces
 
 
-class Match(NamedTuple):
+class PictureMatch(NamedTuple):
     box: Box
     score: float
 
 
-def find_picture(image: Image, picture: Image, least: float, check: Callable[[], None]) -> list[Match]:
+def find_picture(image: Image, picture: Image, least: float, check: Callable[[], None]) -> list[PictureMatch]:
     """The places that are at least so like the picture, from 0 to 1, the best first."""
     grey, sought = to_grey(image), to_grey(picture)
     if min(sought.shape) < _SMALLEST or sought.min() == sought.max():
@@ -63,7 +63,7 @@ def _fits(part: Image, whole: Image) -> bool:
     return all(_SMALLEST <= part.shape[axis] <= whole.shape[axis] for axis in (0, 1))
 
 
-def _roughly(grey: Image, sought: Image, scale: float) -> list[Match]:
+def _roughly(grey: Image, sought: Image, scale: float) -> list[PictureMatch]:
     shrink = max(1, int(min(sought.shape) * scale / _COARSE_SIDE))
     whole, part = _scaled(grey, 1 / shrink), _scaled(sought, scale / shrink)
     if not _fits(part, whole):
@@ -72,12 +72,14 @@ def _roughly(grey: Image, sought: Image, scale: float) -> list[Match]:
     rows, columns = np.nonzero((scores >= _PROMISING) & (scores == cv2.dilate(scores, np.ones((5, 5), np.uint8))))
     width, height = round(sought.shape[1] * scale), round(sought.shape[0] * scale)
     return [
-        Match(Box(int(columns[n]) * shrink, int(rows[n]) * shrink, width, height), float(scores[rows[n], columns[n]]))
+        PictureMatch(
+            Box(int(columns[n]) * shrink, int(rows[n]) * shrink, width, height), float(scores[rows[n], columns[n]])
+        )
         for n in np.argsort(-scores[rows, columns])[:_MOST_TRIED]
     ]
 
 
-def _closely(image: Image, picture: Image, rough: Box) -> Match | None:
+def _closely(image: Image, picture: Image, rough: Box) -> PictureMatch | None:
     area = rough.grown(4 + rough.width // 8, 4 + rough.height // 8).clip(Box(0, 0, image.shape[1], image.shape[0]))
     patch = _soft(image[area.slices])
     parts = [_soft(_scaled(picture, finer * rough.width / picture.shape[1])) for finer in _FINER]
@@ -90,7 +92,7 @@ def _closely(image: Image, picture: Image, rough: Box) -> Match | None:
         return None
     # Shrunk far enough, anything looks like anything.
     doubt = _SHRINKING * max(0, 1 - box.width / picture.shape[1])
-    return Match(placed, min(whole + _LEEWAY, _worst_piece(patch, part, box), 1.0) - doubt)
+    return PictureMatch(placed, min(whole + _LEEWAY, _worst_piece(patch, part, box), 1.0) - doubt)
 
 
 def _soft(pixels: Image) -> Image:
@@ -98,9 +100,9 @@ def _soft(pixels: Image) -> Image:
     return np.asarray(cv2.GaussianBlur(to_grey(pixels), (5, 5), 0.9), np.uint8)
 
 
-def _best_place(whole: Image, part: Image) -> Match:
+def _best_place(whole: Image, part: Image) -> PictureMatch:
     _, score, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(whole, part, cv2.TM_CCOEFF_NORMED))
-    return Match(Box(left, top, part.shape[1], part.shape[0]), score)
+    return PictureMatch(Box(left, top, part.shape[1], part.shape[0]), score)
 
 
 def _worst_piece(patch: Image, part: Image, box: Box) -> float:
@@ -113,8 +115,8 @@ def _worst_piece(patch: Image, part: Image, box: Box) -> float:
     return min((place.score for place in places), default=1.0)
 
 
-def _apart(matches: list[Match], most_shared: float) -> list[Match]:
-    kept: list[Match] = []
+def _apart(matches: list[PictureMatch], most_shared: float) -> list[PictureMatch]:
+    kept: list[PictureMatch] = []
     for match in sorted(matches, key=lambda match: -match.score):
         if all(min(match.box.share_in(o.box), o.box.share_in(match.box)) < most_shared for o in kept):
             kept.append(match)

@@ -27,8 +27,8 @@ BROWSERS = ["chromium", pytest.param("firefox-esr", marks=needs("firefox-esr", g
 
 def impatient(monkeypatch):
     """A target that is rightly not found costs 2 s, not 10."""
-    monkeypatch.setattr("mio_cua.tools.executor.PATIENCE_S", 2)
-    monkeypatch.setattr("mio_cua.tools.awaiting.PATIENCE_S", 2)
+    monkeypatch.setattr("mio_cua.engine.executor.PATIENCE_S", 2)
+    monkeypatch.setattr("mio_cua.tools.wait.PATIENCE_S", 2)
 
 
 class Browser:

@@ -11,7 +11,7 @@ from support.ledger.content import content
 from support.process import ROOT, eventually
 from support.rig import Rig
 
-from mio_cua.desktop.launch_profiles import with_profile
+from mio_cua.desktop.common.launch_profiles import with_profile
 from mio_cua.scene.geometry import Box
 
 FOLDER = ROOT / "tests/support/ledger"

@@ -1,7 +1,7 @@
 import os
 import time
 
-from mio_cua.desktop.worker import serve
+from mio_cua.desktop.common.worker import serve
 
 
 class Echo:

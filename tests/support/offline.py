@@ -5,7 +5,7 @@ from pathlib import Path
 from support.process import ROOT
 
 from mio_cua import Agent, AgentConfig, Call, ScriptedPlanner
-from mio_cua.records.stored import Run
+from mio_cua.records.reader import Run
 
 SCENARIOS = ROOT / "scenarios"
 

@@ -3,11 +3,11 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from mio_cua.perception.eyes import look_at_pixels
-from mio_cua.perception.sight import Sight
+from mio_cua.config.settings import Settings
+from mio_cua.core.redaction import Redactor
+from mio_cua.perception.scene_builder import SceneBuilder
+from mio_cua.perception.window_reader import observe_pixels
 from mio_cua.scene.graph import CONTAINERS
-from mio_cua.scene.masking import Mask
-from mio_cua.settings.config import Settings
 
 
 def picture(words, size=(320, 128), paper="white", ink="black", scale=1):
@@ -22,14 +22,14 @@ def pixels(image):
     return np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
 
 
-def new_sight(**settings):
-    return Sight(Settings(**settings), Mask(), lambda: None)
+def new_builder(**settings):
+    return SceneBuilder(Settings(**settings), Redactor(), lambda: None)
 
 
-def seen(image, sight=None):
-    nodes = look_at_pixels(pixels(image), sight or new_sight()).scene.nodes
+def seen(image, builder=None):
+    nodes = observe_pixels(pixels(image), builder or new_builder()).scene.nodes
     return [node for node in nodes if node.role not in CONTAINERS]
 
 
-def texts(image, sight=None):
-    return [node.text for node in seen(image, sight)]
+def texts(image, builder=None):
+    return [node.text for node in seen(image, builder)]

@@ -12,8 +12,8 @@ from support.process import eventually
 from support.stage import Stage
 from Xlib import XK, X
 
-from mio_cua.desktop.question import TITLE
-from mio_cua.desktop.x11.connection import Connection
+from mio_cua.desktop.common.question import TITLE
+from mio_cua.desktop.linux.x11.connection import Connection
 
 _DESKTOP_VARIABLES = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "GSETTINGS_BACKEND")
 # The page keeps the values of its controls, and whatever it passes to `log`, in its title.

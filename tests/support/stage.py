@@ -7,10 +7,10 @@ import sys
 from support.process import ROOT, eventually
 
 from mio_cua import AgentConfig, Call
-from mio_cua.agent.bench import Bench
-from mio_cua.desktop.launching import Launch
+from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.formats.steps import parse_steps
+from mio_cua.session.session import Bench
+from mio_cua.steps.parser import parse_steps
 
 
 class Stage:
@@ -41,7 +41,7 @@ class Stage:
         return receipt
 
     def look(self):
-        return self.work.look_anew()
+        return self.work.refresh_uncached()
 
     def node(self, name, role=None):
         return next(node for node in self.look().nodes if name in node.names and role in (None, node.role))

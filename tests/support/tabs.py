@@ -14,7 +14,7 @@ from support.process import eventually
 
 from mio_cua.desktop.browser import registration
 from mio_cua.desktop.browser.channel import host_files
-from mio_cua.desktop.launch_profiles import with_profile
+from mio_cua.desktop.common.launch_profiles import with_profile
 
 _PAGE = """<!doctype html><meta charset=utf-8><title>{title}</title><script>
 let sent = Promise.resolve();

@@ -4,31 +4,31 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mio_cua.desktop.background import Background
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
 from mio_cua.desktop.browser.input import TabInput
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.page_tree import PageTree
 from mio_cua.desktop.browser.session import Blocked, Facts
 from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.browser.tabs import Tabs
-from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.interface import Desktop, Monitor, NoPicture, WindowChanged
-from mio_cua.desktop.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
-from mio_cua.formats.keys import Chord
+from mio_cua.desktop.common.background import Background
+from mio_cua.desktop.common.gestures import Direction
+from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
+from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor, WindowChanged
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import TAB, Element, Window
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
 _TRIES, _BETWEEN_S = 4, 0.1  # a page that is being replaced answers with errors for a moment
 
 
 class WithTabs(Desktop):
-    def __init__(self, native: Desktop, waiter: Waiter) -> None:
-        self._native, self._waiter = native, waiter
-        self._tabs = native.launcher.tabs = Tabs(waiter, lambda name: self.vet_file(name))
-        self._input = TabInput(self._tabs.tab_of, waiter, self.wait_idle)
+    def __init__(self, native: Desktop, scope: CancelScope) -> None:
+        self._native, self._scope = native, scope
+        self._tabs = native.launcher.tabs = Tabs(scope, lambda name: self.vet_file(name))
+        self._input = TabInput(self._tabs.tab_of, scope, self.wait_idle)
         self.pointer, self.keyboard, self.background = native.pointer, native.keyboard, native.background
         self.launcher, self.workspaces, self.tree = native.launcher, native.workspaces, _Trees(native.tree, self._tabs)
         self.notes, self.hides_terminal, self.shared_as = native.notes, native.hides_terminal, native.shared_as
@@ -63,8 +63,8 @@ class WithTabs(Desktop):
                 raise
             except ActionError as error:
                 if not (left and isinstance(error, Refused)):
-                    raise NoPicture("{why}", why=error) from None
-            self._waiter.sleep(_BETWEEN_S)
+                    raise CaptureError("{why}", why=error) from None
+            self._scope.sleep(_BETWEEN_S)
         raise AssertionError
 
     def check_operable(self, window: Window) -> None:
@@ -133,8 +133,8 @@ class WithTabs(Desktop):
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self._native.watch_key(chord, pressed)
 
-    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
-        return self._native.ask(question, waiter, timeout_s)
+    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
+        return self._native.ask(question, scope, timeout_s)
 
     def notify(self, title: str, message: str) -> bool:
         return self._native.notify(title, message)

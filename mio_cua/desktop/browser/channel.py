@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 import psutil
 
-from mio_cua.settings.folders import own_folder
+from mio_cua.core.folders import own_folder
 
 
 class Channel(Protocol):

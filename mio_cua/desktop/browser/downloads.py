@@ -3,9 +3,9 @@
 import hashlib
 from pathlib import Path
 
+from mio_cua.core.messages import tr
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.scene.text import quote
-from mio_cua.settings.messages import tr
 
 _UNSUSPECTED = ("safe", "accepted", "deepScannedSafe", "allowlistedByPolicy")
 

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from mio_cua.desktop.browser.channel import Channel, listening
-from mio_cua.desktop.processes import program_name
+from mio_cua.desktop.common.processes import program_name
 
 MAX_TO_BROWSER = 1 << 20  # a longer message would make the browser close the port
 _LENGTH = struct.Struct("=I")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mio_cua.desktop.browser.link import Refused
-from mio_cua.desktop.browser.session import Facts, Session
+from mio_cua.desktop.browser.session import DebuggerSession, Facts
 
 _FOCUSED_SELECT = """(() => {
   let focused = document.activeElement;
@@ -24,7 +24,7 @@ _NO_MENU = """addEventListener("contextmenu", event => event.preventDefault(),
   { once: true, signal: AbortSignal.timeout(2000) })"""
 
 
-class Select(NamedTuple):
+class SelectElementState(NamedTuple):
     session: str | None
     object_id: str
     options: list[tuple[str, bool]]
@@ -38,7 +38,7 @@ def _frames(tree: Facts) -> Iterator[str]:
         yield from _frames(child)
 
 
-def _in_each_frame(session: Session, script: str) -> Iterator[tuple[str | None, Facts]]:
+def _in_each_frame(session: DebuggerSession, script: str) -> Iterator[tuple[str | None, Facts]]:
     """The main frame first. A frame may go at any moment."""
     for process in (None, *(own for own, _ in session.frames.values())):
         with contextlib.suppress(Refused):
@@ -51,28 +51,28 @@ def _in_each_frame(session: Session, script: str) -> Iterator[tuple[str | None, 
                     yield process, found["result"]
 
 
-def _call_on(session: Session, process: str | None, object_id: str, function: str, *arguments: Any) -> Any:
+def _call_on(session: DebuggerSession, process: str | None, object_id: str, function: str, *arguments: Any) -> Any:
     given = [{"value": argument} for argument in arguments]
     params = {"objectId": object_id, "functionDeclaration": function, "arguments": given, "returnByValue": True}
     return session.call("Runtime.callFunctionOn", process, **params)["result"].get("value")
 
 
-def opened_select(session: Session, by_click: bool) -> Select | None:
+def opened_select(session: DebuggerSession, by_click: bool) -> SelectElementState | None:
     """The drop-down that the last input opened, or would have opened in a tab that is shown."""
     script = _FOCUSED_SELECT % ('":hover"' if by_click else '"*"')
     for number, (process, found) in enumerate(_in_each_frame(session, script)):
         if found.get("subtype") == "node":
             facts = _call_on(session, process, found["objectId"], _OPTIONS)
-            return Select(process, found["objectId"], facts["options"], facts["chosen"], facts["open"])
+            return SelectElementState(process, found["objectId"], facts["options"], facts["chosen"], facts["open"])
         if not number and not found.get("value"):
             break
     return None
 
 
-def choose(session: Session, select: Select, index: int) -> None:
+def choose(session: DebuggerSession, select: SelectElementState, index: int) -> None:
     _call_on(session, select.session, select.object_id, _CHOOSE, index)
 
 
-def keep_context_menu_shut(session: Session) -> None:
+def keep_context_menu_shut(session: DebuggerSession) -> None:
     """The browser's own, which would take the person's pointer."""
     list(_in_each_frame(session, _NO_MENU))

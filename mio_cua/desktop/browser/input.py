@@ -4,18 +4,18 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
-from mio_cua.desktop.background import Background
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
 from mio_cua.desktop.browser.in_page import keep_context_menu_shut
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.sheets import Sheet
 from mio_cua.desktop.browser.tab import Tab
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, Pointer, WaitIdle
-from mio_cua.desktop.us_keys import SIGN_CODES
-from mio_cua.formats.keys import Chord
+from mio_cua.desktop.common.background import Background
+from mio_cua.desktop.common.gestures import Button, Direction, Keyboard, Pointer, WaitIdle
+from mio_cua.desktop.common.us_keys import SIGN_CODES
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.waiting import Waiter
 
 TabOf = Callable[[Window], Tab]
 _NOTCH, _ROWS_A_NOTCH = 100, 3
@@ -48,8 +48,8 @@ def _sheet_for(tab: Tab, window: Window) -> Sheet | None:
 
 
 class TabPointer(Pointer):
-    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
-        super().__init__(waiter, wait_idle)
+    def __init__(self, tab_of: TabOf, scope: CancelScope, wait_idle: WaitIdle) -> None:
+        super().__init__(scope, wait_idle)
         self._tab_of, self._at, self._count = tab_of, (0, 0), 0
         self._down: Button | None = None
         self._is_dragging = False
@@ -114,7 +114,7 @@ class TabPointer(Pointer):
     def _release(self, button: Button) -> list[tuple[str, Facts]]:
         if not self._down:
             return []
-        self._down, dropped = None, self._is_dragging and not self._waiter.ended
+        self._down, dropped = None, self._is_dragging and not self._scope.ended
         if self._tab.session.dragged:
             last = self._drag("drop" if dropped else "dragCancel")
         else:
@@ -131,8 +131,8 @@ class TabPointer(Pointer):
 
 
 class TabKeyboard(Keyboard):
-    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
-        super().__init__(waiter, wait_idle)
+    def __init__(self, tab_of: TabOf, scope: CancelScope, wait_idle: WaitIdle) -> None:
+        super().__init__(scope, wait_idle)
         self._tab_of = tab_of
 
     def press(self, window: Window, chord: Chord) -> None:
@@ -203,8 +203,8 @@ def _key(tab: Tab, name: str, down: bool) -> tuple[str, Facts]:
 
 
 class TabInput(Background):
-    def __init__(self, tab_of: TabOf, waiter: Waiter, wait_idle: WaitIdle) -> None:
-        self.pointer, self.keyboard = TabPointer(tab_of, waiter, wait_idle), TabKeyboard(tab_of, waiter, wait_idle)
+    def __init__(self, tab_of: TabOf, scope: CancelScope, wait_idle: WaitIdle) -> None:
+        self.pointer, self.keyboard = TabPointer(tab_of, scope, wait_idle), TabKeyboard(tab_of, scope, wait_idle)
 
     def holds_input(self, popup: Window) -> bool:
         return False

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from typing import Any
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
 from mio_cua.desktop.browser.channel import Channel
-from mio_cua.desktop.processes import program_name
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.waiting import Waiter
+from mio_cua.desktop.common.processes import program_name
 
 ANSWER_S = 10.0
 _POLL_S = 0.02
@@ -33,10 +33,10 @@ def lost() -> ActionError:
 
 class Link:
     def __init__(
-        self, channel: Channel, pid: int, waiter: Waiter, heard: Callable[["Link", dict[str, Any]], None]
+        self, channel: Channel, pid: int, scope: CancelScope, heard: Callable[["Link", dict[str, Any]], None]
     ) -> None:
         """`heard` is called with each event, on the link's own thread."""
-        self._channel, self._waiter, self._heard = channel, waiter, heard
+        self._channel, self._scope, self._heard = channel, scope, heard
         self.pid, self.browser = pid, program_name(pid) or "browser"
         self._ids, self._sending = itertools.count(1), threading.Lock()
         self._awaited: dict[int, Future[Any]] = {}
@@ -55,7 +55,7 @@ class Link:
 
     def ask(self, op: str, **given: Any) -> Any:
         try:
-            return self._waiter.result(self.post(op, **given), ANSWER_S)
+            return self._scope.result(self.post(op, **given), ANSWER_S)
         except TimeoutError:
             raise ActionError("The application is not answering.") from None
 
@@ -71,10 +71,10 @@ class Link:
         was_stopped = False
         with contextlib.suppress(EOFError, OSError), contextlib.closing(self._channel):
             while self.is_open:
-                if bool(self._waiter.stopped_by) > was_stopped:
+                if bool(self._scope.stopped_by) > was_stopped:
                     self.post("release")
                     self._heard(self, {"event": "released"})
-                was_stopped = bool(self._waiter.stopped_by)
+                was_stopped = bool(self._scope.stopped_by)
                 if self._channel.poll(_POLL_S):
                     message = json.loads(self._channel.recv_bytes())
                     self._heard(self, message) if "event" in message else self._settle(message)

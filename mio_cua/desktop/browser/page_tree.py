@@ -9,8 +9,8 @@ from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.snapshot import STYLES, Document
 from mio_cua.desktop.browser.tab import Tab
-from mio_cua.desktop.tree_access import MOST_OBJECTS, Hit, Tree
-from mio_cua.desktop.tree_shape import Branch, shape
+from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Hit, Tree
+from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SUGGESTS, TEXT_INPUTS, Element
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.desktop.browser.link import ANSWER_S, Link, Refused, lost
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.waiting import Waiter
 
 Facts = dict[str, Any]
 _INPUT_S = 3.0
@@ -31,9 +31,9 @@ class Blocked(ActionError):
     """The page's own dialog is open, and until it is answered the page answers nothing."""
 
 
-class Session:
-    def __init__(self, link: Link, tab: int, waiter: Waiter) -> None:
-        self.link, self.tab, self._waiter = link, tab, waiter
+class DebuggerSession:
+    def __init__(self, link: Link, tab: int, scope: CancelScope) -> None:
+        self.link, self.tab, self._scope = link, tab, scope
         self.pages = 0  # the documents that the tab has shown
         self.fresh_until = 0.0  # till then the last picture stands, if nothing more is sent
         self.forget()
@@ -51,7 +51,7 @@ class Session:
             raise lost()
         if self.is_attached:
             return
-        self._waiter.check()
+        self._scope.check()
         self.forget()
         try:
             self.link.ask("attach", tab=self.tab)
@@ -72,7 +72,7 @@ class Session:
         def have_come() -> bool:
             return not wait(asked, 0.01).not_done
 
-        if not self._waiter.until(lambda: have_come() or self.dialog or self.has_crashed, timeout_s, 0):
+        if not self._scope.until(lambda: have_come() or self.dialog or self.has_crashed, timeout_s, 0):
             raise ActionError("The application is not answering.")
         if self.has_crashed:
             raise ActionError("The page has crashed.", "Press f5 to load it again.")
@@ -86,7 +86,7 @@ class Session:
 
     def send_input(self, *events: tuple[str, Facts]) -> None:
         """Returns when the page has handled them, or has opened a dialog or closed in answer."""
-        if self._waiter.ended:  # only to let go
+        if self._scope.ended:  # only to let go
             for method, params in events:
                 self.post(method, **params)
             return
@@ -98,7 +98,7 @@ class Session:
             return
         except ActionError as error:
             if not (isinstance(error, Refused) and _has_left(error)):
-                raise BrokeOff("{why}", why=error) from None
+                raise PartialInputError("{why}", why=error) from None
 
     def heard(self, method: str, params: Facts, session: str | None) -> None:
         in_main_frame = params.get("frameId") == self._main_frame

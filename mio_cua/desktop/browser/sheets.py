@@ -8,10 +8,10 @@ from typing import Literal
 
 from rich.cells import chop_cells
 
-from mio_cua.formats.keys import Chord
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element
-from mio_cua.settings.messages import tr
 
 TOOLBAR_HEIGHT = 44
 _ROW, _MARGIN, _BUTTON, _DIALOG_WIDTH = 28, 16, 96, 560
@@ -131,14 +131,14 @@ class Dialog(Sheet):
         scale: float,
         title: str,
         message: str,
-        offered: str | None,
+        required_action: str | None,
         answer: Callable[[str | None], None],
         may_cancel: bool = True,
     ) -> None:
         """It has a field if a text is `offered`. The `answer` is None for Cancel."""
         super().__init__(scale, lambda: answer(None))
         self.title, self._answer, self._may_cancel = title, answer, may_cancel
-        self.typed, self.is_typing = offered or "", offered is not None
+        self.typed, self.is_typing = required_action or "", required_action is not None
         lines = [part for line in message[:4000].splitlines() for part in _wrapped(line)]
         self._lines = lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 2], "…", lines[-1]]
         size = self._scaled(0, 0, _DIALOG_WIDTH, 3 * _MARGIN + _ROW * (len(self._lines) + 1.4 * self.is_typing + 1))

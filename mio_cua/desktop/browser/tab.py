@@ -12,17 +12,17 @@ from urllib.request import url2pathname
 
 import numpy as np
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, PartialInputError
+from mio_cua.core.messages import tr
 from mio_cua.desktop.browser import in_page
 from mio_cua.desktop.browser.link import Refused
-from mio_cua.desktop.browser.session import Blocked, Facts, Session
+from mio_cua.desktop.browser.session import Blocked, DebuggerSession, Facts
 from mio_cua.desktop.browser.sheets import TOOLBAR_HEIGHT, Dialog, DropDown, Sheet, Toolbar, Widget
-from mio_cua.desktop.interface import WindowChanged
+from mio_cua.desktop.protocols import WindowChanged
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import TAB, Window
 from mio_cua.scene.text import quote
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame, Image, from_png
 
 _LOADING_S, _DIALOG_S = 30.0, 5.0
@@ -31,8 +31,8 @@ _ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
 
 
 class Tab:
-    def __init__(self, session: Session, waiter: Waiter, vet_file: Callable[[str], Path]) -> None:
-        self.session, self._waiter, self._vet_file = session, waiter, vet_file
+    def __init__(self, session: DebuggerSession, scope: CancelScope, vet_file: Callable[[str], Path]) -> None:
+        self.session, self._scope, self._vet_file = session, scope, vet_file
         self.id, self.title = f"{TAB}{session.tab}", ""
         self.toolbar = Toolbar(self.go, self.step)
         self.scale = 1.0  # pixels of the picture to one of CSS
@@ -148,12 +148,12 @@ class Tab:
         with contextlib.suppress(Blocked):
             loaded = session.results([session.post("Page.navigate", url=url)], _LOADING_S)[0].result()
             if loaded.get("errorText") and not loaded.get("isDownload"):
-                raise BrokeOff("{url} didn't load: {why}.", url=quote(url), why=loaded["errorText"])
+                raise PartialInputError("{url} didn't load: {why}.", url=quote(url), why=loaded["errorText"])
         self.await_load(_LOADING_S)
 
     def await_load(self, timeout_s: float) -> None:
         session = self.session
-        self._waiter.until(lambda: not session.is_loading or session.dialog or not session.link.is_open, timeout_s)
+        self._scope.until(lambda: not session.is_loading or session.dialog or not session.link.is_open, timeout_s)
 
     def close(self) -> None:
         if sheet := self.sheet:
@@ -166,9 +166,9 @@ class Tab:
         def answer(text: str | None) -> None:
             sent = session.post("Page.handleJavaScriptDialog", accept=text is not None, promptText=text or "")
             try:
-                self._waiter.result(sent, _DIALOG_S)
+                self._scope.result(sent, _DIALOG_S)
             except TimeoutError:
-                raise BrokeOff("The application didn't answer, so the outcome is unknown.") from None
+                raise PartialInputError("The application didn't answer, so the outcome is unknown.") from None
             session.dialog = None if session.dialog is asked else session.dialog
 
         message = (
@@ -177,8 +177,8 @@ class Tab:
             else asked["message"]
         )
         title = tr("{site} says", site=urlsplit(asked["url"]).netloc or tr("This page"))
-        offered = asked.get("defaultPrompt", "") if kind == "prompt" else None
-        return Dialog(self.box, self.toolbar.scale, title, message, offered, answer, kind != "alert")
+        required_action = asked.get("defaultPrompt", "") if kind == "prompt" else None
+        return Dialog(self.box, self.toolbar.scale, title, message, required_action, answer, kind != "alert")
 
     def _chooser(self, asked: Facts) -> Sheet:
         session, several = self.session, asked["mode"] == "selectMultiple"

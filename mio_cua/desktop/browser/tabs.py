@@ -7,24 +7,24 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, PartialInputError
+from mio_cua.core.messages import tr
 from mio_cua.desktop.browser import channel, downloads
 from mio_cua.desktop.browser.link import Link
 from mio_cua.desktop.browser.registration import packed_manifest
-from mio_cua.desktop.browser.session import Facts, Session
+from mio_cua.desktop.browser.session import DebuggerSession, Facts
 from mio_cua.desktop.browser.tab import Tab
 from mio_cua.scene.graph import Window
 from mio_cua.scene.text import quote
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 _SCAN_S = 0.25
 _LOST_FOR_S = 120.0  # a tab of a browser that has gone stays listed, so that input fails instead of going elsewhere
 
 
 class Tabs:
-    def __init__(self, waiter: Waiter, vet_file: Callable[[str], Path]) -> None:
-        self._waiter, self._vet_file = waiter, vet_file
+    def __init__(self, scope: CancelScope, vet_file: Callable[[str], Path]) -> None:
+        self._scope, self._vet_file = scope, vet_file
         self._links: dict[Path, Link] = {}
         self._tabs: dict[int, Tab] = {}
         self._seen_at: dict[int, float] = {}
@@ -41,7 +41,7 @@ class Tabs:
             elif event["event"] in ("detached", "released"):
                 session.forget()
         if event.get("reason") == "canceled_by_user":
-            self._waiter.stop(tr("the browser's debugging bar"))
+            self._scope.stop(tr("the browser's debugging bar"))
         if event["event"] in ("tabs", "download"):
             self._events.append((link, event))
 
@@ -52,7 +52,7 @@ class Tabs:
             self._links = {file: link for file, link in self._links.items() if link.is_open or file in files}
             for file in (file for file in files if file not in self._links):
                 if connected := channel.connect(file):
-                    self._greet(file, Link(*connected, self._waiter, self._heard))
+                    self._greet(file, Link(*connected, self._scope, self._heard))
         return [link for link in self._links.values() if link.is_open]
 
     def _greet(self, file: Path, link: Link) -> None:
@@ -75,7 +75,7 @@ class Tabs:
         for facts in listed:
             if not (tab := self._tabs.get(facts["id"])):
                 tab = self._tabs[facts["id"]] = Tab(
-                    Session(link, facts["id"], self._waiter), self._waiter, self._vet_file
+                    DebuggerSession(link, facts["id"], self._scope), self._scope, self._vet_file
                 )
             if tab.session.link is not link:
                 tab.session.link = link
@@ -140,7 +140,7 @@ class Tabs:
         except ActionError as error:
             links[-1].post("close", tab=id_)
             self._tabs.pop(id_, None)
-            raise BrokeOff("{why}", why=error) from None
+            raise PartialInputError("{why}", why=error) from None
         with contextlib.suppress(ActionError):
             tab.take_picture()  # for its size
         return tab.windows()[0]

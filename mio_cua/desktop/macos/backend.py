@@ -8,24 +8,24 @@ from pathlib import PurePosixPath
 
 import psutil
 
-from mio_cua.desktop.interface import Desktop, Monitor
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, DesktopError
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.processes import is_suspended
+from mio_cua.desktop.common.question import ask
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
+from mio_cua.desktop.common.worker_tree import WINDOWS, WorkerTree
 from mio_cua.desktop.macos.keyboard import MacKeyboard
 from mio_cua.desktop.macos.launcher import OpenLauncher
 from mio_cua.desktop.macos.marker import marker
+from mio_cua.desktop.macos.pynput_input import PynputPointer
 from mio_cua.desktop.macos.quartz import Quartz
+from mio_cua.desktop.macos.xa11y_tree import SCALE_VARIABLE
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.processes import is_suspended
-from mio_cua.desktop.pynput_input import PynputPointer
-from mio_cua.desktop.question import ask
-from mio_cua.desktop.warden import Warden
-from mio_cua.desktop.worker_tree import WINDOWS, WorkerTree
-from mio_cua.desktop.xa11y_tree import SCALE_VARIABLE
-from mio_cua.formats.keys import Chord
+from mio_cua.desktop.protocols import Desktop, Monitor
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, DesktopError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
 _IGNORING_OTHER_APPS = 1 << 1
@@ -52,7 +52,7 @@ class MacDesktop(Desktop):
     tree: _Tree
     keyboard: MacKeyboard
 
-    def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
+    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
         if options.virtual:
             raise DesktopError("macOS has no virtual desktops that a program can make.", "Use --desktop current.")
         self._quartz, self._appkit = Quartz(), importlib.import_module("AppKit")
@@ -67,11 +67,13 @@ class MacDesktop(Desktop):
             )
         self._exits = contextlib.ExitStack()
         self._env = options.environment()
-        warden = self._exits.enter_context(contextlib.closing(Warden(self._env)))
-        self.pointer = PynputPointer(waiter, self.wait_idle, warden, self._quartz.scale, self._reaches)
-        self.keyboard = MacKeyboard(waiter, self.wait_idle, warden, self._has_focus)
-        self.launcher = OpenLauncher(self._env, options, waiter, self.windows)
-        self.tree = _Tree("mio_cua.desktop.xa11y_tree", self._env | {SCALE_VARIABLE: str(self._quartz.scale)}, waiter)
+        watchdog = self._exits.enter_context(contextlib.closing(CleanupWatchdog(self._env)))
+        self.pointer = PynputPointer(scope, self.wait_idle, watchdog, self._quartz.scale, self._reaches)
+        self.keyboard = MacKeyboard(scope, self.wait_idle, watchdog, self._has_focus)
+        self.launcher = OpenLauncher(self._env, options, scope, self.windows)
+        self.tree = _Tree(
+            "mio_cua.desktop.macos.xa11y_tree", self._env | {SCALE_VARIABLE: str(self._quartz.scale)}, scope
+        )
         self._exits.callback(self.tree.close)
 
     def windows(self) -> list[Window]:
@@ -94,8 +96,8 @@ class MacDesktop(Desktop):
     def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
         return marker(self._appkit, *self._place(point))
 
-    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
-        return ask(question, self._env, waiter, timeout_s)
+    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
+        return ask(question, self._env, scope, timeout_s)
 
     def _reaches(self, point: Point, window: Window) -> bool:
         """By AppKit's hit test, which knows the overlays that let clicks through."""

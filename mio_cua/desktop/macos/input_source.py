@@ -8,8 +8,8 @@ from ctypes import c_bool, c_char_p, c_int32, c_long, c_uint32, c_void_p
 from functools import cache
 from typing import Any
 
-from mio_cua.desktop.warden import Warden
-from mio_cua.settings.errors import ActionError
+from mio_cua.core.errors import ActionError
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
 
 _UTF8 = 0x08000100
 _LONGEST_ID = 512
@@ -63,7 +63,7 @@ def restore(source_id: str) -> None:
 
 
 @contextlib.contextmanager
-def latin_layout(warden: Warden) -> Iterator[None]:
+def latin_layout(watchdog: CleanupWatchdog) -> Iterator[None]:
     with (
         _released(_carbon().TISCopyCurrentKeyboardInputSource()) as source,
         _released(_carbon().TISCopyCurrentASCIICapableKeyboardLayoutInputSource()) as layout,
@@ -72,7 +72,7 @@ def latin_layout(warden: Warden) -> Iterator[None]:
     if current == latin:
         yield
         return
-    with warden.if_we_die(restore, current):
+    with watchdog.if_we_die(restore, current):
         if not _select(latin):
             raise ActionError(
                 "The input method {name} would alter the text, and can't be switched off.",

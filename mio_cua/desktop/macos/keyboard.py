@@ -6,14 +6,14 @@ import importlib
 from collections.abc import Callable, Generator
 from typing import Any
 
-from mio_cua.desktop.gestures import chord_for
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
+from mio_cua.desktop.common.gestures import chord_for
+from mio_cua.desktop.common.system_chords import is_system_chord
+from mio_cua.desktop.common.us_keys import SHIFTED
 from mio_cua.desktop.macos.input_source import latin_layout
-from mio_cua.desktop.pynput_input import PynputKeyboard
-from mio_cua.desktop.system_chords import is_system_chord
-from mio_cua.desktop.us_keys import SHIFTED
-from mio_cua.formats.keys import Chord
+from mio_cua.desktop.macos.pynput_input import PynputKeyboard
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
 
 # The characters of the ANSI keyboard, at their virtual key codes (HIToolbox's Events.h).
 _ANSI = "asdfhgzxcv\0bqweryt123465=97-80]ou[ip\0lj'k;\\,/nm.\0\0`"
@@ -24,11 +24,11 @@ class MacKeyboard(PynputKeyboard):
     def press(self, window: Window, chord: Chord) -> None:
         # A system chord may itself change the input source, and keys such as Enter pass any.
         exposed = (len(chord.key) == 1 or chord.key in ("space", "shift")) and not is_system_chord(chord)
-        with latin_layout(self._warden) if exposed else contextlib.nullcontext():
+        with latin_layout(self._watchdog) if exposed else contextlib.nullcontext():
             self._press(window, chord)
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        with latin_layout(self._warden):
+        with latin_layout(self._watchdog):
             for char in text:
                 yield functools.partial(self._press, window, chord_for(char))
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import psutil
 
-from mio_cua.desktop.kinds import kind_of
-from mio_cua.desktop.launching import Launch, Launcher
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.app_kinds import kind_of
+from mio_cua.desktop.common.launching import Launch, Launcher
 from mio_cua.scene.graph import Window
-from mio_cua.scene.matching import fold
 
 _OPEN = "/usr/bin/open"
 _KINDS = {
@@ -32,19 +32,19 @@ class OpenLauncher(Launcher):
     def _apps(self) -> dict[str, Path]:
         folders = [Path(folder).expanduser() for folder in _FOLDERS]
         return {
-            fold(app.stem): app
+            normalize(app.stem): app
             for folder in folders
             for pattern in ("*.app", "Utilities/*.app")
             for app in folder.glob(pattern)
         }
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
-        if not (app := self._apps.get(fold(_KINDS.get(kind_of(name) or "", name)))):
+        if not (app := self._apps.get(normalize(_KINDS.get(kind_of(name) or "", name)))):
             return None
         # Whole paths, so that no argument is taken for an option of `open`.
         files = [word if "://" in word else str(self._options.path(word)) for word in arguments]
         runs = any(self._runs_when_opened(Path(file)) for file in files)
-        return Launch(app.stem, (_OPEN, "-a", str(app), *files), runs, frozenset({fold(app.stem)}))
+        return Launch(app.stem, (_OPEN, "-a", str(app), *files), runs, frozenset({normalize(app.stem)}))
 
     def _url(self, scheme: str, url: str) -> Launch:
         return Launch(scheme, (_OPEN, url), runs_commands=scheme not in ("http", "https", "mailto"))
@@ -68,7 +68,7 @@ class OpenLauncher(Launcher):
         with contextlib.suppress(psutil.Error):
             # By its bundle, since the name on its window is translated.
             bundles = {
-                fold(folder.stem)
+                normalize(folder.stem)
                 for folder in Path(psutil.Process(window.pid).exe()).parents
                 if folder.suffix == ".app"
             }

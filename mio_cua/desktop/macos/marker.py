@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from mio_cua.desktop.marker import COLOUR, SIZE
+from mio_cua.desktop.common.marker import COLOUR, SIZE
 
 _BORDERLESS, _BUFFERED, _SCREEN_SAVER_LEVEL = 0, 2, 1000
 

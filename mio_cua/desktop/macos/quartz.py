@@ -11,7 +11,7 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
-from mio_cua.desktop.interface import Monitor, NoPicture, not_black
+from mio_cua.desktop.protocols import CaptureError, Monitor, not_black
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
@@ -116,7 +116,7 @@ class Quartz:
             quartz.kCGWindowImageBoundsIgnoreFraming,
         )
         if image is None or not (height := quartz.CGImageGetHeight(image)):
-            raise NoPicture("The screen can't be captured.")
+            raise CaptureError("The screen can't be captured.")
         data = np.frombuffer(quartz.CGDataProviderCopyData(quartz.CGImageGetDataProvider(image)), np.uint8)
         stride, width = quartz.CGImageGetBytesPerRow(image), quartz.CGImageGetWidth(image)
         pixels = data[: height * stride].reshape(height, stride // 4, 4)[:, :width]  # rows are padded

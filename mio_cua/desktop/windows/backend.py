@@ -8,11 +8,15 @@ from collections.abc import Callable, Iterator
 from ctypes import byref, c_int32
 from pathlib import Path
 
-from mio_cua.desktop.gestures import patient_once
-from mio_cua.desktop.interface import Desktop, Monitor
-from mio_cua.desktop.marker import SIZE
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.gestures import patient_once
+from mio_cua.desktop.common.marker import SIZE
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.warden import Warden
+from mio_cua.desktop.protocols import Desktop, Monitor
 from mio_cua.desktop.windows import clipboard, dialogs, handles, integrity, listing
 from mio_cua.desktop.windows.api import LASTINPUTINFO, kernel32, sized, user32
 from mio_cua.desktop.windows.background import WindowsBackground
@@ -23,13 +27,9 @@ from mio_cua.desktop.windows.marker import Marker
 from mio_cua.desktop.windows.send_input import SendInputKeyboard, SendInputPointer, send_mouse
 from mio_cua.desktop.windows.task_view import TaskView, TaskViewDesktop
 from mio_cua.desktop.windows.trees import Trees
-from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.scene.text import describe_window
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 from mio_cua.vision.images import Frame
 
 _WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x112, 0xF060, 0, 5, 9
@@ -39,9 +39,9 @@ _CLOSING_S = 3.0
 
 
 class WindowsDesktop(Desktop):
-    def __init__(self, options: DesktopOptions, waiter: Waiter) -> None:
+    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
         handles.see_physical_pixels()
-        self._waiter = waiter
+        self._scope = scope
         self._wait_idle = patient_once(self.answers)
         self._own_terminals = listing.own_terminals()
         with contextlib.ExitStack() as exits:
@@ -56,12 +56,12 @@ class WindowsDesktop(Desktop):
                 self.notes = [tr("This task-view desktop shares your mouse and keyboard.")]
             if scratch:
                 exits.callback(self._close_what_we_opened)
-            warden = exits.enter_context(contextlib.closing(Warden(options.environment())))
-            self.pointer = SendInputPointer(waiter, self.wait_idle, warden)
-            self.keyboard = SendInputKeyboard(waiter, self.wait_idle, warden)
-            self.launcher = ShellLauncher(options, waiter, self.windows, scratch)
-            self.tree = trees = exits.enter_context(contextlib.closing(Trees(options.environment(), waiter)))
-            self.background = WindowsBackground(waiter, self.wait_idle, trees.classic)
+            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(options.environment())))
+            self.pointer = SendInputPointer(scope, self.wait_idle, watchdog)
+            self.keyboard = SendInputKeyboard(scope, self.wait_idle, watchdog)
+            self.launcher = ShellLauncher(options, scope, self.windows, scratch)
+            self.tree = trees = exits.enter_context(contextlib.closing(Trees(options.environment(), scope)))
+            self.background = WindowsBackground(scope, self.wait_idle, trees.classic)
             self.workspaces = exits.enter_context(contextlib.closing(TaskView()))
             self._exits = exits.pop_all()
 
@@ -118,7 +118,7 @@ class WindowsDesktop(Desktop):
         def answered() -> bool:
             return handles.answers(hwnd, 0.05) or not user32.IsWindow(hwnd)
 
-        return integrity.is_above_us(window.pid) or self._waiter.until(answered, timeout_s)
+        return integrity.is_above_us(window.pid) or self._scope.until(answered, timeout_s)
 
     def activate(self, window: Window) -> None:
         hwnd = handles.hwnd_of(window)
@@ -141,16 +141,16 @@ class WindowsDesktop(Desktop):
         user32.PostMessageW(handles.hwnd_of(window), _WM_SYSCOMMAND, _SC_CLOSE, 0)
 
     def clipboard_get(self) -> str:
-        return clipboard.get_text(self._waiter)
+        return clipboard.get_text(self._scope)
 
     def clipboard_set(self, text: str) -> None:
-        clipboard.set_text(text, self._waiter)
+        clipboard.set_text(text, self._scope)
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self._exits.callback(KeyHook(chord, pressed).close)
 
-    def ask(self, question: str, waiter: Waiter, timeout_s: float) -> bool | None:
-        return dialogs.ask(question, waiter, timeout_s)
+    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
+        return dialogs.ask(question, scope, timeout_s)
 
     def notify(self, title: str, message: str) -> bool:
         return self._exits.enter_context(dialogs.notification(title, message))

@@ -3,17 +3,17 @@
 import ctypes
 import threading
 
-from mio_cua.desktop.background import Background
-from mio_cua.desktop.gestures import Keyboard, WaitIdle
-from mio_cua.desktop.tree_access import NotInBackground
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.background import Background
+from mio_cua.desktop.common.gestures import Keyboard, WaitIdle
+from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.desktop.windows.classic import KEYED, ClassicTree, standard_class
 from mio_cua.desktop.windows.keys import EXTENDED, VK_MENU, VK_WIN, code_units, key_codes, scan_code
-from mio_cua.formats.keys import Chord
 from mio_cua.scene.graph import Window
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 _WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x1F, 0x100, 0x101, 0x102
 _SWP_BEHIND = 0x1 | 0x2 | 0x10 | 0x4000  # no size, no move, no activation, and no wait for a hung window
@@ -39,8 +39,8 @@ def _input_holder(popup: Window) -> int | None:
 
 
 class MessageKeyboard(Keyboard):
-    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, tree: ClassicTree) -> None:
-        super().__init__(waiter, wait_idle)
+    def __init__(self, scope: CancelScope, wait_idle: WaitIdle, tree: ClassicTree) -> None:
+        super().__init__(scope, wait_idle)
         self._tree = tree
 
     def _control(self, window: Window) -> int:
@@ -80,8 +80,8 @@ class MessageKeyboard(Keyboard):
 
 
 class WindowsBackground(Background):
-    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, tree: ClassicTree) -> None:
-        self.keyboard = MessageKeyboard(waiter, wait_idle, tree)
+    def __init__(self, scope: CancelScope, wait_idle: WaitIdle, tree: ClassicTree) -> None:
+        self.keyboard = MessageKeyboard(scope, wait_idle, tree)
 
     def toolkit(self, window: Window) -> str:
         own = handles.class_of(top := handles.hwnd_of(window)).lower().startswith(_OWN_TOOLKITS)

@@ -5,9 +5,8 @@ from ctypes import byref
 
 import numpy as np
 
-from mio_cua.desktop import screen
-from mio_cua.desktop.interface import NoPicture, WindowChanged, not_black
-from mio_cua.desktop.windows import handles, listing
+from mio_cua.desktop.protocols import CaptureError, WindowChanged, not_black
+from mio_cua.desktop.windows import handles, listing, screen
 from mio_cua.desktop.windows.api import BITMAPINFOHEADER, gdi32, sized, user32
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
@@ -29,7 +28,7 @@ def capture(window: Window) -> Frame:
         return screen.grab(window.box)
     try:
         return _printed(hwnd, window)
-    except NoPicture:
+    except CaptureError:
         lids = [handles.visible_box(other) for other in foreign]
         if any(window.box.share_in(lid) > 0.9 for lid in lids):
             raise
@@ -54,7 +53,7 @@ def _hides(other: int, window: Window, family: int) -> bool:
 def _printed(hwnd: int, window: Window) -> Frame:
     # PrintWindow waits for the window with no time limit.
     if not handles.answers(hwnd):
-        raise NoPicture("The application is not answering.")
+        raise CaptureError("The application is not answering.")
     outer = handles.outer_box(hwnd)
     header, bits = sized(BITMAPINFOHEADER), ctypes.c_void_p()
     header.biWidth, header.biHeight, header.biPlanes, header.biBitCount = outer.width, -outer.height, 1, 32
@@ -63,7 +62,7 @@ def _printed(hwnd: int, window: Window) -> Frame:
     previous = gdi32.SelectObject(context, bitmap)
     try:
         if not (bits.value and user32.PrintWindow(hwnd, context, _PW_RENDERFULLCONTENT)):
-            raise NoPicture("The screen can't be captured.")
+            raise CaptureError("The screen can't be captured.")
         gdi32.GdiFlush()
         pixels = np.frombuffer(ctypes.string_at(bits.value, outer.area * 4), np.uint8)
     finally:

@@ -7,14 +7,21 @@ import ctypes
 import re
 from collections.abc import Sequence
 
-from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, FieldState, NotInBackground, Tree, TreeAccess
-from mio_cua.desktop.tree_shape import Branch, shape
+from mio_cua.core.errors import PartialInputError
+from mio_cua.desktop.common.gestures import Direction
+from mio_cua.desktop.common.tree_access import (
+    LONGEST_VALUE,
+    MOST_OBJECTS,
+    FieldState,
+    NotInBackground,
+    Tree,
+    TreeAccess,
+)
+from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, Window
-from mio_cua.settings.errors import BrokeOff
 
 PREFIX = "hwnd:"
 KEYED = ("edit", "richedit", "listbox", "syslistview32", "systreeview32")
@@ -149,7 +156,7 @@ class ClassicTree(TreeAccess):
     @staticmethod
     def _send(hwnd: int, message: int, wparam: int, lparam: object = 0) -> None:
         if handles.send(hwnd, message, wparam, lparam, timeout_s=2) is None:
-            raise BrokeOff("The application didn't answer, so the outcome is unknown.")
+            raise PartialInputError("The application didn't answer, so the outcome is unknown.")
 
 
 def _radio_group(parent: int, hwnd: int) -> list[int]:

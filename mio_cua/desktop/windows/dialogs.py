@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from ctypes import byref
 
-from mio_cua.desktop.question import TITLE
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.desktop.common.question import TITLE
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import NOTIFYICONDATAW, shell32, sized, user32
-from mio_cua.settings.waiting import Waiter
 
 _MB_OKCANCEL, _MB_ICONWARNING, _MB_DEFBUTTON2, _MB_TOPMOST = 0x1, 0x30, 0x100, 0x40000
 _IDOK, _IDCANCEL, _WM_COMMAND = 1, 2, 0x111
@@ -25,7 +25,7 @@ def hidden_window() -> Iterator[int]:
         user32.DestroyWindow(hwnd)
 
 
-def ask(question: str, waiter: Waiter, timeout_s: float) -> bool:
+def ask(question: str, scope: CancelScope, timeout_s: float) -> bool:
     """Cancel is the default and OK has no access key, as Yes would; so stray typing allows nothing."""
     answer: Future[int] = Future()
     answer.set_running_or_notify_cancel()
@@ -35,7 +35,7 @@ def ask(question: str, waiter: Waiter, timeout_s: float) -> bool:
     )
     box.start()
     try:
-        return waiter.result(answer, timeout_s) == _IDOK
+        return scope.result(answer, timeout_s) == _IDOK
     except TimeoutError:
         return False
     finally:

@@ -7,10 +7,10 @@ from ctypes import byref
 from ctypes.wintypes import DWORD, RECT
 from typing import Any
 
+from mio_cua.core.errors import ActionError
 from mio_cua.desktop.windows.api import GUITHREADINFO, ULONG_PTR, WNDENUMPROC, dwmapi, sized, user32
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError
 
 GA_PARENT, GA_ROOT, GA_ROOTOWNER = 1, 2, 3
 WS_EX_TOPMOST, WS_EX_TRANSPARENT = 0x8, 0x20

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from mio_cua.desktop.warden import Warden
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import imm32
 
@@ -12,14 +12,14 @@ _GET_CONVERSION_MODE, _SET_CONVERSION_MODE, _GET_OPEN_STATUS, _SET_OPEN_STATUS =
 
 
 @contextlib.contextmanager
-def input_method_closed(hwnd: int, warden: Warden) -> Iterator[None]:
+def input_method_closed(hwnd: int, watchdog: CleanupWatchdog) -> Iterator[None]:
     """Another process's input context is reached only through its thread's default IME window."""
     ime = imm32.ImmGetDefaultIMEWnd(handles.focus_within(hwnd) or hwnd)
     if not (ime and handles.send(ime, _WM_IME_CONTROL, _GET_OPEN_STATUS)):
         yield
         return
     mode = handles.send(ime, _WM_IME_CONTROL, _GET_CONVERSION_MODE)
-    with warden.if_we_die(reopen, ime, mode):
+    with watchdog.if_we_die(reopen, ime, mode):
         try:
             handles.send(ime, _WM_IME_CONTROL, _SET_OPEN_STATUS, 0)
             yield

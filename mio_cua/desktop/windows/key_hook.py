@@ -6,11 +6,11 @@ from concurrent.futures import Future
 from ctypes import byref
 from ctypes.wintypes import MSG
 
-from mio_cua.desktop.interface import unarmed
+from mio_cua.core.keys import Chord
+from mio_cua.desktop.protocols import unarmed
 from mio_cua.desktop.windows.api import HOOKPROC, KBDLLHOOKSTRUCT, kernel32, user32
 from mio_cua.desktop.windows.keys import key_codes
 from mio_cua.desktop.windows.send_input import OUR_MARK
-from mio_cua.formats.keys import Chord
 
 _WH_KEYBOARD_LL, _HC_ACTION, _WM_QUIT = 13, 0, 0x12
 _LLKHF_INJECTED, _LLKHF_UP = 0x10, 0x80

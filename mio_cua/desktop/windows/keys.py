@@ -1,9 +1,9 @@
 """Virtual-key codes."""
 
-from mio_cua.desktop.us_keys import SIGN_CODES
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
+from mio_cua.desktop.common.us_keys import SIGN_CODES
 from mio_cua.desktop.windows.api import user32
-from mio_cua.formats.keys import Chord
-from mio_cua.settings.errors import ActionError
 
 VK_SHIFT, VK_CONTROL, VK_MENU, VK_WIN = 0x10, 0x11, 0x12, 0x5B
 _CODES = {

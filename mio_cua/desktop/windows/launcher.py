@@ -15,17 +15,17 @@ from pathlib import Path
 
 import psutil
 
-from mio_cua.desktop.kinds import kind_of
-from mio_cua.desktop.launch_profiles import with_profile
-from mio_cua.desktop.launching import Launch, Launcher
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.app_kinds import kind_of
+from mio_cua.desktop.common.launch_profiles import with_profile
+from mio_cua.desktop.common.launching import Launch, Launcher
+from mio_cua.desktop.common.worker import WorkerFailed, WorkerLost, WorkerProcess
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.desktop.windows.api import shlwapi
 from mio_cua.desktop.windows.folders import start_menus
-from mio_cua.desktop.worker import Worker, WorkerFailed, WorkerLost
 from mio_cua.scene.graph import Window
-from mio_cua.scene.matching import fold
-from mio_cua.settings.errors import ActionError
-from mio_cua.settings.waiting import Waiter
 
 _SYSTEM_PROGRAMS = {"calculator": "calc", "text editor": "notepad", "file manager": "explorer", "terminal": "cmd"}
 _APP_PATHS = r"Software\Microsoft\Windows\CurrentVersion\App Paths"
@@ -69,34 +69,36 @@ class ShellLauncher(Launcher):
     _after_exit_s = 20.0  # most launchers here only pass the request on
 
     def __init__(
-        self, options: DesktopOptions, waiter: Waiter, windows: Callable[[], list[Window]], scratch: Path | None
+        self, options: DesktopOptions, scope: CancelScope, windows: Callable[[], list[Window]], scratch: Path | None
     ) -> None:
-        super().__init__(options.environment(), options, waiter, windows)
+        super().__init__(options.environment(), options, scope, windows)
         self._scratch = scratch
 
     @cached_property
     def _shortcuts(self) -> dict[str, str]:
-        return {fold(link.stem): str(link) for menu in reversed(start_menus()) for link in menu.rglob("*.lnk")}
+        return {normalize(link.stem): str(link) for menu in reversed(start_menus()) for link in menu.rglob("*.lnk")}
 
     @cached_property
     def _packaged(self) -> dict[str, str]:
-        with contextlib.closing(Worker("mio_cua.desktop.windows.packaged_apps", self._env, self._waiter)) as worker:
+        with contextlib.closing(
+            WorkerProcess("mio_cua.desktop.windows.packaged_apps", self._env, self._scope)
+        ) as worker:
             try:
                 apps = worker.call("names", _LISTING_S)
             except (WorkerFailed, WorkerLost):
                 return {}
-        return {fold(name): rf"shell:AppsFolder\{app_id}" for name, app_id in apps.items()}
+        return {normalize(name): rf"shell:AppsFolder\{app_id}" for name, app_id in apps.items()}
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
         if program := self._of_kind(kind) if (kind := kind_of(name)) else _app_path(name):
             return self._direct(program, arguments)
         if arguments or any(sign in name for sign in "\\/:"):
             return None
-        if entry := self._shortcuts.get(fold(name)) or (
-            not self._options.path(name).exists() and self._packaged.get(fold(name))
+        if entry := self._shortcuts.get(normalize(name)) or (
+            not self._options.path(name).exists() and self._packaged.get(normalize(name))
         ):
             return self._through_shell(
-                name, entry, {fold(name)}, runs_commands=bool(_RUNNING_ENTRIES.search(fold(name)))
+                name, entry, {normalize(name)}, runs_commands=bool(_RUNNING_ENTRIES.search(normalize(name)))
             )
         return None
 
@@ -138,7 +140,7 @@ class ShellLauncher(Launcher):
         if suffix in (".htm", ".html"):
             return self._direct(self._of_kind("browser"), [path.as_uri()])
         runs = suffix in _SCRIPTS or bool(shlwapi.AssocIsDangerous(suffix))
-        names = {_stem(_associated(suffix) or ""), fold(path.name)}
+        names = {_stem(_associated(suffix) or ""), normalize(path.name)}
         return self._through_shell(path.name, str(path), names, runs)
 
     def _unregistered(self, program: str, arguments: Sequence[str]) -> Launch:
@@ -156,7 +158,7 @@ class ShellLauncher(Launcher):
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         """Brokers start most applications, so a process counts by its age and name, not its parent."""
-        if any(window.app.startswith(name) or name in fold(window.title) for name in launch.window_names):
+        if any(window.app.startswith(name) or name in normalize(window.title) for name in launch.window_names):
             return True
         with contextlib.suppress(psutil.Error):
             return window.pid == pid or psutil.Process(window.pid).create_time() >= started - 0.05

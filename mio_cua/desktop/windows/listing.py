@@ -4,11 +4,11 @@ from ctypes import byref
 from ctypes.wintypes import UINT
 from typing import Any, Literal
 
-from mio_cua.desktop.interface import Monitor
-from mio_cua.desktop.processes import program_name
+from mio_cua.desktop.common.processes import program_name
+from mio_cua.desktop.protocols import Monitor
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import MONITORENUMPROC, MONITORINFOEXW, kernel32, shcore, sized, user32
-from mio_cua.scene.graph import Window, altered
+from mio_cua.scene.graph import Window, fast_replace
 
 _WS_POPUP, _WS_CAPTION, _WS_THICKFRAME = 0x80000000, 0xC00000, 0x40000
 _WS_MINIMIZEBOX, _WS_VISIBLE = 0x20000, 0x10000000
@@ -92,7 +92,7 @@ def hidden_windows() -> list[Window]:
         framed = style & _WS_MINIMIZEBOX and not extended & _WS_EX_TOOLWINDOW and not style & _WS_VISIBLE
         window = _describe(hwnd, None) if framed and _is_furnished(hwnd) else None
         if window and window.kind == "window" and window.title and min(window.box[2:]) >= _SMALLEST_HIDDEN:
-            by_process[window.pid] = altered(window, minimized=True, hidden=True)
+            by_process[window.pid] = fast_replace(window, minimized=True, hidden=True)
     return list(by_process.values())
 
 

@@ -5,7 +5,7 @@ import threading
 from ctypes import byref
 from ctypes.wintypes import MSG
 
-from mio_cua.desktop.marker import COLOUR, ring_runs
+from mio_cua.desktop.common.marker import COLOUR, ring_runs
 from mio_cua.desktop.windows.api import gdi32, user32
 from mio_cua.scene.geometry import Box
 

@@ -2,7 +2,7 @@
 
 import importlib
 
-from mio_cua.desktop.worker import serve
+from mio_cua.desktop.common.worker import serve
 
 
 class Applications:

@@ -7,19 +7,19 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from ctypes import byref
 from ctypes.wintypes import POINT
 
-from mio_cua.desktop.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
-from mio_cua.desktop.real_pointer import RealPointer
-from mio_cua.desktop.system_chords import is_system_chord
-from mio_cua.desktop.warden import Warden
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, PartialInputError
+from mio_cua.core.keys import Chord
+from mio_cua.desktop.common.gestures import Button, Direction, Keyboard, WaitIdle, chord_for
+from mio_cua.desktop.common.real_pointer import RealPointer
+from mio_cua.desktop.common.system_chords import is_system_chord
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, user32
 from mio_cua.desktop.windows.input_method import input_method_closed
 from mio_cua.desktop.windows.keys import EXTENDED, code_units, key_codes, scan_code
-from mio_cua.formats.keys import Chord
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.waiting import Waiter
 
 OUR_MARK = 0x6D696F  # in dwExtraInfo, by which the stop key's hook knows our own keys
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
@@ -35,7 +35,7 @@ _SLOW_CONTROLS = {"RichEditD2DPT": 0.03}  # it garbles Unicode input that comes 
 def _send(events: Sequence[INPUT]) -> None:
     sent = user32.SendInput(len(events), (INPUT * len(events))(*events), ctypes.sizeof(INPUT))
     if sent != len(events):
-        raise BrokeOff("{why}", why=_blocked()) if sent else _blocked()
+        raise PartialInputError("{why}", why=_blocked()) if sent else _blocked()
 
 
 def _blocked() -> ActionError:
@@ -73,9 +73,9 @@ def normalized(point: Point, screen: Box) -> Point:
 
 
 class SendInputPointer(RealPointer):
-    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, warden: Warden) -> None:
-        super().__init__(waiter, wait_idle)
-        self._warden = warden
+    def __init__(self, scope: CancelScope, wait_idle: WaitIdle, watchdog: CleanupWatchdog) -> None:
+        super().__init__(scope, wait_idle)
+        self._watchdog = watchdog
 
     def position(self) -> Point:
         point = POINT()
@@ -100,7 +100,7 @@ class SendInputPointer(RealPointer):
         _send_button(button, *downs)
 
     def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
-        return self._warden.if_we_die(release, button, *at)
+        return self._watchdog.if_we_die(release, button, *at)
 
     def _wheel(self, direction: Direction) -> None:
         flag, delta = _NOTCHES[direction]
@@ -122,12 +122,12 @@ def release_keys(keys: Sequence[tuple[int, int, int]]) -> None:
 
 
 class SendInputKeyboard(Keyboard):
-    def __init__(self, waiter: Waiter, wait_idle: WaitIdle, warden: Warden) -> None:
-        super().__init__(waiter, wait_idle)
-        self._warden = warden
+    def __init__(self, scope: CancelScope, wait_idle: WaitIdle, watchdog: CleanupWatchdog) -> None:
+        super().__init__(scope, wait_idle)
+        self._watchdog = watchdog
 
     def _past_input_method(self, window: Window) -> contextlib.AbstractContextManager[None]:
-        return input_method_closed(handles.hwnd_of(window), self._warden)
+        return input_method_closed(handles.hwnd_of(window), self._watchdog)
 
     def press(self, window: Window, chord: Chord) -> None:
         # A system chord may itself change the input method.
@@ -149,7 +149,7 @@ class SendInputKeyboard(Keyboard):
     @contextlib.contextmanager
     def held(self, window: Window, key: str) -> Iterator[None]:
         keys = _keys_of(window, Chord((), key))
-        with self._past_input_method(window), self._warden.if_we_die(release_keys, keys):
+        with self._past_input_method(window), self._watchdog.if_we_die(release_keys, keys):
             self._send_to(window, [_key(*key) for key in keys])
             try:
                 yield
@@ -165,6 +165,6 @@ class SendInputKeyboard(Keyboard):
         self._send_to(window, [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in code_units(char)])
 
     def _send_to(self, window: Window, events: Sequence[INPUT]) -> None:
-        if self._waiter.until(user32.GetForegroundWindow, 0.3) != handles.hwnd_of(window):
+        if self._scope.until(user32.GetForegroundWindow, 0.3) != handles.hwnd_of(window):
             raise ActionError("Another window has the keyboard focus.")
         _send(events)  # in one call, so that nothing comes between a key's press and its release

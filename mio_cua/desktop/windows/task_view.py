@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from mio_cua.desktop.workspaces import Workspaces
-from mio_cua.settings.errors import ActionError, DesktopError
+from mio_cua.core.errors import ActionError, DesktopError
+from mio_cua.desktop.common.workspaces import Workspaces
 
 _SWITCH_S = 3.0
 

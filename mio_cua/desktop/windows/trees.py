@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from mio_cua.desktop.gestures import Direction
-from mio_cua.desktop.tree_access import FieldState, Hit, Tree, TreeAccess
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError, PartialInputError
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.gestures import Direction
+from mio_cua.desktop.common.tree_access import FieldState, Hit, Tree, TreeAccess
+from mio_cua.desktop.common.worker_tree import WorkerTree
 from mio_cua.desktop.windows.classic import PREFIX, ClassicTree
-from mio_cua.desktop.windows.uia_terms import OWN_WINDOW
-from mio_cua.desktop.worker_tree import WorkerTree
+from mio_cua.desktop.windows.uia_constants import OWN_WINDOW
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.settings.errors import ActionError, BrokeOff
-from mio_cua.settings.messages import tr
-from mio_cua.settings.waiting import Waiter
 
 
 class Trees(TreeAccess):
-    def __init__(self, env: Mapping[str, str], waiter: Waiter) -> None:
-        self._automation, self.classic = WorkerTree("mio_cua.desktop.windows.uia", env, waiter), ClassicTree()
+    def __init__(self, env: Mapping[str, str], scope: CancelScope) -> None:
+        self._automation, self.classic = WorkerTree("mio_cua.desktop.windows.uia", env, scope), ClassicTree()
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         tree = self._automation.read(surfaces, out_of_view)
@@ -59,7 +59,7 @@ class Trees(TreeAccess):
             action(self._holder(ref), ref)
         except ActionError as error:
             _, has_window, hwnd = ref.partition(OWN_WINDOW)
-            if isinstance(error, BrokeOff) or not has_window:
+            if isinstance(error, PartialInputError) or not has_window:
                 raise
             action(self.classic, PREFIX + hwnd)
 

@@ -5,12 +5,12 @@ import sys
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.tree_access import LONGEST_VALUE, MOST_OBJECTS, Hit, Tree
-from mio_cua.desktop.tree_shape import Branch, shape
+from mio_cua.desktop.common.tree_access import LONGEST_VALUE, MOST_OBJECTS, Hit, Tree
+from mio_cua.desktop.common.tree_shape import Branch, shape
+from mio_cua.desktop.common.worker import serve
+from mio_cua.desktop.common.worker_tree import HIT, TREE, WINDOWS
 from mio_cua.desktop.windows.handles import see_physical_pixels, whole_characters
-from mio_cua.desktop.windows.uia_terms import OWN_WINDOW, ROLES, Constant, Control, Pattern, Property
-from mio_cua.desktop.worker import serve
-from mio_cua.desktop.worker_tree import HIT, TREE, WINDOWS
+from mio_cua.desktop.windows.uia_constants import OWN_WINDOW, ROLES, Constant, Control, Pattern, Property
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element, Window
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import cv2
 
-from mio_cua.formats.run import LIVE_FILE
-from mio_cua.formats.step_text import in_full
-from mio_cua.records.report.moments import Moment, moments, targets
-from mio_cua.records.stored import Run
-from mio_cua.scene.masking import in_strings
+from mio_cua.core.messages import language, tr
+from mio_cua.core.redaction import map_strings
+from mio_cua.core.writing import output_file
+from mio_cua.records.format import LIVE_FILE
+from mio_cua.records.reader import Run
+from mio_cua.records.report.timeline import TimelineItem, targets, timeline
 from mio_cua.scene.text import printable, scene_text
-from mio_cua.settings.messages import language, tr
-from mio_cua.settings.writing import writing
+from mio_cua.steps.printer import call_as_json
 from mio_cua.vision.images import from_png
 
 _THUMBNAIL = 128, 72
@@ -28,7 +28,7 @@ def write_page(run: Run, path: Path) -> None:
     shell, theme, style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in names)
     digest = _base64(hashlib.sha256(script.encode()).digest())
     head, _, foot = shell.format(language=language(), style=theme + style, digest=digest).partition("<!-- data -->")
-    with writing(path) as file:
+    with output_file(path) as file:
         file.write(head.encode())
         file.writelines(block.encode() for block in _blocks(run))
         file.write(f"<script>{script}</script>{foot}".encode())
@@ -43,13 +43,13 @@ def _block(name: str, data: Any) -> str:
     text = (
         data
         if isinstance(data, str)
-        else json.dumps(in_strings(data, printable), ensure_ascii=False, separators=(",", ":"))
+        else json.dumps(map_strings(data, printable), ensure_ascii=False, separators=(",", ":"))
     )
     return '<script type="text/plain" id="{}">{}</script>\n'.format(name, text.replace("<", "\\u003c"))
 
 
 def _blocks(run: Run) -> Iterator[str]:
-    listed = moments(run)
+    listed = timeline(run)
     images: dict[bytes, str] = {}
     for look in sorted({look for moment in listed for look in (moment.before, moment.after) if look}):
         if not (scene := run.scene(look)):
@@ -80,7 +80,7 @@ def _thumbnail(png: bytes) -> str:
     return f"data:image/jpeg;base64,{_base64(small[1].tobytes())}"
 
 
-def _line(moment: Moment) -> dict[str, Any]:
+def _line(moment: TimelineItem) -> dict[str, Any]:
     receipt, turn = moment.step and moment.step.receipt, moment.decided if moment.opens_turn else None
     return {
         "step": moment.step and moment.step.number,
@@ -96,10 +96,12 @@ def _line(moment: Moment) -> dict[str, Any]:
     }
 
 
-def _details(run: Run, moment: Moment) -> dict[str, Any]:
+def _details(run: Run, moment: TimelineItem) -> dict[str, Any]:
     step = moment.step
     return {
-        "calls": [in_full(call) for call in (moment.decided.calls if moment.decided else [step.call] if step else [])],
+        "calls": [
+            call_as_json(call) for call in (moment.decided.calls if moment.decided else [step.call] if step else [])
+        ],
         "receipt": step and step.receipt and step.receipt.model_dump(mode="json"),
         "decision": moment.decided and moment.decided.model_dump(mode="json", exclude={"calls"}),
         "targets": targets(run, step),

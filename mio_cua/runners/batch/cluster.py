@@ -11,27 +11,27 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from mio_cua.agent.task import Task
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import load_yaml
+from mio_cua.core.writing import write_errors_reported
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.formats.routine import Routine
-from mio_cua.formats.run import Result
 from mio_cua.guard.confirmation import Confirm
+from mio_cua.records.format import Result
 from mio_cua.records.history import TASK_ID
 from mio_cua.records.pruning import prune
-from mio_cua.runners.batch.running import Here, run_one
-from mio_cua.runners.workers import LocalWorker, Message, Work, Worker
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import load_yaml
-from mio_cua.settings.waiting import Waiter
-from mio_cua.settings.writing import told_if_unwritable
+from mio_cua.routines.format import Routine
+from mio_cua.runners.batch.running import LocalRunner, run_one
+from mio_cua.runners.workers import LocalWorker, Work, Worker, WorkerMessage
+from mio_cua.session.events import Task
 
 Files = Mapping[str, bytes]
 _WAIT_S = 0.02
 
 
-class Cluster(Here):
+class Cluster(LocalRunner):
     def __init__(self, settings: Settings, ray: Any) -> None:
         super().__init__(Settings(**settings.model_dump(exclude_unset=True)))  # without its file, which is not there
         self._ray, self._actor = ray, ray.remote(num_cpus=1)(_Actor)
@@ -88,10 +88,10 @@ class _Actor:
             raise UsageError("A node has mio-cua {theirs}, not {ours}.", theirs=version("mio-cua"), ours=wanted)
         self._worker = LocalWorker()
 
-    def send(self, message: Message) -> None:
+    def send(self, message: WorkerMessage) -> None:
         self._worker.send(message)
 
-    def receive(self) -> Message | None:
+    def receive(self) -> WorkerMessage | None:
         return self._worker.receive(_WAIT_S)
 
     def close(self) -> None:
@@ -102,14 +102,14 @@ class _RemoteWorker:
     def __init__(self, ray: Any, actor: Any) -> None:
         self._ray, self._actor, self._next, self._has_spoken = ray, actor, actor.receive.remote(), False
 
-    def send(self, message: Message) -> None:
+    def send(self, message: WorkerMessage) -> None:
         self._actor.send.remote(message)
 
-    def receive(self) -> Message | None:
+    def receive(self) -> WorkerMessage | None:
         if not self._ray.wait([self._next], timeout=0)[0]:
             return None
         try:
-            message: Message | None = self._ray.get(self._next)
+            message: WorkerMessage | None = self._ray.get(self._next)
         except self._ray.exceptions.RayError as error:
             return "gone", tr("Its node was lost: {why}", why=str(error).strip().rpartition("\n")[2][:300])
         self._next, self._has_spoken = self._actor.receive.remote(), True
@@ -139,19 +139,19 @@ def _is_within(folder: Path, name: str) -> bool:
 def _unpack(files: Files, folder: Path) -> None:
     for name, data in files.items():
         if _is_within(folder, name):
-            with told_if_unwritable(file := folder / name):
+            with write_errors_reported(file := folder / name):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
 
 
 def _run_there(
-    task: Task, files: Files, settings: Settings, folder: str, waiter: Waiter, confirm: Confirm | None
+    task: Task, files: Files, settings: Settings, folder: str, scope: CancelScope, confirm: Confirm | None
 ) -> tuple[Result, Files]:
     with tempfile.TemporaryDirectory(prefix="batch-") as name:
         _unpack(files, Path(name, "routine"))
         task = task.model_copy(update={"routine": task.routine and Path(name, "routine", next(iter(files)))})
         settings = settings.model_copy(update={"artifact_dir": Path(name, "runs")})
         options = DesktopOptions(folder=Path(folder) if Path(folder).is_dir() else Path.home())
-        result = run_one(task, settings, waiter, confirm, options)
+        result = run_one(task, settings, scope, confirm, options)
         record = Path(name, "runs", result.task_id)
         return result, {p.relative_to(record).as_posix(): p.read_bytes() for p in record.rglob("*") if p.is_file()}

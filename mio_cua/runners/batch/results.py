@@ -10,27 +10,27 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from mio_cua.formats.batch import Outcome
-from mio_cua.formats.run import Result
+from mio_cua.core.errors import UsageError
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import error_at_line, first_error
+from mio_cua.core.writing import write_errors_reported
+from mio_cua.records.format import Result
+from mio_cua.runners.batch.format import BatchOutcome
 from mio_cua.runners.batch.tasks import BatchTask
 from mio_cua.runners.workers import Failure
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import fault_on, first_fault
-from mio_cua.settings.writing import told_if_unwritable
 
 
 class Results:
     def __init__(self, file: Path) -> None:
         self.file, self._started_file = file, file.with_name(f".{file.name}.started")
-        self.latest: dict[str, Outcome] = {}
-        self._running: dict[str, Outcome] = {}
+        self.latest: dict[str, BatchOutcome] = {}
+        self._running: dict[str, BatchOutcome] = {}
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
         lock = FileLock(self.file.with_name(f".{self.file.name}.lock"), blocking=False)
         with contextlib.ExitStack() as exits:
-            with told_if_unwritable(self.file):
+            with write_errors_reported(self.file):
                 try:
                     exits.enter_context(lock)
                 except Timeout:
@@ -68,7 +68,7 @@ class Results:
 
     def start(self, task: BatchTask) -> None:
         """Writes down what will stand if nothing more is heard."""
-        self._running[task.key] = outcome = Outcome(
+        self._running[task.key] = outcome = BatchOutcome(
             id=task.id,
             status="KILLED",
             summary=tr("The batch was killed during this task."),
@@ -78,41 +78,41 @@ class Results:
         )
         _append(self._started_file, outcome)
 
-    def end(self, task: BatchTask, result: Result | Failure) -> Outcome:
+    def end(self, task: BatchTask, result: Result | Failure) -> BatchOutcome:
         if isinstance(result, Result):
-            facts = {name: value for name, value in result if name in Outcome.model_fields}
+            facts = {name: value for name, value in result if name in BatchOutcome.model_fields}
         else:
             facts = {"summary": result.why} | ({} if result.may_have_acted else {"status": "FAIL", "steps": 0})
         self._add(outcome := self._running[task.key].model_copy(update=facts))
         del self._running[task.key]
         return outcome
 
-    def _add(self, outcome: Outcome) -> None:
+    def _add(self, outcome: BatchOutcome) -> None:
         _append(self.file, outcome)
         self.latest[outcome.key] = outcome
 
 
-def _read(file: Path) -> Iterator[Outcome]:
+def _read(file: Path) -> Iterator[BatchOutcome]:
     """Mends an end that a crash or an editor has left without its line break."""
     data = file.read_bytes() if file.exists() else b""
     lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):
         try:
             if text := line.decode("utf-8-sig").strip():
-                yield Outcome.model_validate_json(text)
+                yield BatchOutcome.model_validate_json(text)
         except ValueError as error:
             if number == len(lines) and line[:11] == b'{"version":'[: len(line)] and not line.endswith(b"}"):
                 os.truncate(file, len(data) - len(line))
                 return
-            why = first_fault(error)[1] if isinstance(error, ValidationError) else error
-            raise fault_on(file, number, tr("this is not a batch's result ({why})", why=why)) from None
+            why = first_error(error)[1] if isinstance(error, ValidationError) else error
+            raise error_at_line(file, number, tr("this is not a batch's result ({why})", why=why)) from None
     if lines[-1]:
         with file.open("ab") as stream:
             stream.write(b"\n")
 
 
-def _append(file: Path, outcome: Outcome) -> None:
-    with told_if_unwritable(file):
+def _append(file: Path, outcome: BatchOutcome) -> None:
+    with write_errors_reported(file):
         file.touch(0o600)
         with file.open("ab") as stream:
             stream.write(outcome.model_dump_json().encode() + b"\n")

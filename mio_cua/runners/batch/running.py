@@ -6,37 +6,37 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mio_cua.agent.bench import Bench
-from mio_cua.agent.routines import RoutineRun
-from mio_cua.agent.running import run_task
-from mio_cua.agent.task import Task
+from mio_cua.agent.run import run_task
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import UsageError
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.formats.batch import Outcome
-from mio_cua.formats.run import Result
 from mio_cua.guard.confirmation import Confirm
-from mio_cua.planners.choice import planner_for
+from mio_cua.planners.factory import planner_for
+from mio_cua.records.format import Result
+from mio_cua.routines.run import RoutineRun
+from mio_cua.runners.batch.format import BatchOutcome
 from mio_cua.runners.batch.results import Results
 from mio_cua.runners.batch.tasks import BatchTask
-from mio_cua.runners.crew import Crew, Job
+from mio_cua.runners.worker_pool import Job, WorkerPool
 from mio_cua.runners.workers import Failure, Work
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.waiting import Waiter
+from mio_cua.session.events import Task
+from mio_cua.session.session import Bench
 
 
 def run_one(
-    task: Task, settings: Settings, waiter: Waiter, confirm: Confirm | None, options: DesktopOptions | None = None
+    task: Task, settings: Settings, scope: CancelScope, confirm: Confirm | None, options: DesktopOptions | None = None
 ) -> Result:
     """In a worker. A mended routine is not saved, since every row would leave its copy."""
     routine = RoutineRun(task, settings, None) if task.routine else None
     task, settings = (routine.task, routine.settings) if routine else (task, settings)
     with contextlib.closing(
-        Bench(settings, secrets=task.secrets, confirm=confirm, options=options, waiter=waiter)
+        Bench(settings, secrets=task.secrets, confirm=confirm, options=options, scope=scope)
     ) as bench:
         return run_task(bench, routine.planner if routine else planner_for(settings), task)
 
 
-class Here:
+class LocalRunner:
     """Where tasks are run: on this machine."""
 
     def __init__(self, settings: Settings) -> None:
@@ -69,12 +69,12 @@ def still_to_do(tasks: Sequence[BatchTask], results: Results, retry: bool) -> li
 
 
 def run_batch(
-    tasks: Sequence[BatchTask], results: Results, crew: Crew, where: Here, retry: bool
-) -> Iterator[tuple[Outcome, bool]]:
+    tasks: Sequence[BatchTask], results: Results, pool: WorkerPool, where: LocalRunner, retry: bool
+) -> Iterator[tuple[BatchOutcome, bool]]:
     """Each outcome, and whether its task comes again: with `retry`, a crash is tried once more."""
     of_job = {Job(task.id, where.work_for(task.task), where.settings.task_timeout_s): task for task in tasks}
     jobs, repeated = deque(of_job), set[Job]()
-    for job, value in crew.do(jobs, lambda job: results.start(of_job[job])):
+    for job, value in pool.do(jobs, lambda job: results.start(of_job[job])):
         outcome = results.end(of_job[job], value if isinstance(value, Failure) else where.result_of(value))
         if again := retry and outcome.status == "KILLED" and job not in repeated:
             repeated.add(job)

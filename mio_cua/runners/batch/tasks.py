@@ -10,23 +10,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mio_cua.agent.routines import check_secrets, filled_in
-from mio_cua.agent.running import check_task
-from mio_cua.agent.task import Task
-from mio_cua.formats.batch import MAX_TASKS, Line, read_lines, read_rows
-from mio_cua.formats.routine import Routine
-from mio_cua.formats.steps import parse_steps
-from mio_cua.formats.stray_rows import stray_row
+from mio_cua.agent.run import check_task
+from mio_cua.config.providers import STEPS, provider_name
+from mio_cua.config.settings import Settings
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import expanded
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import error_at_line, load_yaml
 from mio_cua.guard.secrets import read_secrets
-from mio_cua.planners.model.profiles import STEPS, provider_name
-from mio_cua.planners.routine import check_steps
+from mio_cua.routines.format import Routine
+from mio_cua.routines.planner import check_steps
+from mio_cua.routines.run import check_secrets, filled_in
+from mio_cua.runners.batch.format import MAX_TASKS, BatchLine, read_lines, read_rows
+from mio_cua.runners.batch.stray_rows import stray_row
 from mio_cua.scene.text import quote
-from mio_cua.settings.config import Settings
-from mio_cua.settings.errors import UsageError
-from mio_cua.settings.folders import expanded
-from mio_cua.settings.messages import tr
-from mio_cua.settings.userfiles import fault_on, load_yaml
-from mio_cua.tools.catalogue import catalogue
+from mio_cua.session.events import Task
+from mio_cua.steps.parser import parse_steps
+from mio_cua.tools.catalog import catalog
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class BatchTask:
     earlier: tuple[tuple[str, str], ...] = ()
 
 
-class Reader:
+class BatchReader:
     def __init__(self, settings: Settings, variables: Mapping[str, str], secrets: Sequence[str]) -> None:
         """The `variables` and `secrets` are for every task."""
         self._by_steps, self._variables, self._secrets = (
@@ -56,7 +56,7 @@ class Reader:
     def of_rows(self, routine: Path, table: Path, tell: Callable[[str], None]) -> list[BatchTask]:
         return self._checked(table, self._lines_of(expanded(routine).absolute(), table, tell))
 
-    def _lines_of(self, file: Path, table: Path, tell: Callable[[str], None]) -> Iterator[tuple[int, Line]]:
+    def _lines_of(self, file: Path, table: Path, tell: Callable[[str], None]) -> Iterator[tuple[int, BatchLine]]:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
@@ -68,13 +68,13 @@ class Reader:
                 cells=quote(", ".join(filter(None, cells.values())), 60),
                 what=stray[1],
             )
-            raise fault_on(table, number, why)
+            raise error_at_line(table, number, why)
         for count, (number, cells) in enumerate(rows):
             row = {name if name in known else spelled.get(name.lower(), name): cell for name, cell in cells.items()}
             id_ = None if "id" in known else row.pop("id", "").strip()[:200]
             if not count:
                 self._check_columns(routine, row, table, tell)
-            yield number, Line(id=id_, routine=file, variables={name: row[name] for name in row if name in known})
+            yield number, BatchLine(id=id_, routine=file, variables={name: row[name] for name in row if name in known})
 
     def _check_columns(
         self, routine: Routine, row: Mapping[str, str], table: Path, tell: Callable[[str], None]
@@ -102,7 +102,7 @@ class Reader:
         if unused:
             tell(tr("The routine has no variable for the column {unused}.", unused=unused))
 
-    def _checked(self, file: Path, lines: Iterable[tuple[int, Line]]) -> list[BatchTask]:
+    def _checked(self, file: Path, lines: Iterable[tuple[int, BatchLine]]) -> list[BatchTask]:
         tasks, seen = list[BatchTask](), Counter[str]()
         for number, line in lines:
             if len(tasks) == MAX_TASKS:
@@ -110,24 +110,24 @@ class Reader:
             try:
                 task = self._task(line, file.absolute().parent)
             except UsageError as error:
-                raise fault_on(file, number, error) from None
+                raise error_at_line(file, number, error) from None
             own = f"id {line.id}" if line.id else None
             digests = dict.fromkeys((_digest(task), _digest(self._without_defaults(task, line))))
             seen.update([*digests, *filter(None, [own])])
             if own and seen[own] > 1:
-                raise fault_on(file, number, tr('"{key}" is given twice', key=line.id))
+                raise error_at_line(file, number, tr('"{key}" is given twice', key=line.id))
             names = [(key, digest) for digest in digests for key in (own, f"{digest} {seen[digest]}") if key]
             tasks.append(BatchTask(line.id or str(number), *names[0], task, tuple(names[1:])))
         if not tasks:
             raise UsageError("There is no task in {path}.", path=file)
         return tasks
 
-    def _without_defaults(self, task: Task, line: Line) -> Task:
+    def _without_defaults(self, task: Task, line: BatchLine) -> Task:
         defaults = self._routine(task.routine).variables if task.routine else {}
         given = {name: value for name, value in self._variables.items() if defaults.get(name) != value}
         return task.model_copy(update={"variables": given | line.variables})
 
-    def _task(self, line: Line, folder: Path) -> Task:
+    def _task(self, line: BatchLine, folder: Path) -> Task:
         file = line.routine and folder / expanded(line.routine)
         variables = self._variables | line.variables
         task = Task(
@@ -150,7 +150,7 @@ class Reader:
 
 
 def _checked_routine(file: Path, encoding: str | None) -> Routine:
-    check_steps(routine := load_yaml(file, Routine, encoding=encoding), file, catalogue(()), encoding)
+    check_steps(routine := load_yaml(file, Routine, encoding=encoding), file, catalog(()), encoding)
     return routine
 
 

@@ -1,0 +1,160 @@
+"""Takes a stored run up again."""
+
+from datetime import datetime
+from typing import Literal
+
+from mio_cua.agent.reconcile import DONE, UNDONE, Reconciliation, follow, reconcile
+from mio_cua.agent.verifier import Verifier
+from mio_cua.core.errors import ActionError, MioError
+from mio_cua.core.messages import tr
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.planners.base import Planner, ResumeState
+from mio_cua.records.format import Decided, Judged
+from mio_cua.records.reader import RecordedStep, Run
+from mio_cua.records.writer import Recorder
+from mio_cua.scene.diff import diff_by_content
+from mio_cua.scene.graph import Node, Scene
+from mio_cua.session.events import Task
+from mio_cua.session.session import Bench
+from mio_cua.steps.printer import describe_call
+
+UnfinishedPolicy = Literal["skip", "redo"]  # the person's, on an action whose outcome can't be told
+DOUBT = (
+    "The outcome of your last action, {action}, was not recorded. Changes since just before it: {changes}. "
+    "Check the screen before you repeat it."
+)
+
+
+class Resumption:
+    def __init__(self, run: Run, verdict: UnfinishedPolicy | None) -> None:
+        self.run, self._verdict = run, verdict
+        self._receipts = {step.number: step.receipt for step in run.steps}
+        self._doubted: tuple[RecordedStep, Node | None] | None = None
+
+    def restore(self, bench: Bench, planner: Planner, recorder: Recorder) -> None:
+        run, work = self.run, bench.work
+        ended = next((event for event in reversed(run.events) if isinstance(event, Decided | Judged)), None)
+        was_virtual = run.header.origin and run.header.origin.virtual
+        if was_virtual and not planner.is_autonomous and isinstance(ended, Judged) and not ended.accepted:
+            raise MioError(
+                "All its steps were done, and its virtual desktop has ended. {why}", "Run it anew.", why=ended.detail
+            )
+        work.variables.update(run.read_values)
+        scenes = (run.scene(look) for look in range(run.last_look, 0, -1))
+        work.eyes.identities.number_from(max((node.id for s in scenes if s for node in s.nodes), default=0) + 1)
+        work.refresh()
+        last, warning = next(reversed(run.steps), None), ""
+        if last and not (last.receipt and (last.receipt.effect != "failed" or planner.is_autonomous)):
+            warning = self._settle(last, bench, planner, recorder)
+        notes = [event.notes for event in run.events if isinstance(event, Decided)]
+        receipts = [receipt for receipt in self._receipts.values() if receipt]
+        turns = [(step.decided, step.call) for step in run.steps if step.delivered and step.decided]
+        written = {turn.place: call for turn, call in turns if turn.place is not None and not turn.improvised}
+        planner.resume(ResumeState(self._place(), written, receipts, notes[-1] if notes else (), warning))
+
+    def find_target(self, bench: Bench) -> None:
+        """The very window: one that merely has its title, or is active now, lacks what the run did in it."""
+        run, work = self.run, bench.work
+        ended = [step.finished for step in run.steps if step.finished]
+        scene = run.scene(ended[-1].look if ended else 1)
+        work.start_nowhere()
+        if not (meant := (ended and ended[-1].window) or (scene and scene.window)):
+            return
+        if same := [window for window in work.windows() if (window.id, window.pid) == (meant.id, meant.pid)]:
+            work.retarget(same[0])
+        else:
+            gone = tr('The window that the run was in, "{title}", is gone.', title=meant.title)
+            virtual = run.header.origin and run.header.origin.virtual
+            why = tr("A virtual desktop ends with its run.") if virtual else tr("Name another with --window.")
+            bench.tell(f"{gone} {why}")
+
+    def _settle(self, step: RecordedStep, bench: Bench, planner: Planner, recorder: Recorder) -> str:
+        """Records what became of the step, if that can be told. Else returns a warning for the model."""
+        work, before, action = bench.work, self.run.scene(step.before), describe_call(step.call)
+        finding = {"skip": DONE, "redo": UNDONE, None: None}[self._verdict] or self._finding(step, bench, planner)
+        if finding.state == "unknown":
+            changes = "; ".join(diff_by_content(before, work.scene)) or tr("none") if before else tr("not known")
+            if not planner.is_autonomous:
+                raise MioError(
+                    "Step {number}, {action}, was broken off, and the screen doesn't tell whether it was done. "
+                    "Changes since: {changes}.",
+                    "Look, and resume with --skip if it was, or with --redo.",
+                    number=step.number,
+                    action=action,
+                    changes=changes,
+                )
+            self._doubted = step, self.run.node(step)
+            return DOUBT.format(action=action, changes=changes)
+        if finding.state == "undone" and step.receipt:
+            return ""
+        if finding.state == "done":
+            follow(step.call, finding, work, before)
+        for call in finding.rest:
+            if not (rest := bench.executor.execute(call, work.scene)).delivered:
+                raise ActionError("{action}: {why}", action=rest.action, why=rest.detail)
+        receipt = Receipt(action=action, effect="refused", detail=tr("it was broken off before it was done"))
+        if finding.state == "done":
+            how = tr("on resuming, the rest of it was typed") if finding.rest else tr("on resuming, it was found done")
+            diff = diff_by_content(before, work.scene) if before else []
+            detail = tr("on resuming, the person skipped it") if self._verdict else how
+            receipt = Receipt(action=action, effect="changed" if diff else "no_change", detail=detail, diff=diff)
+        self._receipts[step.number] = receipt
+        bench.record_end(step.call, receipt, recorder, {})
+        return ""
+
+    def _finding(self, step: RecordedStep, bench: Bench, planner: Planner) -> Reconciliation:
+        run, work = self.run, bench.work
+        if run.header.origin and not step.ready:  # a record with no origin has no such events either
+            return UNDONE
+        try:
+            tool, _ = bench.executor.parse(step.call)
+        except ActionError:
+            return UNDONE
+        before, place = run.scene(step.before), step.decided.place if step.decided else None
+        if step.sent and not step.receipt and tool.kind != "window":
+            return DONE
+        finding = reconcile(tool, work, before, run.node(step))
+        if finding.state != "unknown" or place is None or not before:
+            return finding
+        return DONE if planner.shows_done(place, work.scene) > planner.shows_done(place, before) else finding
+
+    def _place(self) -> int:
+        """Steps are done in order, so it is the number of those delivered, unless the record says more."""
+        decisions = [event for event in self.run.events if isinstance(event, Decided) and event.place is not None]
+        done = [step for step in self.run.steps if (receipt := self._receipts[step.number]) and receipt.delivered]
+        if not decisions:
+            return len(done)
+        last = decisions[-1]
+        return (last.place or 0) + (not last.improvised and any(step.decided is last for step in done))
+
+    def verifier(self, bench: Bench, task: Task, is_autonomous: bool) -> Verifier:
+        """One that has seen the earlier steps."""
+        started = datetime.fromisoformat(self.run.header.started).timestamp()
+        verifier = Verifier(bench.work, bench.activity, task.instruction, task.expected, started)
+        for step in self.run.steps:
+            receipt = self._receipts[step.number] or Receipt(action=step.call.tool, effect="no_change")
+            before, after = (self.run.scene(look) or bench.work.scene for look in (step.before, step.after))
+            if done := bench.step_of(step.number, step.call, receipt, before, after):
+                bench.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
+                verifier.record_step(done)
+        activity, open_now = bench.activity, {(window.id, window.pid) for window in bench.work.windows()}
+        known = (window.document.window for window in activity.windows.values())
+        gone = {window.id for window in known if (window.id, window.pid) not in open_now}
+        # A model can do the work again. Written steps can't, and what they closed themselves is not lost.
+        last = self.run.scene(self.run.last_look) or Scene()
+        lost = gone & {window.id for window in (*last.surfaces, *last.others)} if not is_autonomous else set()
+        # A new virtual desktop gives its windows the same ids again.
+        activity.lost = [activity.windows[id_] for id_ in sorted(lost)]
+        activity.windows = {id_: window for id_, window in activity.windows.items() if id_ not in gone}
+        return verifier
+
+    def doubt_about(self, call: Call, shown: Scene) -> str | None:
+        """A model that starts with the very action that is in doubt is asked once more."""
+        doubted, self._doubted = self._doubted, None
+        if not doubted or call.tool != doubted[0].call.tool:
+            return None
+        step, meant = doubted
+        node = shown.by_id.get(id_) if isinstance(id_ := call.args.get("element_id"), int) else None
+        if not (call == step.call or (meant and meant.name in (node and node.name, call.args.get("target")))):
+            return None
+        return tr("This may have been done just before the break. If the screen shows that it wasn't, send it again.")

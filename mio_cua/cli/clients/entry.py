@@ -1,0 +1,77 @@
+"""The entry that makes a client start this installation's server."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mio_cua.cli.clients.table import Client
+from mio_cua.core.folders import installed_program
+
+SERVER = "mio-cua"
+_SCRIPT = "mio-cua-mcp"
+# Not WAYLAND_DISPLAY: once it is unset, some clients pass on the reference to it, which would look like Wayland.
+_SESSION = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
+_OUR_PROGRAM = re.compile(rf"(.*[/\\])?{_SCRIPT}(\.exe)?|mio_cua\.[\w.]+", re.IGNORECASE)
+_OUR_OPTION = re.compile(r"--(tools|desktop|input|config|secret|no-tree)(=.*)?")
+
+
+@dataclass(frozen=True)
+class ServerCommand:
+    program: Sequence[str]
+    options: Mapping[str, str]
+    session: Mapping[str, str]  # the variables that lead to the user's desktop, with "" for those that aren't set
+
+
+def launch_here(options: Mapping[str, str | None], platform: str = sys.platform) -> ServerCommand:
+    return ServerCommand(
+        _program(),
+        {f"--{name}": value for name, value in options.items() if value},
+        {name: os.environ.get(name, "") for name in _SESSION if platform == "linux"},
+    )
+
+
+def _program() -> list[str]:
+    return [program] if (program := installed_program(_SCRIPT)) else [sys.executable, "-m", "mio_cua.cli.stdio"]
+
+
+def entry_for(client: Client, launch: ServerCommand, old: Mapping[str, Any]) -> dict[str, Any]:
+    """The entry, with all that the user has added to the `old` one."""
+    program, *args = *launch.program, *_with_options(_options_in(command_line(old)), launch.options)
+    entry = {**old, **client.fixed}
+    entry |= {"command": [program, *args]} if client.args_in_command else {"command": program, "args": args}
+    # An unset variable would reach the server as an empty value, or as the reference itself.
+    today = {name: value for name, value in launch.session.items() if value}
+    env = old.get(client.env_key, {})
+    if client.names_key and launch.session:
+        named = old.get(client.names_key, [])
+        entry[client.names_key] = [*named, *(name for name in launch.session if name not in named)]
+    elif client.reference and today:
+        entry[client.env_key] = {name: client.reference.replace("NAME", name) for name in today} | env
+    elif today:
+        entry[client.env_key] = env | today
+    return entry | {key: limit for key, limit in client.timeouts.items() if key not in old}
+
+
+def command_line(entry: Mapping[str, Any]) -> list[str]:
+    command = entry.get("command", [])
+    return [str(word) for word in (*(command if isinstance(command, list) else [command]), *entry.get("args", []))]
+
+
+def _options_in(words: Sequence[str]) -> Sequence[str]:
+    """The server's own arguments, without those of whatever started it (uvx, python -m, cmd /c)."""
+    after_program = [at + 1 for at, word in enumerate(words) if _OUR_PROGRAM.fullmatch(word)]
+    at_option = [at for at, word in enumerate(words) if _OUR_OPTION.fullmatch(word)]
+    return words[min([*after_program[-1:], *at_option, len(words)]) :]
+
+
+def _with_options(old: Sequence[str], options: Mapping[str, str]) -> list[str]:
+    """Each option gets its value where it stands, or else is added."""
+    words = list(old)
+    for name, value in options.items():
+        places = [at for at, word in enumerate(words) if word.partition("=")[0] == name]
+        for at in reversed(places or [len(words)]):
+            words[at : at + (2 if name in words[at : at + 1] else 1)] = name, value
+    return words

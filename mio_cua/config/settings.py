@@ -1,0 +1,218 @@
+"""Settings. Arguments beat MIO_CUA_* variables, which beat the file."""
+
+import difflib
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from mio_cua.core.decoding import Encoding
+from mio_cua.core.errors import UsageError
+from mio_cua.core.folders import expanded, own_folder
+from mio_cua.core.messages import tr
+from mio_cua.core.user_files import StrictModel, first_error, load_yaml
+
+PREFIX = "MIO_CUA_"
+TOKEN_VARIABLE = PREFIX + "TOKEN"
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
+
+
+def _listed(given: Any) -> Any:
+    """A list may be written on one line, as it must be in a variable."""
+    items = re.split("[,，;；、]", given) if isinstance(given, str) else given
+    return [item for item in items if item and str(item).strip()] if isinstance(items, list) else items
+
+
+def _regions(given: Any) -> Any:
+    """One region, or several, as lists or as text."""
+    regions = re.split("[;；]", given) if isinstance(given, str) else given
+    if not isinstance(regions, list):
+        return regions
+    if len(regions) == 4 and all(re.fullmatch(r"-?\d+", str(number)) for number in regions):
+        return [regions]
+    return [_listed(region) for region in regions if region]
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Regions = Annotated[list[tuple[int, int, PositiveInt, PositiveInt]], BeforeValidator(_regions)]
+
+
+def public_url(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class Settings(StrictModel):
+    model_config = ConfigDict(validate_assignment=True, str_strip_whitespace=True)
+
+    provider: str | None = None
+    model: str | None = None
+    base_url: str | None = None
+    api_key_env: str = "OPENAI_API_KEY"
+    images: bool | None = None
+    request_timeout_s: Seconds = 120
+    max_steps: int = Field(50, ge=1)
+    task_timeout_s: Seconds = 300
+    batch_limit: int = Field(3, ge=1, le=50)
+    emergency_key: str = "f9"
+    on_mouse_move: Literal["wait", "stop"] = "wait"
+    confirm_off: bool = False
+    confirm_timeout_s: Seconds = 60
+    risky_words: Names = Field(default_factory=list)
+    actions_per_minute: int = Field(300, ge=1)
+    blocked_regions: Regions = Field(default_factory=list)
+    allowed_apps: Names = Field(default_factory=list)
+    blocked_apps: Names = Field(default_factory=list)
+    allow_private: Names = Field(default_factory=list)
+    allowed_roots: Names = Field(default_factory=list)
+    desktop: Literal["current", "virtual"] | None = None
+    input: Literal["auto", "background", "real"] = "auto"
+    real_input_apps: Names = Field(default_factory=lambda: ["wechat", "weixin", "微信"])
+    pointer_glide_s: float = Field(0, ge=0, le=5)
+    key_gap_s: float = Field(0, ge=0, le=5)
+    marker: bool = True
+    tree: bool = True
+    browser_tabs: bool = True
+    ocr_model: Path | None = None
+    detector: Path | None = None
+    artifact_dir: Path = Field(default_factory=lambda: own_folder() / "artifacts")
+    artifact_max_bytes: int = Field(200 << 20, ge=0)
+    live_frames_s: float = Field(0, ge=0, le=60)
+    encoding: Encoding | None = None  # of the user's text files that aren't Unicode
+    language: Literal["auto", "en", "zh"] = "auto"
+
+    @field_validator("provider", "desktop", "input", "language", "on_mouse_move", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("artifact_dir")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return expanded(path).absolute()
+
+    @field_validator("ocr_model", "detector", mode="before")
+    @classmethod
+    def _is_a_file(cls, given: Any) -> Any:
+        if not isinstance(given, str | Path) or not str(given).strip():
+            return given or None
+        if not (path := expanded(str(given).strip()).absolute()).is_file():
+            raise ValueError(tr("there is no file at {path}", path=path))
+        return path
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if not name.isidentifier():  # not echoed: it may be the key itself
+            raise ValueError(tr("must be the name of an environment variable, not the key"))
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_http(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+            raise ValueError(tr("must start with http:// or https:// and name a host"))
+        return url
+
+    @model_validator(mode="after")
+    def _keeps_empty_fields(self) -> Self:
+        """An assignment passes all the fields through Strict's validator, which drops those that are None."""
+        for name in type(self).model_fields:
+            vars(self).setdefault(name, None)
+        return self
+
+    @property
+    def file(self) -> Path | None:
+        """The settings file, whether it exists yet or not."""
+        return None
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What was given in the call or as flags."""
+        return self.model_dump(exclude_unset=True)
+
+    def read_again(self) -> Self:
+        return self
+
+    def with_room_for(self, steps: int) -> Self:
+        """The default limit is for a model that loses its way, so steps that are known beforehand come on top."""
+        return (
+            self
+            if "max_steps" in self.model_fields_set
+            else self.model_copy(update={"max_steps": self.max_steps + steps})
+        )
+
+    def shareable(self) -> dict[str, Any]:
+        """The settings as JSON, without what a URL can carry of a password or a token."""
+        return self.model_dump(mode="json") | {"base_url": self.base_url and public_url(self.base_url)}
+
+
+class AgentConfig(Settings):
+    """The settings in force: the arguments, then the environment, then the file."""
+
+    _source: tuple[Path, dict[str, Any], dict[str, Any]] = PrivateAttr()  # the file, the arguments, and what they made
+
+    def __init__(self, _file: str | Path | None = None, /, **arguments: Any) -> None:
+        file = expanded(_file) if _file else own_folder() / "config.yaml"
+        layers = [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
+        if _file or file.exists():
+            layers.insert(0, load_yaml(file, Settings, encoding=layers[1].encoding or layers[0].encoding))
+        values: dict[str, Any] = {}
+        for layer in layers:
+            meant_for = values.get("provider") or ("openai" if values.get("base_url") else None)
+            if layer.provider and meant_for not in (None, layer.provider):
+                # One provider's address, model and key must not follow to another.
+                values = {key: value for key, value in values.items() if key not in ENDPOINT_KEYS}
+            values |= layer.model_dump(exclude_unset=True)
+        super().__init__(**values)
+        self._source = file.absolute(), arguments, self.model_dump()
+
+    @property
+    def file(self) -> Path:
+        return self._source[0]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        _, arguments, first = self._source
+        return {name: value for name, value in self if arguments.get(name) is not None or value != first[name]}
+
+    def read_again(self) -> Self:
+        """With the file as it is now. What a program has set since it was first read stays."""
+        file, arguments, first = self._source
+        fresh = type(self)(None if file == own_folder() / "config.yaml" else file, **arguments)
+        return fresh.model_copy(update={name: value for name, value in self if value != first[name]})
+
+    @classmethod
+    def from_yaml(cls, path: str | Path, **arguments: Any) -> Self:
+        return cls(path, **arguments)
+
+
+def _from_environment() -> dict[str, str]:
+    given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
+    # Near misses are kept so that they are reported; other variables with the prefix aren't settings.
+    return {
+        key: value
+        for key, value in given.items()
+        if value and difflib.get_close_matches(key, Settings.model_fields, cutoff=0.8)
+    }
+
+
+def _checked(values: dict[str, Any], origin: str) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise UsageError("{origin} {why}", origin=origin, why=first_error(error)[1]) from None

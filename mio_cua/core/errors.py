@@ -1,0 +1,57 @@
+"""Expected errors. Each has a cause and, where there is one, a remedy; none is shown as a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+from mio_cua.core.messages import tr
+
+
+class MioError(Exception):
+    exit_status = 1
+
+    def __init__(self, cause: str, remedy: str = "", /, **fields: object) -> None:
+        self.cause = tr(cause, **fields)
+        self.remedy = tr(remedy, **fields)
+        super().__init__(f"{self.cause} {self.remedy}".strip())
+
+
+class UsageError(MioError):
+    """Wrong usage, settings or input file."""
+
+    exit_status = 2
+
+
+class DesktopError(MioError):
+    """The desktop can't be reached or used at all."""
+
+
+class ModelError(MioError):
+    """The model's endpoint gave no usable answer."""
+
+
+class RecordError(MioError):
+    """The run's record can't be written."""
+
+
+class ActionError(MioError):
+    """One action can't be done or finished. It becomes a receipt, and the run may go on."""
+
+
+class PartialInputError(ActionError):
+    """Part of the input was sent."""
+
+
+class Interrupted(ActionError):
+    """The person took the mouse during real input."""
+
+
+class Stopped(MioError):
+    exit_status = 3
+
+
+class TimedOut(MioError):
+    exit_status = 4
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return next(iter(difflib.get_close_matches(name, list(known), n=1, cutoff=0)), "")

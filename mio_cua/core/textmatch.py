@@ -1,0 +1,186 @@
+"""Compares a caller's text with text on the screen: whole, or by a `*` wildcard that the caller wrote."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import yaml
+
+# A `*` between two numbers is a multiplication sign.
+_WILDCARD = re.compile(r"(?<=\d)(?! ?\* ?\d)\*+|(?<=\d )(?!\* ?\d)\*+|(?<!\d)(?<!\d )\*+")
+_LITERAL_STAR = "＊"  # fold() makes it a plain `*`, after the wildcards have been found
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts in which a word has no clear end
+_WORD_CHAR = rf"[^\W{_UNSPACED}]"
+_LETTER = rf"[^\W\d{_UNSPACED}]"
+_CHORD = r"(?:(?:ctrl|control|strg|alt|shift|umschalt|maj|cmd|super|meta|win) ?\+ ?)+\S+?|[⌘⌥⇧⌃]+\S+?"
+_DECORATIONS = tuple(
+    map(
+        re.compile,
+        (
+            rf" (?:{_CHORD})$| ?\((?:{_CHORD}|f\d\d?)\)$",  # a shortcut
+            rf"(?<=[{_UNSPACED}]) ?\([a-z]\)$| ?\([&_]\w\)$",  # an access key; "Report (1)" has none
+            r"^\* ?| ?\*$",  # the mark of a required field
+            r"^[‹«←•◦▪] |^[>›▸▶▾▼] (?=[^\W\d])| ?[›»→▸▶▾▼⌄]$",
+        ),
+    )
+)
+_LONGEST_CAPTION, _NEGATION_WITHIN = 300, 80  # characters
+
+
+def normalize(text: str) -> str:
+    """The text without the differences that a person doesn't see or mean: case, spacing, full-width forms."""
+    if text.isascii():
+        return " ".join(text.lower().split())
+    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("’", "'")
+    return " ".join("".join(char for char in text if unicodedata.category(char) != "Cf").split())
+
+
+def literal(text: str) -> str:
+    """A pattern that matches this text alone, for a value that the caller didn't write."""
+    return text.replace("*", _LITERAL_STAR)
+
+
+def pieces_of(pattern: str) -> list[str]:
+    """The texts before, between and after the wildcards. A pattern of nothing but `*` has no wildcard."""
+    return _WILDCARD.split(pattern.strip()) if pattern.strip("* ") else [pattern]
+
+
+def has_wildcard(pattern: str) -> bool:
+    return len(pieces_of(pattern)) > 1
+
+
+def _unpunctuated(text: str) -> str:
+    return text.rstrip(":. ") or text
+
+
+def _forms(caption: str) -> list[str]:
+    """The caption, and then the same with one decoration less each time."""
+    forms = [_unpunctuated(normalize(caption)), _unpunctuated(normalize(re.sub(r"(?<=\S)\t\S+$", "", caption)))]
+    for decoration in _DECORATIONS if len(caption) <= _LONGEST_CAPTION else ():
+        forms.append(_unpunctuated(decoration.sub("", forms[-1])) or forms[-1])
+    return forms
+
+
+def bare(text: str) -> str:
+    """A caption without its trailing colon or ellipsis, its access key and its shortcut, as in "保存(S)..."."""
+    return _forms(text)[-1]
+
+
+def same_caption(name: str, text: str) -> bool:
+    """Whether the two differ only in case and decorations. Two different access keys or shortcuts don't match."""
+    names, texts = _forms(name), _forms(text)
+    return texts[0] in names or (names[0] in texts and "*" not in texts[0])
+
+
+def same_reading(name: str, text: str) -> bool:
+    """As same_caption, for a name read from pixels, where I looks like l, a space may be lost, and a caret read."""
+
+    def outline(caption: str) -> str:
+        return re.sub(r"(?<!\d) | (?!\d)", "", caption.replace("l", "i"))
+
+    return outline(_forms(text)[0]) in map(outline, _forms(re.sub(r"(?<=\w) ?(?:\||\[\])$", "", name)))
+
+
+def fits_wildcard(name: str, pattern: str) -> bool:
+    """Whether the pattern has a wildcard, and spells the whole name."""
+    if not has_wildcard(pattern):
+        return False
+    first, *middle, last = map(_fold_piece, pieces_of(pattern))
+    # Atomic groups take each piece at its first place, so that many wildcards cost no more than one.
+    spelled = re.escape(first) + "".join(f"(?>.*?{re.escape(piece)})" for piece in middle) + f".*{re.escape(last)}"
+    return any(re.fullmatch(spelled, form) for form in {normalize(name), *_forms(name)})
+
+
+def _fold_piece(piece: str) -> str:
+    """Keeps a space beside a wildcard: "Ann *" doesn't match "Anna"."""
+    return normalize(f"|{piece}|")[1:-1]
+
+
+def matches(name: str, pattern: str) -> bool:
+    """Whether a target's text names this caption."""
+    return same_caption(name, pattern) or fits_wildcard(name, pattern)
+
+
+def wildcard_for(name: str, text: str) -> str | None:
+    """The pattern that would match a name of which the text is only a part."""
+    before, found, after = bare(name).partition(normalize(text)) if normalize(text) else ("", "", "")
+    if not (found and (before or after)) or has_wildcard(text):
+        return None
+    return ("*" if before else "") + text.strip() + ("*" if after else "")
+
+
+def contains_text(whole: str, part: str, exact: bool = False, before: str = "", after: str = "") -> bool:
+    """Whether `part` stands in `whole`, and not as a piece of a word or a number, nor negated.
+
+    So "56" is not in "56088", "5.6" or "-56", and "paid" is not in "unpaid" or "not paid". With `exact`, case and
+    spacing count. `before` and `after` are the texts beside `whole` in its sentence, which may negate it.
+    """
+    if not part.strip():
+        return False
+    whole = whole.replace("\r\n", "\n") if exact else "\n".join(map(normalize, whole.splitlines()))
+    ungrouped = re.sub(r"(?<![\d.,])\d{1,3}(,\d{3})+(?!\d)", lambda number: number[0].replace(",", ""), whole)
+
+    def is_negated(text: str, start: int, end: int) -> bool:
+        negates_next, negates_last = _negations()
+        leading, trailing = text[max(0, start - _NEGATION_WITHIN) : start], text[end : end + _NEGATION_WITHIN]
+        return bool(negates_next.search(f"{before} {leading}".casefold()) or negates_last.match(trailing + after))
+
+    places = ((text, *place) for text in {whole, ungrouped} for place in _places(text, part, exact))
+    return any(part[0].isdigit() or not is_negated(*place) for place in places)  # "Order no 5" negates nothing
+
+
+def _places(text: str, part: str, exact: bool) -> Iterator[tuple[int, int]]:
+    """Where the part stands in the text. A wildcard stays within a line."""
+    first, *rest = _piece_patterns(part, exact)
+    tried_up_to = -1
+    for found in first.finditer(text):
+        if rest and found.start() <= tried_up_to:
+            continue
+        end = found.end()
+        line_end = text.find("\n", end) % (len(text) + 1)
+        for piece in rest:
+            if not (following := piece.search(text, end, line_end)):
+                tried_up_to = line_end  # a later start in this line would fail too
+                break
+            end = following.end()
+        else:
+            yield found.start(), end
+
+
+@lru_cache(maxsize=256)
+def _piece_patterns(part: str, exact: bool) -> list[re.Pattern[str]]:
+    if exact:
+        part = part.replace("\r\n", "\n")
+        pieces = pieces_of(part) if has_wildcard(part) else [part]
+        patterns = [re.escape(piece).replace(_LITERAL_STAR, f"[*{_LITERAL_STAR}]") for piece in pieces]
+    else:
+        pieces = list(map(_fold_piece, pieces_of(part.strip())))
+        patterns = [r"\s+".join(map(re.escape, piece.split(" "))) for piece in pieces]
+    patterns[0] = _start_of(pieces[0][:1]) + patterns[0]
+    patterns[-1] += _end_of(pieces[-1][-1:])
+    return [re.compile(pattern) for pattern in patterns if pattern]
+
+
+def _start_of(char: str) -> str:
+    if char.isdigit():
+        return rf"(?<!{_WORD_CHAR})(?<!\d[.,])(?<!(?<![\w)])[-.])"
+    return rf"(?<!{_WORD_CHAR})(?<!{_LETTER}-)" if re.match(_WORD_CHAR, char) else ""
+
+
+def _end_of(char: str) -> str:
+    if char.isdigit():
+        return rf"(?!{_WORD_CHAR}|[.,]\d)"
+    return rf"(?!{_WORD_CHAR}|-{_LETTER}|['’]t\b)" if re.match(_WORD_CHAR, char) else ""
+
+
+@cache
+def _negations() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    languages = yaml.safe_load(files(__package__).joinpath("negations.yaml").read_text("utf-8")).values()
+
+    def any_of(kind: str) -> str:
+        words = [word for language in languages for word in language.get(kind, ())]
+        return "|".join(word if re.search(f"[{_UNSPACED}]", word) else rf"\b{word}\b" for word in words)
+
+    return re.compile(rf"(?:{any_of('before')})(?: *(?:{any_of('between')})){{0,4}} *\Z"), re.compile(any_of("after"))

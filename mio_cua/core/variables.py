@@ -1,0 +1,24 @@
+"""`${name}` in a task's text. `$${name}` stands for the characters `${name}`."""
+
+import re
+from collections.abc import Container, Mapping
+
+_REFERENCE = re.compile(r"\$(\$?)\{(\w+)\}")
+HERE = "here"  # the variable that holds the working folder
+
+
+def variable_names(text: str) -> list[str]:
+    return [name for escaped, name in _REFERENCE.findall(text) if not escaped]
+
+
+def expand(text: str, values: Mapping[str, str]) -> str:
+    """One pass, so that a value read from the screen can't call up another. Unknown names stay as written."""
+
+    def value(found: re.Match[str]) -> str:
+        return found[0] if found[2] not in values else found[0][1:] if found[1] else values[found[2]]
+
+    return _REFERENCE.sub(value, text)
+
+
+def unescape_unknown(text: str, known: Container[str]) -> str:
+    return _REFERENCE.sub(lambda found: found[0] if found[2] in known else f"${{{found[2]}}}", text)

@@ -1,0 +1,1 @@
+"""Code that the desktop backends share."""

@@ -1,0 +1,65 @@
+"""A yes-or-no dialog in Tk, in a process of its own. It reads one line of JSON, and closes when its input ends."""
+
+import contextlib
+import json
+import os
+import sys
+import threading
+from collections.abc import Mapping
+
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.helper_process import start_helper
+
+TITLE = "mio-cua · 确认 Confirm"  # the same in every language: by it, every agent knows to keep off
+_YES, _NO = 10, 11
+_ARMING_MS = 700  # so that a click or a key meant for something else allows nothing
+_MOST_LINES = 16
+
+
+def ask(question: str, env: Mapping[str, str], scope: CancelScope, timeout_s: float) -> bool | None:
+    """None if the dialog can't be shown."""
+    with start_helper(__name__, env) as dialog, contextlib.suppress(BrokenPipeError):
+        assert dialog.stdin
+        dialog.stdin.write(json.dumps([question, tr("Allow"), tr("Don't allow")]).encode() + b"\n")
+        dialog.stdin.flush()
+        scope.until(lambda: dialog.poll() is not None, timeout_s)
+    return {_YES: True, _NO: False}.get(dialog.returncode)
+
+
+def _show(question: str, yes: str, no: str) -> None:
+    import tkinter
+    from tkinter import scrolledtext
+
+    root = tkinter.Tk(className="mio-cua")
+    root.title(TITLE)
+    root.attributes("-topmost", True)
+    root.protocol("WM_DELETE_WINDOW", lambda: os._exit(_NO))
+    root.bind("<Escape>", lambda _: os._exit(_NO))
+    lines = min(_MOST_LINES, 2 + len(question.encode()) // 56)
+    text = scrolledtext.ScrolledText(root, font=("sans", 12), width=56, height=lines, wrap="word", relief="flat")
+    text.insert("end", question)
+    text.configure(state="disabled", background=root["background"], highlightthickness=0, takefocus=False)
+    if lines < _MOST_LINES:
+        text.vbar.pack_forget()
+    text.pack(padx=20, pady=(20, 8), fill="both", expand=True)
+    # No button has the focus at first, so that what the person is typing answers nothing.
+    allow = tkinter.Button(root, text=yes, font=("sans", 12), state="disabled", command=lambda: os._exit(_YES))
+    refuse = tkinter.Button(root, text=no, font=("sans", 12), command=lambda: os._exit(_NO))
+    allow.configure(takefocus=False)
+    root.bind("<Alt-y>", lambda _: allow.invoke())
+    for button in (refuse, allow):
+        button.pack(side="right", padx=(0, 20), pady=(0, 16))
+    root.after(_ARMING_MS, lambda: allow.configure(state="normal"))
+    root.mainloop()
+
+
+def _end_with_input() -> None:
+    sys.stdin.read()
+    os._exit(_NO)
+
+
+if __name__ == "__main__":
+    asked = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_input, daemon=True).start()
+    _show(*asked)

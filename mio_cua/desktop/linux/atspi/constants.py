@@ -1,0 +1,109 @@
+"""AT-SPI's numbers for roles and states (atspi-constants.h), and what each toolkit does differently."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class AtspiState(IntEnum):
+    CHECKED = 4
+    DEFUNCT = 6
+    EDITABLE = 7
+    ENABLED = 8
+    EXPANDED = 10
+    FOCUSABLE = 11
+    FOCUSED = 12
+    MULTI_LINE = 17
+    PRESSED = 20
+    SELECTABLE = 22
+    SELECTED = 23
+    SENSITIVE = 24
+    SHOWING = 25
+    VISIBLE = 30
+    MANAGES_DESCENDANTS = 31
+    INDETERMINATE = 32
+    SUPPORTS_AUTOCOMPLETION = 37
+    CHECKABLE = 41
+    READ_ONLY = 43
+
+
+CHECKABLE_MENU_ITEMS = (8, 45)
+MENUS = (33, 41)
+PARAGRAPHS = (73, 83)  # and heading
+BLOCKS = (*PARAGRAPHS, 31, 32, 55, 56, 85, 90, 105)  # list, list item, table, cell, section, table row, block quote
+DIALOG = 16
+PLAIN_LIST = 31
+ROOT_PANE = 46
+TAB_LIST = 38
+SCROLL_PANE = 49
+SPIN_BUTTON = 52
+TEXT = 61
+VIEWPORT = 68
+SCROLL_BAR = 48
+SKIPPED = (SCROLL_BAR, 50, 59)  # and separator, tear-off
+LABELLED_BY = 2
+
+_NUMBERS = {
+    "button": (43, 129),
+    "toggle": (62, 130),
+    "checkbox": (7,),
+    "radio": (44,),
+    "field": (SPIN_BUTTON, TEXT, 77, 79),  # and edit bar, entry
+    "password": (40,),
+    "terminal": (60,),
+    "combo": (11,),
+    "slider": (15, 51),
+    "progress": (42, 103),
+    "link": (88,),
+    "menu": (33,),
+    "menuitem": (35, *CHECKABLE_MENU_ITEMS),
+    "tab": (37,),
+    "header": (10, 47, 57, 58),
+    "item": (26, 32, 91),  # icon, list item, tree item
+    "cell": (56,),
+    "text": (29, 81, 116),  # label, caption, static
+    "heading": (83,),
+    "image": (27,),
+    "canvas": (6, 18),
+    "pane": (SCROLL_PANE,),
+    "list": (PLAIN_LIST, 65, 98),  # list, tree, list box
+    "table": (55, 66),
+    "document": (82, 92, 93, 94, 95, 96),
+    "toolbar": (63,),
+    "menubar": (34,),
+    "statusbar": (54,),
+}
+ROLES = {number: role for role, numbers in _NUMBERS.items() for number in numbers}
+
+
+@dataclass(frozen=True)
+class Quirks:
+    window_relative: bool = False  # boxes start at the window, not the screen
+    shown_by: AtspiState = AtspiState.SHOWING
+    made_up_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
+    builds_on_demand: bool = False  # the tree stays empty until a client asks for attributes and relations
+    bare_controls: bool = False  # a control, or a box that scrolls, may have neither a role nor a name
+    understates: bool = False  # a read-only field is not enabled, and a part of a date is not editable
+    counts_bytes: bool = False  # InsertText's length is in bytes
+    hit_tests: bool = False  # in a page, it knows what is on top at a point
+    guesses_hits: bool = False  # its first answer to a hit test is a guess
+    always_completes: bool = False  # any field claims to complete, from the form history
+
+    def true_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
+        if self.always_completes:
+            return states - {AtspiState.SUPPORTS_AUTOCOMPLETION}
+        if not self.understates or AtspiState.FOCUSABLE not in states:
+            return states
+        if AtspiState.READ_ONLY in states:
+            return states | {AtspiState.ENABLED}
+        return states | {AtspiState.EDITABLE} if number == SPIN_BUTTON else states
+
+
+def quirks_of(toolkit: str, version: str) -> Quirks:
+    toolkit = toolkit.lower()
+    if toolkit == "gtk" and version.startswith("4"):
+        return Quirks(window_relative=True, shown_by=AtspiState.VISIBLE, made_up_names=True, counts_bytes=True)
+    if toolkit == "chromium":
+        return Quirks(builds_on_demand=True, bare_controls=True, understates=True, hit_tests=True, guesses_hits=True)
+    if toolkit == "gecko":
+        return Quirks(hit_tests=True, always_completes=True)
+    return Quirks(counts_bytes=toolkit in ("gtk", "gail"))

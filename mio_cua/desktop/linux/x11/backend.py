@@ -1,0 +1,168 @@
+"""The Desktop interface on X11."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from Xlib import X
+
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import DesktopError
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.claims import Claims
+from mio_cua.desktop.common.launch_profiles import OFFLINE_FILES
+from mio_cua.desktop.common.marker import SIZE
+from mio_cua.desktop.common.question import ask
+from mio_cua.desktop.common.watchdog import CleanupWatchdog
+from mio_cua.desktop.linux.atspi.tree import Accessibility
+from mio_cua.desktop.linux.x11 import clipboard
+from mio_cua.desktop.linux.x11.background import X11Background
+from mio_cua.desktop.linux.x11.capture import CompositeCapture
+from mio_cua.desktop.linux.x11.connection import Connection, xid
+from mio_cua.desktop.linux.x11.key_watch import KeyWatch
+from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
+from mio_cua.desktop.linux.x11.marker import marker
+from mio_cua.desktop.linux.x11.pointer import XTestPointer
+from mio_cua.desktop.linux.x11.virtual import VirtualDesktop
+from mio_cua.desktop.linux.x11.windows import Windows
+from mio_cua.desktop.linux.x11.workspaces import EwmhWorkspaces
+from mio_cua.desktop.linux.x11.xtest_keyboard import XTestKeyboard
+from mio_cua.desktop.linux.xdg.launcher import XdgLauncher
+from mio_cua.desktop.linux.xdg.notifications import notify
+from mio_cua.desktop.options import DesktopOptions
+from mio_cua.desktop.protocols import Desktop, Monitor
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import Window
+from mio_cua.vision.images import Frame
+
+_EXTENSIONS = {"MIT-SCREEN-SAVER", "SHAPE", "XInputExtension", "XKEYBOARD", "XTEST"}
+_HELD = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Button1Mask | X.Button2Mask | X.Button3Mask
+
+
+def _application_env(options: DesktopOptions) -> dict[str, str]:
+    env = options.environment()
+    if "utf" not in (env.get("LC_ALL") or env.get("LC_CTYPE") or env.get("LANG", "")).lower() and options.virtual:
+        env["LC_ALL"] = "C.UTF-8"
+    if options.private_home:
+        env = {name: value for name, value in env.items() if not (name.startswith("XDG_") and name.endswith("_HOME"))}
+        env |= {"HOME": str(options.folder), "GSETTINGS_BACKEND": "keyfile"}
+        for name, content in OFFLINE_FILES.items():
+            (options.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (options.folder / name).write_text(content)
+    return env
+
+
+def _is_wayland(env: Mapping[str, str]) -> bool:
+    return bool(env.get("WAYLAND_DISPLAY")) or env.get("XDG_SESSION_TYPE") == "wayland"
+
+
+def _wayland_refusal() -> DesktopError:
+    return DesktopError(
+        "This is a Wayland session, where the screen can't be read and input would be lost, even with DISPLAY set.",
+        "Use --desktop virtual, or log in to an X11 session.",
+    )
+
+
+class X11Desktop(Desktop):
+    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
+        self.env = _application_env(options)
+        self._virtual = None
+        self._watches: list[KeyWatch] = []
+        if _is_wayland(self.env):
+            if not options.virtual:
+                raise _wayland_refusal()
+            self.notes = [tr("Under Wayland the stop key is heard only in X11 windows. Stop with Ctrl+C.")]
+        with contextlib.ExitStack() as exits:
+            if options.virtual:
+                self._virtual = exits.enter_context(contextlib.closing(VirtualDesktop(self.env, scope)))
+                self.env = self._virtual.env
+            x = exits.enter_context(contextlib.closing(Connection(self.env)))
+            if x.display.query_extension("XWAYLAND"):
+                raise _wayland_refusal()
+            if missing := ", ".join(sorted(_EXTENSIONS - set(x.display.list_extensions()))):
+                raise DesktopError("This display lacks extensions: {names}.", "Use --desktop virtual.", names=missing)
+            self._x, self._windows = x, Windows(x, scope)
+            self._capture = CompositeCapture(x, self._windows)
+            helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
+            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(helper_env)))
+            self.pointer = XTestPointer(x, self._windows, scope, watchdog)
+            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
+            setup = KeyboardSetup(x, self._windows, scope, watchdog, self.env, Claims(self.shared_as, scope))
+            self.keyboard = self._xtest = XTestKeyboard(setup, self._sending)
+            self.background = exits.enter_context(contextlib.closing(X11Background(setup, helper_env)))
+            self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, scope)))
+            self.launcher = XdgLauncher(self.env, options, scope, self.windows, self._virtual)
+            self.workspaces = exits.enter_context(contextlib.closing(EwmhWorkspaces(x, scope)))
+            if self._virtual:
+                self.tree.read(())  # starts the registry, which GTK 4 needs running before it starts
+            else:
+                named = os.environ.get("WINDOWID")
+                self._own_terminals = frozenset(w.id for w in self.windows() if named == str(xid(w)))
+            self._exits = exits.pop_all()
+
+    def windows(self) -> list[Window]:
+        return self._windows.listing()
+
+    def monitors(self) -> list[Monitor]:
+        return self._windows.monitors()
+
+    def capture(self, window: Window) -> Frame:
+        return self._capture.of(window)
+
+    def _hidden_windows(self) -> list[Window]:
+        return self._windows.hidden()
+
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        return self._xtest.is_grabbed(chord)
+
+    def idle_s(self) -> float:
+        if self._x.root.query_pointer().mask & _HELD:
+            return 0
+        return float(self._x.root.screensaver_query_info().idle / 1000)
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
+
+    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
+        """On the person's own display, never on a virtual one."""
+        return ask(question, os.environ, scope, timeout_s) if os.environ.get("DISPLAY") else None
+
+    def notify(self, title: str, message: str) -> bool:
+        return notify(os.environ, title, message)
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        return self._windows.idle.answers(window, timeout_s)
+
+    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+        return self._windows.idle.wait(window, timeout_s)
+
+    def activate(self, window: Window) -> None:
+        if window.hidden:
+            self._x.window(xid(window)).map()
+        self._windows.activate(window)
+
+    def hide(self, window: Window) -> None:
+        self._x.window(xid(window)).unmap()
+        self._x.display.sync()
+
+    def close_window(self, window: Window) -> None:
+        self._windows.close(window)
+
+    def clipboard_get(self) -> str:
+        return clipboard.get_text(self.env)
+
+    def clipboard_set(self, text: str) -> None:
+        clipboard.set_text(self.env, text)
+
+    def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
+        self._watches.append(self._exits.enter_context(contextlib.closing(KeyWatch(self.env, chord, pressed))))
+        if self._virtual:  # the person's keyboard is on their own display, if they have one
+            with contextlib.suppress(DesktopError):
+                self._exits.callback(KeyWatch(os.environ, chord, pressed).close)
+
+    def _sending(self, keycode: int) -> None:
+        for watch in self._watches:
+            watch.expect_own(keycode)

@@ -1,0 +1,164 @@
+"""Real key input through XTEST."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from Xlib import X
+
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import MODIFIERS, Chord
+from mio_cua.desktop.common.system_chords import LOCK_KEYS, is_system_chord
+from mio_cua.desktop.linux.x11.connection import Connection, xid
+from mio_cua.desktop.linux.x11.key_grabs import is_grabbed
+from mio_cua.desktop.linux.x11.keyboard import KeyState, XKeyboard, is_text
+from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
+from mio_cua.desktop.linux.x11.layout import Layout, keysym_of
+from mio_cua.desktop.linux.x11.sent_events import NO_KEY
+from mio_cua.scene.graph import Window
+
+_NUM_LOCK = X.Mod2Mask
+_SWITCHER_S = 0.5
+
+
+class XTestKeyboard(XKeyboard):
+    def __init__(self, setup: KeyboardSetup, sending: Callable[[int], None]) -> None:
+        """`sending` is told each keycode just before it goes down."""
+        super().__init__(setup)
+        self._sending = sending
+        self._down: list[str] = []
+
+    def _get_ready(self, window: Window) -> None:
+        # Another application's open menu gets the keys, whoever has the focus.
+        popups = {other.pid for other in self._windows.listing() if other.kind == "popup"}
+        if popups and window.pid not in popups and self._x.keyboard_is_grabbed() and not self._down:
+            raise ActionError("Another window has the keyboard focus.")
+        # Each keyboard may have its own layout, and the server shows that of the one used last.
+        _release(self._x, [NO_KEY])
+
+    def is_grabbed(self, chord: Chord) -> bool:
+        """Whether a program has made the chord a global shortcut."""
+        is_character = len(chord.key) == 1 and not chord.modifiers
+        return not is_character and bool(self._grabbed_keys(self._layout([chord.key]), chord, [self._x.root.id]))
+
+    def _grabbed_keys(self, layout: Layout, chord: Chord, window_ids: Sequence[int]) -> list[int]:
+        """Returns the chord's keycodes, if they are grabbed on one of the windows."""
+        held = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
+        if (stroke := layout.strokes.get(keysym_of(chord.key))) and len(held) == len(chord.modifiers):
+            for keycodes in dict.fromkeys([(*held, *self._keycodes(layout, stroke)), (*held, stroke.keycode)]):
+                if is_grabbed(self._x, window_ids, stroke.keycode, layout.mask(keycodes[:-1])):
+                    return list(dict.fromkeys(keycodes))
+        return []
+
+    def _system_keys(self, window: Window, chord: Chord) -> list[int]:
+        """Returns the keycodes of a chord that is for the system, and none for one that is for the application."""
+        if not (chord.key in LOCK_KEYS or is_system_chord(chord) or self.is_grabbed(chord)):
+            return []
+        self._get_ready(window)
+        layout = self._layout([chord.key])
+        if chord.key in (*LOCK_KEYS, *MODIFIERS):  # the server acts on these itself, or desktops listen for them
+            return [*self._modifier_keys(layout, chord), *self._keys_of(layout, chord.key)]
+        if keycodes := self._grabbed_keys(layout, chord, [self._x.root.id, *self._x.focus_chain()]):
+            return keycodes
+        raise ActionError(
+            "Nothing on this desktop takes {keys}, so it would be typed into the window.",
+            "Use open, focus or close_window instead.",
+            keys=chord,
+        )
+
+    def _keys_of(self, layout: Layout, key: str) -> list[int]:
+        if key in MODIFIERS:
+            return self._modifier_keys(layout, Chord((key,), key))
+        if not (stroke := layout.strokes.get(keysym_of(key))):
+            raise ActionError("This keyboard layout can't press {keys}.", keys=key)
+        return self._keycodes(layout, stroke)
+
+    def press(self, window: Window, chord: Chord) -> None:
+        if not (keycodes := self._system_keys(window, chord)):
+            super().press(window, chord)
+            return
+        self._scope.check()
+        *modifiers, key = keycodes
+        with self._watchdog.if_we_die(release, modifiers):
+            with self._exactly(window, None):
+                self._press(keycodes)
+                _release(self._x, [key])
+            try:
+                if modifiers:  # a window switcher must have the keyboard before it can hear them go up
+                    self._scope.until(self._x.keyboard_is_grabbed, _SWITCHER_S)
+            finally:
+                _release(self._x, modifiers)
+                self._x.display.sync()
+
+    def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None:
+        """The presses and the releases leave in one write, so no end of ours can come between them."""
+        self._scope.check()
+        # Pressed together, such modifiers would change the layout and not count. Locked, they only count.
+        toggles = [code for code in keycodes[:-1] if len(keycodes) > 2 and state.layout.switches_group(code)]
+        with self._exactly(window, state, toggles):
+            self._press(pressed := [keycode for keycode in keycodes if keycode not in toggles])
+            _release(self._x, pressed)
+
+    @contextlib.contextmanager
+    def _exactly(self, window: Window, state: KeyState | None, locked_keys: Sequence[int] = ()) -> Iterator[None]:
+        """Sets the locks and the layout for one key, and back, before any other client is served.
+
+        So the person never has them changed, and a desktop that enforces its own layout can't interfere.
+        """
+        with self._x.exclusive():
+            if xid(window) not in self._x.focus_chain():
+                raise ActionError("Another window has the keyboard focus.")
+            wanted = before = self._xkb.locks()
+            if state:
+                wanted = before[0] & _NUM_LOCK | state.modifiers | state.layout.mask(locked_keys), state.layout.group
+            if wanted != before:
+                self._xkb.set_locks(*wanted)
+            try:
+                yield
+            finally:
+                if wanted != before:
+                    self._xkb.set_locks(*before)
+
+    @contextlib.contextmanager
+    def held(self, window: Window, key: str) -> Iterator[None]:
+        with contextlib.ExitStack() as releases:
+            with contextlib.ExitStack() as pressing:
+                keycodes, state = self._keys_to_hold(window, key, pressing)
+                if state and key not in MODIFIERS and not state.layout.has_for_good(key):
+                    releases.push(pressing.pop_all())  # a borrowed keycode must outlast the press
+                releases.enter_context(self._watchdog.if_we_die(release, keycodes))
+                with self._exactly(window, state):
+                    self._press(keycodes)
+                    self._down.append(key)
+                    releases.callback(self._let_go, key, keycodes)
+            yield
+
+    def _keys_to_hold(self, window: Window, key: str, exits: contextlib.ExitStack) -> tuple[list[int], KeyState | None]:
+        chord = Chord(tuple(name for name in MODIFIERS if name in self._down), key)
+        if key not in MODIFIERS and (keycodes := self._system_keys(window, chord)):
+            return keycodes[-1:], None
+        state = exits.enter_context(self._key_state(window, [key], is_text(chord)))
+        state.before_key()
+        if key in MODIFIERS:
+            return self._keys_of(state.layout, key), state
+        return exits.enter_context(self._stroke(window, state, key)), state
+
+    def _let_go(self, key: str, keycodes: Sequence[int]) -> None:
+        self._down.remove(key)
+        _release(self._x, keycodes)
+        self._x.display.sync()
+
+    def _press(self, keycodes: Sequence[int]) -> None:
+        for keycode in keycodes:
+            self._sending(keycode)
+            self._x.display.xtest_fake_input(X.KeyPress, keycode)
+
+
+def _release(x: Connection, keycodes: Sequence[int]) -> None:
+    for keycode in reversed(keycodes):
+        x.display.xtest_fake_input(X.KeyRelease, keycode)
+
+
+def release(keycodes: Sequence[int]) -> None:
+    _release(x := Connection(os.environ), keycodes)
+    x.display.sync()

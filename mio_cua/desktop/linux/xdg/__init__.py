@@ -1,0 +1,1 @@
+"""Applications, file types and notifications, by the freedesktop.org specifications."""

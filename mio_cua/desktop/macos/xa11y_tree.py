@@ -1,0 +1,180 @@
+"""An accessibility tree through xa11y, in the worker process. It serves macOS, and runs on X11 as well."""
+
+import importlib
+import os
+from collections import OrderedDict
+from typing import Any
+
+from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Tree
+from mio_cua.desktop.common.tree_shape import Branch, shape
+from mio_cua.desktop.common.worker import serve
+from mio_cua.desktop.common.worker_tree import TREE, WINDOWS
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import CHECKABLES, MAX_VALUE_CHARS, SCROLLERS, Element, Window
+
+SCALE_VARIABLE = "MIO_PIXELS_PER_POINT"
+_PASSWORD_ROLES = ("AXSecureTextField", "password text")
+_ROLES = {
+    "button": "button",
+    "check_box": "checkbox",
+    "radio_button": "radio",
+    "switch": "toggle",
+    "link": "link",
+    "text_field": "field",
+    "spin_button": "field",
+    "text_area": "textarea",
+    "combo_box": "combo",
+    "static_text": "text",
+    "heading": "heading",
+    "image": "image",
+    "slider": "slider",
+    "progress_bar": "progress",
+    "list": "list",
+    "list_item": "item",
+    "tree_item": "item",
+    "table": "table",
+    "table_cell": "cell",
+    "tab": "tab",
+    "menu": "menu",
+    "menu_item": "menuitem",
+    "menu_bar": "menubar",
+    "toolbar": "toolbar",
+    "web_area": "document",
+}
+
+
+class Xa11yTree:
+    """An action answers False where the element doesn't offer it."""
+
+    def __init__(self) -> None:
+        self._xa11y = importlib.import_module("xa11y")
+        self._scale = float(os.environ.get(SCALE_VARIABLE, "1"))
+        self._known: OrderedDict[str, Any] = OrderedDict()
+        self._count = 0
+
+    def ready(self) -> bool:
+        return self._xa11y.App.list() is not None
+
+    def _box(self, node: Any) -> Box:
+        rect = node.bounds
+        return (
+            Box(*(round(n * self._scale) for n in (rect.x, rect.y, rect.width, rect.height)))
+            if rect
+            else Box(0, 0, 0, 0)
+        )
+
+    def _app(self, pid: int) -> Any:
+        return self._xa11y.App.by_pid(pid, timeout=0)
+
+    def _top(self, window: Window) -> Any:
+        """The top-level element that lies where the window does."""
+
+        def fit(node: Any) -> float:
+            return min(self._box(node).share_in(window.box), window.box.share_in(self._box(node)))
+
+        fitting = [node for node in self._app(window.pid).children() if fit(node) > 0.7]
+        fitting = [node for node in fitting if node.name == window.title] or fitting
+        best = [node for node in fitting if fit(node) == max(map(fit, fitting))]
+        return best[0] if len(best) == 1 else None  # to close one of two twins would be a guess
+
+    def read(self, surfaces: list[Any], out_of_view: bool) -> Any:
+        windows = WINDOWS.validate_python(surfaces)
+        self._count, elements = 0, []
+        for window in windows:
+            if (top := self._top(window)) is not None and (
+                branch := self._branch(top, window.id, window, window.box, windows)
+            ):
+                elements += shape(branch)
+        while len(self._known) > 2 * MOST_OBJECTS:
+            self._known.popitem(last=False)
+        return TREE.dump_python(Tree(elements, self._count > MOST_OBJECTS), mode="json")
+
+    def _branch(self, node: Any, place: str, surface: Window, view: Box, windows: list[Window]) -> Branch | None:
+        self._count += 1
+        box = self._box(node)
+        # A sheet or a menu stands under the main window, but is a window of its own.
+        above = windows[windows.index(surface) + 1 :]
+        menu = node.role in ("menu", "menu_item")
+        own = [
+            w
+            for w in above
+            if box.share_in(w.box) > 0.9 and (w.box.share_in(box) > 0.8 or (menu and w.kind == "popup"))
+        ]
+        surface, view = (own[-1], own[-1].box) if own else (surface, view)
+        in_view = node.visible and min(box.clip(view)[2:]) > 1
+        if self._count > MOST_OBJECTS or node.role == "scroll_bar" or not (in_view or node.role in ("tab", "group")):
+            return None
+        role = _ROLES.get(node.role, "") if in_view else ""
+        kinds = [str(value) for key, value in node.raw.items() if "role" in key.lower()]
+        role = "password" if any(kind in _PASSWORD_ROLES for kind in kinds) else role
+        name, value = (node.name or node.description or "").strip(), None
+        if role == "text":
+            name = (node.value or name).strip()  # macOS keeps a label's text in its value
+        elif role in ("field", "textarea", "combo"):
+            value = (node.value or "")[:MAX_VALUE_CHARS]
+        elif role in ("slider", "progress") and node.numeric_value is not None:
+            value = f"{node.numeric_value:g}"
+        role = "" if role == "menu" and not name else role
+        # macOS has no lasting handle to give, so a node is known by its place among its siblings.
+        ref = f"{place}:{node.role}"
+        self._known[ref] = node
+        self._known.move_to_end(ref)
+        element = Element(ref, role, name, box.clip(view), surface.id, None, value, _states(node, role))
+        view = element.box if role in SCROLLERS else view
+        try:
+            nodes = node.children()
+        except self._xa11y.XA11yError:  # it has gone, and the rest of the tree stands
+            nodes = []
+        children = [self._branch(child, f"{place}/{n}", surface, view, windows) for n, child in enumerate(nodes)]
+        return Branch(element, [child for child in children if child], role == "item", node.role == "menu")
+
+    def _do(self, node: Any, action: str, *arguments: Any) -> bool:
+        if node is None:
+            return False
+        try:
+            getattr(node, action)(*arguments)
+        except self._xa11y.ActionNotSupportedError:
+            return False
+        return True
+
+    def value(self, ref: str) -> str | bool:
+        return str(self._known[ref].value or "") if ref in self._known else False
+
+    def invoke(self, ref: str) -> bool:
+        return any(self._do(self._known.get(ref), action) for action in ("press", "toggle", "select"))
+
+    def insert_text(self, ref: str, text: str, replace: bool) -> bool:
+        return self._do(self._known.get(ref), "set_value" if replace else "type_text", text)
+
+    def scroll(self, ref: str, direction: str, notches: int) -> bool:
+        return False
+
+    def reveal(self, ref: str) -> bool:
+        return self._do(self._known.get(ref), "scroll_into_view")
+
+    def hit_test(self, ref: str, point: list[int]) -> None:
+        """xa11y has no hit test."""
+
+    def field_state(self, ref: str) -> None:
+        """xa11y's elements are snapshots."""
+
+    def window_action(self, window: Any, action: str) -> bool:
+        return self._do(self._top(WINDOWS.validate_python([window])[0]), action)
+
+
+def _states(node: Any, role: str) -> frozenset[str]:
+    states = {
+        "focused": node.focused,
+        "checked": node.checked == "on",
+        "mixed": node.checked == "mixed",
+        "checkable": node.checked is not None and role not in CHECKABLES,
+        "selected": node.selected and role in ("item", "cell", "tab"),
+        "expanded": node.expanded,
+        "disabled": not node.enabled and role not in ("text", "image", *SCROLLERS),
+        "readonly": role in ("field", "textarea") and not node.editable,
+    }
+    return frozenset(state for state, holds in states.items() if holds)
+
+
+if __name__ == "__main__":
+    serve(Xa11yTree)

@@ -1,1 +1,0 @@
-"""A desktop that shows a scenario's screens, and touches nothing real."""

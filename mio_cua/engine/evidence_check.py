@@ -1,0 +1,101 @@
+"""Checks a piece of evidence against the screen or the disk."""
+
+from dataclasses import replace
+
+from mio_cua.core.errors import MioError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import contains_text
+from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
+from mio_cua.engine.evidence import Evidence
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.scrolling.areas import has_place, scrolled_away
+from mio_cua.scene.graph import ICON, MAX_VALUE_CHARS, ROW_PARTS, Scene
+from mio_cua.scene.targets import showing, sightings, suggestions
+from mio_cua.scene.text import describe, quote
+
+
+def count_on_screen(evidence: Evidence, scene: Scene) -> int:
+    """How many times the scene shows what the evidence names, leaving `absent` aside."""
+    if not evidence.element_id:
+        return sightings(scene, evidence.text or "")
+    if not (node := scene.by_id.get(evidence.element_id)):
+        return 0
+    in_state = "checked" not in node.states if evidence.state == "unchecked" else evidence.state in (None, *node.states)
+    return int(
+        in_state and (not evidence.text or bool(sightings(replace(scene, nodes=(node,), surfaces=()), evidence.text)))
+    )
+
+
+def check_evidence(evidence: Evidence, work: Runtime) -> str | None:
+    """Why the evidence doesn't hold in the latest look; None when it does."""
+    try:
+        if evidence.absent and not evidence.path and work.look.capture.unseen:
+            return work.look.capture.unseen  # what can't be seen is not known to be absent
+        present, seen = _in_file(evidence, work) if evidence.path else _on_screen(evidence, work.scene)
+        if present != evidence.absent and (why := _doubt(evidence, work)):
+            return tr("Expected {evidence}, but that can't be told: {why}.", evidence=evidence, why=why)
+    except MioError as error:
+        return str(error)
+    except OSError as error:
+        return tr("Can't read {path}: {why}.", path=evidence.path, why=error.strerror)
+    if present != evidence.absent:
+        return None
+    return tr("Expected {evidence}, but found: {seen}.", evidence=evidence, seen=seen)
+
+
+def _doubt(evidence: Evidence, work: Runtime) -> str | None:
+    """Return why the scene, which bears the evidence out, may be wrong about its text."""
+    scene, legibility, text = work.scene, work.look.legibility, evidence.text
+    if evidence.path or not (text and legibility):
+        return None
+    node = scene.by_id.get(evidence.element_id or 0)
+    if not evidence.absent:
+        shown = [node] if node else showing(scene, text)
+        in_title = not node and sightings(scene, text) > len(shown)
+        is_misread = not in_title and all(legibility.is_misread(one, text) for one in shown)
+        return tr("it was read from pixels, and the reading is in doubt") if is_misread else None
+    if evidence.element_id:
+        return legibility.why_maybe_there(text, node) if node and not evidence.state else None
+    return legibility.why_maybe_there(text) or _why_out_of_view(text, work)
+
+
+def _why_out_of_view(text: str, work: Runtime) -> str | None:
+    """The scene has only the start of a long value, and only the part of a list or page that is in view."""
+    scene = work.scene
+    for node in scene.nodes:
+        is_cut = node.ref and len(node.value or "") >= MAX_VALUE_CHARS
+        if is_cut and contains_text(work.redactor(work.desktop.tree.value(node.ref or "")), text):
+            return tr("{node} holds it, out of view", node=describe(node))
+    for element, holder in scrolled_away(work.eyes.out_of_view(scene) if work.look.is_partial else (), scene):
+        # Other elements may belong to a page or section that is not shown at all.
+        is_folded_away = holder.role == "document" and element.box.share_in(holder.box) == 1
+        is_in_list = element.role in ROW_PARTS or (has_place(element) and not is_folded_away)
+        if is_in_list and any(
+            contains_text(work.redactor(words), text) for words in (element.name, element.value or "")
+        ):
+            return tr("{node} holds it, out of view", node=describe(holder))
+    return None
+
+
+def _in_file(evidence: Evidence, work: Runtime) -> tuple[bool, str]:
+    path = work.paths.locate(evidence.path or "")
+    if not path.exists():
+        return False, tr("nothing at {path}", path=path)
+    if not evidence.text:
+        return True, str(path)
+    content = work.redactor(read_text(path, MAX_FILE_BYTES, work.settings.encoding))
+    # The content is quoted only where the file tools could have read it.
+    seen = tr("other text") if work.paths.risk(str(path)) else quote(content, 200)
+    return contains_text(content, evidence.text, exact=True), seen
+
+
+def _on_screen(evidence: Evidence, scene: Scene) -> tuple[bool, str]:
+    present = bool(count_on_screen(evidence, scene))
+    if not evidence.element_id:
+        values = [quote(node.value, 60) for node in scene.nodes if node.value][:3]
+        return present, ", ".join([*values, suggestions(scene, evidence.text or "", None)])
+    if not (node := scene.by_id.get(evidence.element_id)):
+        return present, tr("no such node")
+    guess = [tr("(an icon's name is a guess, and no evidence)")] * (ICON in node.states and bool(evidence.text))
+    value = [quote(node.value)] if node.value else []
+    return present, " ".join([describe(node), *value, *sorted(node.states - {ICON}), *guess])

@@ -1,0 +1,68 @@
+"""The last seconds of the target window, kept in memory while a run waits and acts."""
+
+import contextlib
+import io
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from mio_cua.core.errors import MioError
+from mio_cua.engine.runtime import Runtime
+from mio_cua.perception.capture import with_pixels
+from mio_cua.vision.animation import write_gif, write_mp4
+from mio_cua.vision.images import Frame, Image, from_png, to_png
+
+_GAP_S = 0.2
+_LAST_S = 1.0
+_MOST_BYTES = 100 << 20
+
+
+class LiveFrames:
+    """`take` is a chore for the Waiter."""
+
+    def __init__(self, work: Runtime, seconds: float) -> None:
+        self._work, self._seconds = work, seconds
+        self._kept: deque[tuple[float, Future[bytes]]] = deque()
+        self._packer = ThreadPoolExecutor(1, "live frames")
+        self._last: Frame | None = None
+        self._due = 0.0
+
+    def take(self) -> None:
+        now, work = time.monotonic(), self._work
+        if now < self._due or (self._kept and not self._kept[-1][1].done()):
+            return
+        held = sum(len(packed.result()) for _, packed in self._kept)
+        self._due = now + _GAP_S
+        with contextlib.suppress(MioError):
+            frame = with_pixels(work.desktop, work.eyes.listed(work.target)).composed()
+            if frame and not (self._last and frame.same_as(self._last)):
+                self._kept.append((now, self._packer.submit(to_png, frame.image)))
+                self._last = frame
+        while len(self._kept) > 1 and (self._kept[1][0] < now - self._seconds or held > _MOST_BYTES):
+            held -= len(self._kept.popleft()[1].result())
+
+    @property
+    def count(self) -> int:
+        return len(self._kept)
+
+    def video(self, mp4: bool = False) -> bytes | None:
+        for _, packed in self._kept:
+            packed.result()
+        self._due = 0
+        self.take()
+        if not self._kept:
+            return None
+        sizes = [from_png(packed.result()).shape for _, packed in self._kept]
+        size = max(s[1] for s in sizes), max(s[0] for s in sizes)
+        (write_mp4 if mp4 else write_gif)(file := io.BytesIO(), self._frames(), size)
+        return file.getvalue()
+
+    def _frames(self) -> Iterator[tuple[Image, float]]:
+        times = [taken for taken, _ in self._kept]
+        for (taken, packed), until in zip(self._kept, [*times[1:], times[-1] + _LAST_S], strict=True):
+            image = self._work.image_redactor.without_secrets(from_png(packed.result()))  # an API key may be on screen
+            yield image, min(until - taken, self._seconds)
+
+    def close(self) -> None:
+        self._packer.shutdown()

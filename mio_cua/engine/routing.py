@@ -1,0 +1,86 @@
+"""Chooses the route for a gesture: by the toolkit's table, and by what this application has done so far."""
+
+from collections.abc import Callable
+
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.routes import Gesture, Route, Toolkit, toolkits
+from mio_cua.desktop.common.system_chords import LOCK_KEYS, is_system_chord
+from mio_cua.desktop.common.tree_access import NotInBackground
+from mio_cua.desktop.protocols import Desktop
+from mio_cua.guard.guard import Guard
+from mio_cua.guard.limits import is_listed, names_of
+from mio_cua.scene.graph import Node, Scene, Window
+
+_NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action doesn't move the focus, as a click does
+
+
+class Router:
+    def __init__(self, desktop: Desktop, guard: Guard, is_ours: Callable[[Window], bool]) -> None:
+        self._desktop, self._guard, self._is_ours = desktop, guard, is_ours
+        self._given_up: dict[tuple[int, Route], str] = {}
+
+    def give_up(self, window: Window, route: Route, why: str) -> None:
+        self._given_up[window.pid, route] = why
+
+    def choose(self, gesture: Gesture, scene: Scene, surface: Window, node: Node | None, only_sure: bool) -> Route:
+        """Raises NotInBackground with the reason, if only real input will do."""
+        toolkit = self._toolkit(surface)
+        if harm := self._harm(surface):
+            raise NotInBackground(harm)
+        why = toolkit.why_not(gesture)
+        for route in toolkit.routes(gesture, only_sure):
+            if objection := self._objection(route, scene, surface, only_sure):
+                why = objection
+            elif route == "background" or (node and node.ref and (not only_sure or self._is_as_good(node, scene))):
+                return route
+        raise NotInBackground(why)
+
+    def is_for_system(self, chord: Chord, in_tab: bool) -> bool:
+        """Whether the chord is the system's, which only real input reaches. Raises ActionError if that is ruled out."""
+        listed = chord.key in LOCK_KEYS or is_system_chord(chord)
+        if listed and in_tab:
+            raise ActionError(
+                "{keys} belongs to the system, which keys sent to a tab don't reach.",
+                "Focus a window first.",
+                keys=chord,
+            )
+        if in_tab or not (listed or self._desktop.is_global_shortcut(chord)):
+            return False
+        if self._guard.settings.input == "background":
+            raise NotInBackground(tr("{keys} belongs to the system, which only real input reaches", keys=chord))
+        return True
+
+    def takes_focus_on_loan(self, scene: Scene, surface: Window) -> bool:
+        settings = self._guard.settings
+        if settings.input == "real" or "background" not in self._toolkit(surface).routes("key"):
+            return False
+        return not self._harm(surface) and not self._objection("background", scene, surface, settings.input == "auto")
+
+    def wary_s(self, node: Node, scene: Scene, surface: Window) -> float:
+        in_page = scene.in_document(node)
+        return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
+
+    def _toolkit(self, surface: Window) -> Toolkit:
+        return toolkits()[self._desktop.background_of(surface).toolkit(surface)]
+
+    def _harm(self, surface: Window) -> str | None:
+        harmed = is_listed(names_of(surface), self._guard.settings.real_input_apps)
+        return tr("this application is in real_input_apps") if harmed else None
+
+    def _objection(self, route: Route, scene: Scene, surface: Window, only_sure: bool) -> str | None:
+        if why := self._given_up.get((surface.pid, route)):
+            return why
+        popups = [other for other in scene.surfaces if other.kind == "popup"]
+        if only_sure and popups and self._desktop.background.holds_input(popups[-1]):
+            return tr("a menu is open")
+        # An application has one focus, so a lent one would be taken from the person.
+        for other in (*scene.others, *scene.surfaces) if route == "background" else ():
+            rival = other.active and other.pid == surface.pid and other.id != surface.id and surface.kind != "popup"
+            if rival and (only_sure or not (other in scene.surfaces or self._is_ours(other))):
+                return tr("the person is in another window of the same application")
+        return None
+
+    def _is_as_good(self, node: Node, scene: Scene) -> bool:
+        return node.role in _NEED_NO_FOCUS and not self._guard.focus_tracker.of(scene).pending

@@ -1,0 +1,1 @@
+"""Finding what scrolls, and scrolling it to search or read."""

@@ -1,0 +1,159 @@
+"""Searches by scrolling. A search has a deadline, and one that fails puts the view back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from mio_cua.core.errors import ActionError
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.gestures import Direction
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.scrolling.areas import Area, MainArea, areas_for
+from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Scene
+
+SEARCH_S = 60.0
+_MOST_BLANK_PAGES = 10
+_LINE = 24  # pixels
+
+
+def scroll_until(
+    work: Runtime,
+    hands: InputDriver,
+    area: ResolvedTarget,
+    found: Callable[[Scene], object],
+    first: Direction = "down",
+    timeout_s: float | None = None,
+) -> bool:
+    """Scroll a page at a time to one end and then to the other, until `found` holds. Return whether it does.
+
+    The receipt's remarks say so if the search was cut short, or if the view could not be put back.
+    """
+    search = _Search(work, hands, found, first, timeout_s or SEARCH_S)
+    if search.is_found():
+        return True
+    areas = areas_for(work.look, area)
+    if isinstance(area, MainArea):
+        areas.sort(key=lambda one: not _has_come_up(one, work))
+    search.new.among(areas)
+    if search.among(areas, isinstance(area, MainArea)):
+        return True
+    if search.refusals and not hands.sent:
+        raise search.refusals[0]
+    return False
+
+
+def _has_come_up(area: Area, work: Runtime) -> bool:
+    """Return whether the last action brought the area or its lines, as it does those of a list that drops down."""
+    _, new = work.new_nodes
+    if not area.start:
+        return area.node.id in new
+    around = Box(*area.start, 1, 1).grown(_LINE, _LINE)
+    return any(node.id in new and node.box.touches(around) for node in work.scene.nodes)
+
+
+class NewAreas:
+    """Picks out the inner areas that a page brings into view, once each."""
+
+    def __init__(self, work: Runtime) -> None:
+        self._work = work
+        self._ids: set[int] = set()
+        self._texts: set[str] = set()
+
+    def among(self, areas: Sequence[Area]) -> list[Area]:
+        new = []
+        for area in areas:
+            box = area.bounds or area.node.box
+            texts = {node.text for node in self._work.scene.nodes if node.text and box.contains(node.box.center)}
+            is_known = len(texts & self._texts) > len(texts) / 2 if area.start else area.node.id in self._ids
+            if not is_known:
+                new.append(area)
+            if not area.start:
+                self._ids.add(area.node.id)
+            self._texts |= texts
+        return new
+
+
+class _Search:
+    def __init__(
+        self, work: Runtime, hands: InputDriver, found: Callable[[Scene], object], first: Direction, timeout_s: float
+    ) -> None:
+        self._work, self._hands, self._found, self._first = work, hands, found, first
+        self._timeout_s, self._deadline = timeout_s, work.scope.now() + timeout_s
+        self.new = NewAreas(work)
+        self.refusals: list[ActionError] = []
+
+    def is_found(self) -> bool:
+        if not self._found(self._work.scene):
+            return False
+        self._work.await_tree()  # or the buttons beside what was found would be those of other rows
+        scene = self._work.scene
+        if self._work.look.tree_lags:  # it may still describe a page that has been left
+            scene = replace(scene, nodes=tuple(node for node in scene.nodes if node.source != "tree"))
+        return bool(self._found(scene))
+
+    def among(self, areas: Sequence[Area], all_of_them: bool = True, nested: bool = False) -> bool:
+        """Search the areas that scroll: all of them, or only the first."""
+        searched: list[Wheel] = []
+        for area in areas:
+            if self._is_late() or (searched and not all_of_them):
+                break
+            wheel = Wheel(self._work, self._hands, area, sideways=self._first in ("left", "right"))
+            wheel.goes_by_bar = True
+            way = wheel.start(self._first)
+            if way and not any(wheel.state.is_same_as(other.state) for other in searched):
+                searched.append(wheel)
+                if self._through(wheel, way, nested):
+                    return True
+            if wheel.is_blocked and way:
+                self._remark(tr("it stopped at controls that the wheel would change"))
+            if wheel.refusal:
+                self.refusals.append(wheel.refusal)
+            if not wheel.restore():
+                self._remark(tr("the view could not be put back"))
+        return self.is_found()
+
+    def _through(self, wheel: Wheel, way: Direction, nested: bool) -> bool:
+        has_inner = False
+        for _ in self._pages(wheel, way):
+            if self.is_found():
+                return True
+            has_inner = has_inner or (not nested and bool(wheel.inner_areas()))
+        if self._is_late():
+            return False
+        if not has_inner:
+            if way != self._first:
+                return False
+            wheel.restore()  # this is quicker than paging back over what has been seen
+        # Inner scrollers are slow to try, so that is left for the way back.
+        for _ in self._pages(wheel, OPPOSITE[way]):
+            inner = self.new.among(wheel.inner_areas()) if has_inner else []
+            if self.among(inner, nested=True):
+                return True
+        return False
+
+    def _pages(self, wheel: Wheel, way: Direction) -> Iterator[None]:
+        """Yield at this page and each that follows, until the end or the deadline."""
+        text_at = wheel.state.pages_gone
+        while not self._is_late():
+            yield
+            if not wheel.is_blank:
+                text_at = wheel.state.pages_gone
+            elif abs(wheel.state.pages_gone - text_at) > _MOST_BLANK_PAGES:
+                return self._remark(tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES))
+            before, notches = self._work.look, wheel.state.page
+            if not (wheel.turn(way, notches) or wheel.await_more(way, before, notches) or wheel.turn(way, 1)):
+                yield  # the last turn may have moved the view by an amount that could not be measured
+                return None
+        return None
+
+    def _is_late(self) -> bool:
+        if is_late := self._work.scope.now() > self._deadline:
+            self._remark(tr("the search was cut short after {seconds:g} s", seconds=self._timeout_s))
+        return is_late
+
+    def _remark(self, text: str) -> None:
+        if text not in self._hands.remarks:
+            self._hands.remarks.append(text)

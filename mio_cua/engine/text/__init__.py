@@ -1,0 +1,1 @@
+"""Typing into a field, and reading the value back."""

@@ -1,0 +1,119 @@
+"""Checks a typed value again once its field has committed it, which is when a clamp or an autocorrection applies."""
+
+from typing import Literal
+
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import literal
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.text.entry import PendingEntry
+from mio_cua.engine.text.read_back import compare_held, correct, unverified, wrong_value
+from mio_cua.engine.tool import ToolResult
+from mio_cua.scene.graph import CHECKABLES, PARAGRAPH, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.targets import showing
+from mio_cua.scene.text import describe, quote
+from mio_cua.scene.values import Similarity, compare, is_date_or_time, is_number, letters_of
+
+# After `leaving` only the field can have changed its value. Enter or a button may also clear it, or work on it.
+# A Tab that stays in the field asks for a completion.
+Commit = Literal["leaving", "tab", "enter", "button"]
+
+
+def prepare_commit(work: Runtime, hands: InputDriver) -> None:
+    """Before Enter or Tab. A cell's editor corrects the word at the caret as it closes, unless that is selected."""
+    editor = hands.entry and work.scene.by_id.get(hands.entry.field.id)
+    if editor and PARAGRAPH in editor.states and _is_over_sheet(editor, work.scene):
+        work.desktop.tree.select_text(editor.ref or "", whole=True)
+
+
+def _is_over_sheet(editor: Node, scene: Scene) -> bool:
+    """A sheet keeps the focus beside its editor. A text document's table doesn't, and Enter is text there."""
+    return any(n.role == "table" and "focused" in n.states and n.box.contains(editor.box.center) for n in scene.nodes)
+
+
+def check_commit(work: Runtime, hands: InputDriver, by: Commit) -> ToolResult:
+    """By a look after the input that ended the entry. Raises BrokeOff if the field has changed the value."""
+    entry, hands.entry = hands.entry, None
+    if not entry or not work.answering:
+        return ToolResult(confirmed=not entry)
+    typed, now = entry.field.value or "", hands.settle().by_id.get(entry.field.id)
+    if PARAGRAPH in entry.field.states and _is_over_sheet(entry.field, entry.before):
+        cell = _cell_of(entry, work.scene)
+        return _check_cell(cell, typed) if cell else unverified(tr("its cell is not in view"))
+    if not now or now.value is None or now.value == typed:
+        return ToolResult(confirmed=True)
+    if PARAGRAPH in now.states and by == "enter":
+        return _check_paragraph(work, hands, now, typed[: entry.caret])
+    has_left = by == "leaving" or (by == "tab" and "focused" not in now.states)
+    if now.role != "field" or not (has_left or (entry.is_aimed and by != "tab")):
+        return ToolResult(confirmed=True)
+    if not now.value and len(showing(work.scene, literal(typed))) > len(showing(entry.before, literal(typed))):
+        return ToolResult(confirmed=True)  # it has become a tag, or a row of a list
+    if (likeness := compare_held(typed, now)) >= Similarity.FORMATTED:
+        return ToolResult(confirmed=True)
+    if not has_left and not _is_derived(entry, now.value):
+        return ToolResult(confirmed=True) if now.value in ("", entry.old) or by == "enter" else _doubt(now)
+    if likeness == Similarity.UNSURE or not (now.ref or now.value):
+        return _doubt(now)
+    raise wrong_value(now, now.value)
+
+
+def check_commit_by_click(work: Runtime, hands: InputDriver, clicked: Node) -> ToolResult:
+    """A click on a suggestion, or on a button within the field, is meant to change the value."""
+    entry = hands.entry
+    known = entry and entry.before.by_id.get(clicked.id)
+    if not (entry and known and known.text == clicked.text) or clicked.box.touches(entry.field.box):
+        return ToolResult()
+    if clicked.name and hands.settle().by_id.get(entry.field.id, entry.field).value == clicked.name:
+        return ToolResult()
+    if clicked.role in TEXT_INPUTS:
+        return check_commit(work, hands, "leaving")
+    return check_commit(work, hands, "button") if clicked.role in CHECKABLES | {"button", "cell"} else ToolResult()
+
+
+def _doubt(node: Node) -> ToolResult:
+    return unverified(tr("{node} shows {value}", node=describe(node), value=quote((node.value or "")[-80:])))
+
+
+def _is_derived(entry: PendingEntry, value: str) -> bool:
+    """Whether the value is the typed words, cut short or completed. A button may rightly change a number."""
+    typed = entry.field.value or ""
+    ours, theirs = letters_of(typed), letters_of(value)
+    if not theirs or value == entry.old or is_number(typed) or "/" in typed + value:  # or an address, to its full form
+        return False
+    return ours.startswith(theirs) or theirs.startswith(ours)
+
+
+def _cell_of(entry: PendingEntry, scene: Scene) -> Node | None:
+    """The cell under the editor. A number's editor may be placed anywhere in its row; then one that changed."""
+    editor, earlier = entry.field.box, entry.before.by_id
+    row = [node for node in scene.nodes if node.role == "cell" and node.value is not None and node.box.same_row(editor)]
+    changed = [cell for cell in row if cell.id not in earlier or earlier[cell.id].value != cell.value]
+    under = [cell for cell in changed or row if cell.box.contains((editor.left + 2, editor.center[1]))]
+    return max(under or changed, key=lambda cell: compare(entry.field.value or "", cell.value or ""), default=None)
+
+
+def _check_cell(cell: Node, typed: str) -> ToolResult:
+    """A cell shows a formula's result, and a number or a date in its own format."""
+    shown, typed = cell.value or "", typed.removeprefix("'")
+    if typed.startswith("=") or (likeness := compare(typed, shown)) >= Similarity.FORMATTED:
+        return ToolResult(confirmed=True)
+    is_code = typed.isdigit() and typed.startswith("0")
+    if (
+        likeness == Similarity.UNSURE
+        or is_date_or_time(typed)
+        or typed[:1] in "+-"
+        or (is_number(typed) and not is_code)
+    ):
+        return _doubt(cell)
+    raise wrong_value(cell, shown)
+
+
+def _check_paragraph(work: Runtime, hands: InputDriver, paragraph: Node, wanted: str) -> ToolResult:
+    """Enter ends the paragraph at the caret, and has its last word corrected or completed."""
+    if (paragraph.value or "").rstrip() != wanted.rstrip() and not (paragraph.value or "").startswith(wanted + "\n"):
+        correct(work, hands, paragraph, wanted)
+        now = work.scene.by_id.get(paragraph.id, paragraph)
+        if now.value != wanted:
+            raise wrong_value(now, now.value or "")
+    return ToolResult(confirmed=True)

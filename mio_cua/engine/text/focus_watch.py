@@ -1,0 +1,126 @@
+"""Ends typing when the focus leaves its field, so that no key presses a button or answers a dialog."""
+
+from mio_cua.core.errors import ActionError
+from mio_cua.core.textmatch import normalize
+from mio_cua.desktop.common.gestures import CATCH_UP_S
+from mio_cua.desktop.common.tree_access import FieldState
+from mio_cua.engine.runtime import Runtime
+from mio_cua.perception.settling import differences
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import ICON, PARAGRAPH, ROW_PARTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.text import describe, describe_window
+
+_PRESSING_KEYS = " \n\t"
+_ECHO_S, _PAINT_S = 0.5, 0.04
+_LOWEST_DIALOG = 48  # pixels
+_WIDEST_PART = 5  # of a date or a code, in its heights
+
+
+def is_part_beside(first: Node, other: Node) -> bool:
+    """Whether the two are parts of a date, or boxes of a code, which pass the focus on as they fill."""
+    narrow = all(node.box.width <= _WIDEST_PART * node.box.height for node in (first, other))
+    return narrow and other.role in TEXT_INPUTS and first.box.same_row(other.box) and other.box.left > first.box.left
+
+
+class FocusWatch:
+    """For one run of text with no Tab or Enter that moves the focus. `field` is where it goes, if that is known."""
+
+    def __init__(self, work: Runtime, field: Node | None, text: str) -> None:
+        self._work, self._text, self._start, self._capture = work, normalize(text), work.scene, work.look.capture
+        self._layout = work.scene.layout
+        self._follow(field)
+
+    def _follow(self, field: Node | None) -> None:
+        told = field and field.ref and "focused" in field.states and field.role != "terminal"
+        self._field = field if told else None
+        state = self._state()
+        self._asks = bool(state and state.focused)
+        self._length, self._unechoed, self._patience_s = state and state.length, 0, _ECHO_S
+
+    def _state(self) -> FieldState | None:
+        return self._work.desktop.tree.field_state(self._field.ref or "") if self._field else None
+
+    def before_key(self, char: str) -> None:
+        """Raises ActionError if the key would go elsewhere."""
+        if char in _PRESSING_KEYS and self._unechoed:
+            self._catch_up()
+        if self._asks and not ((state := self._state()) and state.focused):
+            self._look()
+        self._unechoed += 1
+
+    def _catch_up(self) -> None:
+        """Waits until the application has taken the keys so far, and shown any dialog that they brought up."""
+        work = self._work
+        surface = work.guard.focus_tracker.surface(work.scene)
+        echoes = self._asks and self._length is not None
+        is_current = self._await_echo() if echoes else self._asks and work.in_tab  # a tab answers each key
+        if not work.in_tab and (not echoes or (self._field and work.scene.in_document(self._field))):
+            work.desktop.wait_idle(surface, CATCH_UP_S)  # a page's dialog is made by another process than its text
+        if not (echoes or is_current):
+            work.scope.sleep(_PAINT_S)
+        self._unechoed = 0
+        capture = work.eyes.listed(work.target) if is_current else work.eyes.capture(work.target)
+        if Scene(surfaces=capture.surfaces).layout != self._layout:
+            self._look()
+        elif not is_current:
+            tall = [box for box in differences(self._capture, capture) if box.height >= _LOWEST_DIALOG]
+            self._capture = capture
+            if tall:
+                self._look(Box.around(tall))
+
+    def _await_echo(self) -> bool:
+        """Returns whether the field's length has come to show every key."""
+        expected = (self._length or 0) + self._unechoed, self._unechoed  # the first key may replace a selection
+
+        def has_echoed() -> bool:
+            state = self._state()
+            self._length = state.length if state and state.length is not None else self._length
+            return not (state and state.focused) or self._length in expected
+
+        if not (echoed := self._work.scope.until(has_echoed, self._patience_s, 0.003)):
+            self._patience_s = 3 * _PAINT_S  # a mask, a limit or rich text: its length doesn't follow the keys
+        return echoed
+
+    def _look(self, changed: Box | None = None) -> None:
+        self._work.refresh_uncached()
+        self.check(changed)
+
+    def check(self, changed: Box | None = None) -> None:
+        """By the latest look. With no tree, a dialog that is drawn in the window is known by its buttons."""
+        scene, start, field = self._work.scene, self._start, self._field
+        self._layout = scene.layout
+        if dialogs := [s for s in scene.surfaces if s.kind == "dialog" and s.id not in start.layout]:
+            raise ActionError("{what} came up, so typing ended.", what=describe_window(dialogs[-1]))
+        if field:
+            self._check_focus(field, scene)
+            return
+        known = {node.text for node in start.nodes}
+        for node in scene.nodes:
+            is_new = node.role == "button" and ICON not in node.states and node.text not in known
+            may_be_pressed = "focused" in node.states if node.ref else changed and changed.contains(node.box.center)
+            in_dialog = node.region == "dialog" or may_be_pressed
+            if is_new and in_dialog and normalize(node.text) not in self._text:
+                raise ActionError("{what} came up, so typing ended.", what=describe(node))
+
+    def _check_focus(self, field: Node, scene: Scene) -> None:
+        # An editor that has closed may still be reported as focused, beside the one that the keys have opened.
+        for node in scene.nodes:
+            was = self._start.by_id.get(node.id)
+            if {"focused", PARAGRAPH} <= node.states and not (was and "focused" in was.states):
+                self._follow(node)
+                return
+        focus = scene.focused
+        if focus and focus.role in TEXT_INPUTS:
+            same_place = max(focus.box.share_in(field.box), field.box.share_in(focus.box)) > 0.5  # built anew
+            if focus.id == field.id or same_place or is_part_beside(field, focus):
+                self._follow(focus)
+                return
+        # While its list of suggestions is open, a field may report the highlighted one as focused.
+        on_suggestion = focus and focus.role in ROW_PARTS | {"menuitem"} and focus.id not in self._start.by_id
+        # With no focus at all, the window has lost it; real keys then stop by themselves.
+        if (focus and not on_suggestion) or field.id not in scene.by_id:
+            place = describe(focus) if focus else describe_window(scene.surfaces[-1]) if scene.surfaces else "-"
+            raise ActionError(
+                "The focus left {field} for {place}, so typing ended.", field=describe(field), place=place
+            )
+        self._asks = False

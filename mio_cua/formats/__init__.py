@@ -1,1 +1,0 @@
-"""The typed files and the plain-steps language."""

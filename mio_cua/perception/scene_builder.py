@@ -1,0 +1,160 @@
+"""Makes a scene of a glance and a tree, and holds what need not be worked out again."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mio_cua.config.settings import Settings
+from mio_cua.core.messages import tr
+from mio_cua.core.redaction import Redactor
+from mio_cua.desktop.common.tree_access import Tree
+from mio_cua.perception.capture import BACKDROP, Capture
+from mio_cua.perception.legibility import Legibility
+from mio_cua.perception.reading import as_drawn, read_surface
+from mio_cua.scene.assembly import assemble
+from mio_cua.scene.fusion import misplaced, tree_lags
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, fast_replace
+from mio_cua.scene.identity import Identities
+from mio_cua.vision.detection import Detection, RegionDetector
+from mio_cua.vision.images import Frame
+from mio_cua.vision.ocr import alphabet_of, default_model
+from mio_cua.vision.reader import Reader
+from mio_cua.vision.runtime import own_model
+from mio_cua.vision.yolo import load_detector
+
+# Direction marks, and the private letters of icon fonts.
+_UNWRITTEN = re.compile("[\u200e\u200f]|[\ue000-\uf8ff] ?")
+
+
+@dataclass(frozen=True)
+class Observation:
+    scene: Scene
+    capture: Capture
+    frame: Frame | None  # for people and models: secrets are painted over
+    tree_lags: bool = False  # much of it is not where it is drawn, as just after a scroll
+    is_partial: bool = False  # the tree has more, out of view
+    legibility: Legibility | None = field(default=None, compare=False, repr=False)  # None where no pixels were read
+
+    def frame_of(self, surface: str) -> Frame | None:
+        """Return one surface's own pixels."""
+        pairs = zip(self.capture.surfaces, self.capture.frames, strict=True)
+        return next((frame for window, frame in pairs if window.id == surface), None)
+
+
+class _Seen(NamedTuple):
+    nodes: tuple[Node, ...]
+    secrets: list[Box]
+    astray: bool
+    lags: bool
+    elements: list[Element]  # those under a dialog too
+
+
+def load_models(settings: Settings) -> None:
+    for name in ("detector", "reader", "namer"):
+        own_model(name)
+    alphabet_of(settings.ocr_model or default_model())
+    if settings.detector:
+        load_detector(settings.detector)
+
+
+class SceneBuilder:
+    """`check` is called between model runs, and may raise to stop."""
+
+    def __init__(self, settings: Settings, redactor: Redactor, check: Callable[[], None]) -> None:
+        self._detector, self._redactor, self._check = settings.detector, redactor, check
+        self._reader = Reader(settings.ocr_model, check)
+        self.identities = Identities()
+        self._spotters: dict[str, RegionDetector] = {}
+        self._last: tuple[tuple[Window, ...], list[list[Detection]], Tree, _Seen] | None = None
+        self._behind: dict[str, list[Node]] = {}  # by surface: the last nodes with no dialog drawn over them
+
+    def spot(self, capture: Capture) -> list[list[Detection]]:
+        """For each surface. This part needs no tree, so it can run while that is read."""
+        kept = self._spotters
+        self._spotters = {s.id: kept.get(s.id) or RegionDetector(self._detector, self._check) for s in capture.surfaces}
+        return [
+            spotter.spot(frame.image) for spotter, frame in zip(self._spotters.values(), capture.frames, strict=True)
+        ]
+
+    def has_seen(self, tree: Tree) -> bool:
+        return bool(self._last and self._last[2] is tree)
+
+    def look(self, capture: Capture, spots: list[list[Detection]], tree: Tree) -> Observation:
+        last = self._last
+        same_pixels = last and last[0] == capture.surfaces and all(a is b for a, b in zip(last[1], spots, strict=True))
+        seen = last[3] if last and same_pixels and last[2] == tree else self._see(capture, spots, tree)
+        self._last = capture.surfaces, spots, tree, seen
+        notes, cut = _notes(capture, tree, seen.astray), tree.truncated or tree.much_out_of_view
+        scene = Scene(capture.window, capture.surfaces, seen.nodes, capture.others, cut, notes)
+        self._behind = _behind_dialogs(scene, self._behind)
+        is_partial = cut or tree.some_out_of_view
+        boxes = [frame.box for frame in capture.frames]
+        legibility = Legibility(scene, spots, boxes, seen.elements, self._behind, self._reader, self._redactor)
+        return Observation(
+            scene, capture, _painted_over(capture.composed(), seen.secrets), seen.lags, is_partial, legibility
+        )
+
+    def _see(self, capture: Capture, spots: list[list[Detection]], tree: Tree) -> _Seen:
+        elements: list[Element] = []
+        drawn: dict[str, list[Drawn]] = {}
+        secrets: list[Box] = []
+        astray = undrawn = False
+        for surface, frame, spotted in zip(capture.surfaces, capture.frames, spots, strict=True):
+            own = [element for element in tree.elements if element.surface == surface.id]
+            own = [e for e in own if e.role not in STATIC or _UNWRITTEN.sub("", e.name).strip()]
+            found = read_surface(frame, spotted, own, self._reader)
+            if wrong := set(misplaced(own, [part for part in found if isinstance(part, Caption)])):
+                own, astray = [element for element in own if element not in wrong], True
+                found = read_surface(frame, spotted, own, self._reader)
+            kept = as_drawn(frame, own, found)
+            undrawn |= len(own) - len(kept) > max(1, sum(element.role in STATIC for element in own) / 3)
+            elements += [self._masked_element(element, secrets) for element in kept]
+            drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
+        nodes = assemble(capture.surfaces, elements, drawn, self.identities)
+        return _Seen(nodes, secrets, astray, astray or undrawn or tree_lags(nodes), elements)
+
+    def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
+        plain = _UNWRITTEN.sub("", element.name).strip()
+        name, value = self._redactor(plain), element.value and self._redactor(element.value)
+        secrets += [element.box] * ((name, value) != (plain, element.value))
+        return (
+            element if (name, value) == (element.name, element.value) else fast_replace(element, name=name, value=value)
+        )
+
+    def _masked_part(self, part: Drawn, secrets: list[Box]) -> Drawn:
+        if not isinstance(part, Caption) or (text := self._redactor(part.text)) == part.text:
+            return part
+        secrets.append(part.box)
+        return fast_replace(part, text=text)
+
+
+def _behind_dialogs(scene: Scene, before: dict[str, list[Node]]) -> dict[str, list[Node]]:
+    dimmed = {node.surface for node in scene.nodes if node.role == "dialog" and not node.ref}
+    now = {s.id: [node for node in scene.nodes if node.surface == s.id] for s in scene.surfaces if s.id not in dimmed}
+    return now | {surface: nodes for surface, nodes in before.items() if surface in dimmed}
+
+
+def _notes(capture: Capture, tree: Tree, astray: bool) -> tuple[str, ...]:
+    notes = [tree.problem if tree.elements else tr("pixels only: {why}", why=tree.problem)] if tree.problem else []
+    if capture.unseen:
+        notes.append(tr("pixels are missing: {why}", why=capture.unseen))
+    if astray:
+        notes.append(tr("the tree's list doesn't match what is drawn, so its rows are from pixels only"))
+    if tree.truncated:
+        notes.append(tr("the tree was cut short, so some nodes are from pixels only"))
+    if tree.much_out_of_view or tree.some_out_of_view:
+        notes.append(tr("a long list or page is cut to the part in view; scroll for the rest"))
+    if capture.window and capture.window.minimized:
+        notes.append(tr("the window is minimized; focus it to see it"))
+    return tuple(notes)
+
+
+def _painted_over(frame: Frame | None, boxes: Sequence[Box]) -> Frame | None:
+    if not frame or not boxes:
+        return frame
+    painted = Frame(frame.image.copy(), frame.box)
+    for box in boxes:
+        painted.crop(box.grown(2, 2))[:] = BACKDROP
+    return painted

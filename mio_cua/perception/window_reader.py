@@ -1,0 +1,132 @@
+"""Looks at a window: captures it, reads its tree and its pixels side by side, and makes a Scene."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from mio_cua.config.settings import Settings
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.redaction import Redactor
+from mio_cua.desktop.common.tree_access import Tree
+from mio_cua.desktop.protocols import Desktop
+from mio_cua.perception.capture import Capture, list_windows, with_pixels
+from mio_cua.perception.scene_builder import Observation, SceneBuilder, load_models
+from mio_cua.perception.tree_cache import TreeCache
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Element, Scene, Window
+from mio_cua.vision.images import Frame, Image, load_image
+
+_CAPTURE_TRIES = 5
+_TORN_TRIES = 3
+_beside = ThreadPoolExecutor(thread_name_prefix="pixels")
+
+
+@contextmanager
+def timed(timings: dict[str, float], phase: str) -> Iterator[None]:
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        timings[phase] = round(timings.get(phase, 0) + (time.perf_counter() - start) * 1000, 1)
+
+
+class WindowReader:
+    def __init__(
+        self,
+        desktop: Desktop,
+        scope: CancelScope,
+        settings: Settings,
+        redactor: Redactor,
+        barred: Callable[[Window], object] = lambda window: False,
+    ) -> None:
+        self._barred = barred
+        self._desktop, self._scope, self._settings, self._redactor = desktop, scope, settings, redactor
+        self._builder = SceneBuilder(settings, redactor, scope.check)
+        self.identities = self._builder.identities
+        self.trees = TreeCache(desktop.tree, desktop.answers)
+        self._last: Observation | None = None
+        self._pixel_builder: SceneBuilder | None = None
+
+    def listed(self, target: str | None) -> Capture:
+        return list_windows(self._desktop, target, self._redactor, self._barred)
+
+    def capture(self, target: str | None) -> Capture:
+        for _ in range(_CAPTURE_TRIES - 1):
+            try:
+                return with_pixels(self._desktop, self.listed(target))
+            except ActionError:  # a surface went between the listing and its capture
+                self._scope.sleep(0.03)
+        return with_pixels(self._desktop, self.listed(target))
+
+    def look(self, target: str | None) -> Observation:
+        if target:
+            load_models(self._settings)
+        timings: dict[str, float] = {}
+        with timed(timings, "total"):
+            look = self._look(target, timings)
+            if self.trees.is_patched and self._last and _has_new_strays(self._last.scene, look.scene):
+                self.trees.forget()  # the tree may have them, in a branch that was not read
+                look = self._look(target, timings)
+        self._last = look = replace(look, scene=replace(look.scene, timings_ms=timings))
+        return look
+
+    def _look(self, target: str | None, timings: dict[str, float]) -> Observation:
+        for _ in range(_TORN_TRIES):
+            with timed(timings, "capture"):
+                capture = self.capture(target)
+            if not (self._settings.tree and capture.surfaces):
+                with timed(timings, "detect"):
+                    tree, spots = Tree(), self._builder.spot(capture)
+                break
+            spotting = _beside.submit(self._builder.spot, capture)
+            try:
+                with timed(timings, "tree"):
+                    tree = self.trees.read(capture)
+            finally:
+                with timed(timings, "detect"):
+                    spots = spotting.result()
+            # If a dialog came, went or moved meanwhile, the tree and the pixels are of different moments.
+            if self._builder.has_seen(tree) or _places(capture) == _places(self.listed(target)):
+                break
+        with timed(timings, "read"):
+            return self._builder.look(capture, spots, tree)
+
+    def without_tree(self, capture: Capture) -> Scene:
+        """Its ids are not those of a look."""
+        self._pixel_builder = builder = self._pixel_builder or SceneBuilder(
+            self._settings, self._redactor, self._scope.check
+        )
+        return builder.look(capture, builder.spot(capture), Tree()).scene
+
+    def out_of_view(self, scene: Scene) -> Sequence[Element]:
+        """What the tree knows to be scrolled away."""
+        tree = self._desktop.tree.read(scene.surfaces, out_of_view=True) if self._settings.tree else Tree()
+        return [element for element in tree.elements if "offscreen" in element.states]
+
+
+def _places(capture: Capture) -> list[tuple[str, Box]]:
+    return [(surface.id, surface.box) for surface in capture.surfaces]
+
+
+def _has_new_strays(before: Scene, after: Scene) -> bool:
+    with_tree = {node.surface for node in after.nodes if node.ref}
+    return any(not node.ref and node.surface in with_tree and node.id not in before.by_id for node in after.nodes)
+
+
+def observe_image(path: Path, settings: Settings | None = None) -> Observation:
+    image, settings = load_image(path), settings or Settings()
+    load_models(settings)
+    timings: dict[str, float] = {}
+    with timed(timings, "total"):
+        look = observe_pixels(image, SceneBuilder(settings, Redactor(), lambda: None), path.name)
+    return replace(look, scene=replace(look.scene, timings_ms=timings))
+
+
+def observe_pixels(image: Image, builder: SceneBuilder, title: str = "") -> Observation:
+    window = Window("image", title, Box(0, 0, image.shape[1], image.shape[0]))
+    capture = Capture(window, (window,), (), (Frame(image, window.box),))
+    return builder.look(capture, builder.spot(capture), Tree())

@@ -1,0 +1,109 @@
+"""What the loop asks of a planner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field
+
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.redaction import Redactor
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.evidence import Evidence
+from mio_cua.engine.tool import Tool
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.records.format import Usage
+from mio_cua.routines.locator import RoutineLocator
+from mio_cua.scene.graph import Scene, Window
+from mio_cua.tools.catalog import Catalog
+
+
+class Done(Tool):
+    """The task is done. Cite evidence that your actions brought about; it is checked."""
+
+    tool = "done"
+
+    summary: str = Field(description="For the user, in their language, with any answer they asked for")
+    evidence: list[Evidence] = Field(max_length=10)
+    intended: list[Literal["unsaved", "dialog", "error", "no_change"]] = Field(
+        default_factory=list, description="What the task itself wants left so"
+    )
+
+
+class Fail(Tool):
+    """The task can't be done."""
+
+    tool = "fail"
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class TaskContext:
+    instruction: str
+    variables: Mapping[str, str]
+    secret_names: Sequence[str]
+    tools: Catalog
+    scope: CancelScope
+    batch_limit: int
+    surroundings: str  # the system and the working folder, in a line
+    tell: Callable[[str], None]  # for news that the person should have
+    redactor: Redactor
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Decision:
+    calls: Sequence[Call]
+    said: str = ""
+    scene_text: str = ""  # the scene as the planner was given it
+    notes: Sequence[str] = ()
+    usage: Usage = field(default_factory=Usage)
+    place: int | None = None  # of the written step that the calls are for
+    recall: RoutineLocator | None = None
+
+
+@dataclass(frozen=True)
+class ResumeState:
+    """What a run that is resumed has done."""
+
+    place: int  # of the written step to go on with
+    written: Mapping[int, Call]  # the written steps that were done, by their place
+    receipts: Sequence[Receipt]
+    notes: Sequence[str]
+    warning: str = ""  # about an action whose outcome wasn't recorded
+
+
+class Planner(ABC):
+    # One that improvises chooses from the scene, must cite evidence, and is watched for cycles.
+    is_autonomous = True
+    kind = "custom"
+    usage: Usage
+    known_calls: Sequence[Call] = ()  # those that it will start with, where start() can tell
+
+    def start(self, context: TaskContext) -> None:
+        """Called before the desktop is touched. Raises UsageError for a task that it can't take."""
+        self.usage = Usage()
+
+    @abstractmethod
+    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+        """The next calls, given a receipt for each of the last ones. `done` or `fail` ends the run."""
+
+    def first_window(self, windows: Sequence[Window]) -> Window | None:
+        """The window to start in, if the planner knows better than the active one."""
+        return None
+
+    def resume(self, past: ResumeState) -> None:  # noqa: B027
+        """Called after start(), when a run is resumed."""
+
+    def shows_done(self, place: int, scene: Scene) -> bool:
+        """Whether the scene shows what should follow the written step."""
+        return False
+
+    def has_more(self) -> bool:
+        """Called when a claim has been accepted. True if that was for a part of the task only."""
+        return False
+
+    def close(self) -> None:  # noqa: B027
+        pass

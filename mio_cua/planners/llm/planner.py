@@ -1,0 +1,145 @@
+"""Asks the model for the next calls."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mio_cua.config.providers import Endpoint
+from mio_cua.core.errors import ModelError
+from mio_cua.core.messages import tr
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.tool import Tool
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.planners.base import Decision, Done, Fail, Planner, ResumeState, TaskContext
+from mio_cua.planners.llm.client import Adjusted, ModelClient
+from mio_cua.planners.llm.dialect import Dialect
+from mio_cua.planners.llm.prompt import Conversation, result_text
+from mio_cua.planners.llm.replies import ModelReply, NoCall, Unusable, parse_reply, was_cut
+from mio_cua.planners.llm.schemas import native_tools, reply_schema, tools_in_words
+from mio_cua.scene.geometry import Viewport
+from mio_cua.scene.text import quote, scene_text
+from mio_cua.tools.catalog import to_screen_coordinates
+from mio_cua.vision.images import to_png
+from mio_cua.vision.overlay import draw_overlay, fit
+
+_LONGEST_SIDE = 1280
+_MOST_ASKS = 4
+_MAX_ADJUSTMENTS = 12
+_SILENT_REPLIES = 2  # with no call, from a server that has never made one: it ignores tools
+_LONGEST_PLAN = 30
+
+
+class Note(Tool):
+    """Keep a fact or a plan for later turns. Send it beside your actions; it doesn't count as one."""
+
+    tool = "note"
+
+    text: str
+
+
+class ModelPlanner(Planner):
+    kind = "model"
+
+    def __init__(self, endpoint: Endpoint, request_timeout_s: float) -> None:
+        self._endpoint, self._timeout_s = endpoint, request_timeout_s
+        self._client: ModelClient | None = None
+
+    def start(self, context: TaskContext) -> None:
+        super().start(context)
+        self._context = context
+        self._tools = [tool for tool in context.tools.values() if tool.for_models]
+        self._tools += [Note, Done, Fail]
+        self._dialect = Dialect.of(self._endpoint)
+        self._conversation = Conversation(context)
+        self._client = ModelClient(self._endpoint, self._timeout_s, context.scope, context.tell)
+        self._pending: tuple[ModelReply, list[str | None]] | None = None
+        self._has_called = False
+
+    def resume(self, past: ResumeState) -> None:
+        self._conversation.resume(past)
+
+    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+        before = self.usage.model_copy()
+        self._close_turn(receipts)
+        complaint, silent = "", 0
+        for _ in range(_MOST_ASKS):
+            answer, viewport, screen = self._ask(look, complaint)
+            try:
+                reply = parse_reply(answer)
+            except Unusable as unusable:
+                complaint = str(unusable)
+                if isinstance(unusable, NoCall):
+                    silent += _SILENT_REPLIES if was_cut(answer) else 1  # prose up to the limit is slow to get twice
+                self._react(answer, silent)
+                continue
+            self._has_called = True
+            self._pending = reply, [self._noted(call) for call in reply.calls]
+            if calls := [to_screen_coordinates(call, viewport) for call in reply.calls if call.tool != Note.tool]:
+                return Decision(calls, reply.said, screen, tuple(self._conversation.notes), self.usage - before)
+            self._close_turn(())
+            complaint = "A note alone does nothing. Call an action, done or fail."
+        raise ModelError(
+            "The model gave no usable action in {count} replies: {why}",
+            "Use a stronger model, or one that supports tool calls.",
+            count=_MOST_ASKS,
+            why=quote(complaint),
+        )
+
+    def _noted(self, call: Call) -> str | None:
+        return self._conversation.note(str(call.args.get("text", ""))) if call.tool == Note.tool else None
+
+    def _close_turn(self, receipts: Sequence[Receipt]) -> None:
+        if self._pending:
+            (reply, answers), self._pending = self._pending, None
+            results = map(result_text, receipts)
+            self._conversation.add(reply, [answer or next(results) for answer in answers], receipts)
+
+    def _react(self, answer: dict[str, Any], silent: int) -> None:
+        if self._dialect.output == "tools" and not self._has_called and silent >= _SILENT_REPLIES:
+            self._dialect.give_up_tools()
+            self._context.tell(tr("The model makes no tool calls; asking for JSON instead."))
+        elif was_cut(answer):
+            self._dialect.allow_longer()
+
+    def _ask(self, look: Observation, complaint: str) -> tuple[dict[str, Any], Viewport, str]:
+        assert self._client
+        for _ in range(_MAX_ADJUSTMENTS):
+            viewport = fit(look.frame, _LONGEST_SIDE) if look.frame else Viewport()
+            screen = scene_text(look.scene, viewport=viewport)
+            try:
+                answer = self._client.complete(self._request(look, viewport, screen, complaint), self._dialect.adjust)
+            except Adjusted:
+                continue
+            counts = answer.get("usage") if isinstance(answer.get("usage"), dict) else None
+            self.usage.model_calls += 1
+            self.usage.input_tokens += _count(counts, "prompt_tokens")
+            self.usage.output_tokens += _count(counts, "completion_tokens")
+            return answer, viewport, screen
+        raise ModelError(
+            "The server refused {count} forms of the request.", "Check the model and base_url.", count=_MAX_ADJUSTMENTS
+        )
+
+    def _request(self, look: Observation, viewport: Viewport, screen: str, complaint: str) -> dict[str, Any]:
+        dialect = self._dialect
+        png = to_png(draw_overlay(look.frame, look.scene, viewport)) if dialect.images and look.frame else None
+        in_words = None if dialect.output == "tools" else tools_in_words(self._tools)
+        request = {"messages": self._conversation.messages(screen, png, in_words, complaint), **dialect.fields}
+        if dialect.output == "tools":
+            request["tools"] = native_tools(self._tools)
+            request |= {"tool_choice": "required"} if dialect.force_tools else {}
+        elif dialect.output == "json_schema":
+            most = _LONGEST_PLAN if self._context.dry_run else self._context.batch_limit + 1
+            schema = reply_schema(self._tools, look.scene, most)
+            request["response_format"] = {"type": "json_schema", "json_schema": {"name": "actions", "schema": schema}}
+        elif dialect.output == "json_object":
+            request["response_format"] = {"type": "json_object"}
+        return request
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+            self._client = None
+
+
+def _count(counts: dict[str, Any] | None, name: str) -> int:
+    count = (counts or {}).get(name)
+    return count if isinstance(count, int) else 0

@@ -1,0 +1,94 @@
+"""Finds the calls in a reply, wherever the model put them."""
+
+import json
+import re
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mio_cua.engine.calls import Call
+
+_THINKING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL)
+_ARGUMENT_KEYS = ("arguments", "args", "parameters", "input")
+_NAME_KEYS = ("tool", "name", "action")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Unusable(Exception):
+    """The text says, to the model, what was wrong."""
+
+
+class NoCall(Unusable):
+    pass
+
+
+@dataclass(frozen=True)
+class ModelReply:
+    message: dict[str, Any]  # whole, since providers want their reasoning and signatures back
+    calls: list[Call]
+    call_ids: list[str]  # empty when the calls came as text
+    said: str
+
+
+def was_cut(reply: dict[str, Any]) -> bool:
+    return _choice(reply).get("finish_reason") == "length"
+
+
+def _choice(reply: dict[str, Any]) -> dict[str, Any]:
+    choices = reply.get("choices")
+    return choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else {}
+
+
+def parse_reply(reply: dict[str, Any]) -> ModelReply:
+    message = _choice(reply).get("message")
+    if not isinstance(message, dict):
+        raise Unusable("Your reply was empty.")
+    message = message | {"role": "assistant"}
+    content = message.get("content")
+    if isinstance(content, list):
+        content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
+    said = _THINKING.sub("", content).strip() if isinstance(content, str) else ""
+    native = message.pop("tool_calls", None)
+    if native and isinstance(native, list):
+        calls = [_call(entry) for entry in native]
+        message["tool_calls"] = [entry | {"id": entry.get("id") or f"call_{uuid.uuid4().hex[:24]}"} for entry in native]
+        return ModelReply(message, calls, [entry["id"] for entry in message["tool_calls"]], said)
+    if was_cut(reply):  # a whole call inside an unfinished list is not the whole plan
+        raise (NoCall if said else Unusable)("Your reply was cut off. Be brief.")
+    if not (calls := [_call(entry) for value in _json_in(said) for entry in _entries(value)]):
+        raise NoCall("Your reply held no tool call. To finish, call done or fail.")
+    return ModelReply(message, calls, [], said)
+
+
+def _json_in(text: str) -> Iterator[Any]:
+    position = 0
+    while start := re.compile(r'\{\s*"|\[\s*\{').search(text, position):
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            raise Unusable("Your reply's JSON was broken or cut off.") from None
+        yield value
+
+
+def _entries(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = value.get("actions") or value.get("tool_calls") or [value]
+    listed = value if isinstance(value, list) else []
+    return [entry for entry in listed if isinstance(entry, dict) and entry.keys() & {"function", *_NAME_KEYS}]
+
+
+def _call(entry: Any) -> Call:
+    if isinstance(entry, dict) and isinstance(entry.get("function"), dict):
+        entry = entry["function"]
+    if not isinstance(entry, dict) or not (key := next((k for k in _NAME_KEYS if isinstance(entry.get(k), str)), None)):
+        raise Unusable("A tool call had no name.")
+    flat = {name: value for name, value in entry.items() if name != key}
+    arguments = next((entry[name] for name in _ARGUMENT_KEYS if name in entry), flat) or {}
+    try:
+        arguments = _DECODER.decode(arguments) if isinstance(arguments, str) else arguments
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise Unusable(f"The arguments of {entry[key][:40]} were cut off, or not a JSON object.")
+    return Call(tool=entry[key].removeprefix("functions."), args=arguments)

@@ -1,0 +1,105 @@
+"""The tools as a model sees them. Schemas are flat: some providers refuse $ref, const, oneOf and null types."""
+
+import inspect
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from mio_cua.engine.tool import NodeTool, Tool
+from mio_cua.scene.graph import Scene
+
+_KEPT = ("type", "enum", "description", "required")
+_BOUNDS = ("minimum", "maximum")  # worth their tokens only in a schema that the server enforces
+_NOT_WORTH_TOKENS = ("role", "near", "modifiers")  # a model has ids to tell look-alikes apart
+
+
+def flat_schema(tool: type[Tool], kept: tuple[str, ...]) -> dict[str, Any]:
+    schema = tool.model_json_schema()
+    flat = _flat(schema, schema.get("$defs", {}), kept)
+    flat.pop("description", None)
+    return flat
+
+
+@cache
+def parameters(tool: type[Tool], kept: tuple[str, ...] = _KEPT) -> dict[str, Any]:
+    flat = flat_schema(tool, kept)
+    hidden = _NOT_WORTH_TOKENS if issubclass(tool, NodeTool) else ()
+    flat["properties"] = {name: part for name, part in flat.get("properties", {}).items() if name not in hidden}
+    return flat
+
+
+def _flat(schema: dict[str, Any], definitions: dict[str, Any], kept: tuple[str, ...], depth: int = 0) -> dict[str, Any]:
+    def inner(part: dict[str, Any]) -> dict[str, Any]:
+        return _flat(part, definitions, kept, depth + 1)
+
+    if depth > 8:  # a type that holds itself
+        return {"type": "object"}
+    if "$ref" in schema:
+        return inner(definitions[schema["$ref"].rpartition("/")[2]])
+    if "anyOf" in schema:
+        first = next(option for option in schema["anyOf"] if option.get("type") != "null")
+        return inner(first) | {key: schema[key] for key in ("description",) if key in schema}
+    flat = {"type": "string"} | {key: schema[key] for key in kept if key in schema}
+    if "const" in schema:
+        flat["enum"] = [schema["const"]]
+    if "properties" in schema:
+        flat["properties"] = {name: inner(part) for name, part in schema["properties"].items()}
+    if flat["type"] == "array":
+        flat["items"] = inner(schema.get("items", {}))
+    return flat
+
+
+def _description(tool: type[Tool]) -> str:
+    return inspect.cleandoc(tool.__doc__ or "")
+
+
+def native_tools(tools: Iterable[type[Tool]]) -> list[dict[str, Any]]:
+    return [
+        {"type": "function", "function": {"name": t.tool, "description": _description(t), "parameters": parameters(t)}}
+        for t in tools
+    ]
+
+
+def tools_in_words(tools: Iterable[type[Tool]]) -> str:
+    return "\n".join(f"{tool.tool} {_signature(parameters(tool))}: {_description(tool)}" for tool in tools)
+
+
+def _signature(schema: dict[str, Any]) -> str:
+    if "enum" in schema:
+        return "|".join(map(json.dumps, schema["enum"]))
+    if "properties" in schema:
+        required = schema.get("required", ())
+        fields = (f"{name}{'?' * (name not in required)}: {_signature(p)}" for name, p in schema["properties"].items())
+        return "{" + ", ".join(fields) + "}"
+    return f"[{_signature(schema['items'])}]" if "items" in schema else str(schema["type"])
+
+
+def reply_schema(tools: Iterable[type[Tool]], scene: Scene, most_calls: int) -> dict[str, Any]:
+    """A JSON reply in which every id is a node that offers the action."""
+    calls = [
+        _object({"tool": {"type": "string", "enum": [tool.tool]}, "args": form}, ("tool", "args"))
+        for tool in tools
+        for form in _forms(tool, scene)
+    ]
+    return _object(
+        {"actions": {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most_calls}}, ("actions",)
+    )
+
+
+def _forms(tool: type[Tool], scene: Scene) -> list[dict[str, Any]]:
+    """One schema for each way of aiming the tool."""
+    schema = parameters(tool, _KEPT + _BOUNDS)
+    fields, required = schema["properties"], schema.get("required", [])
+    if not issubclass(tool, NodeTool):
+        return [_object(fields, required)]
+    ids = [node.id for node in scene.nodes if not tool.required_action or tool.required_action in node.actions]
+    point = {name: fields[name] for name in ("x", "y", "x1", "y1") if name in fields}
+    ways = [{"element_id": {"type": "integer", "enum": ids}}] if ids else []
+    ways += [{"target": fields["target"]}, *([point] if point else []), *([] if tool.needs_target else [{}])]
+    rest = {name: part for name, part in fields.items() if name not in ("element_id", "target", *point)}
+    return [_object(way | rest, [*way, *required]) for way in ways]
+
+
+def _object(fields: dict[str, Any], required: Sequence[str]) -> dict[str, Any]:
+    return {"type": "object", "properties": fields, "required": list(required), "additionalProperties": False}

@@ -1,1 +1,0 @@
-"""Makes a routine from a run."""

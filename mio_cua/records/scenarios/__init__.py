@@ -1,1 +1,0 @@
-"""Makes a scenario from a look or a run."""

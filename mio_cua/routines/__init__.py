@@ -1,0 +1,1 @@
+"""Recorded jobs that are repeated with no model."""

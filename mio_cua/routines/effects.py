@@ -1,0 +1,127 @@
+"""Checks that a routine's step had the effect that was recorded, and brought no error message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import contains_text, literal
+from mio_cua.core.variables import expand
+from mio_cua.routines.context import may_be_misread, outline, spelled_by
+from mio_cua.routines.format import ExpectedEffect
+from mio_cua.routines.recorded_text import RecordedText, Values
+from mio_cua.scene.alerts import is_error, new_activity, new_errors
+from mio_cua.scene.diff import diff
+from mio_cua.scene.graph import HIDDEN, ICON, Scene
+from mio_cua.scene.targets import sightings
+from mio_cua.scene.text import quote
+
+Sighting = tuple[object, str]  # a node's or a window's id, and its text
+
+
+@dataclass(frozen=True)
+class EffectVerdict:
+    missing: str = ""
+    doubt: str = ""  # nothing is known to be missing, but the effect was not seen either
+
+
+class EffectCheck:
+    def __init__(self, effect: ExpectedEffect, values: Values, before: Scene, as_recorded: bool) -> None:
+        """`as_recorded` is whether all values are those of the recorded run, so that the same data will show."""
+        self._effect, self._values, self._before, self._as_recorded = effect, values, before, as_recorded
+        texts = {template: RecordedText(template, values) for template in effect.shows}
+        messages = {template: text for template, text in texts.items() if not (text.is_data or effect.changes)}
+        # Where a report was recorded, a counter or a heading that showed with it proves nothing.
+        reports = {template: text for template, text in messages.items() if text.is_report and " " in template}
+        self._has_message = bool(messages)
+        self._texts = reports or (texts if as_recorded else messages or texts)
+        self._old = self._sightings(before)
+
+    def verdict(self, scene: Scene) -> EffectVerdict:
+        effect, changed = self._effect, bool(diff(self._before, scene))
+        if effect.opens and not self._has_dialog(effect.opens, scene):
+            return EffectVerdict(tr("the dialog {title} opens", title=self._quoted([effect.opens])))
+        if effect.closes and self._has_dialog(effect.closes, scene):
+            return EffectVerdict(tr("the dialog {title} closes", title=self._quoted([effect.closes])))
+        if effect.changes and not changed:
+            return EffectVerdict(tr("a change on the screen"))
+        if not self._texts:
+            return EffectVerdict()
+        seen, words = self._sightings(scene), self._quoted(list(self._texts))
+        self._old &= seen  # a text that goes and comes back is new
+        if seen - self._old:
+            return EffectVerdict()
+        if seen and (self._is_exact(scene) or any(text.is_report for text in self._texts.values())):
+            return EffectVerdict(doubt=tr("{text} was on screen already, so it doesn't prove the step", text=words))
+        if not self._has_message and changed:
+            if all(text.is_number for text in self._texts.values()) and self._has_new_number(scene):
+                other = tr("another number shows than the recorded {text}", text=words)
+                return EffectVerdict(doubt=other if self._as_recorded else "")
+            if effect.changes or not self._as_recorded:
+                return EffectVerdict(doubt=tr("the screen changed, but doesn't show the recorded {text}", text=words))
+        return EffectVerdict(tr("{text} shows", text=words))
+
+    def is_shown(self, scene: Scene) -> bool:
+        """Return whether the scene has the effect, whenever that came."""
+        return self.verdict(scene) == EffectVerdict() and (not self._texts or bool(self._sightings(scene)))
+
+    def errors(self, scene: Scene, foreseen: Sequence[str]) -> list[str]:
+        """Return the new error messages, but for those that the routine has recorded or goes on to expect."""
+        no_values = dict.fromkeys(self._values.now, "")
+
+        def is_foreseen(error: str) -> bool:
+            about_it = (text for text in foreseen if is_error(text) or 2 * len(expand(text, no_values)) >= len(error))
+            if any(contains_text(error, expand(text, self._values.now)) for text in about_it):
+                return True
+            recorded = (RecordedText(text, self._values) for text in (*self._effect.errors, *self._effect.shows))
+            return any(text.is_whole_of(error) or (text.is_error and text.fits(error)) for text in recorded)
+
+        return [error for error in new_errors(self._before, scene, self._values.now.values()) if not is_foreseen(error)]
+
+    def is_busy(self, scene: Scene) -> bool:
+        return bool(new_activity(self._before, scene, self._values.now.values()))
+
+    def _has_dialog(self, title: str, scene: Scene) -> bool:
+        titles = [surface.title for surface in scene.surfaces if surface.kind == "dialog"]
+        return any(is_same_title(title, other, self._values) for other in titles)
+
+    def _sightings(self, scene: Scene) -> set[Sighting]:
+        found = set[Sighting]()
+        for template, text in self._texts.items():
+            if text.is_data:
+                filled = expand(template, self._values.now)
+                found |= {(None, filled)} if _is_shown(filled, scene) else set()
+                continue
+            own = {(id_, said) for id_, said, from_pixels in _texts_in(scene) if text.fits(said, from_pixels)}
+            filled = expand(template, self._values.now)
+            found |= own or ({(None, filled)} if filled.strip() and _is_shown(filled, scene) else set())
+        return found
+
+    def _is_exact(self, scene: Scene) -> bool:
+        return any(_is_shown(expand(template, self._values.now), scene) for template in self._texts)
+
+    def _has_new_number(self, scene: Scene) -> bool:
+        return any(re.search(r"\d", said) for _, said, _ in _texts_in(scene) - _texts_in(self._before))
+
+    def _quoted(self, templates: Sequence[str]) -> str:
+        return " / ".join(quote(expand(template, self._values.now)) for template in templates)
+
+
+def is_same_title(template: str, title: str, values: Values) -> bool:
+    """A dialog's title may hold a serial number."""
+    same = outline(expand(template, values.now)) == outline(title)
+    return same or RecordedText(template, values).is_whole_of(title)
+
+
+def _texts_in(scene: Scene) -> set[tuple[object, str, bool]]:
+    """Each with its id, and whether it was read from pixels."""
+    nodes = [node for node in scene.nodes if not node.states & {HIDDEN, ICON}]
+    texts: set[tuple[object, str, bool]] = {
+        (n.id, said, not n.ref) for n in nodes for said in (n.text, n.value) if said
+    }
+    return texts | {(surface.id, surface.title, False) for surface in scene.surfaces}
+
+
+def _is_shown(text: str, scene: Scene) -> bool:
+    misread = (may_be_misread(text, node.value or node.text) for node in scene.nodes if not node.ref)
+    return bool(sightings(scene, literal(text))) or spelled_by([text], scene.nodes, True) or any(misread)

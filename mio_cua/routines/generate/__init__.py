@@ -1,0 +1,1 @@
+"""Generates a routine from a run."""

@@ -1,0 +1,180 @@
+"""Takes the fingerprint of a step: its place, its target and its effect."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+
+from mio_cua.core.textmatch import fits_wildcard, literal
+from mio_cua.records.calls import name_of
+from mio_cua.routines import context
+from mio_cua.routines.columns import ROW_NUMBER, table_of
+from mio_cua.routines.context import wording
+from mio_cua.routines.format import Column, ExpectedEffect, Fingerprint, StepLocation
+from mio_cua.routines.recorded_text import RecordedText, Values
+from mio_cua.scene.alerts import new_activity
+from mio_cua.scene.diff import diff
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.surfaces import keyboard_surface
+from mio_cua.scene.targets import sightings
+
+_MOST_IN_ROW, _MOST_NEIGHBOURS, _MOST_SHOWN = 4, 4, 3
+_LONGEST_TEXT = 100
+_LONGEST_NAME = 60
+_MOST_NEWS = 12
+_OF_THE_MOMENT = re.compile(
+    r"\d:\d\d|\bago\b|just now|today|yesterday|[秒钟时天周月年]前|刚刚|今天|昨天", re.IGNORECASE
+)
+
+
+def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> StepLocation | None:
+    if not (scene.window and scene.surfaces):
+        return None
+    surface = (node and scene.surface_of(node)) or keyboard_surface(scene.surfaces)
+    in_box = surface.kind == "dialog" or not node or node.region == "dialog"
+    focus = scene.focused if takes_keys and not node else None
+    return StepLocation(
+        app=scene.window.app,
+        window=scene.window.title,
+        dialog=surface.title if surface.kind == "dialog" and surface.id != scene.window.id else None,
+        menu=surface.kind == "popup",
+        says=context.message_of(surface.id, scene) if in_box else "",
+        focus=name_of(focus) if focus and focus.ref and focus.role in ("field", "password") else "",
+    )
+
+
+def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str | None = None) -> Fingerprint:
+    """`changing` are the nodes whose text changed in the run. A written `near` says what its row is known by."""
+    name, alike = name_of(node), context.look_alikes(node, scene)
+    own = table_of(node, scene) if node.role in context.WORDS and node.text else None
+    own = own if own and own.holds_records else None
+    if own:  # its column tells it from the same text in another
+        alike = [other for other in alike if not any(other in column for column in own.other_columns)]
+    other_name = next((other for other in node.names if wording(other) != wording(name) and other != node.value), "")
+    mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
+    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_NAME]
+    steady = [other for other in names if other.id not in changing and _is_steady(other)]
+    words_first = sorted(steady[: 2 * _MOST_NEIGHBOURS], key=lambda other: bool(re.search(r"\d", other.name)))
+    mark.neighbours = tuple(name_of(other) for other in words_first[:_MOST_NEIGHBOURS])
+    row = context.in_row(node, scene) or context.in_row(node, scene, widely=bool(alike or near))
+    for texts in _rows(node, row, alike, changing, near, scene):
+        if not any(context.spelled_by(texts, context.in_row(other, scene, True), not node.ref) for other in alike):
+            mark.row = texts
+            break
+    side_by_side = any(other.box.same_row(node.box) for other in alike)
+    if alike and (not mark.row or side_by_side):
+        under = tuple(other.text for other in context.above(node, scene))
+        if under and not any(context.spelled_by(under, context.above(other, scene), not node.ref) for other in alike):
+            mark.under = under
+        else:
+            order = [other.id for other in scene.nodes if other.id == node.id or other in alike]
+            mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
+            mark.neighbours = tuple(other.name for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
+    tables = [table_of(other, scene) for other in row if other.text in mark.row and not side_by_side]
+    if own and not alike:
+        tables.append(own)
+    mark.columns = tuple(
+        Column(text=table.cell.text, number=table.number, heading=table.heading) for table in tables if table.cell.text
+    )
+    return mark
+
+
+def _is_named(node: Node, near: str) -> bool:
+    return wording(node.text) == wording(near) or fits_wildcard(node.text, near)
+
+
+def _is_steady(node: Node) -> bool:
+    return not (node.role in ROW_PARTS or ICON in node.states or _OF_THE_MOMENT.search(node.name))
+
+
+def _rows(
+    node: Node, row: Sequence[Node], alike: Sequence[Node], changing: Container[int], near: str | None, scene: Scene
+) -> list[tuple[str, ...]]:
+    """The texts that could stand for its row, the best choice first."""
+    if named := [other.text for other in row if near and _is_named(other, near)]:
+        return [tuple(named[:1]), tuple(other.text for other in row)]
+    if not alike and (context.is_subject(node.role, node.text) or context.message_of(node.surface, scene)):
+        row = []
+    elif not alike and node.role in context.WORDS:  # its own text may be the row's subject
+        row = [other for other in row if other.box.left < node.box.left and not other.role == node.role == "link"]
+    elif not alike:
+        labels = {other.labelled_by for other in scene.nodes}
+        row = [other for other in row if other.id not in labels]
+    rows = [{wording(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
+    telling = [other for other in row if not (rows and all(wording(other.text) in texts for texts in rows))]
+    persistent = [
+        other for other in telling if not _OF_THE_MOMENT.search(other.text) and (alike or other.id not in changing)
+    ]
+    persistent = persistent[1:] if len(persistent) > 1 and ROW_NUMBER.fullmatch(persistent[0].text) else persistent
+    # A text that the run itself changed is a status, and the row is known without it.
+    steady = [other for other in persistent if other.id not in changing]
+    return [
+        tuple(other.text for other in nodes)
+        for nodes in (steady[:_MOST_IN_ROW], persistent, telling)
+        if nodes or not alike
+    ]
+
+
+def effect_of(before: Scene, at_once: Scene, after: Scene, templated: Callable[[str], str]) -> ExpectedEffect | None:
+    """`after` is the scene at rest, and `at_once` the one just after the action.
+
+    Texts that are data, such as a cell's, come with `changes`, since other values will bring other ones.
+    """
+    if not (before.window and after.window and before.window.id == after.window.id):
+        return None
+    was, now = _dialogs(before), _dialogs(after)
+    effect = ExpectedEffect(
+        opens=next((title for title in now if title not in was), None),
+        closes=next((title for title in was if title not in now), None),
+    )
+    if effect.opens:
+        return effect
+    if any(surface.kind == "popup" and surface.id not in before.layout for surface in after.surfaces):
+        return effect if effect.closes else None  # the next step waits for its menu
+    lids = [surface.box for surface in before.surfaces if surface.id not in after.layout]
+    said = [node for node in after.nodes if node.surface in after.layout and not node.states & {ICON, HIDDEN}]
+    said = [node for node in said if node.id in before.by_id or not any(map(node.box.touches, lids))]
+    texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
+    titles = [after.window.title] * (after.window.title != before.window.title)
+    new = [text for text in dict.fromkeys(texts + titles) if text.strip() and _is_news(text, before)]
+    passing = new_activity(before, after)
+    usable = [text for text in new if len(text) <= _LONGEST_TEXT and "\n" not in text and text not in passing]
+    recorded = {text: RecordedText(templated(text), Values()) for text in usable}
+    if effect.closes:
+        reports = [text for text in usable if recorded[text].is_report and len(new) <= _MOST_NEWS]
+        return effect.model_copy(update={"shows": tuple(reports[:_MOST_SHOWN])})
+    is_content = len(new) > _MOST_NEWS  # such as a customer's page, where only what names the customer is sure to recur
+    usable.sort(key=lambda text: (is_content or not recorded[text].is_report, not recorded[text].has_variable))
+    effect.shows = tuple(usable[:_MOST_SHOWN])
+    messages = {node.text for node in said if node.role not in ROW_PARTS and node.value is None and not is_content}
+    is_data = not any(text in messages or text in titles or recorded[text].has_variable for text in effect.shows)
+    if not effect.shows:  # what was typed may join a list, but out of view once that is long
+        typed = {node.value for node in before.nodes if node.role in TEXT_INPUTS}
+        listed = [node.text for node in said if node.role in context.WORDS and node.id not in before.by_id]
+        effect.shows = tuple(text for text in listed if text in typed and templated(text) != text)[:1]
+    persistent = bool(new or effect.shows) or _has_lost_text(before, after)
+    effect.changes = is_data and persistent and bool(diff(before, at_once) or diff(before, after))
+    return effect if effect.shows or effect.changes else None
+
+
+def _is_news(text: str, before: Scene) -> bool:
+    """Pixels give stray letters, and read the same text otherwise from one look to the next."""
+    same = any(context.outline(text) in map(context.outline, (*node.names, node.value or "")) for node in before.nodes)
+    return (
+        (len(text) > 1 or text.isdecimal())
+        and not same
+        and not sightings(before, literal(text))
+        and (not _OF_THE_MOMENT.search(text) or RecordedText(text, Values()).is_report)
+    )
+
+
+def _has_lost_text(before: Scene, after: Scene) -> bool:
+    own = before.layout & after.layout
+    return any(node.ref and node.text and node.surface in own and node.id not in after.by_id for node in before.nodes)
+
+
+def _dialogs(scene: Scene) -> list[str]:
+    return [surface.title for surface in scene.surfaces if surface.kind == "dialog" and surface != scene.window]
+
+
+def changing_nodes(scenes: Sequence[Scene]) -> set[int]:
+    texts: dict[int, str] = {}
+    return {node.id for scene in scenes for node in scene.nodes if texts.setdefault(node.id, node.text) != node.text}

@@ -1,0 +1,267 @@
+"""What a routine remembers of one step: where it was done, on what, and what followed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from mio_cua.core.errors import ActionError, PartialInputError, UsageError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import fits_wildcard, has_wildcard, matches, normalize
+from mio_cua.core.variables import expand, variable_names
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.scrolling.areas import main_area
+from mio_cua.engine.scrolling.search import scroll_until
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.text.read_back import ONE_LINE, has_keys
+from mio_cua.engine.tool import NodeTool, Tool, ToolResult
+from mio_cua.routines.context import in_row, look_alikes, says, wording
+from mio_cua.routines.effects import EffectCheck
+from mio_cua.routines.fingerprint_match import FingerprintSearch, in_its_column, other_column, surfaces_at
+from mio_cua.routines.format import ExpectedEffect, Fingerprint, Routine, StepLocation, filled
+from mio_cua.routines.partial_steps import PartialStep
+from mio_cua.routines.recorded_text import Values
+from mio_cua.scene.alerts import is_question
+from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.targets import NotFound, Query
+from mio_cua.scene.text import describe, quote
+from mio_cua.tools.keyboard import Type
+from mio_cua.tools.pointer import Drag
+from mio_cua.tools.wait import Expect, WaitFor
+from mio_cua.vision.images import Image, load_image
+
+_SCROLL_AFTER_S = 1.5
+_DOUBT_AFTER_S = 2.0  # for an effect that can't be told for sure, in case it or an error is still to come
+_POLL_S = 0.1
+
+
+class RoutineLocator:
+    def __init__(self, routine: Routine, place: int, folder: Path, subjects: list[str]) -> None:
+        """`subjects` are the texts of the rows that the run has acted on. This step adds its own."""
+        self._routine, self._place, self._subjects = routine, place, subjects
+        self.step = step = routine.steps[place]
+        self.wait_s = step.wait_s or routine.wait_s
+        self._partial = PartialStep(routine, step) if routine.was_recorded_by_version_1 else None
+        self._picture = cache(lambda name: _picture(folder, name))
+        self.lost = False  # its place, target or effect was not found
+        self.was_sent = False
+        self.variables: Mapping[str, str] = {}
+        self._in_place = self._followed = False
+        self._searches = 0
+        self._tool: Tool | None = None
+
+    def resolve(self, work: Runtime, tool: Tool, by_pixels: bool = True) -> ResolvedTarget | None:
+        self.lost, self._in_place, self.variables = True, False, work.variables
+        self._tool = tool
+        target = self._resolve_target(work, tool, by_pixels)
+        self.lost = False
+        if isinstance(tool, Type):
+            self._check_one_line(target.node if target else work.scene.focused)
+        if target and (self.step.do.args.get("near") or variable_names(str(self.step.do.args.get("target")))):
+            self._subjects[:] = [node.text for node in in_row(target.node, work.scene)]
+        return target
+
+    def _check_one_line(self, field: Node | None) -> None:
+        """A line break in a value would be typed as Enter, and send the form half filled."""
+        for name in variable_names(str(self.step.do.args.get("text"))):
+            is_given = name in self._routine.variables and self.variables.get(name) != self._routine.variables[name]
+            if is_given and field and field.role in ONE_LINE and has_keys(self.variables.get(name, "")):
+                raise ActionError(
+                    "The value of {name} holds a line break or a tab, but {node} takes one line.",
+                    name=name,
+                    node=describe(field),
+                )
+
+    def _resolve_target(self, work: Runtime, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
+        scene, step = work.scene, self.step
+        place = step.place and filled(step.place, work.variables)
+        pointed = isinstance(tool, NodeTool) and tool.selector.ways
+        for_keys = work.guard.focus_tracker.surface(scene) if scene.surfaces and not pointed else None
+        values = self._values(work.variables)
+        surfaces = surfaces_at(step.place, scene, for_keys, values) if step.place else list(scene.surfaces)
+        self._in_place = True
+        if place and for_keys:
+            _check_focus(place, scene)
+        if not (isinstance(tool, NodeTool) and pointed):
+            return tool.resolve(scene, scene)
+        same_title = not place or bool(
+            place.dialog or (scene.window and normalize(scene.window.title) == normalize(place.window))
+        )
+
+        def found(stored: Fingerprint | None, query: Query | None, action: str | None) -> ResolvedTarget | None:
+            if not stored:
+                return None
+            mark, patterns = _for_query(filled(stored, values.now), query)
+            if not mark:
+                return None
+            templates = (stored.name, *stored.row, str(step.do.args.get("near", "")))
+            recorded = {expand(t, values.now): expand(t, values.recorded) for t in templates if variable_names(t)}
+            picture = self._picture(mark.picture) if by_pixels and mark.picture else None
+            search = FingerprintSearch(mark, work.look, surfaces, action, same_title, patterns, recorded)
+            return search.resolve(picture, work.scope.check)
+
+        start = found(step.target, tool.selector.query, tool.required_action)
+        if not start:
+            return self._by_its_words(tool, scene)
+        if not isinstance(tool, Drag):
+            return start
+        end = found(step.to, tool.end.query, "hover")
+        if not end and self._partial and isinstance(whole := self._partial.with_whole_names(tool, scene.nodes), Drag):
+            tool = whole
+        return ResolvedTarget(start.node, start.point, end or tool.end.resolve(scene, scene, "hover"))
+
+    def _by_its_words(self, tool: Tool, scene: Scene) -> ResolvedTarget | None:
+        """Find the target of a step that has no fingerprint. A variable's value must still be in its own column."""
+        args = self.step.do.args
+        by_variable = tool.kind == "read" or any(variable_names(str(args.get(key))) for key in ("target", "near"))
+        try:
+            target = tool.resolve(scene, scene)
+        except NotFound:
+            if not (self._partial and self.step.place and by_variable and not self.step.target):
+                raise
+            tool = self._partial.with_whole_names(tool, scene.nodes)
+            target = tool.resolve(scene, scene)
+        near, written = getattr(tool, "near", None), str(args.get("near"))
+        if (
+            target
+            and near
+            and variable_names(written)
+            and set(variable_names(written)) <= self._routine.recorded_values.keys()
+        ):
+            cells = [node for node in in_row(target.node, scene, widely=True) if matches(node.text, near)]
+            recorded = expand(written, self._routine.recorded_values)
+            in_cards = any(other.box.same_row(target.node.box) for other in look_alikes(target.node, scene))
+            if cells and not in_cards and not any(in_its_column(cell, scene, None, recorded) for cell in cells):
+                raise other_column(near)
+        return target
+
+    def _values(self, variables: Mapping[str, str]) -> Values:
+        steps = self._routine.steps[: self._place + 1]
+        words = {str(step.do.args[key]) for step in steps for key in ("target", "near") if key in step.do.args}
+        constants = sorted((text for text in words if not variable_names(text)), key=len, reverse=True)
+        return Values(variables, self._routine.recorded_values, constants, self._subjects)
+
+    def run(self, work: Runtime, tool: Tool, run: Callable[[Tool], ToolResult]) -> ToolResult:
+        """Do the step by `run`."""
+        return self._partial.run(tool, work, run) if self._partial else run(tool)
+
+    def search(self, work: Runtime, hands: InputDriver, tool: Tool, waited_s: float) -> bool:
+        """Follows the application into a window that came late, or scrolls for the target. Returns whether it did."""
+        place, window = self.step.place and filled(self.step.place, work.variables), work.scene.window
+        if place and place.window and not self._followed and not (window and window.title == place.window):
+            late = [w for w in work.windows() if (w.title, w.app) == (place.window, place.app) and work.is_new(w)]
+            if len(late) == 1 and late[0].id != work.target:
+                work.retarget(late[0], opened_by_us=True)
+                self._followed = True
+                return True
+        # Early, for a target that is merely out of view, and last, for one that came late as well.
+        due = (_SCROLL_AFTER_S, self.wait_s)[self._searches :]
+        if not (self._in_place and self.step.target and tool.kind == "input" and due and waited_s > due[0]):
+            return False
+        self._searches += 1
+
+        def is_there(scene: Scene) -> bool:
+            try:
+                return bool(self.resolve(work, tool, by_pixels=False))
+            except NotFound:
+                return not self._in_place
+
+        try:
+            if scroll_until(work, hands, main_area(work.scene), is_there) and not self.lost:
+                hands.remarks.append(tr("it was scrolled into view first"))
+        except ActionError:  # where it can't be scrolled, it may yet come
+            return False
+        return True
+
+    def _check(self, variables: Mapping[str, str], before: Scene) -> EffectCheck:
+        routine = self._routine
+        same = all(variables.get(name) == value for name, value in routine.variables.items())
+        has_read = any("save_as" in step.do.args for step in routine.steps[: self._place])
+        return EffectCheck(self.step.effect or ExpectedEffect(), self._values(variables), before, same and not has_read)
+
+    def shows_effect(self, scene: Scene, variables: Mapping[str, str]) -> bool:
+        effect = self.step.effect
+        if not (effect and (effect.opens or effect.closes or effect.shows)):
+            return False
+        return self._check(variables, Scene()).is_shown(scene)
+
+    def await_effect(self, work: Runtime, before: Scene) -> tuple[str, ...]:
+        """Wait for the recorded effect, and return any doubt. Raise BrokeOff if it doesn't come, or an error does."""
+        effect, is_input = self.step.effect, bool(self._tool and self._tool.kind == "input")
+        if not (effect or is_input):
+            return ()
+        self.was_sent = True
+        check, scope = self._check(work.variables, before), work.scope
+        following = self._routine.steps[self._place + 1 :]
+        waits_itself = bool(effect and effect.opens) or any(step.do.tool == WaitFor.tool for step in following[:1])
+        start = scope.now()
+        while True:
+            if is_input and (errors := self._errors(check, work.scene)):
+                raise PartialInputError(
+                    "It was sent, and the application answered: {error}", error=quote(errors[0], 200)
+                )
+            verdict, waited = check.verdict(work.scene), scope.now() - start
+            is_busy = not waits_itself and check.is_busy(work.scene)
+            if not (verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S)) or waited > self.wait_s:
+                break
+            scope.sleep(_POLL_S)
+            work.refresh()
+        if verdict.missing:
+            self.lost = True
+            raise PartialInputError(
+                "It was sent, but this didn't follow within {seconds:g} s: {effect}.",
+                seconds=self.wait_s,
+                effect=verdict.missing,
+            )
+        return (verdict.doubt,) if verdict.doubt else ()
+
+    def _errors(self, check: EffectCheck, scene: Scene) -> list[str]:
+        step, following = self.step, self._routine.steps[self._place + 1 :]
+        # A form may complain until its next field is filled, and only a recording of this version tells of that.
+        is_recorded = step.place and not self._partial
+        if isinstance(self._tool, Type) and following and not (step.effect or is_recorded):
+            return []
+        checks = [other.do.args for other in following[:3] if other.do.tool in (Expect.tool, WaitFor.tool)]
+        foreseen = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
+        foreseen += [other.place.says for other in following[:1] if other.place and other.place.says]
+        # "The file exists. Replace it?" is for the next step to answer.
+        return [error for error in check.errors(scene, foreseen) if not (following and is_question(error))]
+
+
+def _for_query(mark: Fingerprint, query: Query | None) -> tuple[Fingerprint | None, Sequence[str]]:
+    """Return the fingerprint as the step's own words have it, and those of its texts that are wildcard patterns.
+
+    The words rule: where a person has changed them, the fingerprint is of something else.
+    """
+    if not query:
+        return mark, ()
+    renamed: dict[str, str] = {}
+    if wording(query.text) != wording(mark.name or mark.role):
+        if not fits_wildcard(mark.name, query.text):
+            return None, ()
+        renamed[mark.name] = query.text
+        mark = mark.model_copy(update={"name": query.text, "label": "", "picture": ""})
+    if query.near and wording(query.near) not in map(wording, (*mark.row, *mark.under)):
+        renamed[next((text for text in mark.row if fits_wildcard(text, query.near)), "")] = query.near
+        beside = {"under": (query.near,), "row": ()} if mark.under else {"row": (query.near,)}
+        mark = mark.model_copy(update=beside | {"among": None})
+    columns = tuple(
+        column.model_copy(update={"text": renamed.get(column.text, column.text)}) for column in mark.columns
+    )
+    return mark.model_copy(update={"columns": columns}), list(filter(has_wildcard, renamed.values()))
+
+
+def _check_focus(place: StepLocation, scene: Scene) -> None:
+    focus = scene.focused
+    if place.focus and focus and focus.ref and "type" in focus.actions and not says(focus, place.focus, False):
+        raise NotFound(
+            "The keys belong in {name}, but {node} has the focus.", name=quote(place.focus), node=describe(focus)
+        )
+
+
+def _picture(folder: Path, name: str) -> Image | None:
+    """A routine that was copied without its pictures still has its structure."""
+    try:
+        return load_image(folder / name)
+    except UsageError:
+        return None

@@ -1,0 +1,136 @@
+"""Does a routine's steps. One whose target or effect is missing goes to a model, if there is one."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mio_cua.core.errors import MioError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import normalize
+from mio_cua.core.user_files import FieldError, error_in_file
+from mio_cua.core.variables import expand
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.tool import Tool
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.planners.base import Decision, Planner, ResumeState, TaskContext
+from mio_cua.planners.steps import StepsPlanner
+from mio_cua.routines.format import Routine
+from mio_cua.routines.locator import RoutineLocator
+from mio_cua.scene.graph import Scene, Window
+from mio_cua.scene.targets import NotFound
+from mio_cua.scene.text import quote
+from mio_cua.steps.printer import describe_call
+from mio_cua.tools.catalog import validation_error
+
+REPAIR_PROMPT = """\
+Stand in for one step of a recorded routine that broke. The routine's whole task, for context only: {task}
+Done already: {done}
+The broken step: {step}
+What went wrong: {why}
+The routine goes on by itself afterwards, with: {rest}
+Do only what the broken step was meant to do, as the application now allows, and then call done. \
+If what it was meant for is gone, call fail: never act on a look-alike in its place."""
+SENT = " Its input was sent, so look before you repeat it."
+_CONTEXT_STEPS = 4
+_ANY_TEXT = {"text": ""}  # the record lacks a password
+
+
+def check_steps(routine: Routine, file: Path, tools: Mapping[str, type[Tool]], encoding: str | None) -> None:
+    for number, step in enumerate(routine.steps):
+        if why := validation_error(step.do, tools):
+            raise error_in_file(file, FieldError(why, "steps", number, "do"), encoding=encoding)
+
+
+class RoutinePlanner(StepsPlanner):
+    kind = "routine"
+
+    def __init__(
+        self, routine: Routine, file: Path, encoding: str | None, new_repairer: Callable[[], Planner] | None
+    ) -> None:
+        self._routine, self._file, self._new_repairer = routine, file, new_repairer
+        self._encoding = encoding
+        self._repairer: Planner | None = None
+        self._recall: RoutineLocator | None = None
+        self._subjects: list[str] = []
+
+    def _written(self, context: TaskContext) -> list[Call]:
+        self._context = context
+        check_steps(self._routine, self._file, context.tools, self._encoding)
+        return [step.do for step in self._routine.steps]
+
+    def first_window(self, windows: Sequence[Window]) -> Window | None:
+        first = self._routine.steps[0]
+        if not first.place:
+            return None
+        title = expand(first.place.window, self._context.variables)
+        own = [
+            window for window in windows if not first.place.app or normalize(window.app) == normalize(first.place.app)
+        ]
+        titled = [window for window in own if window.title == title]
+        titled = titled or [window for window in own if _without_counts(window.title) == _without_counts(title)]
+        if len(titled) == 1 or (titled := [window for window in titled if window.active]):
+            return titled[0]
+        raise NotFound(
+            "The routine starts in the window {title}.", "Open it, or name another with --window.", title=quote(title)
+        )
+
+    def resume(self, past: ResumeState) -> None:
+        """Steps that were done may not have moved in the file, or others would be repeated or passed over."""
+        for place, call in past.written.items():
+            now = next(iter(self._steps[place:]), None)
+            if not now or (now.tool, now.args | _ANY_TEXT) != (call.tool, call.args | _ANY_TEXT):
+                raise MioError("Step {number} of the routine has changed since the run did it.", number=place + 1)
+        super().resume(past)
+
+    def _recall_for(self, place: int) -> RoutineLocator:
+        return RoutineLocator(self._routine, place, self._file.parent, self._subjects)
+
+    def shows_done(self, place: int, scene: Scene) -> bool:
+        known = place < len(self._steps) and self._recall_for(place).shows_effect(scene, self._context.variables)
+        return known or super().shows_done(place, scene)
+
+    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+        broke = receipts and not receipts[0].delivered and self._recall and self._recall.lost
+        if not self._repairer and broke and self._new_repairer:
+            self._start_repair(self._new_repairer(), receipts[0])
+            receipts = ()
+        if self._repairer:
+            spent = self._repairer.usage.model_copy()
+            try:
+                decision = self._repairer.decide(look, receipts)
+            finally:
+                self.usage += self._repairer.usage - spent
+            return replace(decision, place=self._given - 1)
+        decision = super().decide(look, receipts if self._recall else ())
+        self._recall = None if decision.place is None else self._recall_for(decision.place)
+        return replace(decision, recall=self._recall)
+
+    def _start_repair(self, repairer: Planner, receipt: Receipt) -> None:
+        assert self._recall
+        place, steps = self._given - 1, list(map(describe_call, self._steps))
+        self._context.tell(tr("{why} The model takes this step.", why=self._failure(receipt)))
+        instruction = REPAIR_PROMPT.format(
+            task=quote(self._routine.task, 2000),
+            done="; ".join(steps[:place][-_CONTEXT_STEPS:]) or "nothing",
+            step=self._routine.steps[place].model_dump_json(exclude_defaults=True, by_alias=True),
+            why=receipt.detail + SENT * self._recall.was_sent,
+            rest="; ".join(steps[place + 1 :][:_CONTEXT_STEPS]) or "nothing",
+        )
+        repairer.start(replace(self._context, instruction=instruction, variables=self._recall.variables))
+        self._repairer, self.is_autonomous = repairer, True
+
+    def has_more(self) -> bool:
+        mending = bool(self._repairer)
+        self.close()
+        return mending
+
+    def close(self) -> None:
+        if self._repairer:
+            self._repairer.close()
+        self._repairer, self._recall, self.is_autonomous = None, None, False
+
+
+def _without_counts(title: str) -> str:
+    """As "(3) Inbox" and "*notes.txt" differ from one day to the next. "Notes (3)" may be another document."""
+    return re.sub(r"^\(\d+\)|[*•●\s]", "", title)

@@ -1,1 +1,0 @@
-"""Lends the tools to other programs: MCP, HTTP and the shell."""

@@ -1,0 +1,1 @@
+"""Offers the tools to other programs, over MCP and HTTP."""

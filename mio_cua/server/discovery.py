@@ -1,0 +1,53 @@
+"""How `mio-cua call` finds the user's running server: a file that only they can read."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+from pydantic import BaseModel, ValidationError
+
+from mio_cua.core.folders import own_folder
+from mio_cua.core.writing import write_errors_reported
+
+
+class Address(BaseModel):
+    port: int
+    token: str
+    pid: int
+
+    def is_listening(self) -> bool:
+        """After a crash the port may be another program's, which must not get the token."""
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            ports = [c.laddr.port for c in process.net_connections("tcp4") if c.status == psutil.CONN_LISTEN]
+            return self.port in ports and process.username() == psutil.Process().username()
+        return False
+
+
+def _folder() -> Path:
+    return own_folder() / "servers"
+
+
+@contextlib.contextmanager
+def announced(port: int, token: str) -> Iterator[None]:
+    file = _folder() / f"{port}.json"
+    with write_errors_reported(file):
+        own_folder().mkdir(0o700, parents=True, exist_ok=True)
+        file.parent.mkdir(0o700, exist_ok=True)
+        file.touch(0o600)
+        file.write_text(Address(port=port, token=token, pid=os.getpid()).model_dump_json())
+    try:
+        yield
+    finally:
+        file.unlink(missing_ok=True)
+
+
+def running_server() -> Address | None:
+    """The one that was started last."""
+    found = []
+    for file in _folder().glob("*.json"):
+        with contextlib.suppress(OSError, ValidationError):
+            found.append((file.stat().st_mtime, Address.model_validate_json(file.read_bytes())))
+    return next((address for _, address in sorted(found, key=lambda pair: -pair[0]) if address.is_listening()), None)

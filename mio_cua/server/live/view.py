@@ -1,0 +1,101 @@
+"""What the live page shows. The agent's thread fills it, and the server's reads it."""
+
+import contextlib
+import itertools
+import math
+import threading
+import time
+from collections import deque
+from typing import Any
+
+from mio_cua.core.errors import MioError
+from mio_cua.core.messages import tr
+from mio_cua.perception.capture import with_pixels
+from mio_cua.perception.pictures import ImageRedactor, all_in, screen_of
+from mio_cua.records.format import Result
+from mio_cua.scene.graph import CONTAINERS, Scene
+from mio_cua.scene.text import describe
+from mio_cua.session.events import Acted, Event, Notice
+from mio_cua.session.session import Bench
+from mio_cua.vision.images import Frame, to_png
+
+_GAP_S = 0.2
+_WATCHED_S = 2.0
+_MOST_LINES = 200
+_LINE_CHARS = 400
+
+
+class LiveView:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._image_redactor, self._painting = (
+            bench,
+            ImageRedactor(bench.settings, bench.redactor),
+            threading.Lock(),
+        )
+        self._log: deque[dict[str, Any]] = deque(maxlen=_MOST_LINES)
+        self._numbers = itertools.count(1)
+        self._frame: tuple[int, Frame] | None = None
+        self._scene: tuple[int, Scene] = 0, Scene()
+        self._due, self.asked_at = 0.0, -math.inf
+        self.result: Result | None = None
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, Acted):
+            receipt = event.receipt
+            told = receipt.outcome.removeprefix(receipt.effect).removeprefix(": ")
+            seconds = round(receipt.timings_ms.get("total", 0) / 1000, 1)
+            self._add(action=receipt.action, effect=receipt.effect, told=told, node=receipt.node_id, seconds=seconds)
+        elif isinstance(event, Notice):
+            self._add(action=tr("Note:"), effect="note", told=event.text)
+        self._due = 0
+
+    def _add(self, told: str, **facts: object) -> None:
+        self._log.append({"number": next(self._numbers), "told": told[:_LINE_CHARS], **facts})
+
+    def take(self) -> None:
+        """A chore for the Waiter. It costs nothing while nobody watches."""
+        bench, now = self._bench, time.monotonic()
+        if not bench.is_open or now < self._due or now - self.asked_at > _WATCHED_S:
+            return
+        if bench.work.scene is not self._scene[1]:
+            self._scene = self._scene[0] + 1, bench.work.scene
+        with contextlib.suppress(MioError):
+            frame = self._capture()
+            if not (frame and self._frame and frame.same_as(self._frame[1])):
+                self._frame = (time.monotonic_ns(), frame) if frame else None
+        self._due = now + max(_GAP_S, 5 * (time.monotonic() - now))
+
+    def _capture(self) -> Frame | None:
+        bench, work = self._bench, self._bench.work
+        if bench.secrets:  # between two looks, one may show half typed
+            return work.look.frame
+        listed = work.eyes.listed(work.target)
+        if bench.options.virtual:
+            return all_in(screen_of(work.desktop, listed.window), listed, work.desktop.capture)[0]
+        return with_pixels(work.desktop, listed).composed()
+
+    def stop(self) -> None:
+        self._bench.scope.stop(tr("the live page"))
+
+    def png(self) -> bytes | None:
+        with self._painting:
+            return to_png(self._image_redactor.without_secrets(kept[1].image)) if (kept := self._frame) else None
+
+    def state(self, after: int, scene_seen: int) -> dict[str, Any]:
+        self.asked_at, by, result = time.monotonic(), self._bench.scope.stopped_by, self.result
+        frame, (scene_number, scene) = self._frame, self._scene
+        nodes = [
+            {"id": node.id, "box": list(node.box), "source": node.source, "name": describe(node)}
+            for node in (scene.nodes if scene_number != scene_seen else ())
+            if node.role not in CONTAINERS and "blocked" not in node.states
+        ]
+        return {
+            "status": result.status if result else "STOPPED" if by else "LIVE",
+            "summary": result.summary if result else by and tr("Stopped by {by}.", by=by),
+            "ended": bool(result),
+            "window": scene.window.title if scene.window else "",
+            "frame": frame and {"number": str(frame[0]), "box": list(frame[1].box)},
+            "scene": scene_number,
+            "nodes": nodes if scene_number != scene_seen else None,
+            "log": [line for line in list(self._log) if line["number"] > after],
+        }

@@ -1,0 +1,120 @@
+"""Takes requests from any thread, and has the desk answer them in turn. So no two calls' input can interleave."""
+
+import contextlib
+import json
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from mio_cua.core.errors import MioError, UsageError
+from mio_cua.core.messages import tr
+from mio_cua.guard.stop import on_signals
+from mio_cua.perception.scene_builder import load_models
+from mio_cua.server.commands import Pause
+from mio_cua.server.computer import Computer
+from mio_cua.server.messages import Reply, Request
+from mio_cua.server.service import ToolService
+from mio_cua.server.toolsets import SETS, ClientCall, UnknownTool, resolve_name, steps_of, validate_call
+
+MAX_BODY_BYTES = 1 << 20
+MOST_WAITING = 32
+ALL_TOOLS = [*SETS["full"], *SETS["computer"]]
+_IDLE_S = 0.02
+
+
+def admit(request: Request, names: list[str]) -> ClientCall:
+    """Raises UsageError for whatever can be refused with no look at the desktop."""
+    request.name = resolve_name(request.name, names)
+    try:
+        size = len(json.dumps(request.args, ensure_ascii=False).encode())
+    except (UnicodeError, RecursionError) as error:  # half of a surrogate pair, which JSON allows
+        raise UsageError("Wrong arguments: {why}.", why=error) from None
+    if size > MAX_BODY_BYTES:
+        raise UsageError("The arguments are larger than the limit of {limit} MiB.", limit=MAX_BODY_BYTES >> 20)
+    step = validate_call(request.name, request.args)
+    if request.name == "act":
+        steps_of(step)
+    for call in Computer.model_validate(step.call.args).calls((0, 0)) if request.name == "computer" else ():
+        validate_call(call.tool, call.args)
+    return step
+
+
+class RequestQueue:
+    def __init__(self, service: ToolService) -> None:
+        self.service = service
+        self._work: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._closing = threading.Event()
+        self._pending: list[Request] = []
+
+    def submit(self, request: Request, names: list[str] = ALL_TOOLS) -> Future[Reply]:
+        reply: Future[Reply] = Future()
+        reply.set_running_or_notify_cancel()  # only the request can be cancelled
+        try:
+            step = admit(request, names)
+            if at_once := self._at_once(step):
+                reply.set_result(at_once)
+            else:
+                self._pending.append(request)
+                self._work.put(lambda: reply.set_result(self._answer(request, step)))
+        except UsageError as error:
+            reply.set_result(Reply("unknown" if isinstance(error, UnknownTool) else "wrong", [str(error)]))
+        return reply
+
+    def _at_once(self, step: ClientCall) -> Reply | None:
+        if step.call.tool == "status":
+            status = self.service.status()
+            waiting = max(0, len(self._pending) - bool(status["doing"]))
+            return Reply("ok", [json.dumps(status | {"waiting": waiting}, ensure_ascii=False)])
+        if step.call.tool == "pause":
+            self.service.pause(Pause.model_validate(step.call.args).reason)
+            return Reply("ok", [f"{tr('Paused.')} {tr('A person can lift that with `mio-cua unlock`.')}"])
+        if len(self._pending) > MOST_WAITING:
+            return Reply("busy", [tr("{count} calls are waiting already. Try again later.", count=MOST_WAITING)])
+        return None
+
+    def _answer(self, request: Request, step: ClientCall) -> Reply:
+        try:
+            if request.cancelled.is_set() or self._closing.is_set():
+                return Reply("undelivered", [tr("The call was cancelled.")])
+            return self.service.answer(request, step)
+        except Exception as error:  # one call's fault must not end the server
+            logging.getLogger(__name__).exception(request.name)
+            return Reply(
+                "undelivered",
+                [
+                    tr(
+                        "The call ended on an unexpected error ({name}); look before you repeat it.",
+                        name=type(error).__name__,
+                    )
+                ],
+            )
+        finally:
+            self._pending.remove(request)
+
+    def warm_up(self) -> None:
+        def load() -> None:
+            with contextlib.suppress(MioError):  # the first look tells of it
+                load_models(self.service.bench.settings)
+
+        self._work.put(load)
+
+    def client_left(self, client: str) -> None:
+        for request in list(self._pending):
+            if request.client == client:
+                request.cancelled.set()
+        self._work.put(lambda: self.service.client_left(client))
+
+    def run(self) -> None:
+        """Until close() or a signal. For the main thread, since macOS serves its windows to no other."""
+        with on_signals(lambda by: self.close()), contextlib.closing(self.service):
+            while not (self._closing.is_set() and self._work.empty()):
+                with contextlib.suppress(queue.Empty):
+                    self._work.get(timeout=_IDLE_S)()
+                self.service.idle()
+
+    def close(self) -> None:
+        self._closing.set()
+        for request in list(self._pending):
+            request.cancelled.set()

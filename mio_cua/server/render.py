@@ -1,0 +1,96 @@
+"""Receipts and pictures as a client gets them, within what clients take."""
+
+import base64
+from collections.abc import Container
+from dataclasses import replace
+from typing import Any
+
+import cv2
+
+from mio_cua.core.messages import tr
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.perception.pictures import Picture
+from mio_cua.scene.geometry import Viewport
+from mio_cua.scene.graph import Scene
+from mio_cua.scene.text import scene_text
+from mio_cua.server.messages import Reply
+from mio_cua.server.toolsets import TOOLS
+from mio_cua.vision.images import Image, to_png
+
+MOST_TOKENS = 21_000  # of text; clients cut at 25,000, and a picture counts too
+MOST_IMAGE_BYTES = 600_000  # with its base64 and the text, under 1 MB
+_NEW_SURFACE_CHARS = 2500
+
+
+def tokens_in(text: str) -> float:
+    """More than a tokenizer makes of it, also of digits, hashes, Chinese and emoji."""
+    return sum(map(_weight, text))
+
+
+def _weight(char: str) -> float:
+    return 0.5 if "a" <= char <= "z" or char == " " else 1 if char.isascii() else 2 if char <= "\uffff" else 4
+
+
+def fitting(text: str, tokens: float) -> str:
+    """The longest start of the text that fits, ending with a line where it can."""
+    if 4 * len(text) <= tokens:
+        return text
+    for end, char in enumerate(text):
+        if (tokens := tokens - _weight(char)) < 0:
+            return text[: text.rfind("\n", end // 2, end) + 1 or end]
+    return text
+
+
+def fit_output(receipt: Receipt, call: Call, tokens: float) -> Receipt:
+    if receipt.output is None or (kept := fitting(receipt.output, tokens)) == receipt.output:
+        return receipt
+    if "offset" in TOOLS[call.tool].model_fields:
+        cut = tr("cut to fit; offset={end} gives more", end=int(call.args.get("offset", 0)) + len(kept))
+    else:
+        cut = tr("cut at {end} of {total} characters; ask for less", end=len(kept), total=len(receipt.output))
+    detail = f"{receipt.detail}; {cut}" if call.tool == "read_all" and receipt.detail else cut
+    return receipt.model_copy(update={"output": kept, "detail": detail})
+
+
+def render_receipt(receipt: Receipt) -> str:
+    how = f" ({receipt.route}, {receipt.timings_ms.get('total', 0) / 1000:.1f} s)" if receipt.route else ""
+    return f"{receipt.action}: {receipt.outcome}{how}"
+
+
+def new_surfaces(before: Container[str], scene: Scene, viewport: Viewport) -> str:
+    """The nodes of a window, dialog or menu that has come up, since a diff only names it."""
+    new = tuple(surface for surface in scene.surfaces if surface.id not in before and surface.kind != "tooltip")
+    text = scene_text(replace(scene, surfaces=new, others=()), _NEW_SURFACE_CHARS, viewport) if new else ""
+    lines = text.split("\n")
+    return "\n".join("(more: observe_scene)" if line.startswith("(") and "offset=" in line else line for line in lines)
+
+
+def describe_picture(picture: Picture, persistent: bool) -> str:
+    height, width = picture.image.shape[:2]
+    if not persistent:
+        (left, top), scale = picture.viewport
+        return f"Picture {width}x{height}. Its x,y is at {left} + x/{scale:.4g}, {top} + y/{scale:.4g} on the screen."
+    return (
+        f"Picture {width}x{height}. x,y are now its pixels; if you see it at another width, give that as image_width."
+    )
+
+
+def encoded(image: Image) -> tuple[str, bytes]:
+    """Its media type and bytes. It is never made smaller, since that would move the coordinates."""
+    kind, data = "image/png", to_png(image)
+    for quality in (85, 60, 30, 10):
+        if len(data) > MOST_IMAGE_BYTES:
+            kind, data = "image/jpeg", cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return kind, data
+
+
+def content_of(reply: Reply) -> list[dict[str, Any]]:
+    blocks: list[dict[str, Any]] = []
+    room = MOST_TOKENS + 2000.0
+    for text in filter(None, reply.texts):
+        kept = fitting(text, room)
+        room -= tokens_in(kept)
+        blocks.append({"type": "text", "text": (kept + "…" * (kept != text)).encode(errors="replace").decode()})
+    for kind, data in map(encoded, reply.images[-1:]):
+        blocks.append({"type": "image", "mimeType": kind, "data": base64.b64encode(data).decode()})
+    return blocks

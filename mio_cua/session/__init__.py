@@ -1,0 +1,1 @@
+"""The Session, through which the SDK, the agent loop and the server reach the desktop."""

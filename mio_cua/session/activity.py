@@ -1,0 +1,163 @@
+"""What a run has done so far, and how the applications answered."""
+
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import contains_text
+from mio_cua.guard.commands import is_terminal
+from mio_cua.scene.alerts import new_errors, new_messages
+from mio_cua.scene.diff import diff
+from mio_cua.scene.graph import Scene
+from mio_cua.scene.targets import sightings
+from mio_cua.scene.text import describe_window, quote
+from mio_cua.session.save_state import SaveState
+from mio_cua.session.steps import PerformedStep
+from mio_cua.tools.keyboard import Key, Type
+from mio_cua.tools.wait import Expect, WaitFor
+
+# A server's activity has no end.
+_MAX_KEPT = 200
+_MAX_WINDOWS = _MAX_MESSAGES = 50
+
+
+@dataclass
+class AppMessage:
+    """Text that an application showed in answer to a step."""
+
+    text: str
+    step: PerformedStep
+    seen_in: Scene
+    seen_at: float
+    superseded: bool = False  # the run has since tried again, or gone on to other work
+
+
+@dataclass
+class WindowActivity:
+    """One window that the run has sent input to."""
+
+    first: Scene
+    latest: Scene
+    document: SaveState
+    last_input: PerformedStep
+    messages: deque[AppMessage] = field(default_factory=lambda: deque(maxlen=_MAX_MESSAGES))
+    has_committed: bool = False
+
+
+class Activity:
+    def __init__(self) -> None:
+        self.windows: dict[str, WindowActivity] = {}
+        self.typed: deque[str] = deque(maxlen=_MAX_KEPT)
+        self.doubts: list[str] = []
+        self.errors: deque[AppMessage] = deque(maxlen=_MAX_KEPT)
+        self.last_action: PerformedStep | None = None  # the last step that was not a read
+        self.last_action_at = 0.0  # on the monotonic clock
+        self.was_animated = False  # whether something was animated before it
+        self.has_changed = False
+        self.lost: list[WindowActivity] = []  # windows that were gone when the run was resumed
+        self.checked_since_action = False
+        self._other_changes: deque[str] = deque(maxlen=_MAX_KEPT)
+        self._scene = Scene()
+
+    def note(self, step: PerformedStep, started_at: float, was_animated: bool = False, judged: bool = False) -> None:
+        """Take in a step. If it was `judged` against a routine, the errors that it shows are the recorded ones."""
+        self.doubts += [_at_step(step, doubt) for doubt in step.receipt.doubts]
+        self.see(step.before)
+        if step.intent == "read":
+            self.checked_since_action |= self._shows_effect(step)
+        else:
+            self._note_action(step, started_at)
+            self.last_action, self.last_action_at = step, time.monotonic()
+            self.was_animated, self.checked_since_action = was_animated, False
+        self.see(step.after, errors_count=not judged)
+
+    def _shows_effect(self, check: PerformedStep) -> bool:
+        """Return whether this is a check that passed, and that would not have before the last action."""
+        tool = check.tool
+        if not (isinstance(tool, Expect | WaitFor) and check.receipt.delivered and self.last_action):
+            return False
+        if isinstance(tool, Expect) and tool.path:
+            return True
+        return bool(sightings(self.last_action.before, tool.text or "")) == tool.absent
+
+    def _note_action(self, step: PerformedStep, started_at: float) -> None:
+        self.has_changed |= step.changes
+        if isinstance(step.tool, Type):
+            self.typed.append(step.tool.text)
+        presses_default = isinstance(step.tool, Key) and step.in_dialog
+        if step.changes and step.intent != "acknowledge" and not presses_default:
+            for error in self.errors:
+                error.superseded = True
+        if step.intent == "write" and step.receipt.delivered:
+            self._other_changes.append(step.receipt.action)
+        elif step.intent == "open":
+            known = {window.id for window in (*step.before.surfaces, *step.before.others)}
+            if (opened := step.after.window) and opened.id not in known:
+                self._other_changes.append(f"{describe_window(opened)} opened")
+        elif window := step.before.window:
+            fresh = WindowActivity(step.before, step.before, SaveState(window), step)
+            activity = self.windows.setdefault(window.id, fresh)
+            if len(self.windows) > _MAX_WINDOWS:
+                del self.windows[next(iter(self.windows))]
+            activity.last_input = step
+            activity.has_committed |= step.commits
+            activity.document.note(step, started_at)
+
+    def see(self, scene: Scene, errors_count: bool = True) -> None:
+        """Take in a look. What is new in it is the answer to the last input to its window."""
+        previous, self._scene = self._scene, scene
+        if not scene.window or scene is previous:
+            return
+        was_saved = False
+        if activity := self.windows.get(scene.window.id):
+            step, previous, activity.latest = activity.last_input, activity.latest, scene
+            saves = len(activity.document.saved)
+            activity.document.see(scene.window)
+            was_saved = len(activity.document.saved) > saves
+        elif self.last_action:
+            step = self.last_action
+        else:
+            return
+        has_dialog = any(surface.kind == "dialog" and surface.id not in previous.layout for surface in scene.surfaces)
+        is_answer = has_dialog or (activity and step.changes and not is_terminal(scene.window.app))
+        texts = new_messages(previous, scene, self.typed) if is_answer else []
+        errors = new_errors(previous, scene, self.typed) if texts and errors_count else []
+        for text in texts:
+            message = AppMessage(text, step, scene, time.time())
+            if activity:
+                activity.messages.append(message)
+            if text in errors:
+                self.errors.append(message)
+        if activity and was_saved:  # a status bar may go on saying "Saving..."
+            activity.messages.clear()
+
+    def was_typed(self, text: str) -> bool:
+        return any(contains_text(typed, text) for typed in self.typed)
+
+    def saved_documents(self) -> list[str]:
+        titles = (title for window in self.windows.values() for title in window.document.saved)
+        return [tr("{title} was saved", title=quote(title)) for title in dict.fromkeys(titles)]
+
+    def changes(self) -> list[str]:
+        """Return the files written, the windows opened, the documents saved, and each window's net change."""
+        on_screen = [
+            change
+            for window in self.windows.values()
+            for change in diff(_content(window.first), _content(window.latest))
+        ]
+        return list(dict.fromkeys([*self._other_changes, *self.saved_documents(), *on_screen]))
+
+    def error_doubts(self, errors: list[AppMessage]) -> list[str]:
+        return [_at_step(e.step, tr("the application showed {error}", error=quote(e.text))) for e in errors]
+
+
+def _content(scene: Scene) -> Scene:
+    """Return the scene without its toolbars and, where there is a tree, without the guesses from pixels."""
+    has_tree = any(node.ref for node in scene.nodes)
+    nodes = (node for node in scene.nodes if node.region != "toolbar" and (node.ref or not has_tree))
+    return replace(scene, nodes=tuple(nodes))
+
+
+def _at_step(step: PerformedStep, text: str) -> str:
+    return tr("Step {number}, {action}: {why}", number=step.number, action=step.receipt.action, why=text)

@@ -1,0 +1,51 @@
+"""A task, and the events of its run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ConfigDict, Field
+
+from mio_cua.core.user_files import StrictModel
+from mio_cua.engine.calls import Call, Receipt
+from mio_cua.scene.graph import Scene
+
+
+class Task(StrictModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    instruction: str = ""
+    routine: Path | None = None  # a file, in place of an instruction
+    variables: dict[str, str] = Field(default_factory=dict)
+    secrets: list[str] = Field(default_factory=list)  # names of environment variables
+    expect: list[str] | str = Field(default_factory=list)
+    window: str | None = None
+
+    @property
+    def expected(self) -> list[str]:
+        return [self.expect] if isinstance(self.expect, str) else self.expect
+
+
+@dataclass(frozen=True)
+class Observed:
+    """The scene that the planner is about to decide on."""
+
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class Acted:
+    step: int
+    call: Call
+    receipt: Receipt
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something done other than as asked, such as a retry or a fallback."""
+
+    text: str
+
+
+Event = Observed | Acted | Notice
+Listener = Callable[[Event], object]

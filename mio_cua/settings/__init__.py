@@ -1,1 +1,0 @@
-"""Typed settings, errors, waiting, and the messages that people read."""

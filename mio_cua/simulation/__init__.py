@@ -1,0 +1,1 @@
+"""Runs on a scenario's recorded screens, with no real desktop."""

@@ -1,0 +1,163 @@
+"""Shows one of a scenario's screens at a time. It takes no input itself: simulation/runner.py moves it on."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import psutil
+
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.keys import Chord
+from mio_cua.desktop.common.gestures import Button, Direction, Keyboard
+from mio_cua.desktop.common.launching import Launch, Launcher
+from mio_cua.desktop.common.real_pointer import RealPointer
+from mio_cua.desktop.common.tree_access import Tree, TreeAccess
+from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import Window
+from mio_cua.simulation.format import Scenario
+from mio_cua.simulation.sandbox import SimulatedOptions
+from mio_cua.simulation.screens import SimulatedScreen
+from mio_cua.vision.images import Frame
+
+
+class SimulatedDesktop(Desktop):
+    shared_as = ""
+
+    def __init__(self, scenario: Scenario, file: Path, options: SimulatedOptions, scope: CancelScope) -> None:
+        self.scenario, self.options, self._exits = scenario, options, contextlib.ExitStack()
+        self.screen = functools.lru_cache(8)(lambda id_: SimulatedScreen(scenario.whole(id_), file.parent))
+        self.at, self._clipboard = next(iter(scenario.by_id)), scenario.clipboard
+        self.pointer, self.keyboard = _NoPointer(scope, self.answers), _NoKeyboard(scope, self.answers)
+        self.tree, self.launcher = _StoredTree(self), _NoLauncher({}, options, scope, self.windows)
+
+    @property
+    def shown(self) -> SimulatedScreen:
+        return self.screen(self.at)
+
+    def by_itself(self, start: str) -> list[str]:
+        """The screen, and those that follow it with no action."""
+        line = [start]
+        while (then := self.scenario.by_id[line[-1]].then) and then not in line:
+            line.append(then)
+        return line
+
+    def let_time_pass(self) -> None:
+        self.at = self.shown.screen.then or self.at
+
+    def windows(self) -> list[Window]:
+        return self.shown.windows
+
+    def monitors(self) -> list[Monitor]:
+        return [Monitor("simulated", window.box, True) for window in self.shown.surfaces[:1]]
+
+    def capture(self, window: Window) -> Frame:
+        whole = self.shown.frame
+        if not whole or window not in self.shown.surfaces or not (box := window.box.clip(whole.box)).area:
+            raise CaptureError("The scenario has no image of this window.")
+        return Frame(whole.crop(box).copy(), box)
+
+    def _hidden_windows(self) -> list[Window]:
+        return []
+
+    def is_off_limits(self, window: Window) -> bool:
+        return False
+
+    def processes(self) -> list[psutil.Process]:
+        return []
+
+    def idle_s(self) -> float:
+        return math.inf
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        return True
+
+    def activate(self, window: Window) -> None:
+        _no_input()
+
+    def close_window(self, window: Window) -> None:
+        _no_input()
+
+    def clipboard_get(self) -> str:
+        return self._clipboard
+
+    def clipboard_set(self, text: str) -> None:
+        self._clipboard = text
+
+    def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
+        """There is no keyboard; Ctrl+C and the stop switch work."""
+
+
+def _no_input() -> NoReturn:
+    raise ActionError("A scenario takes only the actions that it holds.")
+
+
+class _StoredTree(TreeAccess):
+    def __init__(self, desktop: SimulatedDesktop) -> None:
+        self._desktop = desktop
+
+    def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
+        return Tree(self._desktop.shown.tree)
+
+    def problem(self) -> str:
+        return ""
+
+    def value(self, ref: str) -> str:
+        return next((element.value or "" for element in self._desktop.shown.tree if element.ref == ref), "")
+
+    def invoke(self, ref: str) -> None:
+        _no_input()
+
+    def insert_text(self, ref: str, text: str, replace: bool) -> None:
+        _no_input()
+
+
+class _NoLauncher(Launcher):
+    """Any name is an application, since this machine's own are not looked at."""
+
+    def _application(self, name: str, arguments: Sequence[str]) -> Launch:
+        return Launch(name, (name, *arguments))
+
+    def _url(self, scheme: str, url: str) -> Launch:
+        _no_input()
+
+    def _document(self, path: Path) -> None:
+        _no_input()
+
+    def _names(self) -> Iterable[str]:
+        return ()
+
+    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+        return False
+
+    def _start(self, argv: Sequence[str], behind: bool) -> int:
+        _no_input()
+
+
+class _NoPointer(RealPointer):
+    def position(self) -> Point:
+        return 0, 0
+
+    def reaches(self, point: Point, window: Window) -> bool:
+        return True
+
+    def _warp(self, point: Point) -> None:
+        _no_input()
+
+    def _button(self, button: Button, *downs: bool) -> None:
+        _no_input()
+
+    def _wheel(self, direction: Direction) -> None:
+        _no_input()
+
+    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+        _no_input()
+
+
+class _NoKeyboard(Keyboard):
+    def press(self, window: Window, chord: Chord) -> None:
+        _no_input()

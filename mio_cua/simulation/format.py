@@ -1,0 +1,182 @@
+"""A scenario's file: screens, the actions between them, and the expected end. docs/scenarios.md describes it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import normalize
+from mio_cua.core.user_files import FieldError, StrictModel, VersionedModel, load_yaml
+from mio_cua.scene.graph import ROLES
+from mio_cua.steps.printer import WrittenCall
+
+MAX_MIB, MOST_SCREENS = 4, 2000
+_FURTHEST = 20_000  # pixels
+_ROLE_NAMES = {
+    "field": "input edit textbox textfield entry searchbox",
+    "combo": "combobox dropdown select",
+    "link": "hyperlink",
+    "item": "listitem treeitem dataitem",
+    "radio": "radiobutton",
+    "tab": "tabitem",
+    "button": "pushbutton splitbutton",
+    "image": "icon",
+}
+_ROLE_OF = {name: role for role, names in _ROLE_NAMES.items() for name in names.split()} | {r: r for r in ROLES}
+_SOURCE_OF = {"tree": "tree", "uia": "tree", "both": "both", "merged": "both"}
+
+
+def _whole(given: Any) -> Any:
+    return (
+        round(float(given)) if isinstance(given, str) and given.replace(".", "", 1).lstrip("-").isdecimal() else given
+    )
+
+
+FieldPath = Annotated[int, BeforeValidator(_whole), Field(ge=-_FURTHEST, le=_FURTHEST)]
+Size = Annotated[FieldPath, Field(ge=0)]
+Bbox = tuple[FieldPath, FieldPath, Size, Size]
+ScenarioFiles = dict[str, str | None]  # a path that ends in / is a folder, and no content removes it
+
+
+class ScreenElement(StrictModel):
+    may_be_empty = ("value",)
+
+    id: int | None = None
+    role: str = "text"
+    text: str = ""
+    value: str | None = None
+    shown_as: str = ""
+    states: tuple[str, ...] = ()
+    bbox: Bbox | None = None
+    source: str = "vision"
+    surface: str | None = None  # the id of its dialog or menu
+    parent: int | None = None
+    labelled_by: int | None = None
+
+    @field_validator("role")
+    @classmethod
+    def _our_role(cls, role: str) -> str:
+        return _ROLE_OF.get("".join(filter(str.isalpha, normalize(role))).removesuffix("control"), "text")
+
+    @field_validator("source")
+    @classmethod
+    def _our_source(cls, source: str) -> str:
+        return _SOURCE_OF.get(normalize(source), "vision")
+
+
+class ScreenWindow(StrictModel):
+    id: str
+    title: str = ""
+    app: str = ""
+    kind: Literal["window", "dialog", "popup", "tooltip"] = "window"
+    modal: bool = False
+    bbox: Bbox | None = None
+
+
+class Action(StrictModel):
+    do: WrittenCall
+    to: str
+    element: int | None = None  # what it is aimed at; else the step's own target is looked up
+    to_element: int | None = None
+    effect: Literal["confirmed", "failed"] | None = None
+    detail: str = ""
+    files: ScenarioFiles = Field(default_factory=dict)
+    clipboard: str | None = None
+
+
+class Screen(StrictModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str = ""
+    like: str | None = None  # an earlier screen, of which this one gives only the differences
+    window: str | None = None  # an id, which tells a new title from a new window
+    active_window: str = ""
+    app: str = ""
+    bbox: Bbox | None = None
+    dialogs: list[ScreenWindow] = Field(default_factory=list)
+    others: list[ScreenWindow] = Field(default_factory=list)
+    image: str | None = None
+    gone: tuple[int, ...] = ()
+    elements: list[ScreenElement] = Field(default_factory=list)
+    actions: list[Action] = Field(default_factory=list)
+    then: str | None = None  # the screen that comes by itself
+
+
+INHERITED = ("window", "active_window", "app", "bbox", "dialogs", "others")
+
+
+class Scenario(VersionedModel, Screen):
+    """With no `screens`, it is one screen itself."""
+
+    name: str = ""
+    source: str = ""
+    task: str = ""
+    variables: dict[str, str] = Field(default_factory=dict)
+    folder: str = "/home/user"
+    home: str | None = None
+    files: ScenarioFiles = Field(default_factory=dict)
+    clipboard: str = ""
+    screens: list[Screen] = Field(default_factory=list, max_length=MOST_SCREENS)
+    end: str | None = None
+
+    @cached_property
+    def by_id(self) -> dict[str, Screen]:
+        return {screen.id: screen for screen in self.screens or [self]}
+
+    @model_validator(mode="after")
+    def _joined_up(self) -> Self:
+        if self.screens and (own := next(iter(self.model_fields_set & set(Screen.model_fields)), None)):
+            raise FieldError(tr("with `screens`, this belongs in one of them"), own)
+        earlier: set[str] = set()
+        for number, screen in enumerate(self.screens):
+            screen.id = screen.id or str(number + 1)
+            if screen.id in earlier:
+                raise FieldError(tr('"{key}" is given twice', key=screen.id), "screens", number, "id")
+            if screen.like and screen.like not in earlier:
+                raise FieldError(tr("no earlier screen has this id"), "screens", number, "like")
+            earlier.add(screen.id)
+        for place, id_ in self._references():
+            if id_ is not None and id_ not in self.by_id:
+                raise FieldError(tr("no screen has this id"), *place)
+        if self.like:
+            raise FieldError(tr("no earlier screen has this id"), "like")
+        return self
+
+    def placed_screens(self) -> list[tuple[tuple[str | int, ...], Screen]]:
+        return [(("screens", number), screen) for number, screen in enumerate(self.screens)] or [((), self)]
+
+    def _references(self) -> Iterator[tuple[tuple[str | int, ...], str | None]]:
+        yield ("end",), self.end
+        for place, screen in self.placed_screens():
+            yield (*place, "then"), screen.then
+            for number, action in enumerate(screen.actions):
+                yield (*place, "actions", number, "to"), action.to
+
+    def whole(self, id_: str) -> Screen:
+        """The screen with all that it has from those that it is like, and with an id for each element."""
+        line = [self.by_id[id_]]
+        while line[-1].like:
+            line.append(self.by_id[line[-1].like])
+        fields: dict[str, Any] = {}
+        elements: dict[object, ScreenElement] = {}
+        for screen in reversed(line):
+            fields |= {name: getattr(screen, name) for name in INHERITED if name in screen.model_fields_set}
+            for gone in screen.gone:
+                elements.pop(gone, None)
+            taken: set[int | None] = {None}
+            for element in screen.elements:
+                elements[object() if element.id in taken else element.id] = element
+                taken.add(element.id)
+        unused = max((key for key in elements if isinstance(key, int)), default=0) + 1
+        numbered = [
+            element if isinstance(key, int) and key > 0 else element.model_copy(update={"id": max(unused, 1) + count})
+            for count, (key, element) in enumerate(elements.items())
+        ]
+        return line[0].model_copy(update=fields | {"elements": numbered})
+
+
+def load_scenario(path: Path, encoding: str | None = None) -> Scenario:
+    return load_yaml(path, Scenario, MAX_MIB, encoding)

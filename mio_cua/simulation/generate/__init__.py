@@ -1,0 +1,1 @@
+"""Generates a scenario from an observation or a run."""

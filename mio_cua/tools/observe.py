@@ -1,0 +1,198 @@
+"""The scene, its text and its picture, for a caller that is not shown them at every turn."""
+
+import io
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import PIL.Image
+from PIL.PngImagePlugin import PngInfo
+from pydantic import Field, model_validator
+
+from mio_cua.core.errors import ActionError
+from mio_cua.core.file_edits import save
+from mio_cua.core.messages import tr
+from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import NodeTool, Tool, ToolResult, paginate
+from mio_cua.perception.pictures import Picture, all_in, picture_of, screen_of
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, STATIC, Node, Window
+from mio_cua.scene.text import scene_text
+from mio_cua.vision.images import Frame
+
+_SCENE_CHARS = 12_000
+_LARGEST_ZOOM = 4
+_OUR_MARK = "Software", "mio-cua"
+
+
+def _window_frame(work: Runtime) -> Frame:
+    work.require_window()
+    if not (frame := work.look.frame):
+        raise ActionError("{why}", why=tr("the window is minimized; focus it to see it"))
+    if work.look.capture.unseen and all(part.partial for part in work.look.capture.frames) and not frame.image.std():
+        raise ActionError("{why}", why=work.look.capture.unseen)
+    return frame
+
+
+def _screen_frame(work: Runtime, box: Box) -> tuple[Frame, list[Window]]:
+    def pixels_of(window: Window) -> Frame:
+        if (own := work.look.frame) and window in work.scene.surfaces:
+            return Frame(own.crop(part := window.box.clip(own.box)), part)
+        frame = work.desktop.capture(window)
+        return Frame(work.image_redactor.without_secrets(frame.image), frame.box)
+
+    return all_in(box, work.look.capture, pixels_of)
+
+
+def _shown(work: Runtime, picture: Picture) -> str:
+    work.picture = picture
+    return work.look.capture.unseen
+
+
+class ObserveScene(Tool):
+    """The target window as text: a line for each row, a node as role [element_id]"name"="value" states. \
+Any node not disabled can be clicked; +type, +check, +select and +scroll mark what else it offers. \
+Other windows are listed last."""
+
+    tool, kind, for_models = "observe_scene", "read", False
+
+    image: bool = Field(False, description="Also its picture")
+    max_elements: int | None = Field(None, ge=1)
+    offset: int = Field(0, ge=0)
+
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        scene, viewport = work.scene, work.viewport
+        if self.image and work.look.frame:
+            work.picture = picture_of(work.look.frame, scene.surfaces)
+            viewport = work.picture.viewport
+        if self.max_elements and len(scene.nodes) > self.max_elements:
+            kept = _foremost(scene.nodes, self.max_elements)
+            scene = replace(scene, nodes=tuple(kept), notes=(*scene.notes, _cut(kept, scene.nodes)))
+        return paginate(scene_text(scene, None, viewport), self.offset, _SCENE_CHARS)
+
+
+def _foremost(nodes: Sequence[Node], most: int) -> list[Node]:
+    """In their order, without those that a dialog blocks if there is no room for them."""
+    ids = {node.id for node in sorted(nodes, key=lambda node: "blocked" in node.states)[:most]}
+    return [node for node in nodes if node.id in ids]
+
+
+def _cut(kept: Sequence[object], found: Sequence[object]) -> str:
+    return tr("only {count} of {total} are given", count=len(kept), total=len(found)) * (len(kept) < len(found))
+
+
+def listing(found: Sequence[object], most: int) -> ToolResult:
+    """A JSON list, with a line for each item."""
+    lines = [json.dumps(item, ensure_ascii=False, separators=(",", ":")) for item in found[:most]]
+    return ToolResult(True, _cut(lines, found), "[" + ",\n".join(lines) + "]")
+
+
+class OcrText(Tool):
+    """Each text in the window, with its bbox: left, top, width and height in screen pixels."""
+
+    tool, kind, for_models = "ocr_text", "read", False
+
+    max_items: int = Field(200, ge=1, le=1000)
+
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        work.require_window()
+        found = [
+            {"text": text[:500], "bbox": list(node.ink or node.box)}
+            for node in work.scene.nodes
+            if node.role not in CONTAINERS and not node.states & {ICON, HIDDEN}
+            if (text := node.value or node.shown_as or node.text)
+        ]
+        return listing(found, self.max_items)
+
+
+class AnalyzePage(Tool):
+    """The window's controls, each with its element_id and bbox in screen pixels. Works from pixels alone too."""
+
+    tool, kind, for_models = "analyze_page", "read", False
+
+    max_elements: int = Field(100, ge=1, le=1000)
+
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        work.require_window()
+        found = [
+            {"element_id": node.id, "role": node.role, "text": node.name[:200], "bbox": list(node.box)}
+            for node in work.scene.nodes
+            if node.actions and node.role not in CONTAINERS and not (node.ref and node.role in STATIC)
+        ]
+        return listing(found, self.max_elements)
+
+
+class Screenshot(Tool):
+    """A picture of the target window; later x,y are its pixels. With path, it is saved at full size instead."""
+
+    tool, kind, for_models = "screenshot", "read", False
+
+    path: str | None = Field(None, pattern=r"(?i)\.(png|jpe?g)$")
+    screen: bool = Field(False, description="All the windows on its monitor")
+
+    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
+        if not self.path:
+            return None
+        if os.path.lexists(path := work.paths.locate(self.path)) and not _is_our_picture(path):
+            return tr("it overwrites {path}", path=path)
+        return work.paths.risk(self.path)
+
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        if self.screen:
+            frame, windows = _screen_frame(work, screen_of(work.desktop, work.scene.window))
+        else:
+            frame, windows = _window_frame(work), list(work.scene.surfaces)
+        if not self.path:
+            return ToolResult(True, _shown(work, picture_of(frame, windows)))
+        path, info = work.paths.locate(self.path), PngInfo()
+        info.add_text(*_OUR_MARK)
+        kind = "png" if path.suffix.lower() == ".png" else "jpeg"
+        PIL.Image.fromarray(frame.image[:, :, ::-1]).save(
+            data := io.BytesIO(), kind, pnginfo=info, comment=_OUR_MARK[1]
+        )
+        save(path, data.getvalue())
+        place = tr("it shows the screen's pixels from {x},{y}", x=frame.box.left, y=frame.box.top)
+        return ToolResult(True, "; ".join(filter(None, (str(path), place, work.look.capture.unseen))))
+
+
+def _is_our_picture(path: Path) -> bool:
+    try:
+        with PIL.Image.open(path if path.is_file() else io.BytesIO()) as picture:
+            return _OUR_MARK in picture.info.items() or picture.info.get("comment") == _OUR_MARK[1].encode()
+    except (OSError, PIL.Image.DecompressionBombError):
+        return False
+
+
+class Zoom(NodeTool):
+    """A magnified picture of a node, or of the region from x1,y1 to x2,y2. Later x,y are not its pixels."""
+
+    tool, kind, required_action, said = "zoom", "read", None, ("x1", "y1", "x2", "y2")
+    needs_target, for_models = False, False
+
+    x1: int | None = None
+    y1: int | None = None
+    x2: int | None = None
+    y2: int | None = None
+
+    @property
+    def _region(self) -> Box | None:
+        edges = [edge for edge in (self.x1, self.y1, self.x2, self.y2) if edge is not None]
+        return Box.from_edges(*edges) if len(edges) == 4 else None
+
+    @model_validator(mode="after")
+    def _has_a_region(self) -> Self:
+        if not (self.selector.ways or (self._region and self._region.area)):
+            raise ValueError(tr("give one of these: {ways}", ways="element_id; target; x1 < x2, y1 < y2"))
+        return self
+
+    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        wanted = target.node.box.grown(8, 8) if target else self._region
+        assert wanted
+        if not (box := wanted.clip(Box.around(monitor.box for monitor in work.desktop.monitors()))).area:
+            raise ActionError("That region is off the screen.")
+        return ToolResult(True, _shown(work, picture_of(_screen_frame(work, box)[0], (), _LARGEST_ZOOM)))

@@ -1,0 +1,52 @@
+import re
+import runpy
+
+import pytest
+from support.process import ROOT, cli
+
+from mio_cua import Agent
+from mio_cua.config.settings import Settings
+from mio_cua.core.user_files import load_yaml
+from mio_cua.routines.format import Routine
+from mio_cua.tools.catalog import BUILT_IN
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+@pytest.mark.parametrize("example", blocks("sdk.md", "python"), ids=["agent", "tools", "session"])
+def test_the_python_examples_run_and_are_recorded(example, home):
+    exec(example, {})
+    [header] = home.glob(".mio_cua/artifacts/*/run.json")
+    assert '"status": "SUCCESS"' in header.read_text()
+
+
+def test_the_smoke_example_passes(home):
+    (home / "task.yaml").write_text(*blocks("cli.md", "yaml"))
+    assert "PASS memo" in cli("smoke", "task.yaml").stdout
+
+
+def test_the_scenario_example_passes_and_the_routine_example_loads(home):
+    for name in ("scenarios", "routines"):
+        (home / f"{name}.yaml").write_text(*blocks(f"{name}.md", "yaml"))
+    assert Agent().run(scenario="scenarios.yaml").verified
+    assert load_yaml(home / "routines.yaml", Routine).steps[0].target.row == ("${bill}",)
+
+
+def test_the_tool_reference_is_current():
+    assert runpy.run_path(ROOT / "scripts/reference.py")["page"]() == (ROOT / "MCP.md").read_text(encoding="utf-8")
+
+
+def test_every_setting_and_tool_is_documented():
+    assert [name for name in Settings.model_fields if f"`{name}`" not in page("settings.md")] == []
+    assert [tool.tool for tool in BUILT_IN if f"`{tool.tool}`" not in page("scene.md")] == []
+
+
+def test_the_batch_example_passes(home):
+    (home / "tasks.jsonl").write_text(*blocks("batches.md", "jsonl"))
+    assert "2 SUCCESS" in cli(*blocks("batches.md", "sh")[0].split()[1:]).stdout

@@ -1,0 +1,269 @@
+"""The UI Automation code against a fake that holds every name, signature and id to UIA's own type library."""
+
+import ctypes
+import re
+from pathlib import Path
+
+import pytest
+
+from mio_cua.desktop.common.worker_tree import HIT, TREE, WINDOWS
+from mio_cua.desktop.windows.uia import Automation
+from mio_cua.desktop.windows.uia_constants import Constant, Control, Pattern, Property
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Window
+
+LIBRARY = ("{944DE083-8FB8-45CF-BCB7-C477ACB2F897}", 1, 0)
+WINE_HEADER = Path("Z:/usr/include/wine/wine/windows/uiautomationclient.h")
+MAIN, MENU = Window("0x10", "Main", Box(-800, 0, 800, 600)), Window("0x20", "", Box(-700, 100, 200, 90), kind="popup")
+_PYTHON_TYPES = {ctypes.c_int: int, ctypes.c_long: int, ctypes.c_ulong: int, ctypes.c_void_p: int}
+
+
+@pytest.fixture(scope="module")
+def client():
+    import comtypes.client
+    from comtypes import IUnknown, safearray
+
+    make = safearray._make_safearray_type
+    with pytest.MonkeyPatch.context() as patch:
+        # Wine's library declares arrays of interfaces, where Windows's has arrays of pointers to them.
+        patch.setattr(
+            safearray,
+            "_make_safearray_type",
+            lambda item: make(ctypes.POINTER(item) if issubclass(item, IUnknown) else item),
+        )
+        return comtypes.client.GetModule(LIBRARY)
+
+
+class Com:
+    """Lets through only the members that `interface` declares, called as it declares them."""
+
+    def __init__(self, interface, **members):
+        specs = [spec for base in interface.__mro__ for spec in vars(base).get("_methods_", ())]
+        vars(self).update(interface=interface, specs=specs, members=members, assigned={})
+
+    def _spec(self, name, flag):
+        kinds = {"propget", "propput"}
+        found = [spec for spec in self.specs if spec.name.removeprefix("_get_").removeprefix("_set_") == name]
+        return next((spec for spec in found if set(spec.idlflags) & kinds == flag), None)
+
+    def __setattr__(self, name, value):
+        assert self._spec(name, {"propput"}), f"{self.interface.__name__}.{name} can't be set"
+        self.assigned[name] = value
+
+    def __getattr__(self, name):
+        if name == "QueryInterface":
+            return lambda interface: self if interface is self.interface else pytest.fail(f"not an {interface}")
+        if self._spec(name, {"propget"}):
+            return self.members[name]
+        spec = self._spec(name, set())
+        assert spec, f"{self.interface.__name__} has no {name}"
+
+        def call(*arguments):
+            wanted = [kind for kind, flags in zip(spec.argtypes, spec.paramflags, strict=True) if flags[0] & 1]
+            for kind, argument in zip(wanted, arguments, strict=True):
+                assert isinstance(argument, _PYTHON_TYPES.get(kind, object))
+                assert not isinstance(argument, Com) or issubclass(argument.interface, kind.__com_interface__)
+            return self.members[name](*arguments)
+
+        return call
+
+
+class Desktop:
+    def __init__(self, client):
+        self.client, self.log, self.tops, self.requests = client, [], {}, []
+        condition = Com(client.IUIAutomationCondition)
+        self.automation = Com(
+            client.IUIAutomation2,
+            ControlViewCondition=condition,
+            CreatePropertyCondition=lambda *pair: self.log.append(pair) or condition,
+            CreateAndCondition=lambda first, second: condition,
+            CreateCacheRequest=self._request,
+            ElementFromHandleBuildCache=lambda hwnd, request: self.tops[hwnd],
+            ElementFromPoint=lambda point: self.on_top,
+        )
+        self.reader = Automation(client, self.automation)
+
+    def _request(self):
+        self.cached = set()
+        self.requests.append(Com(self.client.IUIAutomationCacheRequest, AddProperty=self.cached.add))
+        return self.requests[-1]
+
+    def pattern(self, kind, *methods, **members):
+        logged = {name: lambda *arguments, name=name: self.log.append((name, *arguments)) for name in methods}
+        return {kind: Com(getattr(self.client, f"IUIAutomation{kind.name}Pattern"), **logged, **members)}
+
+    def element(self, control, name, box, *children, patterns=None, **facts):
+        patterns = patterns or {}
+        # What UIA answers where a pattern is missing.
+        values = {
+            "ToggleToggleState": 2,
+            "ValueIsReadOnly": True,
+            "ExpandCollapseExpandCollapseState": 3,
+            "IsEnabled": True,
+        }
+        values |= {f"Is{kind.name}PatternAvailable": True for kind in patterns}
+        values |= {"ControlType": control, "Name": name, "BoundingRectangle": tuple(map(float, box)), **facts}
+        values["RuntimeId"] = (42, hash((name, box)))
+
+        def cached(id_):
+            assert id_ in self.cached
+            return values.get(Property(id_).name, False)
+
+        array = Com(self.client.IUIAutomationElementArray, Length=len(children), GetElement=children.__getitem__)
+        return Com(
+            self.client.IUIAutomationElement,
+            GetCachedPropertyValue=cached,
+            GetCachedChildren=lambda: array if children else None,
+            GetCurrentPattern=lambda id_: patterns.get(Pattern(id_)),
+            CurrentIsPassword=values.get("IsPassword", False),
+            CurrentControlType=control,
+            CurrentHasKeyboardFocus=values.get("HasKeyboardFocus", False),
+            GetRuntimeId=lambda: values["RuntimeId"],
+        )
+
+    def read(self, *windows, out_of_view=False):
+        tree = TREE.validate_python(self.reader.read(WINDOWS.dump_python(list(windows), mode="json"), out_of_view))
+        return {element.name: element for element in tree.elements}
+
+
+@pytest.fixture
+def desktop(client):
+    made = Desktop(client)
+    add, has = made.element, made.pattern
+
+    def row(number):
+        return -780, 30 * number, 120, 24
+
+    def value(text, read_only=False):
+        patterns = has(Pattern.Value, "SetValue", CurrentValue=text, CurrentIsReadOnly=read_only)
+        return {"patterns": patterns, "ValueValue": text, "ValueIsReadOnly": read_only}
+
+    text = has(Pattern.Text, DocumentRange=Com(client.IUIAutomationTextRange, GetText=lambda limit: "one\rtwo"[:limit]))
+    scrolls = has(Pattern.Scroll, "Scroll", CurrentVerticallyScrollable=True, CurrentHorizontallyScrollable=False)
+    chosen = has(Pattern.SelectionItem, "Select") | has(Pattern.Invoke, "Invoke")
+    menu_item = add(Control.MenuItem, "Copy", (-695, 105, 190, 24), patterns=has(Pattern.Invoke, "Invoke"))
+    made.tops[0x20] = add(Control.Menu, "", MENU.box, menu_item)
+    made.tops[0x10] = add(
+        50032,
+        "Main",
+        MAIN.box,
+        add(Control.Button, "Seven", row(0), add(Control.Text, "7", row(0)), patterns=has(Pattern.Invoke, "Invoke")),
+        add(Control.Button, "Undo", row(1), IsEnabled=False, NativeWindowHandle=77),
+        add(Control.CheckBox, "Wrap", row(2), patterns=has(Pattern.Toggle, "Toggle"), ToggleToggleState=1),
+        add(Control.RadioButton, "Up", row(7), patterns=chosen, SelectionItemIsSelected=True),
+        add(Control.Edit, "Name", row(8), **value("Ann"), HasKeyboardFocus=True),
+        add(Control.Edit, "Password", row(9), **value("hunter2"), IsPassword=True),
+        add(Control.Edit, "Locked", row(10), **value("x", read_only=True)),
+        add(
+            Control.ComboBox,
+            "Size",
+            row(11),
+            patterns=has(Pattern.ExpandCollapse, "Expand", CurrentExpandCollapseState=0),
+        ),
+        add(Control.Document, "Editor", (-400, 0, 300, 200), patterns=text, IsKeyboardFocusable=True),
+        add(
+            Control.List,
+            "Files",
+            (-400, 300, 300, 100),
+            add(Control.ListItem, "a.txt", (-400, 300, 300, 20), patterns=chosen),
+            add(
+                Control.ListItem,
+                "z.txt",
+                (-400, 900, 300, 20),
+                patterns=chosen | has(Pattern.ScrollItem, "ScrollIntoView"),
+            ),
+            add(Control.ScrollBar, "Vertical", (-110, 300, 10, 100)),
+            patterns=scrolls,
+        ),
+        made.tops[0x20],
+    )
+    return made
+
+
+def test_every_id_is_the_type_librarys(client):
+    ids = vars(client)
+    if WINE_HEADER.exists():  # Wine leaves the ids out of its library, but not out of the header from the same source
+        ids = {name: int(id_) for name, id_ in re.findall(r"#define (UIA_\w+) \((\d+)\)", WINE_HEADER.read_text())}
+    for kind, suffix in ((Property, "PropertyId"), (Pattern, "PatternId"), (Control, "ControlTypeId")):
+        assert {id_.name: ids[f"UIA_{id_.name}{suffix}"] for id_ in kind} == {id_.name: id_ for id_ in kind}
+    assert {name: getattr(client, name) for name in Constant.__members__} == dict(Constant.__members__)
+    assert client.IUIAutomation2._iid_ in [interface._iid_ for interface in client.CUIAutomation8._com_interfaces_]
+
+
+def test_the_fake_refuses_what_the_library_lacks(desktop):
+    with pytest.raises(AssertionError, match="has no"):
+        desktop.automation.ElementFromHandleBuildCash(1, 2)
+    with pytest.raises(ValueError, match="zip"):
+        desktop.automation.ElementFromHandleBuildCache(1)
+
+
+def test_it_never_takes_the_focus_has_time_limits_and_asks_for_visible_nodes(desktop):
+    assert desktop.automation.assigned == {"AutoSetFocus": False, "ConnectionTimeout": 2000, "TransactionTimeout": 2000}
+    assert desktop.log == [(Property.IsOffscreen, False)]
+    assert [request.assigned["TreeScope"] for request in desktop.requests] == [7, 7]
+
+
+def test_reading(desktop):
+    found = desktop.read(MAIN, MENU)
+    assert {name: (e.role, e.value, sorted(e.states)) for name, e in found.items()} == {
+        "Copy": ("menuitem", None, []),
+        "Seven": ("button", None, []),
+        "Undo": ("button", None, ["disabled"]),
+        "Wrap": ("checkbox", None, ["checked"]),
+        "Up": ("radio", None, ["checked"]),
+        "Name": ("field", "Ann", ["focused"]),
+        "Password": ("password", None, []),
+        "Locked": ("field", "x", ["readonly"]),
+        "": ("combo", "Size", []),
+        "Editor": ("textarea", "one\ntwo", []),
+        "Files": ("list", None, []),
+        "a.txt": ("item", None, []),
+    }
+    assert (found["Copy"].surface, found["Seven"].box, found["Undo"].ref[-3:]) == ("0x20", (-780, 0, 120, 24), "@77")
+    assert "offscreen" in desktop.read(MAIN, out_of_view=True)["z.txt"].states
+
+
+def test_a_window_that_has_gone_costs_only_itself(desktop):
+    del desktop.tops[0x20]
+    assert "Seven" in desktop.read(MAIN, MENU)
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "arguments", "calls"),
+    [
+        ("Seven", "invoke", (), [("Invoke",)]),
+        ("Wrap", "invoke", (), [("Toggle",)]),
+        ("a.txt", "invoke", (), [("Select",)]),
+        ("", "invoke", (), [("Expand",)]),
+        ("Undo", "invoke", (), []),
+        ("Name", "insert_text", ("你好", True), [("SetValue", "你好")]),
+        ("Name", "insert_text", ("e", False), [("SetValue", "Anne")]),
+        ("Password", "insert_text", ("x", False), []),
+        ("Locked", "insert_text", ("x", True), []),
+        ("Files", "scroll", ("down", 1), [("Scroll", 2, 4)] * 3),
+        ("Files", "scroll", ("left", 1), []),
+        ("z.txt", "reveal", (), [("ScrollIntoView",)]),
+    ],
+)
+def test_acting(desktop, name, action, arguments, calls):
+    ref = desktop.read(MAIN, out_of_view=True)[name].ref
+    desktop.log.clear()
+    assert (getattr(desktop.reader, action)(ref, *arguments), desktop.log) == (bool(calls), calls)
+
+
+def test_a_whole_value(desktop):
+    found = desktop.read(MAIN)
+    assert [desktop.reader.value(found[name].ref) for name in ("Editor", "Name", "Seven")] == ["one\ntwo", "Ann", False]
+
+
+def test_a_hit_test_names_the_control_on_top_and_no_other_windows(desktop):
+    target = desktop.read(MAIN)["Seven"]
+    for name, box, expected in (("Undo", (-780, 30, 120, 24), "Undo"), ("Foreign", (0, 0, 9, 9), None)):
+        desktop.on_top = desktop.element(Control.Button, name, box)
+        answer = desktop.reader.hit_test(target.ref, list(target.box.center))
+        assert (answer and HIT.validate_python(answer).path[0].name) == expected
+
+
+def test_a_fields_focus_and_length_but_not_a_passwords(desktop):
+    found = desktop.read(MAIN)
+    assert [desktop.reader.field_state(found[name].ref) for name in ("Name", "Password")] == [(True, 3), (False, None)]

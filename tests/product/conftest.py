@@ -1,1 +1,0 @@
-from support.cases import seeing  # noqa: F401
