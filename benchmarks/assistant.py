@@ -39,7 +39,7 @@ class Judging(ToolService):
     """Judges the task before its desktop ends."""
 
     def close(self) -> None:
-        self.failed = failed_checks(self.task, self.bench.work) if self.bench.is_open else ["nothing was done"]
+        self.failed = failed_checks(self.task, self.session.runtime) if self.session.is_open else ["nothing was done"]
         super().close()
 
 

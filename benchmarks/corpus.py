@@ -28,7 +28,7 @@ def sample(case: Case) -> Sample:
 
 def _capture(case: Case) -> tuple[Image, list[Element], Box]:
     with opened(case) as stage:
-        capture = stage.work.eyes.capture(stage.work.target)
+        capture = stage.runtime.observer.capture()
         top, frame = [pair for pair in zip(capture.surfaces, capture.frames, strict=True) if pair[0].kind != "tooltip"][
             -1
         ]

@@ -29,8 +29,8 @@ def main() -> None:
     for name in types or random.Random(draw).sample(task_types(), count):
         with staged(**settings) as stage:
             task = Task(instruction=stage.show(name, draw))
-            result = run_task(stage.bench, planner_for(stage.bench.settings), task)
-            stage.bench.scope.limit(math.inf)
+            result = run_task(stage.session, planner_for(stage.session.settings), task)
+            stage.session.scope.limit(math.inf)
             reward = stage.reward()
         ends.append((result, (reward or 0) > 0.99))
         print(

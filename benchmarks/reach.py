@@ -12,6 +12,7 @@ from wob.pages import Stage, staged
 
 from mio_cua import Call
 from mio_cua.core.textmatch import matches
+from mio_cua.engine.locator import Locator
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
 
@@ -41,7 +42,7 @@ def fault_in(stage: Stage) -> str:
         if move["tool"] == "wait":  # as a planner's own thinking would
             time.sleep(move["seconds"])
             continue
-        scene, tool = stage.bench.work.refresh_uncached(), move.pop("tool")
+        scene, tool = stage.session.runtime.observer.refresh_uncached(), move.pop("tool")
         for key, prefix in (("on", ""), ("to", "to_")):
             if not (place := move.pop(key, None)):
                 continue
@@ -52,7 +53,9 @@ def fault_in(stage: Stage) -> str:
                 move[f"{prefix}target"] = place["text"] if is_whole else f"*{place['text']}*"
             else:
                 return f"no node to {tool}"
-        if not (receipt := stage.bench.executor.execute(Call(tool=tool, args=move), scene)).delivered:
+        if not (
+            receipt := stage.session.executor.execute(Call(tool=tool, args=move), Locator(scene)).receipt
+        ).delivered:
             return f"{receipt.action}: {receipt.detail}"
     return "" if (reward := stage.reward()) and reward > 0.99 else f"the reward is {reward}"
 

@@ -28,32 +28,32 @@ Pairs = dict[str, tuple[float, float]]  # ours, and the peer's
 phases: dict[str, list[dict[str, float]]] = defaultdict(list)
 
 
-def ms(work: Callable[[], object]) -> float:
+def ms(runtime: Callable[[], object]) -> float:
     start = time.perf_counter()
-    work()
+    runtime()
     return (time.perf_counter() - start) * 1000
 
 
 def press(stage: Stage, keys: str) -> None:
     for key in keys.split():
-        stage.desktop.keyboard.press(
-            keyboard_surface(stage.work.eyes.capture(stage.work.target).surfaces), parse_chord(key)
-        )
+        stage.desktop.keyboard.press(keyboard_surface(stage.runtime.observer.capture().surfaces), parse_chord(key))
         time.sleep(0.4)
 
 
 def looks(stage: Stage) -> Pairs:
-    work, times = stage.work, defaultdict(list)
+    runtime, times = stage.runtime, defaultdict(list)
 
     def look(measure: str, eyes: WindowReader) -> None:
-        timings = eyes.look(work.target).scene.timings_ms
+        timings = eyes.look(runtime.target_window.id).scene.timings_ms
         times[measure].append(timings["total"])
         phases[measure].append(timings)
 
     def new_eyes(tree: bool) -> WindowReader:
-        return WindowReader(stage.desktop, work.scope, work.settings.model_copy(update={"tree": tree}), work.mask)
+        return WindowReader(
+            stage.desktop, runtime.scope, runtime.settings.model_copy(update={"tree": tree}), runtime.mask
+        )
 
-    image = work.eyes.capture(work.target).composed().image
+    image = runtime.observer.capture().composed().image
     stock = median(ms(lambda: stock_ocr()(image)) for _ in range(3))
     time.sleep(0.5)  # its threads spin on for a while
     for _ in range(3):
@@ -63,14 +63,14 @@ def looks(stage: Stage) -> Pairs:
         time.sleep(0.1)
         look("unchanged window", eyes)
     for _ in range(5):
-        before = eyes.capture(work.target)
+        before = eyes.capture(runtime.target_window.id)
         press(stage, "tab")
-        changed = differences(before, eyes.capture(work.target))
+        changed = differences(before, eyes.capture(runtime.target_window.id))
         eyes.trees.note_input()
         if changed:
             look("after one key", eyes)
         else:
-            eyes.look(work.target)
+            eyes.look(runtime.target_window.id)
     return {measure: (median(ours), stock) for measure, ours in times.items()}
 
 
@@ -110,7 +110,7 @@ def by_us(stage: Stage, control: Node) -> None:
 def clicks(stage: Stage, control: Node, click: Callable[[], None]) -> float:
     times = []
     for _ in range(3):
-        stage.work.refresh()
+        stage.runtime.observer.refresh()
         time.sleep(_THINKING_S)
         times.append(ms(click))
         press(stage, _UNDONE_BY[control.role])

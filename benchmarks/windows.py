@@ -140,12 +140,12 @@ def opened(case: Case) -> Iterator[Stage]:
         (home / ".config/gtk-3.0/settings.ini").write_text(f"[Settings]\ngtk-icon-theme-name={icons}\n")
         stage.start("env", *_variables(case), *with_profile(case.command.split(), home, offline=True))
         time.sleep(4 if case.is_page or "office" in case.command else 1.5)  # for late trees and second windows
-        stage.work.start_in(None)
+        stage.runtime.start_in(None)
         stage.look()
         if case.steps:
             stage.do(case.steps)
             time.sleep(1)
-        stage.work.start_in(None)
+        stage.runtime.start_in(None)
         yield stage
 
 

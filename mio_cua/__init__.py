@@ -19,20 +19,21 @@ if TYPE_CHECKING:
     from mio_cua.session.events import Notice as Notice
     from mio_cua.session.events import Observed as Observed
     from mio_cua.session.events import Task as Task
+    from mio_cua.session.session import Session as Session
     from mio_cua.session.verbs import NotDelivered as NotDelivered
-    from mio_cua.session.verbs import Session as Session
 
 # Loaded on first use, so that the command line starts quickly.
 _EXPORTS = {
-    "agent.agent": ("Agent",),
-    "agent.session": ("NotDelivered", "Session"),
-    "agent.task": ("Acted", "Notice", "Observed", "Task"),
-    "formats.actions": ("Call", "Receipt"),
-    "formats.run": ("Result",),
+    "config.settings": ("AgentConfig",),
+    "core.errors": ("MioError", "Stopped", "UsageError"),
+    "engine.calls": ("Call", "Receipt"),
     "planners.scripted": ("ScriptedPlanner",),
+    "records.format": ("Result",),
+    "runners.agent": ("Agent",),
     "scene.graph": ("Node", "Scene"),
-    "settings.config": ("AgentConfig",),
-    "settings.errors": ("MioError", "Stopped", "UsageError"),
+    "session.events": ("Acted", "Notice", "Observed", "Task"),
+    "session.session": ("Session",),
+    "session.verbs": ("NotDelivered",),
 }
 __all__ = [name for names in _EXPORTS.values() for name in names]
 

@@ -1,10 +1,11 @@
 """Writes the tool reference at the end of MCP.md from the definitions:  .venv/bin/python scripts/reference.py"""
 
 import json
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from mio_cua.server.toolsets import GROUPS, PREFIX, SETS, STEPS, annotations_of, description_of, schema_of
+from mio_cua.server.toolsets import PREFIX, SETS, STEPS, TOOLS, annotations_of, description_of, schema_of
 
 PAGE = Path(__file__).resolve().parent.parent / "MCP.md"
 HEADING = "## Tool reference\n"
@@ -38,7 +39,8 @@ def entry(name: str) -> str:
 
 
 def page() -> str:
-    groups = GROUPS | {"The `computer` set": SETS["computer"]}
+    groups = {group: list(names) for group, names in groupby(SETS["full"], lambda name: TOOLS[name].spec.group)}
+    groups |= {"The `computer` set": SETS["computer"]}
     parts = [part for group, names in groups.items() for part in (f"### {group}", *map(entry, names))]
     start = PAGE.read_text(encoding="utf-8").partition(HEADING)[0]
     return (

@@ -51,8 +51,8 @@ WINE_ENV = {
     # No offers to download Mono or Gecko, no debugger window; and numpy needs Microsoft's C runtime.
     "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
 }
-ON_SCREEN = ["tests/conformance", "tests/windows"]
-OFF_SCREEN = ["tests/unit", "tests/model", "tests/offline"]
+ON_SCREEN = ["tests/desktop/conformance", "tests/desktop/windows/native"]
+OFF_SCREEN = ["tests", *(f"--ignore={folder}" for folder in ON_SCREEN)]
 
 
 def once(step: str, recipe: bytes = b"") -> Path | None:

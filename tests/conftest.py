@@ -15,6 +15,9 @@ from mio_cua.cli.main import flags_of
 from mio_cua.core.flags import use_flags
 from mio_cua.core.messages import use_language
 
+if sys.platform == "linux":
+    from support.cases import seeing  # noqa: F401
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )

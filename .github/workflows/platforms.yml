@@ -36,10 +36,10 @@ jobs:
         run: mio-cua doctor --json
       - name: Conformance suite
         if: ${{ !cancelled() }}
-        run: python -m pytest tests/conformance
+        run: python -m pytest tests/desktop/conformance
       - name: Windows's own tests
         if: ${{ !cancelled() && runner.os == 'Windows' }}
-        run: python -m pytest tests/windows
+        run: python -m pytest tests/desktop/windows/native
       - name: Smoke tasks
         if: ${{ !cancelled() }}
         run: mio-cua smoke --junit smoke.xml

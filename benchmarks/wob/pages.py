@@ -21,7 +21,8 @@ from mio_cua import AgentConfig
 from mio_cua.desktop.common.launch_profiles import with_profile
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.session.session import Bench
+from mio_cua.session.environment import Environment
+from mio_cua.session.session import Session
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parents[1] / ".cache/miniwob"
@@ -36,8 +37,8 @@ def task_types() -> list[str]:
 
 
 class Stage:
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self._window = bench, ""
+    def __init__(self, session: Session) -> None:
+        self.session, self._window = session, ""
         self._questions, self._answers = queue.SimpleQueue[str](), queue.SimpleQueue[Any]()
         stage = self
 
@@ -72,20 +73,23 @@ class Stage:
 
     def show(self, task: str, seed: int) -> str:
         """Starts the episode, and returns its instruction."""
-        url, work = f"http://127.0.0.1:{self.server.server_port}/miniwob/{task}.html?seed={seed}", self.bench.work
+        url, runtime = (
+            f"http://127.0.0.1:{self.server.server_port}/miniwob/{task}.html?seed={seed}",
+            self.session.runtime,
+        )
         if self._window:
             instruction = self.ask(f"leave({url!r})")
         else:
-            (profile := self.bench.options.folder / "chromium/Default").mkdir(parents=True)
+            (profile := self.session.options.folder / "chromium/Default").mkdir(parents=True)
             (profile / "Preferences").write_text('{"credentials_enable_service": false}')  # no offer to save a password
             argv = with_profile(
-                ["chromium", f"--app={url}", "--window-size=520,420"], self.bench.options.folder, offline=True
+                ["chromium", f"--app={url}", "--window-size=520,420"], self.session.options.folder, offline=True
             )
-            self._window = work.desktop.launcher.launch(Launch("chromium", tuple(argv))).id
+            self._window = runtime.desktop.launcher.launch(Launch("chromium", tuple(argv))).id
             instruction = self._answers.get(timeout=30)
-            work.scope.sleep(2)
-        work.start_in(self._window)
-        work.scope.sleep(0.3)
+            runtime.scope.sleep(2)
+        runtime.start_in(self._window)
+        runtime.scope.sleep(0.3)
         return str(instruction)
 
     def reward(self) -> float | None:
@@ -100,8 +104,10 @@ def staged(**settings: Any) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         options = DesktopOptions(folder=Path(folder), private_home=True)
         config = AgentConfig(desktop="virtual", **settings)
-        with contextlib.closing(Bench(config, confirm=lambda question: True, options=options)) as bench:
-            bench.open()
-            with (stage := Stage(bench)).server:
+        with contextlib.closing(
+            Session(config, confirm=lambda question: True, environment=Environment(options), persistent=False)
+        ) as session:
+            session.start()
+            with (stage := Stage(session)).server:
                 yield stage
                 stage.server.shutdown()

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Hashable
 
 from mio_cua.engine.calls import Call, Receipt
-from mio_cua.engine.executor import PIXELS_ONLY
 from mio_cua.perception.scene_builder import Observation
 
 _REMEMBERED = 16
@@ -46,7 +45,7 @@ class CycleDetector:
 
     def add(self, key: Hashable, receipt: Receipt) -> None:
         # On a canvas, progress shows in the pixels alone.
-        self._by_pixels = receipt.diff == [PIXELS_ONLY]
+        self._by_pixels = receipt.data.pixels_only
         # Off screen, progress shows in what a tool returns: an answer unlike the last starts the count anew.
         if self._outputs.setdefault(key, receipt.output) != receipt.output:
             self._moves = deque((move for move in self._moves if move[0] != key), _REMEMBERED)

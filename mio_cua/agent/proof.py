@@ -34,9 +34,9 @@ class Weight(IntEnum):
 
 
 class Proof:
-    def __init__(self, work: Runtime, activity: Activity, started: float) -> None:
-        self._work, self._activity, self._started = work, activity, started - _FILE_CLOCK_SLACK_S
-        self._first = work.scene
+    def __init__(self, runtime: Runtime, activity: Activity, started: float) -> None:
+        self._runtime, self._activity, self._started = runtime, activity, started - _FILE_CLOCK_SLACK_S
+        self._first = runtime.scene
         self._steps: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # from the first input on
         self._reads: deque[PerformedStep] = deque(maxlen=_REMEMBERED)
         self._returns: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # of tools that answer off the screen
@@ -44,16 +44,16 @@ class Proof:
         self._gave_input = self._acted = False
         self.input_showed = True
         with contextlib.suppress(OSError, ActionError):
-            self._names |= {path.name for path in itertools.islice(work.paths.locate(".").iterdir(), _MAX_LISTED)}
+            self._names |= {path.name for path in itertools.islice(runtime.paths.locate(".").iterdir(), _MAX_LISTED)}
 
     def record_step(self, step: PerformedStep) -> None:
         tool = step.tool
-        if tool.kind == "input" and not self._gave_input:
+        if tool.spec.kind == "input" and not self._gave_input:
             # What an application shows as it opens proves nothing about the input sent to it.
             self._first, self._gave_input = step.before, True
         if self._gave_input or step.intent == "cancel":
             self._steps.append(step)
-        if tool.kind == "input" and step.intent != "read":
+        if tool.spec.kind == "input" and step.intent != "read":
             self.input_showed = step.receipt.effect != "no_change"
         self._acted |= step.intent != "read"
         if step.receipt.output:
@@ -80,20 +80,20 @@ class Proof:
     def came_after(self, evidence: Evidence, scene: Scene, at: float) -> bool:
         """Return whether evidence that holds now is newer than this scene, which was seen `at` that time."""
         if evidence.path:
-            path = self._work.paths.locate(evidence.path)
+            path = self._runtime.paths.locate(evidence.path)
             return _changed_at(path.parent if evidence.absent else path) >= at
-        return count_on_screen(evidence, scene) != count_on_screen(evidence, self._work.scene)
+        return count_on_screen(evidence, scene) != count_on_screen(evidence, self._runtime.scene)
 
     def is_touched(self, path: Path) -> bool:
         return _changed_at(path) >= self._started
 
     def _is_answer(self, step: PerformedStep) -> bool:
         if isinstance(step.tool, ReadFile):
-            return self._acted and self.is_touched(self._work.paths.locate(step.tool.path))
+            return self._acted and self.is_touched(self._runtime.paths.locate(step.tool.path))
         return step.intent == "write"  # a user's own tool
 
     def _on_disk(self, evidence: Evidence) -> Weight:
-        path = self._work.paths.locate(evidence.path or "")
+        path = self._runtime.paths.locate(evidence.path or "")
         if not self._acted:
             return Weight.NONE
         if path.exists():
@@ -117,7 +117,7 @@ class Proof:
         )
 
     def _on_screen(self, evidence: Evidence) -> Weight:
-        scene = self._work.scene
+        scene = self._runtime.scene
         now = count_on_screen(evidence, scene)
         if all(count_on_screen(evidence, old) == now for old in (self._first, *(s.before for s in self._steps))):
             return Weight.NONE
@@ -138,7 +138,7 @@ class Proof:
 
         # Without a tree, text that was typed together with its Enter can't be told from an answer.
         requests = [(step, isinstance(step.tool, Type)) for step in self._steps if step.commits]
-        return not any(count(self._work.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
+        return not any(count(self._runtime.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
 
 
 def _giving(evidence: Evidence, steps: deque[PerformedStep]) -> list[PerformedStep]:

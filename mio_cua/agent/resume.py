@@ -3,20 +3,22 @@
 from datetime import datetime
 from typing import Literal
 
-from mio_cua.agent.reconcile import DONE, UNDONE, Reconciliation, follow, reconcile
 from mio_cua.agent.verifier import Verifier
 from mio_cua.core.errors import ActionError, MioError
 from mio_cua.core.messages import tr
 from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.locator import Locator
+from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, Reconciliation
 from mio_cua.planners.base import Planner, ResumeState
 from mio_cua.records.format import Decided, Judged
 from mio_cua.records.reader import RecordedStep, Run
-from mio_cua.records.writer import Recorder
 from mio_cua.scene.diff import diff_by_content
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.session.events import Task
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 from mio_cua.steps.printer import describe_call
+from mio_cua.tools.catalog import spec_of
 
 UnfinishedPolicy = Literal["skip", "redo"]  # the person's, on an action whose outcome can't be told
 DOUBT = (
@@ -31,49 +33,51 @@ class Resumption:
         self._receipts = {step.number: step.receipt for step in run.steps}
         self._doubted: tuple[RecordedStep, Node | None] | None = None
 
-    def restore(self, bench: Bench, planner: Planner, recorder: Recorder) -> None:
-        run, work = self.run, bench.work
+    def restore(self, session: Session, planner: Planner) -> None:
+        run, runtime = self.run, session.runtime
         ended = next((event for event in reversed(run.events) if isinstance(event, Decided | Judged)), None)
-        was_virtual = run.header.origin and run.header.origin.virtual
+        was_virtual = run.header.origin.virtual
         if was_virtual and not planner.is_autonomous and isinstance(ended, Judged) and not ended.accepted:
             raise MioError(
                 "All its steps were done, and its virtual desktop has ended. {why}", "Run it anew.", why=ended.detail
             )
-        work.variables.update(run.read_values)
+        runtime.variables.update(run.read_values)
         scenes = (run.scene(look) for look in range(run.last_look, 0, -1))
-        work.eyes.identities.number_from(max((node.id for s in scenes if s for node in s.nodes), default=0) + 1)
-        work.refresh()
+        runtime.observer.reader.identities.number_from(
+            max((node.id for s in scenes if s for node in s.nodes), default=0) + 1
+        )
+        runtime.observer.refresh()
         last, warning = next(reversed(run.steps), None), ""
         if last and not (last.receipt and (last.receipt.effect != "failed" or planner.is_autonomous)):
-            warning = self._settle(last, bench, planner, recorder)
+            warning = self._settle(last, session, planner)
         notes = [event.notes for event in run.events if isinstance(event, Decided)]
         receipts = [receipt for receipt in self._receipts.values() if receipt]
         turns = [(step.decided, step.call) for step in run.steps if step.delivered and step.decided]
         written = {turn.place: call for turn, call in turns if turn.place is not None and not turn.improvised}
         planner.resume(ResumeState(self._place(), written, receipts, notes[-1] if notes else (), warning))
 
-    def find_target(self, bench: Bench) -> None:
+    def find_target(self, session: Session) -> None:
         """The very window: one that merely has its title, or is active now, lacks what the run did in it."""
-        run, work = self.run, bench.work
+        run, runtime = self.run, session.runtime
         ended = [step.finished for step in run.steps if step.finished]
         scene = run.scene(ended[-1].look if ended else 1)
-        work.start_nowhere()
+        runtime.target_window.clear()
         if not (meant := (ended and ended[-1].window) or (scene and scene.window)):
             return
-        if same := [window for window in work.windows() if (window.id, window.pid) == (meant.id, meant.pid)]:
-            work.retarget(same[0])
+        if same := [window for window in runtime.windows.allowed() if (window.id, window.pid) == (meant.id, meant.pid)]:
+            runtime.target_window.select(same[0])
         else:
             gone = tr('The window that the run was in, "{title}", is gone.', title=meant.title)
-            virtual = run.header.origin and run.header.origin.virtual
+            virtual = run.header.origin.virtual
             why = tr("A virtual desktop ends with its run.") if virtual else tr("Name another with --window.")
-            bench.tell(f"{gone} {why}")
+            session.notify(f"{gone} {why}")
 
-    def _settle(self, step: RecordedStep, bench: Bench, planner: Planner, recorder: Recorder) -> str:
+    def _settle(self, step: RecordedStep, session: Session, planner: Planner) -> str:
         """Records what became of the step, if that can be told. Else returns a warning for the model."""
-        work, before, action = bench.work, self.run.scene(step.before), describe_call(step.call)
-        finding = {"skip": DONE, "redo": UNDONE, None: None}[self._verdict] or self._finding(step, bench, planner)
+        runtime, before, action = session.runtime, self.run.scene(step.before), describe_call(step.call)
+        finding = {"skip": DONE, "redo": UNDONE, None: None}[self._verdict] or self._finding(step, session, planner)
         if finding.state == "unknown":
-            changes = "; ".join(diff_by_content(before, work.scene)) or tr("none") if before else tr("not known")
+            changes = "; ".join(diff_by_content(before, runtime.scene)) or tr("none") if before else tr("not known")
             if not planner.is_autonomous:
                 raise MioError(
                     "Step {number}, {action}, was broken off, and the screen doesn't tell whether it was done. "
@@ -88,35 +92,38 @@ class Resumption:
         if finding.state == "undone" and step.receipt:
             return ""
         if finding.state == "done":
-            follow(step.call, finding, work, before)
+            _follow(step.call, finding, runtime, before)
         for call in finding.rest:
-            if not (rest := bench.executor.execute(call, work.scene)).delivered:
+            if not (rest := session.executor.execute(call, Locator(runtime.scene)).receipt).delivered:
                 raise ActionError("{action}: {why}", action=rest.action, why=rest.detail)
         receipt = Receipt(action=action, effect="refused", detail=tr("it was broken off before it was done"))
         if finding.state == "done":
             how = tr("on resuming, the rest of it was typed") if finding.rest else tr("on resuming, it was found done")
-            diff = diff_by_content(before, work.scene) if before else []
+            diff = diff_by_content(before, runtime.scene) if before else []
             detail = tr("on resuming, the person skipped it") if self._verdict else how
             receipt = Receipt(action=action, effect="changed" if diff else "no_change", detail=detail, diff=diff)
         self._receipts[step.number] = receipt
-        bench.record_end(step.call, receipt, recorder, {})
+        session.record_receipt(step.call, receipt, {})
         return ""
 
-    def _finding(self, step: RecordedStep, bench: Bench, planner: Planner) -> Reconciliation:
-        run, work = self.run, bench.work
-        if run.header.origin and not step.ready:  # a record with no origin has no such events either
+    def _finding(self, step: RecordedStep, session: Session, planner: Planner) -> Reconciliation:
+        run, runtime = self.run, session.runtime
+        if not step.ready:
             return UNDONE
         try:
-            tool, _ = bench.executor.parse(step.call)
+            tool = session.executor.bind(step.call).public
         except ActionError:
             return UNDONE
         before, place = run.scene(step.before), step.decided.place if step.decided else None
-        if step.sent and not step.receipt and tool.kind != "window":
+        if step.sent and not step.receipt and tool.spec.kind != "window":
             return DONE
-        finding = reconcile(tool, work, before, run.node(step))
+        try:
+            finding = tool.reconcile(runtime, before, run.node(step))
+        except (MioError, OSError):
+            finding = UNKNOWN
         if finding.state != "unknown" or place is None or not before:
             return finding
-        return DONE if planner.shows_done(place, work.scene) > planner.shows_done(place, before) else finding
+        return DONE if planner.shows_done(place, runtime.scene) > planner.shows_done(place, before) else finding
 
     def _place(self) -> int:
         """Steps are done in order, so it is the number of those delivered, unless the record says more."""
@@ -127,17 +134,17 @@ class Resumption:
         last = decisions[-1]
         return (last.place or 0) + (not last.improvised and any(step.decided is last for step in done))
 
-    def verifier(self, bench: Bench, task: Task, is_autonomous: bool) -> Verifier:
+    def verifier(self, session: Session, task: Task, is_autonomous: bool) -> Verifier:
         """One that has seen the earlier steps."""
         started = datetime.fromisoformat(self.run.header.started).timestamp()
-        verifier = Verifier(bench.work, bench.activity, task.instruction, task.expected, started)
+        verifier = Verifier(session.runtime, session.activity, task.instruction, task.expected, started)
         for step in self.run.steps:
             receipt = self._receipts[step.number] or Receipt(action=step.call.tool, effect="no_change")
-            before, after = (self.run.scene(look) or bench.work.scene for look in (step.before, step.after))
-            if done := bench.step_of(step.number, step.call, receipt, before, after):
-                bench.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
+            before, after = (self.run.scene(look) or session.runtime.scene for look in (step.before, step.after))
+            if done := session.step_of(step.number, step.call, receipt, before, after):
+                session.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
                 verifier.record_step(done)
-        activity, open_now = bench.activity, {(window.id, window.pid) for window in bench.work.windows()}
+        activity, open_now = session.activity, {(window.id, window.pid) for window in session.runtime.windows.allowed()}
         known = (window.document.window for window in activity.windows.values())
         gone = {window.id for window in known if (window.id, window.pid) not in open_now}
         # A model can do the work again. Written steps can't, and what they closed themselves is not lost.
@@ -158,3 +165,16 @@ class Resumption:
         if not (call == step.call or (meant and meant.name in (node and node.name, call.args.get("target")))):
             return None
         return tr("This may have been done just before the break. If the screen shows that it wasn't, send it again.")
+
+
+def _follow(call: Call, finding: Reconciliation, runtime: Runtime, before: Scene | None) -> None:
+    """Select the window that the action would have made the target, so that no key goes to the one before."""
+    known = {window.id for window in (*before.surfaces, *before.others)} if before else set()
+    pid = before and before.window and before.window.pid
+    opened = [w for w in runtime.windows.allowed() if w.pid == pid and w.kind == "window" and w.id not in known]
+    if spec_of(call).chooses_target:
+        runtime.target_window.clear()
+        opened = []
+    if window := finding.window or next(reversed(opened), None):
+        runtime.target_window.select(window)
+    runtime.observer.refresh()

@@ -24,30 +24,29 @@ def check_resumable(run: Run, settings: Settings, has_planner: bool) -> None:
     # Someone else's record would choose the task, and the address that the key is sent to.
     if run.folder.parent.resolve() != settings.artifact_dir.resolve():
         raise UsageError("Only a run in {path} can be resumed.", path=settings.artifact_dir)
-    if not run.task or (origin and origin.scenario):
+    if not run.task or origin.scenario:
         raise UsageError("Run {id} was a session or a simulation, which can't be resumed.", id=id_)
-    if origin and origin.planner not in (STEPS, "model", "routine") and not has_planner:
+    if origin.planner not in (STEPS, "model", "routine") and not has_planner:
         raise UsageError("Run {id} had a planner of its program's own.", "Resume it from Python, with that.", id=id_)
-    if origin and not Path(origin.folder).is_dir():
+    if not Path(origin.folder).is_dir():
         raise UsageError("The run's working folder, {path}, is gone.", path=origin.folder)
 
 
 def settings_of(run: Run, now: Settings) -> AgentConfig:
     """The run's own settings, under the arguments that are given now."""
     origin, stored, given = run.header.origin, run.header.settings, {"artifact_dir": now.artifact_dir} | now.arguments
-    files = (now.file != own_folder() / "config.yaml" and now.file, origin and origin.config)
+    files = (now.file != own_folder() / "config.yaml" and now.file, origin.config)
     today = AgentConfig(file := next((file for file in files if file and Path(file).exists()), None), **given)
-    unusual = [name for name, value in Settings().shareable().items() if stored.get(name, value) != value]
     kept: dict[str, Any] = {
         name: stored[name]
-        for name in (origin.given if origin else unusual)
+        for name in origin.given
         if name in Settings.model_fields and name not in _NEVER_KEPT
         if not (name in today.model_fields_set and (name in _LIMITS or name.startswith(_LIMITS_BY_NAME)))
     }
     # Left to itself, the provider would follow from the keys that happen to be set today.
-    planner = origin.planner if origin else "model" if run.usage.model_calls else STEPS
+    planner = origin.planner
     kept["provider"] = {STEPS: STEPS, "model": kept.get("provider") or "openai"}.get(planner, kept.get("provider"))
-    kept |= {"desktop": "virtual" if origin.virtual else "current"} if origin else {}
+    kept["desktop"] = "virtual" if origin.virtual else "current"
     if today.base_url and public_url(today.base_url) == kept.get("base_url"):
         kept["base_url"] = today.base_url  # the record lacks a URL's password
     if given.get("provider") not in (None, kept["provider"]):

@@ -16,20 +16,13 @@ from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
 from mio_cua.scene.wording import mentions
 from mio_cua.session.activity import Activity
+from mio_cua.session.outcome import Verdict
 from mio_cua.session.pending import Pending
 from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.wait import Expect, WaitFor
 
 _EXPECT_S = 3.0
 _ONLY_NAMED = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
-
-
-@dataclass(frozen=True)
-class Verdict:
-    objection: str | None = None
-    verified: bool = False
-    checks: Sequence[str] = ()
-    doubts: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -45,15 +38,15 @@ class _Check:
 class Verifier:
     def __init__(
         self,
-        work: Runtime,
+        runtime: Runtime,
         activity: Activity,
         instruction: str = "",
         expected: Sequence[str] = (),
         started: float | None = None,
     ) -> None:
-        self._work, self._activity, self._instruction = work, activity, instruction
+        self._runtime, self._activity, self._instruction = runtime, activity, instruction
         self._expected = [Evidence(text=text) for text in expected]
-        self._proof = Proof(work, activity, started or time.time())
+        self._proof = Proof(runtime, activity, started or time.time())
         self._checks: list[_Check] = []
         self._outputs: list[str] = []
         self._last_step = self._last_action = self._last_change = 0
@@ -129,17 +122,17 @@ class Verifier:
 
     def _unmet_expectation(self) -> str | None:
         def faults() -> list[str]:
-            self._work.refresh_uncached()
-            return [found for evidence in self._expected if (found := check_evidence(evidence, self._work))]
+            self._runtime.observer.refresh_uncached()
+            return [found for evidence in self._expected if (found := check_evidence(evidence, self._runtime))]
 
-        if self._expected and not self._work.scope.until(lambda: not faults(), _EXPECT_S, 0.2):
+        if self._expected and not self._runtime.scope.until(lambda: not faults(), _EXPECT_S, 0.2):
             return " ".join(faults()) or None
         return None
 
     def _persons_checks(self) -> list[_Check]:
         """A wait is a check only if no action followed it."""
         own = [check for check in self._checks if not check.is_wait or check.step > self._last_action]
-        return own + [_Check(evidence, self._work.scene, self._last_step + 1) for evidence in self._expected]
+        return own + [_Check(evidence, self._runtime.scene, self._last_step + 1) for evidence in self._expected]
 
     def _is_checked_for(self, shown: str) -> bool:
         wanted = [check.evidence for check in self._checks] + self._expected
@@ -180,8 +173,8 @@ class Verifier:
             return tr("Cite evidence: text on screen, a node's state, or a file.")
         if guarded := next(filter(None, (self._guarded(item.path) for item in evidence if item.path)), None):
             return tr("That can't be cited: {why}.", why=guarded)
-        self._work.refresh_uncached()
-        faults = [check_evidence(item, self._work) for item in evidence if not self._proof.was_returned(item)]
+        self._runtime.observer.refresh_uncached()
+        faults = [check_evidence(item, self._runtime) for item in evidence if not self._proof.was_returned(item)]
         if any(faults):
             return " ".join(filter(None, faults))
         if any(map(self._proof.weigh, evidence)):
@@ -194,7 +187,7 @@ class Verifier:
 
     def _guarded(self, text: str) -> str | None:
         """Evidence would tell a model, guess by guess, what a file holds that it may not read."""
-        paths = self._work.paths
+        paths = self._runtime.paths
         try:
             path = paths.locate(text)
         except ActionError as error:

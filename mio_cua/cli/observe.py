@@ -47,14 +47,14 @@ def observe(
 
 def look_at_window(settings: "Settings", title: str | None) -> "Observation":
     from mio_cua.desktop.backends import has_display
-    from mio_cua.session.session import Bench
+    from mio_cua.session.session import Session
 
     if not has_display():
         raise DesktopError("There is no X11 display.", "Set DISPLAY, or give --image.")
-    with contextlib.closing(Bench(settings)) as bench:
-        bench.open(title)
-        if not bench.work.refresh().surfaces:
+    with contextlib.closing(Session(settings, persistent=False)) as session:
+        session.start(title)
+        if not session.runtime.observer.refresh().surfaces:
             raise ActionError("There is no window to look at.", "Open or restore one, or give --image.")
-        if bench.work.look.capture.unseen and not bench.work.scene.nodes:
-            raise ActionError("{why}", why=bench.work.look.capture.unseen)
-        return bench.work.look
+        if session.runtime.observation.capture.unseen and not session.runtime.scene.nodes:
+            raise ActionError("{why}", why=session.runtime.observation.capture.unseen)
+        return session.runtime.observation

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.desktop.browser.channel import browser_folder
@@ -17,7 +19,8 @@ def has_virtual_desktops() -> bool:
     return sys.platform != "darwin"
 
 
-def open_desktop(options: DesktopOptions, scope: CancelScope) -> Desktop:
+def open_desktop(options: DesktopOptions, scope: CancelScope, vet_file: Callable[[str], Path] | None = None) -> Desktop:
+    """Open this system's backend. Tabs need `vet_file`, which resolves a file for a page or raises ActionError."""
     if sys.platform == "win32":
         from mio_cua.desktop.windows.backend import WindowsDesktop as Backend
     elif sys.platform == "darwin":
@@ -25,8 +28,8 @@ def open_desktop(options: DesktopOptions, scope: CancelScope) -> Desktop:
     else:
         from mio_cua.desktop.linux.x11.backend import X11Desktop as Backend
     native = Backend(options, scope)
-    if options.virtual or not (options.tabs and browser_folder().is_dir()):
+    if options.virtual or not (vet_file and options.tabs and browser_folder().is_dir()):
         return native
     from mio_cua.desktop.browser.backend import WithTabs
 
-    return WithTabs(native, scope)
+    return WithTabs(native, scope, vet_file)

@@ -9,7 +9,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 
@@ -66,7 +65,6 @@ class Desktop(ABC):
     launcher: Launcher
     workspaces: Workspaces | None = None
     notes: Sequence[str] = ()  # what the person should know about this desktop
-    vet_file: Callable[[str], Path]  # the guard's, for a file that a page is to get; it may raise ActionError
     hides_terminal = False
     shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
     _hidden: tuple[float, list[Window]] = -math.inf, []

@@ -1,10 +1,18 @@
-"""What comes before any input: the route, the person's yes, the person's pause, and a last look at the target."""
+"""The checks before input, which make sure that it never goes to a stale scene or to the wrong thing.
+
+Before each input tool, the executor checks the window: it is allowed, no other run has it, it responds, it can be
+read, and it has not changed since the caller saw it. Before each gesture, the driver has the route chosen, the
+person asked about any risk, the window raised for real input, and blocked regions checked. CHECKS has the rest.
+"""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
+from mio_cua.core.trace import note
 from mio_cua.desktop.common.routes import Gesture, Route
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.hit_test import Covered, clear_point
@@ -13,183 +21,233 @@ from mio_cua.engine.selectors import ResolvedTarget, points_on, resolve_again, s
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node, Scene, Window
-from mio_cua.scene.text import describe, quote
-
-_MOST_ROUNDS = 6
-_COVER_PAUSES_S = (0.2, 0.4, 0.8, 1.6)
+from mio_cua.scene.text import describe, describe_window, quote
 
 
-def _verbs() -> dict[str, str]:
-    """The tools that may ask, in the person's language."""
-    return {
-        "click": tr("click"),
-        "type": tr("type"),
-        "key": tr("press"),
-        "drag": tr("drag"),
-        "check": tr("check"),
-        "select": tr("select"),
-        "launch": tr("open"),
-        "close_window": tr("close"),
-        "find": tr("find"),
-        "hold": tr("hold"),
-        "kill_process": tr("end the process"),
-        **dict.fromkeys(("read_file", "read_value", "list_dir", "search_files"), tr("read")),
-        **dict.fromkeys(("move_file", "move_files"), tr("move")),
-        "write_file": tr("write"),
-        "make_dir": tr("make the folder"),
-        "delete_file": tr("delete"),
-    }
+class Checks(NamedTuple):
+    hit_test: bool = False  # nothing in the window lies over the point
+    same_focus: bool = False  # the focus is on the same node after a question or a raise
+    by_tree_at_point: bool = False  # the tree may do it even where the call gave coordinates
+    bypass_cover: bool = False  # it is sent in the background if another window covers the target
+
+
+CHECKS: dict[Gesture, Checks] = {
+    "click": Checks(hit_test=True, bypass_cover=True),
+    "double-click": Checks(hit_test=True),
+    "long-press": Checks(hit_test=True),
+    "menu": Checks(hit_test=True),
+    "hover": Checks(hit_test=True),
+    "drag": Checks(hit_test=True),
+    "scroll": Checks(by_tree_at_point=True),
+    "type": Checks(same_focus=True),
+    "key": Checks(same_focus=True),
+    "chord": Checks(same_focus=True),
+}
+_MAX_ROUNDS = 6
+
+
+def _stale(changes: Sequence[str]) -> ActionError:
+    changed = "; ".join(changes) or tr("the focus moved")
+    return ActionError("The screen changed since the last look: {changes}.", changes=changed)
 
 
 class Actionability:
-    """Each wait, question or raise lets the screen change, so it is followed by a look and the checks over again."""
+    """Serves one call. A wait, a question or a raise lets the screen change, so the checks start again after each."""
 
-    def __init__(self, work: Runtime, words: Callable[[], str], remarks: list[str]) -> None:
-        self._work, self._words, self._remarks = work, words, remarks
-        self._allowed: set[str] = set()
-        self._raised = False
-        self.prefers_real = self.needs_real = False
+    def __init__(self, runtime: Runtime, describe_action: Callable[[], str], remark: Callable[[str], None]) -> None:
+        self._runtime = runtime
+        self._describe_action = describe_action
+        self._remark = remark
+        self._confirmed: set[str] = set()
+        self._has_raised = False
+        self.prefers_real = False
+        self.needs_real = False
 
-    def require(self, risk: str | None, in_window: bool = True) -> bool:
-        """Asks the person, once for each risk. Returns whether it did."""
-        work = self._work
-        if not risk or risk in self._allowed or work.settings.confirm_off:
+    def prepare_window(self) -> None:
+        """Check that the target window can take input, and observe it. The order matters."""
+        runtime = self._runtime
+        for window in runtime.desktop.windows():
+            if window.id == runtime.target_window.id:
+                runtime.windows.check_allowed(window)
+                runtime.claims.claim(window)
+        runtime.observer.check_responding()
+        runtime.focus.lend()
+        runtime.observer.before_input()
+        runtime.desktop.check_operable(window := runtime.require_window())
+        note("check", f"{describe_window(window)} is allowed, free and responding")
+
+    def ensure_visible(self) -> bool:
+        """Raise a window that is minimized, or covered where that hides its pixels. Return whether it was raised."""
+        runtime = self._runtime
+        window, surfaces = runtime.require_window(), runtime.scene.surfaces
+        is_hidden = not surfaces or (runtime.observation.capture.unseen and not any(s.active for s in surfaces))
+        if not is_hidden or runtime.settings.input == "background" or not window.capabilities.on_screen:
             return False
-        if work.held.names:  # the person needs the mouse and keyboard to answer
-            work.held.release_all()
+        runtime.guard.lease.take()
+        runtime.focus.bring_forward(runtime.keyboard_window())
+        return True
+
+    def check_readable(self) -> None:
+        if (why := self._runtime.observation.capture.unseen) and not self._runtime.scene.nodes:
+            raise ActionError("{why}", why=why)
+
+    def check_not_stale(self, expected: Scene, was_shown: bool, has_target: bool) -> None:
+        """Refuse if another window is the target now, or if keys with no target would go elsewhere."""
+        scene = self._runtime.scene
+        switched = expected.window and scene.window and expected.window.id != scene.window.id
+        moved = expected.focused and scene.focused and expected.focused.id != scene.focused.id
+        keys_go_elsewhere = was_shown and not has_target and (expected.layout != scene.layout or moved)
+        if (switched and (was_shown or not has_target)) or keys_go_elsewhere:
+            raise _stale(diff(expected, scene))
+
+    def confirm(self, risk: str | None, in_window: bool = True) -> bool:
+        """Ask the person, once for each risk. Return whether they were asked; raise ActionError unless they agree."""
+        runtime = self._runtime
+        if not risk or risk in self._confirmed or runtime.settings.confirm_off:
+            return False
+        if runtime.held.names:  # the person needs the mouse and keyboard to answer
+            runtime.held.release_all()
             raise PartialInputError(
                 "This needs a person's yes ({risk}), so what was held down has been let go.",
                 "Use key, click or drag, which ask first.",
                 risk=risk,
             )
-        tool, space, rest = self._words().partition(" ")
-        action = _verbs().get(tool, tool) + space + rest
-        if in_window and work.scene.window:
-            action = tr("{action} in {window}", action=action, window=quote(work.scene.window.title))
-        work.desktop.background.shield(())
-        work.guard.confirmation.require(work.redact(action), work.redact(risk), work.settings.confirm_timeout_s)
-        self._allowed.add(risk)
-        self._raised = False
+        action = self._describe_action()
+        if in_window and runtime.scene.window:
+            action = tr("{action} in {window}", action=action, window=quote(runtime.scene.window.title))
+        note("check", f"asking the person: {risk}")
+        runtime.desktop.background.shield(())
+        runtime.guard.confirmation.require(runtime.redact(action), runtime.redact(risk))
+        self._confirmed.add(risk)
+        self._has_raised = False
         return True
 
     def route(self, gesture: Gesture, surface: Window, node: Node | None) -> Route:
-        work, mode = self._work, self._work.settings.input
-        if surface.is_tab:
-            return "background"
-        needs_real = self.needs_real or bool(work.held.names)
-        if needs_real and mode == "background":
-            raise NotInBackground(tr("only real keys and buttons can be held"))
-        if mode == "real" or needs_real or (mode == "auto" and self.prefers_real):
-            return "real"
+        route, why = self._choose_route(gesture, surface, node)
+        note("route", f"{gesture} by the {route} route: {why}")
+        return route
+
+    def _choose_route(self, gesture: Gesture, surface: Window, node: Node | None) -> tuple[Route, str]:
+        runtime, mode = self._runtime, self._runtime.settings.input
+        if not surface.capabilities.real_input:
+            return "background", "real input doesn't reach this window"
+        if self.needs_real or runtime.held.names:
+            if mode == "background":
+                raise NotInBackground(tr("only real keys and buttons can be held"))
+            return "real", "held keys and the system's chords need it"
+        if mode == "real":
+            return "real", "the setting `input` is real"
+        if mode == "auto" and self.prefers_real:
+            return "real", "the same call just had no effect in the background"
         try:
-            return work.router.choose(gesture, work.scene, surface, node, only_sure=mode == "auto")
-        except NotInBackground:
+            route = runtime.router.choose(gesture, runtime.scene, surface, node, only_sure=mode == "auto")
+        except NotInBackground as error:
             if mode == "background":
                 raise
-        return "real"
+            return "real", error.cause
+        return route, f"routes.yaml allows it for {runtime.router.toolkit_name(surface)}"
 
-    def to_node(
+    def for_pointer(
         self,
         gesture: Gesture,
         target: ResolvedTarget,
         risk: Callable[[ResolvedTarget, Point | None], str | None] = lambda target, at: None,
         by_tree: bool = True,
     ) -> tuple[Route, ResolvedTarget, Point]:
-        work, pauses = self._work, iter(_COVER_PAUSES_S)
-        for _ in range(_MOST_ROUNDS + len(_COVER_PAUSES_S)):
-            scene, surface = work.scene, surface_of(target.node, work.scene)
-            node = target.node if by_tree and (not target.point or gesture == "scroll") else None
+        """Return the route, the target as it is now, and the point, once all the checks have passed in one round."""
+        runtime, checks, pauses = self._runtime, CHECKS[gesture], iter(TIMEOUTS.cover_retries)
+        for _ in range(_MAX_ROUNDS + len(TIMEOUTS.cover_retries)):
+            scene, surface = runtime.scene, surface_of(target.node, runtime.scene)
+            node = target.node if by_tree and (not target.point or checks.by_tree_at_point) else None
             route = self.route(gesture, surface, node)
-            if not (self.require(risk(target, target.point)) or (route == "real" and self.take_front(surface, target))):
-                bound = self.needs_real or work.held.names
-                if route == "real" and gesture == "click" and not (bound or self._reachable(target, route)):
-                    route = self._round_the_cover(surface, node)
+            if not (self.confirm(risk(target, target.point)) or (route == "real" and self._raise(surface, target))):
+                if route == "real" and checks.bypass_cover:
+                    route = self._route_past_cover(target, surface, node)
+                by_point = route != "accessibility"
                 try:
-                    point = (
-                        target.node.box.center if route == "accessibility" else self.point_for(target, route, gesture)
-                    )
-                except Covered:
+                    point = self.point_for(target, route, gesture) if by_point else target.node.box.center
+                except Covered as error:
+                    note("check", f"hit test failed: {error.cause}")
                     if not (pause_s := next(pauses, 0)):
                         raise
-                    work.scope.sleep(pause_s)  # a toast or a spinner's veil goes by itself
-                    target = resolve_again(target, self._look_again(scene), scene)
-                    continue
-                work.check_regions([target.node.box if route == "accessibility" else Box(*point, 1, 1)])
-                if not self.require(risk(target, None if route == "accessibility" else point)):
-                    return route, target, point
-            target = resolve_again(target, self._look_again(scene), scene)
-        raise ActionError("The screen changed since the last look: {changes}.", changes=tr("the focus moved"))
+                    runtime.scope.sleep(pause_s)
+                else:
+                    runtime.check_regions([Box(*point, 1, 1) if by_point else target.node.box])
+                    if not self.confirm(risk(target, point if by_point else None)):
+                        note("point", f"{list(point)} on {describe(target.node)}", point)
+                        return route, target, point
+            target = resolve_again(target, self._observe_again(scene), scene)
+        raise ActionError("{node} didn't stay ready for input; the trace says why.", node=describe(target.node))
 
-    def to_keys(self, gesture: Gesture, risk: Callable[[], str | None]) -> tuple[Route, Window]:
-        work, focus_tracker = self._work, self._work.guard.focus_tracker
-        for _ in range(_MOST_ROUNDS):
-            if not (scene := work.scene).surfaces:
+    def for_keys(self, gesture: Gesture, risk: Callable[[], str | None]) -> tuple[Route, Window]:
+        """Return the route and the surface for keys, once all the checks have passed in one round."""
+        runtime, tracker = self._runtime, self._runtime.guard.focus_tracker
+        for _ in range(_MAX_ROUNDS):
+            if not (scene := runtime.scene).surfaces:
                 raise ActionError("No window is the target.", "Open an application, or focus a window.")
-            surface, focus = focus_tracker.surface(scene), focus_tracker.focus(scene)
+            surface, focus = tracker.surface(scene), tracker.focus(scene)
             route = self.route(gesture, surface, None)
-            if not ((route == "real" and self.take_front(surface)) or self.require(risk())):
-                work.check_regions([focus.box if focus and focus.role != "document" else surface.box])
+            if not ((route == "real" and self._raise(surface)) or self.confirm(risk())):
+                runtime.check_regions([focus.box if focus and focus.role != "document" else surface.box])
+                note("check", f"keys go to {describe(focus) if focus else describe_window(surface)}")
                 return route, surface
-            now = focus_tracker.focus(self._look_again(scene))
-            if focus and now and focus.id != now.id and "focused" in focus.states:
+            now = tracker.focus(self._observe_again(scene))
+            if CHECKS[gesture].same_focus and focus and now and focus.id != now.id and "focused" in focus.states:
                 break
-        raise ActionError("The screen changed since the last look: {changes}.", changes=tr("the focus moved"))
+        raise _stale(())
 
     def require_foreground(self) -> None:
-        """Before changing what the person sees."""
-        if self._work.settings.input == "background":
+        """Wait for the real input, before changing what the person sees."""
+        if self._runtime.settings.input == "background":
             raise NotInBackground(tr("it would change what the person sees"))
-        self._work.guard.lease.take()
-
-    def take_front(self, surface: Window | None = None, target: ResolvedTarget | None = None) -> bool:
-        """Gets the real input, and raises the target if it needs that. Returns whether it had to wait or raise."""
-        work = self._work
-        waited = work.guard.lease.take()
-        surfaces = work.scene.surfaces
-        has_focus = any(other.active and (target or other == surface) for other in surfaces)
-        in_menu = target and surface and surface.kind == "popup"  # raising a window would close its open menu
-        if waited:
-            self._raised = False
-            self.remark(tr("it waited for the person to pause"))
-        elif not (in_menu or self._raised or (has_focus and (not target or self._reachable(target, "real")))):
-            self._raised = True
-            work.bring_forward(surface)
-            self.remark(tr("the window was brought to the front first"))
-            return True
-        return waited
+        self._runtime.guard.lease.take()
 
     def point_for(self, target: ResolvedTarget, route: Route, gesture: Gesture) -> Point:
-        if not (first := self._reachable(target, route)):
+        points, reaches = points_on(target, self._runtime.scene), self._reach_test(target, route)
+        if not (first := next(filter(reaches, points), None)):
             raise ActionError("Another window covers {node}, or it is off the screen.", node=describe(target.node))
-        if target.point or gesture == "scroll":
+        if target.point or not CHECKS[gesture].hit_test:
             return first
-        return clear_point(
-            self._work, target.node, points_on(target, self._work.scene), self._reach_test(target, route)
-        )
+        return clear_point(self._runtime, target.node, points, reaches)
 
-    def _reachable(self, target: ResolvedTarget, route: Route) -> Point | None:
-        return next(filter(self._reach_test(target, route), points_on(target, self._work.scene)), None)
+    def _raise(self, surface: Window, target: ResolvedTarget | None = None) -> bool:
+        """Take the real input, and raise the surface if it needs that. Return whether it had to wait or raise."""
+        runtime = self._runtime
+        if runtime.guard.lease.take():
+            note("wait", "waited for the person to pause")
+            self._has_raised = False
+            self._remark(tr("it waited for the person to pause"))
+            return True
+        has_focus = any(other.active and (target or other == surface) for other in runtime.scene.surfaces)
+        in_menu = target and surface.kind == "popup"  # raising a window would close its open menu
+        if in_menu or self._has_raised or (has_focus and (not target or self._is_reachable(target))):
+            return False
+        self._has_raised = True
+        runtime.focus.bring_forward(surface)
+        self._remark(tr("the window was brought to the front first"))
+        return True
+
+    def _is_reachable(self, target: ResolvedTarget) -> bool:
+        return any(map(self._reach_test(target, "real"), points_on(target, self._runtime.scene)))
 
     def _reach_test(self, target: ResolvedTarget, route: Route) -> Callable[[Point], bool]:
-        surface = surface_of(target.node, self._work.scene)
-        return lambda point: route != "real" or self._work.desktop.pointer.reaches(point, surface)
+        surface = surface_of(target.node, self._runtime.scene)
+        return lambda point: route != "real" or self._runtime.desktop.pointer.reaches(point, surface)
 
-    def _round_the_cover(self, surface: Window, node: Node | None) -> Route:
+    def _route_past_cover(self, target: ResolvedTarget, surface: Window, node: Node | None) -> Route:
+        runtime = self._runtime
+        may_leave_real = runtime.settings.input == "auto" and not (self.needs_real or runtime.held.names)
         with contextlib.suppress(NotInBackground):
-            if self._work.settings.input == "auto":
-                route = self._work.router.choose("click", self._work.scene, surface, node, only_sure=False)
-                self.remark(tr("the pointer can't reach it, so it was clicked in the background"))
+            if may_leave_real and not self._is_reachable(target):
+                route = runtime.router.choose("click", runtime.scene, surface, node, only_sure=False)
+                note("route", f"click by the {route} route after all: another window covers the target")
+                self._remark(tr("the pointer can't reach it, so it was clicked in the background"))
                 return route
         return "real"
 
-    def _look_again(self, before: Scene) -> Scene:
-        self._work.lend_focus()
-        now = self._work.refresh_uncached()
+    def _observe_again(self, before: Scene) -> Scene:
+        self._runtime.focus.lend()
+        now = self._runtime.observer.refresh_uncached()
         if now.layout != before.layout:
-            raise ActionError(
-                "The screen changed since the last look: {changes}.", changes="; ".join(diff(before, now))
-            )
+            raise _stale(diff(before, now))
         return now
-
-    def remark(self, text: str) -> None:
-        self._remarks += [text] * (text not in self._remarks)

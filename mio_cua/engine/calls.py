@@ -1,9 +1,10 @@
-"""What a planner asks for, and what comes back."""
+"""A tool call, and the receipt that comes back."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from mio_cua.core.trace import TraceEvent
 from mio_cua.desktop.common.routes import Route
 
 Effect = Literal["confirmed", "changed", "no_change", "refused", "failed"]
@@ -16,6 +17,14 @@ class Call(BaseModel):
     args: dict[str, Any] = Field(default_factory=dict)
 
 
+class ReceiptData(BaseModel):
+    """The facts that code needs. `detail` and `diff` are for people and models, and are never parsed."""
+
+    paths: list[str] = Field(default_factory=list)  # the files and folders written, or moved to
+    pixels_only: bool = False  # the window looks different, but no node changed
+    next_offset: int | None = None  # where the rest of a paginated output starts
+
+
 class Receipt(BaseModel):
     action: str  # the call in words, with its target as it was resolved
     effect: Effect
@@ -26,15 +35,20 @@ class Receipt(BaseModel):
     route: Route | None = None
     node_id: int | None = None
     timings_ms: dict[str, float] = Field(default_factory=dict)
+    data: ReceiptData = Field(default_factory=ReceiptData)
+    trace: list[TraceEvent] = Field(default_factory=list, repr=False)
 
     @property
     def delivered(self) -> bool:
         return self.effect not in ("refused", "failed")
 
     @property
+    def explanation(self) -> str:
+        return "; ".join(filter(None, (self.detail, *self.diff)))
+
+    @property
     def outcome(self) -> str:
-        said = "; ".join(filter(None, (self.detail, *self.diff)))
-        return f"{self.effect}: {said}" if said else self.effect
+        return f"{self.effect}: {self.explanation}" if self.explanation else self.effect
 
 
 class PlannedAction(BaseModel):

@@ -1,19 +1,22 @@
 """A statement about the screen or a file that the runner can check for itself."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import StrictModel
+from mio_cua.engine.spec import Arg
 from mio_cua.scene.text import quote
 
 
 class Evidence(StrictModel):
-    text: str | None = Field(None, description="Exact text on screen or in a title; or in the node or file given")
-    element_id: int | None = None
+    text: Annotated[str | None, Arg.PATTERN] = Field(
+        None, description="Exact text on screen or in a title; or in the node or file given"
+    )
+    element_id: Annotated[int | None, Arg.NODE_ID] = None
     state: Literal["checked", "unchecked", "selected"] | None = Field(None, description="Of element_id")
-    path: str | None = Field(None, description="A file or folder that exists")
+    path: Annotated[str | None, Arg.PATH] = Field(None, description="A file or folder that exists")
     absent: bool = Field(False, description="The opposite holds")
 
     @model_validator(mode="after")

@@ -26,13 +26,13 @@ def count_on_screen(evidence: Evidence, scene: Scene) -> int:
     )
 
 
-def check_evidence(evidence: Evidence, work: Runtime) -> str | None:
+def check_evidence(evidence: Evidence, runtime: Runtime) -> str | None:
     """Why the evidence doesn't hold in the latest look; None when it does."""
     try:
-        if evidence.absent and not evidence.path and work.look.capture.unseen:
-            return work.look.capture.unseen  # what can't be seen is not known to be absent
-        present, seen = _in_file(evidence, work) if evidence.path else _on_screen(evidence, work.scene)
-        if present != evidence.absent and (why := _doubt(evidence, work)):
+        if evidence.absent and not evidence.path and runtime.observation.capture.unseen:
+            return runtime.observation.capture.unseen  # what can't be seen is not known to be absent
+        present, seen = _in_file(evidence, runtime) if evidence.path else _on_screen(evidence, runtime.scene)
+        if present != evidence.absent and (why := _doubt(evidence, runtime)):
             return tr("Expected {evidence}, but that can't be told: {why}.", evidence=evidence, why=why)
     except MioError as error:
         return str(error)
@@ -43,9 +43,9 @@ def check_evidence(evidence: Evidence, work: Runtime) -> str | None:
     return tr("Expected {evidence}, but found: {seen}.", evidence=evidence, seen=seen)
 
 
-def _doubt(evidence: Evidence, work: Runtime) -> str | None:
+def _doubt(evidence: Evidence, runtime: Runtime) -> str | None:
     """Return why the scene, which bears the evidence out, may be wrong about its text."""
-    scene, legibility, text = work.scene, work.look.legibility, evidence.text
+    scene, legibility, text = runtime.scene, runtime.observation.legibility, evidence.text
     if evidence.path or not (text and legibility):
         return None
     node = scene.by_id.get(evidence.element_id or 0)
@@ -56,36 +56,38 @@ def _doubt(evidence: Evidence, work: Runtime) -> str | None:
         return tr("it was read from pixels, and the reading is in doubt") if is_misread else None
     if evidence.element_id:
         return legibility.why_maybe_there(text, node) if node and not evidence.state else None
-    return legibility.why_maybe_there(text) or _why_out_of_view(text, work)
+    return legibility.why_maybe_there(text) or _why_out_of_view(text, runtime)
 
 
-def _why_out_of_view(text: str, work: Runtime) -> str | None:
+def _why_out_of_view(text: str, runtime: Runtime) -> str | None:
     """The scene has only the start of a long value, and only the part of a list or page that is in view."""
-    scene = work.scene
+    scene = runtime.scene
     for node in scene.nodes:
         is_cut = node.ref and len(node.value or "") >= MAX_VALUE_CHARS
-        if is_cut and contains_text(work.redactor(work.desktop.tree.value(node.ref or "")), text):
+        if is_cut and contains_text(runtime.redactor(runtime.desktop.tree.value(node.ref or "")), text):
             return tr("{node} holds it, out of view", node=describe(node))
-    for element, holder in scrolled_away(work.eyes.out_of_view(scene) if work.look.is_partial else (), scene):
+    for element, holder in scrolled_away(
+        runtime.observer.reader.out_of_view(scene) if runtime.observation.is_partial else (), scene
+    ):
         # Other elements may belong to a page or section that is not shown at all.
         is_folded_away = holder.role == "document" and element.box.share_in(holder.box) == 1
         is_in_list = element.role in ROW_PARTS or (has_place(element) and not is_folded_away)
         if is_in_list and any(
-            contains_text(work.redactor(words), text) for words in (element.name, element.value or "")
+            contains_text(runtime.redactor(words), text) for words in (element.name, element.value or "")
         ):
             return tr("{node} holds it, out of view", node=describe(holder))
     return None
 
 
-def _in_file(evidence: Evidence, work: Runtime) -> tuple[bool, str]:
-    path = work.paths.locate(evidence.path or "")
+def _in_file(evidence: Evidence, runtime: Runtime) -> tuple[bool, str]:
+    path = runtime.paths.locate(evidence.path or "")
     if not path.exists():
         return False, tr("nothing at {path}", path=path)
     if not evidence.text:
         return True, str(path)
-    content = work.redactor(read_text(path, MAX_FILE_BYTES, work.settings.encoding))
+    content = runtime.redactor(read_text(path, MAX_FILE_BYTES, runtime.settings.encoding))
     # The content is quoted only where the file tools could have read it.
-    seen = tr("other text") if work.paths.risk(str(path)) else quote(content, 200)
+    seen = tr("other text") if runtime.paths.risk(str(path)) else quote(content, 200)
     return contains_text(content, evidence.text, exact=True), seen
 
 

@@ -1,316 +1,258 @@
-"""The one gate to the desktop: resolves a call's target, checks it, acts, and writes the receipt."""
+"""The one gate to the desktop: resolves a call's target, checks it, runs the tool, and writes the receipt."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
-from mio_cua.core.errors import ActionError, Interrupted, PartialInputError, nearest
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.core.textmatch import literal, matches
-from mio_cua.core.user_files import first_error
-from mio_cua.core.variables import expand, variable_names
-from mio_cua.engine.calls import Call, Effect, PlannedAction, Receipt
+from mio_cua.core.trace import Trace, note, timed, tracing
+from mio_cua.engine.binding import BoundCall, bind
+from mio_cua.engine.calls import Call, Effect, PlannedAction, Receipt, ReceiptData
 from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.recovery import hover_again, scroll_into_view
+from mio_cua.engine.locator import Locator
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.text.entry import PendingEntry
-from mio_cua.engine.tool import NodeTool, Tool, ToolResult
+from mio_cua.engine.tool import CallOptions, Catalog, NodeTool, Tool, ToolContext, ToolResult
+from mio_cua.perception.pictures import Picture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differs_beyond_hover
-from mio_cua.perception.window_reader import timed
-from mio_cua.routines.locator import RoutineLocator
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.graph import Node
 from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
-from mio_cua.tools.catalog import Catalog
-from mio_cua.tools.find import Find
-from mio_cua.tools.keyboard import Type
-from mio_cua.tools.pointer import Click
-from mio_cua.tools.wait import PATIENCE_S, POLL_S, Expect, WaitFor
 
-PIXELS_ONLY = "only pixels changed"
-_SHORT_PATIENCE_S = 2.0
-_MOST_INTERRUPTIONS = 3
-_PATTERNS = ("target", "to_target", "near", "option", "until")
+_MAX_INTERRUPTIONS = 3
 
 
-class Progress(NamedTuple):
-    """Told how far a call has got, so that a crash leaves as little doubt as can be."""
+class Checkpoints(NamedTuple):
+    """Callbacks that record how far a call has got, so that a crash leaves as little doubt as possible."""
 
-    ready: Callable[[Observation, ResolvedTarget | None], None]
-    sent: Callable[[], None]
+    ready: Callable[[Observation, ResolvedTarget | None], None] = lambda observation, target: None
+    sent: Callable[[], None] = lambda: None
 
 
-_UNHEARD = Progress(lambda look, target: None, lambda: None)
+class Execution(NamedTuple):
+    receipt: Receipt
+    picture: Picture | None = None
+
+
+class ActionRunner:
+    """Runs a tool whose target has been found and allowed. A simulation has a subclass, which sends no input."""
+
+    def adapt(self, runtime: Runtime, call: Call, bound: BoundCall) -> BoundCall:
+        return bound
+
+    def run(self, ctx: ToolContext, bound: BoundCall) -> ToolResult:
+        return bound.tool.run(ctx)
 
 
 class Executor:
-    def __init__(self, work: Runtime, tools: Catalog, secrets: Mapping[str, str]) -> None:
-        self._work, self.tools, self._secrets = work, tools, secrets
-        self._unanswered: Call | None = None
-        self._entry: PendingEntry | None = None
+    def __init__(self, runtime: Runtime, tools: Catalog, secrets: Mapping[str, str], runner: ActionRunner) -> None:
+        self.runtime = runtime
+        self.runner = runner
+        self._tools = tools
+        self._secrets = secrets
+        self._ineffective: Call | None = None  # the last call, if it changed nothing by a background route
+
+    def bind(self, call: Call) -> BoundCall:
+        return self.runner.adapt(self.runtime, call, bind(call, self._tools, self.runtime.variables, self._secrets))
 
     def execute(
         self,
         call: Call,
-        shown: Scene | None = None,
-        recall: RoutineLocator | None = None,
-        progress: Progress = _UNHEARD,
-    ) -> Receipt:
-        """`shown` is the scene that the call was chosen from. Without one, the call is a written step:
-        it waits for its target, and goes to whatever dialog has come up, unless a routine's `recall` knows better."""
-        work = self._work
-        work.timings, work.answering, work.picture = {}, True, None
-        attempt = _Attempt(work, call, shown, recall, progress)
-        # A planner that tries again what showed no effect in the background gets real input for it.
-        attempt.hands.checks.prefers_real = bool(shown) and call == self._unanswered
-        attempt.hands.entry = self._entry
-        try:
-            with timed(work.timings, "total"), work.in_action():
-                outcome = self._perform(attempt)
-                if recall:
-                    doubts = recall.await_effect(work, attempt.before.scene)
-                    outcome = replace(outcome, doubts=(*outcome.doubts, *doubts))
-            receipt = attempt.receipt(None, outcome)
-        except ActionError as error:
-            sent = attempt.hands.sent or isinstance(error, PartialInputError)
-            receipt = attempt.receipt("failed" if sent else "refused", ToolResult(detail=str(error)))
-        if attempt.hands.sent:  # other input may have changed the value on purpose
-            self._entry = None if attempt.hands.entry is self._entry else attempt.hands.entry
-        self._unanswered = call if receipt.effect == "no_change" and receipt.route != "real" else None
-        return receipt
-
-    def _perform(self, attempt: "_Attempt") -> ToolResult:
-        work, hands, guard = self._work, attempt.hands, self._work.guard
-        work.scope.check()
-        guard.follow_edits()
-        attempt.written, tool = self.parse(attempt.call)
-        if tool.kind != "read" and guard.rate_limiter.await_turn(work.settings.actions_per_minute):
-            hands.remarks.append(tr("it waited, to keep to actions_per_minute"))
-        for _ in range(_MOST_INTERRUPTIONS):
+        locator: Locator | None = None,
+        options: CallOptions | None = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> Execution:
+        """Perform one call. An ActionError becomes a receipt; a stop, a timeout or a lost desktop is raised."""
+        runtime, options = self.runtime, options or CallOptions()
+        attempt = _Attempt(self, call, locator or Locator(), options, checkpoints or Checkpoints())
+        driver, entry = attempt.ctx.input, runtime.input_state.entry
+        # A planner that repeats a call that had no effect in the background gets real input for it.
+        driver.checks.prefers_real = bool(attempt.locator.shown) and call == self._ineffective
+        runtime.observer.is_responding = True
+        effect: Effect | None = None
+        with tracing(runtime.redact) as trace:
             try:
-                return self._try(attempt, tool)
-            except Interrupted:
-                work.held.release_all(tr("The person moved the mouse."))
-                guard.lease.await_pause()
-                work.refresh()
-                if hands.sent or attempt.shown:
-                    raise
-        return self._try(attempt, tool)
+                with timed("total"), runtime.held.in_use(), runtime.claims.action(may_idle=not options.can_hold):
+                    result = attempt.perform()
+            except ActionError as error:
+                effect = "failed" if driver.sent or isinstance(error, PartialInputError) else "refused"
+                result = ToolResult(detail=str(error))
+            receipt = attempt.receipt(effect, result, trace)
+        if not driver.sent:
+            runtime.input_state.entry = entry
+        elif runtime.input_state.entry is entry:  # other input may have changed the value on purpose
+            runtime.input_state.entry = None
+        self._ineffective = call if receipt.effect == "no_change" and receipt.route != "real" else None
+        return Execution(receipt, result.picture)
 
-    def _try(self, attempt: "_Attempt", tool: Tool) -> ToolResult:
-        work, hands = self._work, attempt.hands
+    def preview(self, call: Call, on_this_screen: bool = True) -> PlannedAction:
+        """Return what the call would do, without sending anything."""
+        planned, scene = PlannedAction(call=call, action=call.tool), self.runtime.scene
         try:
-            with timed(work.timings, "checks"):
-                if hands.checks.require(attempt.locate(tool), in_window=tool.kind == "input"):
-                    attempt.locate_again(tool)
-            attempt.before = work.look
-            attempt.progress.ready(work.look, attempt.target)
-            run = partial(self._run, written=attempt.written or tool, hands=hands, target=attempt.target)
-            outcome = attempt.recall.run(work, tool, run) if attempt.recall else run(tool)
-            if tool.kind != "read":
-                attempt.progress.sent()
-            return outcome
-        except Interrupted:
-            work.guard.lease.note_interruption()
-            if work.settings.on_mouse_move == "stop":
-                work.scope.stop(tr("the mouse"))
-            raise
-        finally:
-            hands.finish()
-
-    def _run(self, tool: Tool, written: Tool, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return tool.run(self._work, hands, target)
-
-    def parse(self, call: Call) -> tuple[Tool, Tool]:
-        """The call as it was written, for people to read, and with its variables filled in."""
-        if not (kind := self.tools.get(call.tool)):
-            raise ActionError(
-                'There is no tool "{name}".',
-                'The nearest is "{near}".',
-                name=call.tool[:40],
-                near=nearest(call.tool, self.tools),
-            )
-        values = dict(self._work.variables)
-        literals = {name: literal(value) for name, value in values.items()}
-        args = {
-            name: expand(value, literals if _is_pattern(kind, name) else values) if isinstance(value, str) else value
-            for name, value in call.args.items()
-        }
-        for name, value in args.items():
-            # An empty value counts as not given, which would turn `close "${title}"` into another step.
-            if value == "" != call.args[name] and (kind, name) != (Type, "text"):
-                raise ActionError("{text} is empty.", text=quote(call.args[name]))
-        typed = call.args.get("text")
-        uses_secret = any(name in self._secrets for name in variable_names(" ".join(map(str, call.args.values()))))
-        if uses_secret and kind.kind in ("write", "window"):
-            raise ActionError("A secret can only be typed.")
-        try:
-            readable = kind.model_validate(args)
-            if kind is Type and isinstance(typed, str) and uses_secret:
-                return readable, kind.model_validate(args | {"text": expand(typed, {**values, **self._secrets})})
-            return readable, readable
-        except ValidationError as error:
-            raise ActionError("Wrong arguments: {why}.", why=first_error(error)[1]) from None
-
-    def words(self, call: Call) -> str:
-        return self.preview(call, on_this_screen=True).action
-
-    def preview(self, call: Call, on_this_screen: bool) -> PlannedAction:
-        """What the call would do. Sends nothing."""
-        planned = PlannedAction(call=call, action=call.tool)
-        scene = self._work.scene
-        try:
-            tool, _ = self.parse(call)
-            planned.action = tool.words()
+            tool = self.bind(call).public
+            planned.action = tool.describe()
             try:
                 target = tool.resolve(scene, scene) if on_this_screen else None
-                planned.action, planned.target = tool.words(target), describe(target.node) if target else None
             except NotFound:
                 target = None
-            if not target and isinstance(tool, NodeTool) and tool.target:  # judged by its caption, unseen
+            if target:
+                planned.action, planned.target = tool.describe(target), describe(target.node)
+            elif isinstance(tool, NodeTool) and tool.target:  # its risk is judged by the caption alone
                 target = ResolvedTarget(Node("text", tool.target, Box(0, 0, 0, 0)))
-            planned.risk = tool.risk(self._work, target)
+            driver = InputDriver(self.runtime, tool.describe)
+            planned.risk = tool.risk(ToolContext(**vars(self.runtime), input=driver, target=target))
         except ActionError as error:
             planned.problem = str(error)
         return planned
-
-
-def _is_pattern(kind: type[Tool], argument: str) -> bool:
-    """Whether a `*` in this argument is a wildcard."""
-    return argument in _PATTERNS or (argument == "text" and kind in (Expect, WaitFor, Find))
 
 
 class _Attempt:
     """One call on its way through the executor."""
 
     def __init__(
-        self, work: Runtime, call: Call, shown: Scene | None, recall: RoutineLocator | None, progress: Progress
+        self, executor: Executor, call: Call, locator: Locator, options: CallOptions, checkpoints: Checkpoints
     ) -> None:
-        self._work, self.call, self.shown, self._recall, self.progress = work, call, shown, recall, progress
-        self._expected, self.recall = work.scene, recall
-        self.hands = InputDriver(work, lambda: self.words)
-        self.before: Observation = work.look
-        self.written: Tool | None = None
-        self.target: ResolvedTarget | None = None
+        runtime = executor.runtime
+        self._executor = executor
+        self._call = call
+        self._checkpoints = checkpoints
+        self._public: Tool | None = None
+        self._expected = runtime.scene
+        self._before = runtime.observation
+        self.locator = locator
+        self.ctx = ToolContext(**vars(runtime), input=InputDriver(runtime, self._question), options=options)
 
-    @property
-    def words(self) -> str:
-        return self.written.words(self.target) if self.written else quote(self.call.tool, 40).strip('"')
+    def _question(self) -> str:
+        assert self._public
+        return self._public.describe(self.ctx.target, tr(self._public.spec.verb or self._public.spec.name))
 
-    def locate(self, tool: Tool) -> str | None:
-        """Finds the target in a fresh look, waiting or scrolling for it if need be. Returns the action's risk."""
-        work, recall = self._work, self._recall
-        patience = recall.wait_s if recall else _SHORT_PATIENCE_S if self.shown else PATIENCE_S
-        start, scrolled = work.scope.now(), False
+    def perform(self) -> ToolResult:
+        ctx = self.ctx
+        ctx.scope.check()
+        ctx.guard.reload_settings()
+        bound = self._executor.bind(self._call)
+        self._public = bound.public
+        if bound.tool.spec.kind != "read" and ctx.guard.rate_limiter.await_turn(ctx.settings.actions_per_minute):
+            ctx.input.remark(tr("it waited, to keep to actions_per_minute"))
+        result = self._run_between_interruptions(bound)
+        return replace(result, doubts=(*result.doubts, *self.locator.await_effect(self.ctx, self._before.scene)))
+
+    def _run_between_interruptions(self, bound: BoundCall) -> ToolResult:
+        """Start again after the person has moved the mouse, if nothing was sent and the call is a written step."""
+        ctx = self.ctx
+        for _ in range(_MAX_INTERRUPTIONS):
+            try:
+                return self._run(bound)
+            except Interrupted:
+                note("wait", "the person moved the mouse; waiting for a pause")
+                ctx.held.release_all(tr("The person moved the mouse."))
+                ctx.guard.lease.await_pause()
+                ctx.observer.refresh()
+                if ctx.input.sent or self.locator.shown:
+                    raise
+        return self._run(bound)
+
+    def _run(self, bound: BoundCall) -> ToolResult:
+        tool, runner = bound.tool, self._executor.runner
+        try:
+            with timed("checks"):
+                if self.ctx.input.checks.confirm(self._locate(tool), in_window=tool.spec.kind == "input"):
+                    self._locate_again(tool)
+            ctx = self.ctx
+            self._before = ctx.observation
+            self._checkpoints.ready(ctx.observation, ctx.target)
+            result = self.locator.run(ctx, tool, lambda variant: runner.run(ctx, bound._replace(tool=variant)))
+            if tool.spec.kind != "read":
+                self._checkpoints.sent()
+            return result
+        except Interrupted:
+            self.ctx.guard.lease.note_interruption()
+            if self.ctx.settings.on_mouse_move == "stop":
+                self.ctx.scope.stop(tr("the mouse"))
+            raise
+        finally:
+            self.ctx.input.finish()
+
+    def _locate(self, tool: Tool) -> str | None:
+        """Find the target, waiting or scrolling for it if need be. Return the action's risk."""
+        scope = self.ctx.scope
+        start = scope.now()
         while True:
             try:
                 self._resolve(tool)
-                return tool.risk(work, self.target)
-            except NotFound:
-                waited = work.scope.now() - start
-                query = tool.selector.query if isinstance(tool, NodeTool) and not scrolled else None
-                if recall and recall.search(work, self.hands, tool, waited):
+                return tool.risk(self.ctx)
+            except NotFound as error:
+                note("resolve", f"not found yet: {error.cause}")
+                waited_s = scope.now() - start
+                if self.locator.recover(self.ctx, tool, waited_s):
                     continue
-                if (
-                    query
-                    and isinstance(tool, NodeTool)
-                    and scroll_into_view(work, self.hands, query, tool.required_action)
-                ):
-                    scrolled = True
-                elif query and not self.shown and waited > _SHORT_PATIENCE_S / 2 and hover_again(work, self.hands):
-                    continue
-                elif waited > patience:
+                if waited_s > self.locator.timeout_s:
                     raise
-                work.scope.sleep(POLL_S)
+                scope.sleep(TIMEOUTS.poll)
 
-    def locate_again(self, tool: Tool) -> None:
-        """After a question, the target must still be the one that was meant."""
-        meant = self.target
+    def _locate_again(self, tool: Tool) -> None:
+        """Check, after a question to the person, that the target is still the one that was meant."""
+        meant = self.ctx.target
         self._resolve(tool)
-        if meant and self.target and meant.node.id != self.target.node.id:
+        if meant and self.ctx.target and meant.node.id != self.ctx.target.node.id:
             raise ActionError("{node} is no longer on screen.", node=describe(meant.node))
 
     def _resolve(self, tool: Tool) -> None:
-        work = self._work
-        if tool.kind == "input":
-            for window in work.desktop.windows():
-                if window.id == work.target:
-                    work.check_allowed(window)
-                    work.claims.claim(window)
-            work.check_answering()
-            work.lend_focus()
-            work.rest.finish(work.target)
-            work.eyes.trees.distrust()
-        scene = work.refresh()
-        if tool.kind == "input" or (isinstance(tool, NodeTool) and tool.selector.ways):
-            window = work.require_window()
-            if tool.kind == "input":
-                work.desktop.check_operable(window)
-            # Minimized, or covered where that hides its pixels.
-            hidden = not scene.surfaces or (work.look.capture.unseen and not any(s.active for s in scene.surfaces))
-            if hidden and not (self.hands.background or window.is_tab):
-                work.guard.lease.take()
-                work.bring_forward()
-                self._expected = scene = work.scene
-        self.target = (
-            self._recall.resolve(work, tool) if self._recall else tool.resolve(scene, self.shown or self._expected)
-        )
-        self._check_not_own_text(tool)
-        if tool.kind == "input":
-            if work.look.capture.unseen and not scene.nodes:
-                raise ActionError("{why}", why=work.look.capture.unseen)
-            if not (self._recall and self._recall.step.place):
-                self._check_not_stale(scene)
+        ctx, checks, is_input = self.ctx, self.ctx.input.checks, tool.spec.kind == "input"
+        selector = tool.selector if isinstance(tool, NodeTool) and tool.selector.is_given else None
+        if is_input:
+            checks.prepare_window()
+        else:
+            ctx.observer.refresh()
+        if (is_input or selector) and checks.ensure_visible():
+            self._expected = ctx.scene
+        target = self.locator.resolve(ctx, tool, self._expected)
+        self.ctx = ctx = replace(ctx, target=target)
+        if target:
+            node = target.node
+            note("resolve", f"{selector} is {describe(node)} at {list(node.box)}, from {node.source}")
+        tool.check_target(ctx)
+        if is_input:
+            checks.check_readable()
+            if not self.locator.verifies_window:
+                checks.check_not_stale(self._expected, was_shown=bool(self.locator.shown), has_target=bool(target))
 
-    def _check_not_own_text(self, tool: Tool) -> None:
-        """A click on the text that has just been typed means the suggestion that is yet to come, not the field."""
-        entry, node = self.hands.entry, self.target and self.target.node
-        if entry and node and node.id == entry.field.id and isinstance(tool, Click) and tool.target:
-            named = any(matches(name, tool.target) for name in node.names)
-            if tool.count == 1 and tool.button == "left" and matches(node.value or "", tool.target) and not named:
-                raise NotFound("Only the field that it was typed into shows {text}.", text=quote(tool.target))
-
-    def _check_not_stale(self, scene: Scene) -> None:
-        expected = self._expected
-        switched = expected.window and scene.window and expected.window.id != scene.window.id
-        # With no node to go by, keys rely on the same dialogs and the same focus.
-        blind = self.shown and not self.target
-        moved = expected.focused and scene.focused and expected.focused.id != scene.focused.id
-        if (switched and (self.shown or not self.target)) or (blind and (expected.layout != scene.layout or moved)):
-            raise ActionError(
-                "The screen changed since the last look: {changes}.",
-                changes="; ".join(diff(expected, scene)) or tr("the focus moved"),
-            )
-
-    def receipt(self, effect: Effect | None, outcome: ToolResult) -> Receipt:
-        work, hands = self._work, self.hands
-        acted = hands.sent or (self.written and self.written.kind == "window" and effect != "refused")
-        before = hands.before or self.before
-        changes = diff(before.scene, work.scene, work.rest.animated) if acted else []
-        if (
-            hands.sent
+    def receipt(self, effect: Effect | None, result: ToolResult, trace: Trace) -> Receipt:
+        ctx, driver, tool = self.ctx, self.ctx.input, self._public
+        before, animated = driver.before or self._before, ctx.observer.animated
+        has_acted = driver.sent or (tool and tool.spec.kind == "window" and effect != "refused")
+        changes = diff(before.scene, ctx.scene, animated) if has_acted else []
+        pixels_only = (
+            driver.sent
             and not changes
-            and differs_beyond_hover(before.capture, work.look.capture, hands.pointer_spots, work.rest.animated)
-        ):
-            changes = [PIXELS_ONLY]
-        if not work.answering and (silent := tr("The application is not answering.")) not in outcome.detail:
-            outcome = replace(outcome, detail=f"{outcome.detail} {silent}".strip())
-        remarks = outcome.detail, *outcome.doubts, *hands.remarks, *work.desktop.news()
+            and differs_beyond_hover(before.capture, ctx.observation.capture, driver.pointer_path, animated)
+        )
+        effect = effect or ("confirmed" if result.confirmed else "changed" if changes or pixels_only else "no_change")
+        detail = result.detail
+        if not ctx.observer.is_responding and (frozen := tr("The application is not answering.")) not in detail:
+            detail = f"{detail} {frozen}".strip()
+        action = tool.describe(ctx.target) if tool else quote(self._call.tool, 40).strip('"')
+        note("result", f"{action}: {effect}")
         return Receipt(
-            action=work.redact(self.words),
-            effect=effect or ("confirmed" if outcome.confirmed else "changed" if changes else "no_change"),
-            detail=work.redact("; ".join(filter(None, remarks))),
-            doubts=[work.redact(doubt) for doubt in outcome.doubts],
-            diff=changes,
-            output=outcome.output and work.redactor(outcome.output),
-            route=hands.route,
-            node_id=(self.target and self.target.node.id) or None,
-            timings_ms=work.timings,
+            action=ctx.redact(action),
+            effect=effect,
+            detail=ctx.redact("; ".join(filter(None, (detail, *result.doubts, *driver.remarks, *ctx.desktop.news())))),
+            doubts=[ctx.redact(doubt) for doubt in result.doubts],
+            diff=["only pixels changed"] if pixels_only else changes,
+            output=result.output and ctx.redactor(result.output),
+            route=driver.route,
+            node_id=(ctx.target and ctx.target.node.id) or None,
+            timings_ms=trace.timings_ms,
+            data=ReceiptData(
+                paths=[ctx.redact(str(path)) for path in result.paths],
+                pixels_only=pixels_only,
+                next_offset=result.next_offset,
+            ),
+            # Redacted again, since a password is known only once it has been typed.
+            trace=[event.model_copy(update={"message": ctx.redact(event.message)}) for event in trace.events],
         )

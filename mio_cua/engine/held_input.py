@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, MioError
 from mio_cua.core.keys import MODIFIERS, Chord
@@ -16,7 +17,6 @@ from mio_cua.guard.input_lease import InputLease
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
-LEASE_S = 20.0  # with no action; whoever pressed them may have gone
 _CHECK_S = 0.03
 
 
@@ -35,7 +35,6 @@ class HeldInput:
         self._lease_ends, self._checked_at = math.inf, 0.0
         self._is_real = True
         self.press: Press | None = None
-        self.is_watched = True  # whether the thread goes on waiting through the Waiter between actions
 
     @property
     def names(self) -> list[str]:
@@ -51,22 +50,20 @@ class HeldInput:
         modifiers = tuple(name for name in MODIFIERS if name in down)
         return [Chord(modifiers, key) for key in down if key not in MODIFIERS] or [chord]
 
-    def _hands_for(self, surface: Window) -> tuple[Pointer, Keyboard]:
+    def _devices_for(self, surface: Window) -> tuple[Pointer, Keyboard]:
         desktop, own = self._desktop, self._desktop.background_of(surface)
-        if self.names and self._is_real == surface.is_tab:
+        if self.names and self._is_real != surface.capabilities.real_input:
             raise ActionError("Let go of {names} first.", names=", ".join(self.names))
-        self._is_real = not surface.is_tab
-        return (
-            (own.pointer, own.keyboard)
-            if surface.is_tab and own.pointer and own.keyboard
-            else (desktop.pointer, desktop.keyboard)
-        )
+        self._is_real = surface.capabilities.real_input
+        if not self._is_real and own.pointer and own.keyboard:
+            return own.pointer, own.keyboard
+        return desktop.pointer, desktop.keyboard
 
     def key_down(self, surface: Window, keys: Iterable[str]) -> None:
         for key in keys:
             if key not in self._keys:
                 exits = contextlib.ExitStack()
-                exits.enter_context(self._hands_for(surface)[1].held(surface, key))
+                exits.enter_context(self._devices_for(surface)[1].held(surface, key))
                 self._keys[key], self._keyed = exits, surface.id
                 self._changed()
 
@@ -86,7 +83,7 @@ class HeldInput:
             self.key_up(more)
 
     def button_down(self, surface: Window, press: Press) -> None:
-        self._pointer = self._hands_for(surface)[0]
+        self._pointer = self._devices_for(surface)[0]
         self._button.enter_context(self._pointer.held(surface, press.point, press.button))
         self.press = press
         self._changed()
@@ -128,7 +125,7 @@ class HeldInput:
         try:
             yield
         finally:
-            self._lease_ends = time.monotonic() + LEASE_S
+            self._lease_ends = time.monotonic() + TIMEOUTS.held_input
             self._check_running()
 
     def _check_running(self) -> None:
@@ -150,6 +147,6 @@ class HeldInput:
             ):
                 raise ActionError("Another window has the keyboard focus.")
             if now > self._lease_ends:
-                raise ActionError("No action came for {seconds:g} s.", seconds=LEASE_S)
+                raise ActionError("No action came for {seconds:g} s.", seconds=TIMEOUTS.held_input)
         except MioError as error:
             self.release_all(str(error))

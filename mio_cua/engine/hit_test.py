@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from mio_cua.core.errors import ActionError
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import same_caption
+from mio_cua.core.trace import note
 from mio_cua.desktop.common.tree_access import Hit
 from mio_cua.engine.runtime import Runtime
 from mio_cua.scene.geometry import Box, Point
@@ -21,24 +22,27 @@ class Covered(ActionError):
     """Something lies over the target. It may yet go."""
 
 
-def clear_point(work: Runtime, node: Node, points: Sequence[Point], reaches: Callable[[Point], bool]) -> Point:
+def clear_point(runtime: Runtime, node: Node, points: Sequence[Point], reaches: Callable[[Point], bool]) -> Point:
     """The first point that the pointer reaches and at which the node would get the click. Else raises Covered."""
     # The points come row by row, so a sample of them takes in the edges too.
     sample = (*points[:3], *points[:: max(1, len(points) // _MOST_POINTS)], points[-1])
     cover, ruled_out = "", list[Box]()
     for point in filter(reaches, dict.fromkeys((*sample, next(filter(reaches, points))))):
         if not node.ref or node.role in CONTAINERS:  # what was read from pixels is on top
+            note("check", "no hit test is needed: it is a container, or was read from the pixels")
             return point
         if any(box.contains(point) for box in ruled_out):
             continue
-        if hit := work.desktop.tree.hit_test(node.ref, point):
+        if hit := runtime.desktop.tree.hit_test(node.ref, point):
             if not (over := _cover_in(hit, node)):
+                note("check", "the application's hit test finds the target at the point")
                 return point
-            cover = cover or _named(work, over, node)
+            cover = cover or _named(runtime, over, node)
             ruled_out += [part.box for part in over[:1] if part.ref not in hit.ancestors and part.role != "link"]
-        elif marked := work.scene.by_id.get(node.covered_by or 0):
+        elif marked := runtime.scene.by_id.get(node.covered_by or 0):
             cover = cover or describe(marked)
         elif not cover:
+            note("check", "the application has no hit test, and the scene shows no cover")
             return point
     raise Covered("{node} is covered by {cover}.", "Close or move that first.", node=describe(node), cover=cover)
 
@@ -59,11 +63,11 @@ def _cover_in(hit: Hit, node: Node) -> Sequence[Element]:
     return () if is_label or box.share_in(node.box.grown(_TRIM, _TRIM)) == 1 else foreign or hit.path[:1]
 
 
-def _named(work: Runtime, cover: Sequence[Element], node: Node) -> str:
-    by_ref = {node.ref: node for node in work.scene.nodes}
+def _named(runtime: Runtime, cover: Sequence[Element], node: Node) -> str:
+    by_ref = {node.ref: node for node in runtime.scene.nodes}
     if known := next((by_ref[part.ref] for part in cover if part.ref in by_ref and part.role not in CONTAINERS), None):
         return describe(known)
     box = cover[-1].box
-    own = [n.text for n in work.scene.nodes if n.ink and n.text and n.id != node.id and n.box.share_in(box) == 1]
-    is_backdrop = bool(work.scene.window and work.scene.window.box.share_in(box) > 0.5)
+    own = [n.text for n in runtime.scene.nodes if n.ink and n.text and n.id != node.id and n.box.share_in(box) == 1]
+    is_backdrop = bool(runtime.scene.window and runtime.scene.window.box.share_in(box) > 0.5)
     return tr("a panel that shows {text}", text=quote(own[0], 60)) if own and not is_backdrop else tr("an overlay")

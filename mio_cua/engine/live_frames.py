@@ -6,8 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self
 
-from mio_cua.core.errors import MioError
+from mio_cua.core.errors import ActionError, MioError
 from mio_cua.engine.runtime import Runtime
 from mio_cua.perception.capture import with_pixels
 from mio_cua.vision.animation import write_gif, write_mp4
@@ -19,23 +20,29 @@ _MOST_BYTES = 100 << 20
 
 
 class LiveFrames:
-    """`take` is a chore for the Waiter."""
-
-    def __init__(self, work: Runtime, seconds: float) -> None:
-        self._work, self._seconds = work, seconds
+    def __init__(self, runtime: Runtime, seconds: float) -> None:
+        self._runtime, self._seconds = runtime, seconds
         self._kept: deque[tuple[float, Future[bytes]]] = deque()
         self._packer = ThreadPoolExecutor(1, "live frames")
         self._last: Frame | None = None
         self._due = 0.0
 
+    @contextlib.contextmanager
+    def recording(self) -> Iterator[Self]:
+        """Take frames whenever the thread waits. Raise ActionError if the run has secrets."""
+        if self._runtime.has_secrets:
+            raise ActionError("Live frames are not kept in a run with secrets, since they could show one half typed.")
+        with self._packer, self._runtime.scope.while_idle(self.take):
+            yield self
+
     def take(self) -> None:
-        now, work = time.monotonic(), self._work
+        now, runtime = time.monotonic(), self._runtime
         if now < self._due or (self._kept and not self._kept[-1][1].done()):
             return
         held = sum(len(packed.result()) for _, packed in self._kept)
         self._due = now + _GAP_S
         with contextlib.suppress(MioError):
-            frame = with_pixels(work.desktop, work.eyes.listed(work.target)).composed()
+            frame = with_pixels(runtime.desktop, runtime.observer.listing()).composed()
             if frame and not (self._last and frame.same_as(self._last)):
                 self._kept.append((now, self._packer.submit(to_png, frame.image)))
                 self._last = frame
@@ -61,8 +68,7 @@ class LiveFrames:
     def _frames(self) -> Iterator[tuple[Image, float]]:
         times = [taken for taken, _ in self._kept]
         for (taken, packed), until in zip(self._kept, [*times[1:], times[-1] + _LAST_S], strict=True):
-            image = self._work.image_redactor.without_secrets(from_png(packed.result()))  # an API key may be on screen
+            image = self._runtime.image_redactor.without_secrets(
+                from_png(packed.result())
+            )  # an API key may be on screen
             yield image, min(until - taken, self._seconds)
-
-    def close(self) -> None:
-        self._packer.shutdown()

@@ -37,16 +37,16 @@ class Router:
                 return route
         raise NotInBackground(why)
 
-    def is_for_system(self, chord: Chord, in_tab: bool) -> bool:
+    def is_for_system(self, chord: Chord, real_input: bool) -> bool:
         """Whether the chord is the system's, which only real input reaches. Raises ActionError if that is ruled out."""
         listed = chord.key in LOCK_KEYS or is_system_chord(chord)
-        if listed and in_tab:
+        if listed and not real_input:
             raise ActionError(
                 "{keys} belongs to the system, which keys sent to a tab don't reach.",
                 "Focus a window first.",
                 keys=chord,
             )
-        if in_tab or not (listed or self._desktop.is_global_shortcut(chord)):
+        if not real_input or not (listed or self._desktop.is_global_shortcut(chord)):
             return False
         if self._guard.settings.input == "background":
             raise NotInBackground(tr("{keys} belongs to the system, which only real input reaches", keys=chord))
@@ -54,6 +54,8 @@ class Router:
 
     def takes_focus_on_loan(self, scene: Scene, surface: Window) -> bool:
         settings = self._guard.settings
+        if not surface.capabilities.real_input:
+            return False
         if settings.input == "real" or "background" not in self._toolkit(surface).routes("key"):
             return False
         return not self._harm(surface) and not self._objection("background", scene, surface, settings.input == "auto")
@@ -62,8 +64,11 @@ class Router:
         in_page = scene.in_document(node)
         return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
 
+    def toolkit_name(self, surface: Window) -> str:
+        return self._desktop.background_of(surface).toolkit(surface)
+
     def _toolkit(self, surface: Window) -> Toolkit:
-        return toolkits()[self._desktop.background_of(surface).toolkit(surface)]
+        return toolkits()[self.toolkit_name(surface)]
 
     def _harm(self, surface: Window) -> str | None:
         harmed = is_listed(names_of(surface), self._guard.settings.real_input_apps)

@@ -25,9 +25,13 @@ class Selector:
     query: Query | None = None
     point: Point | None = None
 
+    @classmethod
+    def of(cls, element_id: int | None, query: Query | None, x: int | None, y: int | None) -> "Selector":
+        return cls(element_id or None, query, None if x is None or y is None else (x, y))
+
     @property
-    def ways(self) -> int:
-        return sum(way is not None for way in (self.element_id, self.query, self.point))
+    def is_given(self) -> bool:
+        return any(way is not None for way in (self.element_id, self.query, self.point))
 
     def __str__(self) -> str:
         return f"[{self.element_id}]" if self.element_id is not None else str(self.query or self.point or "")

@@ -3,15 +3,16 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.claims import Claims
 from mio_cua.desktop.common.launching import WINDOW_S, Launch
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.scene.graph import Window
+from mio_cua.scene.surfaces import main_window
 from mio_cua.scene.text import describe_window
 
-IDLE_LEASE_S = 5.0
 _APPLICATION, _USED = "application ", "used "
 
 
@@ -23,6 +24,7 @@ class WindowClaims:
     """A window belongs to one run until that ends. An application has one focus, so it takes one action at a time."""
 
     def __init__(self, desktop: Desktop, claims: Claims, scope: CancelScope) -> None:
+        self._desktop = desktop
         self._claims = claims
         self._used = Claims(desktop.shared_as, scope)  # these outlast an idle spell
         if desktop.shared_as:
@@ -38,12 +40,13 @@ class WindowClaims:
         finally:
             self._release_applications()
             if may_idle:
-                self._claims.lease(IDLE_LEASE_S)
+                self._claims.lease(TIMEOUTS.window_claim)
 
     def claim(self, window: Window) -> None:
         """Waits until no other run works the window. The browser's extension does that for tabs."""
-        if window.is_tab:
+        if not (self._desktop.shared_as and window.capabilities.on_screen):
             return
+        window = main_window(window, self._desktop.windows())
         if self.of_others([window]):
             self._release_applications()
         self._claims.take(_key(window), describe_window(window))

@@ -38,7 +38,7 @@ def is_file_manager(window: Window) -> bool:
 
 
 def is_browser(window: Window) -> bool:
-    return window.is_tab or is_among("browsers", window.app)
+    return window.capabilities.web_page or is_among("browsers", window.app)
 
 
 def is_script(node: Node) -> bool:

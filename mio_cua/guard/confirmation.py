@@ -4,7 +4,9 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, MioError
 from mio_cua.core.messages import tr
@@ -16,15 +18,19 @@ Confirm = Callable[[str], bool | None]  # None when there is nobody to ask
 _CLOCK_SLACK_S = 0.05
 
 
+@dataclass
 class Confirmation:
-    def __init__(self, desktop: Desktop, scope: CancelScope, confirm: Confirm | None = None) -> None:
-        self._desktop, self._scope, self._confirm = desktop, scope, confirm
-        self._offer: tuple[threading.Thread, CancelScope] | None = None
+    _desktop: Desktop
+    _scope: CancelScope
+    _source: SettingsSource
+    _confirm: Confirm | None = None  # a program's own, in place of all other channels
+    _ask_client: Confirm | None = None  # a server's client, before the other channels
+    _offer: tuple[threading.Thread, CancelScope] | None = None
 
-    def require(self, action: str, risk: str, timeout_s: float) -> None:
+    def require(self, action: str, risk: str) -> None:
         """Raises ActionError unless the person allows the action."""
         question = tr("{action}: {risk}. Allow it?", action=action, risk=risk).replace("\n", "\\n")
-        asked_at = time.monotonic()
+        asked_at, timeout_s = time.monotonic(), self._source.current.confirm_timeout_s
         answer = self._confirm(question) if self._confirm else self._ask(printable(question), timeout_s)
         if answer is None:
             raise ActionError(
@@ -43,10 +49,18 @@ class Confirmation:
             raise ActionError("The person didn't allow this ({risk}).", risk=risk)
 
     def _ask(self, question: str, timeout_s: float) -> bool | None:
-        """At the terminal, unless a task-view desktop hides it; else in a dialog."""
-        if not terminal.is_attended() or self._desktop.hides_terminal:
+        """Ask on each channel in turn, until somebody is there. A server's terminal may be out of sight."""
+
+        def in_dialog(question: str) -> bool | None:
             return self._desktop.ask(question, self._scope, timeout_s)
-        return terminal.ask_yes_no(question, self._scope, timeout_s)
+
+        def at_terminal(question: str) -> bool | None:
+            return terminal.ask_yes_no(question, self._scope, timeout_s) if terminal.is_attended() else None
+
+        channels: list[Confirm] = [in_dialog] if self._desktop.hides_terminal else [at_terminal, in_dialog]
+        if self._ask_client:
+            channels = [self._ask_client, in_dialog, at_terminal]
+        return next((answer for ask in channels if (answer := ask(question)) is not None), None)
 
     def offer_unlock(self, timeout_s: float) -> None:
         """Once for each stop, and only ever on screen: no program's `confirm` can lift a stop."""

@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import Callable, Iterable
 
 from mio_cua.config.settings import Settings
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, UsageError
 from mio_cua.core.folders import own_folder
 from mio_cua.core.messages import tr
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.desktop.protocols import Desktop
-from mio_cua.guard.confirmation import Confirm, Confirmation
+from mio_cua.guard.confirmation import Confirmation
 from mio_cua.guard.disclosure import Disclosure
 from mio_cua.guard.focus_tracker import FocusTracker
 from mio_cua.guard.input_lease import InputLease
@@ -27,20 +28,26 @@ class Guard:
         self,
         desktop: Desktop,
         options: DesktopOptions,
-        settings: Settings,
+        source: SettingsSource,
         scope: CancelScope,
-        confirm: Confirm | None,
+        confirmation: Confirmation,
         tell: Callable[[str], None],
     ) -> None:
         self._desktop, self._options, self._tell = desktop, options, tell
-        self.confirmation, self.lease = Confirmation(desktop, scope, confirm), InputLease(desktop, scope)
+        self.confirmation, self.lease = confirmation, InputLease(desktop, scope)
         self.rate_limiter, self.focus_tracker = RateLimiter(scope), FocusTracker()
         self.privacy, self.disclosure = Privacy(desktop), Disclosure(desktop)
-        self.follow(settings)
+        self.source = source
+        source.on_change = self._apply
+        self._apply(source.current)
         self._file_seen, self._in_its_editor = self._file_state(), False
 
-    def follow(self, settings: Settings) -> None:
-        self.settings, self.paths = settings, Paths(self._options, settings)
+    @property
+    def settings(self) -> Settings:
+        return self.source.current
+
+    def _apply(self, settings: Settings) -> None:
+        self.paths = Paths(self._options, settings)
         self._desktop.pointer.glide_s = settings.pointer_glide_s
         for keyboard in filter(None, (self._desktop.keyboard, self._desktop.background.keyboard)):
             keyboard.gap_s = settings.key_gap_s
@@ -50,7 +57,7 @@ class Guard:
             return self.settings.file.read_bytes() if self.settings.file else None
         return None
 
-    def follow_edits(self) -> None:
+    def reload_settings(self) -> None:
         """While the file is wrong nothing is done, since the edit may have been meant to forbid it."""
         if (state := self._file_state()) == self._file_seen:
             return
@@ -58,7 +65,7 @@ class Guard:
             self._tell(tr("The settings file changed while the agent was in its window, so that is not followed."))
         else:
             try:
-                self.follow(self.settings.read_again())
+                self.source.replace(self.settings.read_again())
             except UsageError as error:
                 raise ActionError("{why}", why=error) from None
         self._file_seen = state

@@ -46,6 +46,12 @@ class Paths:
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         return path
 
+    def vet_upload(self, name: str) -> Path:
+        """Return the file that a web page is to get. Raise ActionError if reading it would need a person's yes."""
+        if why := self.risk(name):
+            raise ActionError("A page doesn't get this file: {why}.", why=why)
+        return real(self.locate(name))
+
     def is_ours(self, path: Path) -> bool:
         path = real(path)
         runs = [folder for folder in (path, *path.parents) if folder.parent == self._artifacts]

@@ -80,7 +80,7 @@ def _is_badge(text: str) -> bool:
 
 
 def _may_have_badge(window: Window) -> bool:
-    return window.kind == "window" and not window.is_tab and is_among("browsers_with_a_badge", window.app)
+    return window.kind == "window" and window.capabilities.on_screen and is_among("browsers_with_a_badge", window.app)
 
 
 def _by_name(names: Sequence[str]) -> str | None:
@@ -97,7 +97,7 @@ def _by_title(window: Window) -> str | None:
     page = page_title(window.title)
     if is_among("vault_title", page) or words("passwords_title").fullmatch(page):
         return tr("it is a password manager")
-    return _in_private_window() if not window.is_tab and _is_private_title(window.title) else None
+    return _in_private_window() if window.capabilities.on_screen and _is_private_title(window.title) else None
 
 
 def _is_private_title(title: str) -> bool:

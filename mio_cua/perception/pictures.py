@@ -60,7 +60,7 @@ def screen_of(desktop: Desktop, window: Window | None) -> Box:
 
 def all_in(box: Box, listed: Capture, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
     """The windows that may be seen, with the target's on top, as they are after a click on it."""
-    others = [window for window in reversed(listed.others) if not window.is_tab]
+    others = [window for window in reversed(listed.others) if window.capabilities.on_screen]
     shown = [w for w in (*others, *listed.surfaces) if not w.minimized and w.box.touches(box)]
     whole = blank(box, partial=False)
     for place, window in enumerate(shown):

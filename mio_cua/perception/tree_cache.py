@@ -46,7 +46,7 @@ class TreeCache:
         now, kept, had_input = time.monotonic(), self._kept, self._had_input
         self._kept, self._had_input = None, False
         # A window that is covered or in the background may not be painted as it changes.
-        shown = not capture.unseen and any(surface.active or surface.is_tab for surface in capture.surfaces)
+        shown = not capture.unseen and any(s.active or not s.capabilities.on_screen for s in capture.surfaces)
         same_windows = kept and _places(kept[0]) == _places(capture)
         still = kept and same_windows and not had_input and not _moved(kept[0], capture)
         stood = min(self._read_at - self._standing_since, _LONGEST_KEEP_S) if shown else 0

@@ -1,16 +1,16 @@
 """Looks at a window: captures it, reads its tree and its pixels side by side, and makes a Scene."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from mio_cua.config.settings import Settings
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.redaction import Redactor
+from mio_cua.core.trace import timed
 from mio_cua.desktop.common.tree_access import Tree
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.perception.capture import Capture, list_windows, with_pixels
@@ -25,27 +25,18 @@ _TORN_TRIES = 3
 _beside = ThreadPoolExecutor(thread_name_prefix="pixels")
 
 
-@contextmanager
-def timed(timings: dict[str, float], phase: str) -> Iterator[None]:
-    start = time.perf_counter()
-    try:
-        yield
-    finally:
-        timings[phase] = round(timings.get(phase, 0) + (time.perf_counter() - start) * 1000, 1)
-
-
 class WindowReader:
     def __init__(
         self,
         desktop: Desktop,
         scope: CancelScope,
-        settings: Settings,
+        source: SettingsSource,
         redactor: Redactor,
         barred: Callable[[Window], object] = lambda window: False,
     ) -> None:
         self._barred = barred
-        self._desktop, self._scope, self._settings, self._redactor = desktop, scope, settings, redactor
-        self._builder = SceneBuilder(settings, redactor, scope.check)
+        self._desktop, self._scope, self._source, self._redactor = desktop, scope, source, redactor
+        self._builder = SceneBuilder(source.current, redactor, scope.check)
         self.identities = self._builder.identities
         self.trees = TreeCache(desktop.tree, desktop.answers)
         self._last: Observation | None = None
@@ -62,11 +53,11 @@ class WindowReader:
                 self._scope.sleep(0.03)
         return with_pixels(self._desktop, self.listed(target))
 
-    def look(self, target: str | None) -> Observation:
+    def observe(self, target: str | None) -> Observation:
         if target:
-            load_models(self._settings)
+            load_models(self._source.current)
         timings: dict[str, float] = {}
-        with timed(timings, "total"):
+        with timed("total", timings):
             look = self._look(target, timings)
             if self.trees.is_patched and self._last and _has_new_strays(self._last.scene, look.scene):
                 self.trees.forget()  # the tree may have them, in a branch that was not read
@@ -76,35 +67,35 @@ class WindowReader:
 
     def _look(self, target: str | None, timings: dict[str, float]) -> Observation:
         for _ in range(_TORN_TRIES):
-            with timed(timings, "capture"):
+            with timed("capture", timings):
                 capture = self.capture(target)
-            if not (self._settings.tree and capture.surfaces):
-                with timed(timings, "detect"):
+            if not (self._source.current.tree and capture.surfaces):
+                with timed("detect", timings):
                     tree, spots = Tree(), self._builder.spot(capture)
                 break
             spotting = _beside.submit(self._builder.spot, capture)
             try:
-                with timed(timings, "tree"):
+                with timed("tree", timings):
                     tree = self.trees.read(capture)
             finally:
-                with timed(timings, "detect"):
+                with timed("detect", timings):
                     spots = spotting.result()
             # If a dialog came, went or moved meanwhile, the tree and the pixels are of different moments.
             if self._builder.has_seen(tree) or _places(capture) == _places(self.listed(target)):
                 break
-        with timed(timings, "read"):
+        with timed("read", timings):
             return self._builder.look(capture, spots, tree)
 
     def without_tree(self, capture: Capture) -> Scene:
         """Its ids are not those of a look."""
         self._pixel_builder = builder = self._pixel_builder or SceneBuilder(
-            self._settings, self._redactor, self._scope.check
+            self._source.current, self._redactor, self._scope.check
         )
         return builder.look(capture, builder.spot(capture), Tree()).scene
 
     def out_of_view(self, scene: Scene) -> Sequence[Element]:
         """What the tree knows to be scrolled away."""
-        tree = self._desktop.tree.read(scene.surfaces, out_of_view=True) if self._settings.tree else Tree()
+        tree = self._desktop.tree.read(scene.surfaces, out_of_view=True) if self._source.current.tree else Tree()
         return [element for element in tree.elements if "offscreen" in element.states]
 
 
@@ -121,7 +112,7 @@ def observe_image(path: Path, settings: Settings | None = None) -> Observation:
     image, settings = load_image(path), settings or Settings()
     load_models(settings)
     timings: dict[str, float] = {}
-    with timed(timings, "total"):
+    with timed("total", timings):
         look = observe_pixels(image, SceneBuilder(settings, Redactor(), lambda: None), path.name)
     return replace(look, scene=replace(look.scene, timings_ms=timings))
 

@@ -11,18 +11,18 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.redaction import Redactor
 from mio_cua.engine.calls import Call, Receipt
 from mio_cua.engine.evidence import Evidence
-from mio_cua.engine.tool import Tool
+from mio_cua.engine.locator import Locator
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import Catalog, ToolDefinition
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.records.format import Usage
-from mio_cua.routines.locator import RoutineLocator
 from mio_cua.scene.graph import Scene, Window
-from mio_cua.tools.catalog import Catalog
 
 
-class Done(Tool):
+class Done(ToolDefinition):
     """The task is done. Cite evidence that your actions brought about; it is checked."""
 
-    tool = "done"
+    spec = ToolSpec.for_planner("done")
 
     summary: str = Field(description="For the user, in their language, with any answer they asked for")
     evidence: list[Evidence] = Field(max_length=10)
@@ -31,10 +31,10 @@ class Done(Tool):
     )
 
 
-class Fail(Tool):
+class Fail(ToolDefinition):
     """The task can't be done."""
 
-    tool = "fail"
+    spec = ToolSpec.for_planner("fail")
 
     reason: str
 
@@ -61,7 +61,7 @@ class Decision:
     notes: Sequence[str] = ()
     usage: Usage = field(default_factory=Usage)
     place: int | None = None  # of the written step that the calls are for
-    recall: RoutineLocator | None = None
+    locator: Locator | None = None  # a routine's own
 
 
 @dataclass(frozen=True)

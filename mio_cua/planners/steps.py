@@ -9,7 +9,7 @@ from mio_cua.planners.base import Decision, Planner, ResumeState, TaskContext
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
 from mio_cua.steps.parser import parse_steps
-from mio_cua.tools.wait import Expect, WaitFor
+from mio_cua.tools.catalog import spec_of
 
 
 class StepsPlanner(Planner):
@@ -30,7 +30,7 @@ class StepsPlanner(Planner):
 
     def shows_done(self, place: int, scene: Scene) -> bool:
         check = next(iter(self._steps[place + 1 :]), None)
-        if not check or check.tool not in (Expect.tool, WaitFor.tool) or check.args.keys() & {"path", "absent"}:
+        if not check or spec_of(check).waits_for != "condition" or check.args.keys() & {"path", "absent"}:
             return False
         return bool(sightings(scene, str(check.args.get("text"))))
 

@@ -9,24 +9,19 @@ from mio_cua.engine.calls import Call
 from mio_cua.records.format import Decided, Judged
 from mio_cua.records.reader import RecordedStep, Run
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
-from mio_cua.tools.catalog import catalog
+from mio_cua.tools.catalog import BUILT_IN, spec_of
 
-TOOLS = catalog()
 _START = ("element_id", "target", "role", "near", "x", "y", "x1", "y1")
 _END = ("to_element_id", "to_target", "x2", "y2")
 
 
-def kind_of(call: Call) -> str:
-    return TOOLS[call.tool].kind if call.tool in TOOLS else "write"  # as a user's own tools are
-
-
 def is_on_screen(call: Call) -> bool:
-    return kind_of(call) in ("input", "window")
+    return spec_of(call).kind in ("input", "window")
 
 
 def without_defaults(call: Call) -> Call:
     try:
-        args = TOOLS[call.tool].model_validate(call.args).model_dump(exclude_defaults=True, mode="json")
+        args = BUILT_IN[call.tool].model_validate(call.args).model_dump(exclude_defaults=True, mode="json")
     except (KeyError, ValidationError):
         return call
     always = {"direction": "down"} if call.tool == "scroll" and "until" not in args else {}
@@ -50,7 +45,7 @@ def by_name(call: Call, step: RecordedStep, scene: Scene | None) -> tuple[Call, 
     args, nodes = dict(without_defaults(call).args), scene.by_id if scene else {}
     ready = step.ready
     node = nodes.get(step.node_id or 0)
-    end = nodes.get((ready.end_node_id if ready else args.get("to_element_id")) or 0)
+    end = nodes.get((ready and ready.end_node_id) or 0)
     if node and not (is_surface(node) and args.keys() & {"x", "x1"} and not args.keys() & {"element_id", "target"}):
         role = {"role": node.role} if node.ref and name_of(node) else {}
         args = {n: v for n, v in args.items() if n not in _START} | {"target": name_of(node) or node.role} | role

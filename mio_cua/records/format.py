@@ -68,7 +68,7 @@ class RunHeader(BaseModel):
     started: str
     task: dict[str, Any]
     settings: dict[str, Any]
-    origin: Origin | None = None
+    origin: Origin
     result: Result | None = None
 
 

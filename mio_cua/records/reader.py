@@ -5,7 +5,7 @@ import functools
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
 from filelock import FileLock, Timeout
@@ -110,12 +110,13 @@ class Run:
                     step.sent = True
                 else:
                     step.finished, variables = event, variables | event.saved
+                    _add_paths(step.call, event.receipt)
         return list(steps.values())
 
     @property
     def given_values(self) -> dict[str, str]:
         origin, task = self.header.origin, self.header.task
-        return ({HERE: origin.here} if origin and task.get("routine") else {}) | dict(task.get("variables", {}))
+        return ({HERE: origin.here} if task.get("routine") else {}) | dict(task.get("variables", {}))
 
     @property
     def read_values(self) -> dict[str, str]:
@@ -170,6 +171,18 @@ class Run:
 
     def frame(self, look: int | None) -> Frame | None:
         return Frame(load_image(found[0]), found[1]) if (found := self.picture(look)) else None
+
+
+def _add_paths(call: Call, receipt: Receipt) -> None:
+    """Migrate the receipt of a file tool from before receipts had `data`. A move's detail began with its result."""
+    if "data" in receipt.model_fields_set or not receipt.delivered:
+        return
+    if call.tool in ("write_file", "make_dir"):
+        receipt.data.paths = [call.args["path"]]
+    elif call.tool == "move_file":
+        receipt.data.paths = [receipt.detail.partition("; ")[0]]
+    elif call.tool == "move_files":
+        receipt.data.paths = [f"{call.args['dest']}/{PureWindowsPath(file).name}" for file in call.args["files"]]
 
 
 def look_file(folder: Path, number: int, suffix: str) -> Path:

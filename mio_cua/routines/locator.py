@@ -8,13 +8,12 @@ from mio_cua.core.errors import ActionError, PartialInputError, UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import fits_wildcard, has_wildcard, matches, normalize
 from mio_cua.core.variables import expand, variable_names
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.locator import Locator
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.text.read_back import ONE_LINE, has_keys
-from mio_cua.engine.tool import NodeTool, Tool, ToolResult
+from mio_cua.engine.tool import NodeTool, Tool, ToolContext, ToolResult
 from mio_cua.routines.context import in_row, look_alikes, says, wording
 from mio_cua.routines.effects import EffectCheck
 from mio_cua.routines.fingerprint_match import FingerprintSearch, in_its_column, other_column, surfaces_at
@@ -25,9 +24,10 @@ from mio_cua.scene.alerts import is_question
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import NotFound, Query
 from mio_cua.scene.text import describe, quote
+from mio_cua.tools.catalog import spec_of
 from mio_cua.tools.keyboard import Type
 from mio_cua.tools.pointer import Drag
-from mio_cua.tools.wait import Expect, WaitFor
+from mio_cua.tools.wait import WaitFor
 from mio_cua.vision.images import Image, load_image
 
 _SCROLL_AFTER_S = 1.5
@@ -35,12 +35,16 @@ _DOUBT_AFTER_S = 2.0  # for an effect that can't be told for sure, in case it or
 _POLL_S = 0.1
 
 
-class RoutineLocator:
+class RoutineLocator(Locator):
+    judges_errors = True
+
     def __init__(self, routine: Routine, place: int, folder: Path, subjects: list[str]) -> None:
         """`subjects` are the texts of the rows that the run has acted on. This step adds its own."""
+        super().__init__()
         self._routine, self._place, self._subjects = routine, place, subjects
         self.step = step = routine.steps[place]
-        self.wait_s = step.wait_s or routine.wait_s
+        self.timeout_s = step.wait_s or routine.wait_s
+        self.verifies_window = bool(step.place)
         self._partial = PartialStep(routine, step) if routine.was_recorded_by_version_1 else None
         self._picture = cache(lambda name: _picture(folder, name))
         self.lost = False  # its place, target or effect was not found
@@ -50,15 +54,18 @@ class RoutineLocator:
         self._searches = 0
         self._tool: Tool | None = None
 
-    def resolve(self, work: Runtime, tool: Tool, by_pixels: bool = True) -> ResolvedTarget | None:
-        self.lost, self._in_place, self.variables = True, False, work.variables
+    def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene) -> ResolvedTarget | None:
+        return self._find(ctx, tool, by_pixels=True)
+
+    def _find(self, ctx: ToolContext, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
+        self.lost, self._in_place, self.variables = True, False, ctx.variables
         self._tool = tool
-        target = self._resolve_target(work, tool, by_pixels)
+        target = self._resolve_target(ctx, tool, by_pixels)
         self.lost = False
         if isinstance(tool, Type):
-            self._check_one_line(target.node if target else work.scene.focused)
+            self._check_one_line(target.node if target else ctx.scene.focused)
         if target and (self.step.do.args.get("near") or variable_names(str(self.step.do.args.get("target")))):
-            self._subjects[:] = [node.text for node in in_row(target.node, work.scene)]
+            self._subjects[:] = [node.text for node in in_row(target.node, ctx.scene)]
         return target
 
     def _check_one_line(self, field: Node | None) -> None:
@@ -72,12 +79,12 @@ class RoutineLocator:
                     node=describe(field),
                 )
 
-    def _resolve_target(self, work: Runtime, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
-        scene, step = work.scene, self.step
-        place = step.place and filled(step.place, work.variables)
-        pointed = isinstance(tool, NodeTool) and tool.selector.ways
-        for_keys = work.guard.focus_tracker.surface(scene) if scene.surfaces and not pointed else None
-        values = self._values(work.variables)
+    def _resolve_target(self, ctx: ToolContext, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
+        scene, step = ctx.scene, self.step
+        place = step.place and filled(step.place, ctx.variables)
+        pointed = isinstance(tool, NodeTool) and tool.selector.is_given
+        for_keys = ctx.guard.focus_tracker.surface(scene) if scene.surfaces and not pointed else None
+        values = self._values(ctx.variables)
         surfaces = surfaces_at(step.place, scene, for_keys, values) if step.place else list(scene.surfaces)
         self._in_place = True
         if place and for_keys:
@@ -97,10 +104,10 @@ class RoutineLocator:
             templates = (stored.name, *stored.row, str(step.do.args.get("near", "")))
             recorded = {expand(t, values.now): expand(t, values.recorded) for t in templates if variable_names(t)}
             picture = self._picture(mark.picture) if by_pixels and mark.picture else None
-            search = FingerprintSearch(mark, work.look, surfaces, action, same_title, patterns, recorded)
-            return search.resolve(picture, work.scope.check)
+            search = FingerprintSearch(mark, ctx.observation, surfaces, action, same_title, patterns, recorded)
+            return search.resolve(picture, ctx.scope.check)
 
-        start = found(step.target, tool.selector.query, tool.required_action)
+        start = found(step.target, tool.selector.query, tool.spec.required_action)
         if not start:
             return self._by_its_words(tool, scene)
         if not isinstance(tool, Drag):
@@ -113,7 +120,7 @@ class RoutineLocator:
     def _by_its_words(self, tool: Tool, scene: Scene) -> ResolvedTarget | None:
         """Find the target of a step that has no fingerprint. A variable's value must still be in its own column."""
         args = self.step.do.args
-        by_variable = tool.kind == "read" or any(variable_names(str(args.get(key))) for key in ("target", "near"))
+        by_variable = tool.spec.kind == "read" or any(variable_names(str(args.get(key))) for key in ("target", "near"))
         try:
             target = tool.resolve(scene, scene)
         except NotFound:
@@ -141,34 +148,41 @@ class RoutineLocator:
         constants = sorted((text for text in words if not variable_names(text)), key=len, reverse=True)
         return Values(variables, self._routine.recorded_values, constants, self._subjects)
 
-    def run(self, work: Runtime, tool: Tool, run: Callable[[Tool], ToolResult]) -> ToolResult:
+    def run(self, ctx: ToolContext, tool: Tool, run: Callable[[Tool], ToolResult]) -> ToolResult:
         """Do the step by `run`."""
-        return self._partial.run(tool, work, run) if self._partial else run(tool)
+        return self._partial.run(tool, ctx, run) if self._partial else run(tool)
 
-    def search(self, work: Runtime, hands: InputDriver, tool: Tool, waited_s: float) -> bool:
+    def recover(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
+        return self._search(ctx, tool, waited_s) or super().recover(ctx, tool, waited_s)
+
+    def _search(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
         """Follows the application into a window that came late, or scrolls for the target. Returns whether it did."""
-        place, window = self.step.place and filled(self.step.place, work.variables), work.scene.window
+        place, window = self.step.place and filled(self.step.place, ctx.variables), ctx.scene.window
         if place and place.window and not self._followed and not (window and window.title == place.window):
-            late = [w for w in work.windows() if (w.title, w.app) == (place.window, place.app) and work.is_new(w)]
-            if len(late) == 1 and late[0].id != work.target:
-                work.retarget(late[0], opened_by_us=True)
+            late = [
+                w
+                for w in ctx.windows.allowed()
+                if (w.title, w.app) == (place.window, place.app) and ctx.target_window.is_new(w)
+            ]
+            if len(late) == 1 and late[0].id != ctx.target_window.id:
+                ctx.target_window.select(late[0], opened_by_us=True)
                 self._followed = True
                 return True
         # Early, for a target that is merely out of view, and last, for one that came late as well.
-        due = (_SCROLL_AFTER_S, self.wait_s)[self._searches :]
-        if not (self._in_place and self.step.target and tool.kind == "input" and due and waited_s > due[0]):
+        due = (_SCROLL_AFTER_S, self.timeout_s)[self._searches :]
+        if not (self._in_place and self.step.target and tool.spec.kind == "input" and due and waited_s > due[0]):
             return False
         self._searches += 1
 
         def is_there(scene: Scene) -> bool:
             try:
-                return bool(self.resolve(work, tool, by_pixels=False))
+                return bool(self._find(ctx, tool, by_pixels=False))
             except NotFound:
                 return not self._in_place
 
         try:
-            if scroll_until(work, hands, main_area(work.scene), is_there) and not self.lost:
-                hands.remarks.append(tr("it was scrolled into view first"))
+            if scroll_until(ctx, main_area(ctx.scene), is_there) and not self.lost:
+                ctx.input.remark(tr("it was scrolled into view first"))
         except ActionError:  # where it can't be scrolled, it may yet come
             return False
         return True
@@ -185,32 +199,35 @@ class RoutineLocator:
             return False
         return self._check(variables, Scene()).is_shown(scene)
 
-    def await_effect(self, work: Runtime, before: Scene) -> tuple[str, ...]:
+    def await_effect(self, ctx: ToolContext, before: Scene) -> tuple[str, ...]:
         """Wait for the recorded effect, and return any doubt. Raise BrokeOff if it doesn't come, or an error does."""
-        effect, is_input = self.step.effect, bool(self._tool and self._tool.kind == "input")
+        effect, is_input = self.step.effect, bool(self._tool and self._tool.spec.kind == "input")
         if not (effect or is_input):
             return ()
         self.was_sent = True
-        check, scope = self._check(work.variables, before), work.scope
+        check, scope = self._check(ctx.variables, before), ctx.scope
         following = self._routine.steps[self._place + 1 :]
-        waits_itself = bool(effect and effect.opens) or any(step.do.tool == WaitFor.tool for step in following[:1])
+        waits_itself = bool(effect and effect.opens) or any(step.do.tool == WaitFor.spec.name for step in following[:1])
         start = scope.now()
         while True:
-            if is_input and (errors := self._errors(check, work.scene)):
+            if is_input and (errors := self._errors(check, ctx.scene)):
                 raise PartialInputError(
                     "It was sent, and the application answered: {error}", error=quote(errors[0], 200)
                 )
-            verdict, waited = check.verdict(work.scene), scope.now() - start
-            is_busy = not waits_itself and check.is_busy(work.scene)
-            if not (verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S)) or waited > self.wait_s:
+            verdict, waited = check.verdict(ctx.scene), scope.now() - start
+            is_busy = not waits_itself and check.is_busy(ctx.scene)
+            if (
+                not (verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S))
+                or waited > self.timeout_s
+            ):
                 break
             scope.sleep(_POLL_S)
-            work.refresh()
+            ctx.observer.refresh()
         if verdict.missing:
             self.lost = True
             raise PartialInputError(
                 "It was sent, but this didn't follow within {seconds:g} s: {effect}.",
-                seconds=self.wait_s,
+                seconds=self.timeout_s,
                 effect=verdict.missing,
             )
         return (verdict.doubt,) if verdict.doubt else ()
@@ -221,7 +238,7 @@ class RoutineLocator:
         is_recorded = step.place and not self._partial
         if isinstance(self._tool, Type) and following and not (step.effect or is_recorded):
             return []
-        checks = [other.do.args for other in following[:3] if other.do.tool in (Expect.tool, WaitFor.tool)]
+        checks = [other.do.args for other in following[:3] if spec_of(other.do).waits_for == "condition"]
         foreseen = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
         foreseen += [other.place.says for other in following[:1] if other.place and other.place.says]
         # "The file exists. Replace it?" is for the next step to answer.

@@ -11,8 +11,7 @@ from mio_cua.core.textmatch import contains_text, has_wildcard, literal, matches
 from mio_cua.core.variables import expand, variable_names
 from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.tool import Tool, ToolResult
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.routines.format import Routine, RoutineStep
 from mio_cua.routines.partial_names import rest_of, whole_name, whole_words
 from mio_cua.scene.graph import ROW_PARTS, Node, Scene
@@ -29,7 +28,7 @@ _FULL_NAME = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)+")
 def completed(tool: str, args: Mapping[str, Any], scene: Scene) -> dict[str, str]:
     """Return the arguments that give only a part of a text in the scene in which they were recorded, in whole."""
     whole = {key: _whole_name(str(args[key]), scene.nodes) for key in NAMING if args.get(key)}
-    key = "text" if tool in (Expect.tool, WaitFor.tool) else "until"
+    key = "text" if tool in (Expect.spec.name, WaitFor.spec.name) else "until"
     if args.get(key) and not (args.get("path") or args.get("absent")):
         texts = [said for node in scene.nodes for said in (*node.names, node.value or "")]
         whole[key] = whole_words(str(args[key]), [*texts, *(surface.title for surface in scene.surfaces)])
@@ -49,7 +48,7 @@ class PartialStep:
 
     def with_whole_names(self, tool: Tool, nodes: Sequence[Node]) -> Tool:
         """Version 1 took no fingerprint of a target that a variable named by a part, nor of one that is only read."""
-        action = getattr(tool, "offered", None)
+        action = tool.spec.required_action
         whole = {}
         for key in NAMING:
             pool = [node for node in nodes if key != "target" or not action or action in node.actions]
@@ -75,7 +74,7 @@ class PartialStep:
         is_key = " " not in recorded + part and (names_a_row or bool(re.search(r"\d", part)))
         return contains_text(name, part) and (same_rest or is_key)
 
-    def run(self, tool: Tool, work: Runtime, run: Callable[[Tool], ToolResult]) -> ToolResult:
+    def run(self, tool: Tool, ctx: ToolContext, run: Callable[[Tool], ToolResult]) -> ToolResult:
         key = {Select: "option", Scroll: "until", Expect: "text", WaitFor: "text"}.get(type(tool))
         part = str(self._args.get(key) or "") if key else ""
         if not (key and part) or variable_names(part):
@@ -92,13 +91,13 @@ class PartialStep:
         if isinstance(tool, Select):
             return _first_that_fits(tool, part, [with_text(pattern) for pattern in _option_patterns(part)], run)
         if not self._args.get("path") and (words := whole_words(part, recorded)):
-            return run(tool if sightings(work.refresh(), part) else with_text(words))
+            return run(tool if sightings(ctx.observer.refresh(), part) else with_text(words))
         try:
             return run(tool)
         except PartialInputError:
             longer = Evidence(text=f"{part}*", path=getattr(tool, "path", None))
             was_whole = any(contains_text(text, part) for text in recorded)
-            if was_whole or isinstance(tool, Scroll) or not part[-1].isalpha() or check_evidence(longer, work):
+            if was_whole or isinstance(tool, Scroll) or not part[-1].isalpha() or check_evidence(longer, ctx):
                 raise
             return ToolResult(True, doubts=(_doubt(part),))
 

@@ -51,7 +51,7 @@ class RoutinePlanner(StepsPlanner):
         self._routine, self._file, self._new_repairer = routine, file, new_repairer
         self._encoding = encoding
         self._repairer: Planner | None = None
-        self._recall: RoutineLocator | None = None
+        self._locator: RoutineLocator | None = None
         self._subjects: list[str] = []
 
     def _written(self, context: TaskContext) -> list[Call]:
@@ -83,15 +83,15 @@ class RoutinePlanner(StepsPlanner):
                 raise MioError("Step {number} of the routine has changed since the run did it.", number=place + 1)
         super().resume(past)
 
-    def _recall_for(self, place: int) -> RoutineLocator:
+    def _locator_for(self, place: int) -> RoutineLocator:
         return RoutineLocator(self._routine, place, self._file.parent, self._subjects)
 
     def shows_done(self, place: int, scene: Scene) -> bool:
-        known = place < len(self._steps) and self._recall_for(place).shows_effect(scene, self._context.variables)
+        known = place < len(self._steps) and self._locator_for(place).shows_effect(scene, self._context.variables)
         return known or super().shows_done(place, scene)
 
     def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
-        broke = receipts and not receipts[0].delivered and self._recall and self._recall.lost
+        broke = receipts and not receipts[0].delivered and self._locator and self._locator.lost
         if not self._repairer and broke and self._new_repairer:
             self._start_repair(self._new_repairer(), receipts[0])
             receipts = ()
@@ -102,22 +102,22 @@ class RoutinePlanner(StepsPlanner):
             finally:
                 self.usage += self._repairer.usage - spent
             return replace(decision, place=self._given - 1)
-        decision = super().decide(look, receipts if self._recall else ())
-        self._recall = None if decision.place is None else self._recall_for(decision.place)
-        return replace(decision, recall=self._recall)
+        decision = super().decide(look, receipts if self._locator else ())
+        self._locator = None if decision.place is None else self._locator_for(decision.place)
+        return replace(decision, locator=self._locator)
 
     def _start_repair(self, repairer: Planner, receipt: Receipt) -> None:
-        assert self._recall
+        assert self._locator
         place, steps = self._given - 1, list(map(describe_call, self._steps))
         self._context.tell(tr("{why} The model takes this step.", why=self._failure(receipt)))
         instruction = REPAIR_PROMPT.format(
             task=quote(self._routine.task, 2000),
             done="; ".join(steps[:place][-_CONTEXT_STEPS:]) or "nothing",
             step=self._routine.steps[place].model_dump_json(exclude_defaults=True, by_alias=True),
-            why=receipt.detail + SENT * self._recall.was_sent,
+            why=receipt.detail + SENT * self._locator.was_sent,
             rest="; ".join(steps[place + 1 :][:_CONTEXT_STEPS]) or "nothing",
         )
-        repairer.start(replace(self._context, instruction=instruction, variables=self._recall.variables))
+        repairer.start(replace(self._context, instruction=instruction, variables=self._locator.variables))
         self._repairer, self.is_autonomous = repairer, True
 
     def has_more(self) -> bool:
@@ -128,7 +128,7 @@ class RoutinePlanner(StepsPlanner):
     def close(self) -> None:
         if self._repairer:
             self._repairer.close()
-        self._repairer, self._recall, self.is_autonomous = None, None, False
+        self._repairer, self._locator, self.is_autonomous = None, None, False
 
 
 def _without_counts(title: str) -> str:

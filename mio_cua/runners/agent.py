@@ -1,7 +1,6 @@
-"""The SDK's Agent: prepares a bench and a planner for each run."""
+"""The SDK's Agent: prepares a session and a planner for each run."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -18,10 +17,12 @@ from mio_cua.planners.factory import planner_for
 from mio_cua.records.format import Result
 from mio_cua.records.history import LAST, find_run
 from mio_cua.routines.run import RoutineRun
+from mio_cua.session.environment import Environment
 from mio_cua.session.events import Listener, Task
-from mio_cua.session.session import Bench
-from mio_cua.simulation.environment import SimulatedBench, in_scenario
+from mio_cua.session.session import Session
+from mio_cua.simulation.environment import Simulation, in_scenario
 from mio_cua.simulation.format import load_scenario
+from mio_cua.tools.catalog import catalog
 
 
 class Agent:
@@ -37,9 +38,12 @@ class Agent:
         confirm: Confirm | None = None,
     ) -> None:
         self.config = config or AgentConfig()
-        self._planner, self._tools, self._on_event, self._confirm = planner, tuple(tools), on_event, confirm
-        self._bench: Bench | None = None
-        self.watcher: Callable[[Bench], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
+        self._planner = planner
+        self._functions = tuple(tools)
+        self._on_event = on_event
+        self._confirm = confirm
+        self._session: Session | None = None
+        self.watcher: Callable[[Session], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
 
     def run(
         self,
@@ -55,11 +59,13 @@ class Agent:
         """
         task = Task(instruction=task) if isinstance(task, str) else task
         if not scenario:
-            return self._run(task, self.config, Bench, dry_run)
+            return self._run(task, self.config, Environment(), dry_run)
         file = expanded(scenario).absolute()
         loaded = load_scenario(file, self.config.encoding)
-        simulated = functools.partial(SimulatedBench, scenario=loaded, file=file, perceives=perceive)
-        return self._run(*in_scenario(task, self.config, loaded), simulated, dry_run)
+        task, settings = in_scenario(task, self.config, loaded)
+        return self._run(
+            task, settings, Simulation(loaded, file, settings, catalog(self._functions), perceive), dry_run
+        )
 
     def resume(
         self,
@@ -79,7 +85,7 @@ class Agent:
             "secrets": [*task.secrets, *secrets],
         }
         more["window"] = window or (None if run.steps else task.window)
-        in_place = functools.partial(Bench, options=DesktopOptions(folder=Path(origin.folder)) if origin else None)
+        in_place = Environment(DesktopOptions(folder=Path(origin.folder)))
         earlier = Resumption(run, unfinished)
         return self._run(task.model_copy(update=more), settings_of(run, self.config), in_place, earlier=earlier)
 
@@ -87,23 +93,29 @@ class Agent:
         self,
         task: Task,
         settings: Settings,
-        new_bench: Callable[..., Bench],
+        environment: Environment,
         dry_run: bool = False,
         earlier: Resumption | None = None,
     ) -> Result:
         routine = RoutineRun(task, settings, self._planner) if task.routine else None
         task, settings = (routine.task, routine.settings) if routine else (task, settings)
-        self._bench = bench = new_bench(
-            settings, secrets=task.secrets, tools=self._tools, confirm=self._confirm, listener=self._on_event
+        self._session = session = Session(
+            settings,
+            secrets=task.secrets,
+            on_event=self._on_event,
+            confirm=self._confirm,
+            tools=catalog(self._functions),
+            environment=environment,
+            persistent=False,
         )
-        with signals_stop(bench.scope), contextlib.closing(bench), self.watcher(bench):
+        with signals_stop(session.scope), contextlib.closing(session), self.watcher(session):
             planner = routine.planner if routine else self._planner or planner_for(settings)
-            result = run_task(bench, planner, task, dry_run, earlier)
+            result = run_task(session, planner, task, dry_run, earlier)
         if routine:
-            routine.save_repaired(result, bench.tell)
+            routine.save_repaired(result, session.notify)
         return result
 
     def stop(self) -> None:
         """Ends the current run as ABORTED. Safe to call from any thread."""
-        if self._bench:
-            self._bench.scope.stop("Agent.stop()")
+        if self._session:
+            self._session.scope.stop("Agent.stop()")

@@ -25,7 +25,7 @@ from mio_cua.engine.calls import Call
 from mio_cua.guard.stop import signals_stop
 from mio_cua.scene.targets import showing
 from mio_cua.session.events import Listener
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 from mio_cua.vision.ocr import default_model
 from mio_cua.vision.runtime import device_of
 
@@ -69,12 +69,13 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
     attempt("planner", lambda: _planner(settings))
     attempt("ocr", lambda: tr("on {device}", device=device_of(settings.ocr_model or default_model())))
     attempt("records", lambda: _records(settings.artifact_dir))
-    bench = Bench(
+    session = Session(
         settings.model_copy(update={"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}),
-        listener=listener,
+        on_event=listener,
+        persistent=False,
     )
-    bench.scope.limit(_LIMIT_S)
-    with signals_stop(bench.scope), contextlib.closing(bench), contextlib.closing(_Probe(bench)) as probe:
+    session.scope.limit(_LIMIT_S)
+    with signals_stop(session.scope), contextlib.closing(session), contextlib.closing(_Probe(session)) as probe:
         no_input = tr("Close any screen locker or open menu, and switch the input method off.")
         attempt("desktop", probe.desktop)
         attempt("tree", probe.tree, needs="desktop", vital=False)
@@ -119,57 +120,60 @@ def _records(folder: Path) -> str:
 class _Probe:
     """Each check is judged by what the window itself reports."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._id: str | None = None
 
     def desktop(self) -> str:
-        self._bench.open()
-        if unarmed := self._bench.work.guard.lease.barred:
+        self._session.start()
+        if unarmed := self._session.runtime.guard.lease.barred:
             raise ActionError("{why}", why=unarmed)
         sizes = ", ".join(
             "{2}x{3} at {0},{1} ".format(*monitor.box) + f"{monitor.scale:.0%}"
-            for monitor in self._bench.work.desktop.monitors()
+            for monitor in self._session.runtime.desktop.monitors()
         )
-        kind = "virtual" if self._bench.options.virtual else "current"
+        kind = "virtual" if self._session.options.virtual else "current"
         return tr(
             "{kind}, {sizes}, stop key {key} armed",
             kind=kind,
             sizes=sizes,
-            key=self._bench.settings.emergency_key.upper(),
+            key=self._session.settings.emergency_key.upper(),
         )
 
     def tree(self) -> str:
-        if problem := self._bench.work.desktop.tree.problem():
+        if problem := self._session.runtime.desktop.tree.problem():
             raise ActionError("{why}", why=problem)
         return tr("the accessibility service answers")
 
     def clipboard(self) -> str:
-        self._bench.work.desktop.clipboard_get()
+        self._session.runtime.desktop.clipboard_get()
         return tr("readable")
 
     def window(self) -> str:
         if not importlib.util.find_spec("_tkinter"):
             raise ActionError("This Python has no Tk, which the test window needs.", "Install the package python3-tk.")
         script = str(Path(common.__file__).with_name("probe_window.py"))
-        work = self._bench.work
-        window = work.desktop.launcher.launch(Launch(_TITLE, (sys.executable, "-P", script, _TITLE, _CAPTION)))
+        runtime = self._session.runtime
+        window = runtime.desktop.launcher.launch(Launch(_TITLE, (sys.executable, "-P", script, _TITLE, _CAPTION)))
         self._id = window.id
-        work.retarget(window, opened_by_us=True)
+        runtime.target_window.select(window, opened_by_us=True)
         return f"{window.box.width}x{window.box.height}"
 
     def capture(self) -> str:
-        work = self._bench.work
-        work.settle()
-        if work.look.capture.unseen:
-            raise ActionError("{why}", why=work.look.capture.unseen)
-        if not work.look.frame or work.look.frame.image.min() == work.look.frame.image.max():
+        runtime = self._session.runtime
+        runtime.observer.settle()
+        if runtime.observation.capture.unseen:
+            raise ActionError("{why}", why=runtime.observation.capture.unseen)
+        if (
+            not runtime.observation.frame
+            or runtime.observation.frame.image.min() == runtime.observation.frame.image.max()
+        ):
             raise ActionError("The window's picture is blank.", "Unlock the screen, or use --desktop virtual.")
-        return f"{work.scene.timings_ms['capture']:.0f} ms"
+        return f"{runtime.scene.timings_ms['capture']:.0f} ms"
 
     def read(self) -> str:
-        work = self._bench.work
-        if not work.scope.until(lambda: showing(work.refresh(), _CAPTION), 3, 0.1):
+        runtime = self._session.runtime
+        if not runtime.scope.until(lambda: showing(runtime.observer.refresh(), _CAPTION), 3, 0.1):
             raise ActionError("OCR didn't read the window's caption.", "Install a font, such as fonts-dejavu-core.")
         return _CAPTION
 
@@ -180,16 +184,16 @@ class _Probe:
         return self._try(Call(tool="type", args={"text": _TYPED}), _TYPED)
 
     def _try(self, call: Call, reported: str) -> str:
-        work = self._bench.work
-        receipt = self._bench.executor.execute(call)
-        if not work.scope.until(
-            lambda: any(w.id == self._id and w.title.endswith(reported) for w in work.windows()), 2
+        runtime = self._session.runtime
+        receipt = self._session.executor.execute(call).receipt
+        if not runtime.scope.until(
+            lambda: any(w.id == self._id and w.title.endswith(reported) for w in runtime.windows.allowed()), 2
         ):
             raise ActionError("The window didn't get it: {outcome}", outcome=receipt.outcome)
         return reported
 
     def close(self) -> None:
         with contextlib.suppress(MioError):
-            for window in self._bench.work.windows() if self._id else ():
+            for window in self._session.runtime.windows.allowed() if self._id else ():
                 if window.id == self._id:
-                    self._bench.work.desktop.close_window(window)
+                    self._session.runtime.desktop.close_window(window)

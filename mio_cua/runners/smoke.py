@@ -34,8 +34,9 @@ from mio_cua.runners.smoke_format import SmokeCheck, SmokeTask
 from mio_cua.runners.worker_pool import Job, WorkerPool, desktop_for_tasks
 from mio_cua.runners.workers import Failure
 from mio_cua.scene.text import printable
+from mio_cua.session.environment import Environment
 from mio_cua.session.events import Listener, Task
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 from mio_cua.steps.parser import parse_steps
 
 _CHECK_S = 2.0
@@ -107,21 +108,28 @@ def run_smoke(
         folder = Path(name).resolve()
         write_files(task, folder)
         options = DesktopOptions(folder=folder, private_home=True)
-        bench = Bench(settings, confirm=confirm, listener=listener, options=options, scope=scope)
+        session = Session(
+            settings,
+            confirm=confirm,
+            on_event=listener,
+            environment=Environment(options),
+            persistent=False,
+            scope=scope,
+        )
         planner = planner_for(settings)
-        with signals_stop(bench.scope), contextlib.closing(bench):
+        with signals_stop(session.scope), contextlib.closing(session):
             by_steps = Task(instruction=task.script, variables={HERE: f"{folder}{os.sep}"})
             given = Task(instruction=task.instruction) if planner.is_autonomous else by_steps
-            result = run_task(bench, planner, given, keep_open=True)
-            bench.scope.limit(math.inf)
+            result = run_task(session, planner, given, keep_open=True)
+            session.scope.limit(math.inf)
             try:
-                bench.scope.check()
-                if not bench.is_open:
+                session.scope.check()
+                if not session.is_open:
                     return SmokeResult(task, result, [result.summary])
                 wrong_end = [tr("it can't be done, so it should end as FAIL")] * (
                     task.impossible and result.status != "FAIL"
                 )
-                return SmokeResult(task, result, [*wrong_end, *failed_checks(task, bench.work)])
+                return SmokeResult(task, result, [*wrong_end, *failed_checks(task, session.runtime)])
             except MioError as error:
                 return SmokeResult(task, result, [str(error)], stopped=isinstance(error, Stopped))
 
@@ -137,29 +145,30 @@ def write_files(task: SmokeTask, folder: Path) -> None:
                 path.write_text(content, encoding="utf-8")
 
 
-def failed_checks(task: SmokeTask, work: Runtime) -> list[str]:
-    return [str(check) for check in task.checks if not _comes_true(check, work)]
+def failed_checks(task: SmokeTask, runtime: Runtime) -> list[str]:
+    return [str(check) for check in task.checks if not _comes_true(check, runtime)]
 
 
-def _comes_true(check: SmokeCheck, work: Runtime) -> bool:
-    return work.scope.until(lambda: _holds(check, work), _CHECK_S, 0.1)
+def _comes_true(check: SmokeCheck, runtime: Runtime) -> bool:
+    return runtime.scope.until(lambda: _holds(check, runtime), _CHECK_S, 0.1)
 
 
-def _holds(check: SmokeCheck, work: Runtime) -> bool:
+def _holds(check: SmokeCheck, runtime: Runtime) -> bool:
     if check.type in ("active_window", "tree_contains"):
         # In the background the focus is the person's, so the target stands for the active window.
-        behind = work.settings.input != "real" and not any(s.active for s in work.refresh().surfaces)
-        active = [w for w in work.windows() if w.active or (behind and w.id == work.target)]
+        behind = runtime.settings.input != "real" and not any(s.active for s in runtime.observer.refresh().surfaces)
+        active = [w for w in runtime.windows.allowed() if w.active or (behind and w.id == runtime.target_window.id)]
         if check.type == "active_window":
             return any(normalize(check.contains) in normalize(window.title) for window in active)
         # From the application itself, even when the agent had pixels only.
         return any(
-            contains_text(f"{e.name}\n{e.value or ''}", check.contains) for e in work.desktop.tree.read(active).elements
+            contains_text(f"{e.name}\n{e.value or ''}", check.contains)
+            for e in runtime.desktop.tree.read(active).elements
         )
-    path = work.paths.locate(check.path)
+    path = runtime.paths.locate(check.path)
     if check.type in ("file_contains", "file_lacks"):
         evidence = Evidence(path=check.path, text=check.contains, absent=check.type == "file_lacks")
-        return path.is_file() and not check_evidence(evidence, work)
+        return path.is_file() and not check_evidence(evidence, runtime)
     if check.type == "file_count":
         return sum(file.is_file() for file in path.parent.glob(path.name)) == check.count
     return {"file_exists": path.is_file(), "dir_exists": path.is_dir(), "path_absent": not path.exists()}[check.type]

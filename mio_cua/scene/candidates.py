@@ -16,4 +16,4 @@ def candidates(node: Node) -> tuple[str, ...]:
         "select": node.role in ("combo", "list"),
         "scroll": node.role in SCROLLERS or node.role in ("textarea", "terminal", "canvas"),
     }
-    return (*POINTER, *(action for action, required_action in extra.items() if required_action))
+    return (*POINTER, *(action for action, is_offered in extra.items() if is_offered))

@@ -14,7 +14,7 @@ _FILE_NAME = re.compile(r"\w\.(?!html?\b)[a-z][a-z0-9]{0,4}(?=$|[\s*\])])", re.I
 
 
 def is_browser(window: Window) -> bool:
-    return window.is_tab or bool(_BROWSERS.search(window.app))
+    return window.capabilities.web_page or bool(_BROWSERS.search(window.app))
 
 
 def hides_changes(window: Window) -> bool:

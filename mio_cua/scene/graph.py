@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeVar
 
 from mio_cua.scene.geometry import Box, Point
 
+NodeAction = Literal["click", "hover", "drag", "type", "check", "select", "scroll"]
+
 # Backends map their platform's roles to these.
 TEXT_INPUTS = frozenset({"field", "textarea", "password", "terminal"})
 CHECKABLES = frozenset({"checkbox", "radio", "toggle"})
@@ -26,8 +28,6 @@ COVERED = "covered"  # the state of a control that another node of its window li
 PARAGRAPH = "paragraph"  # the state of a text area that is one part of a document, all of which Ctrl+A would select
 SUGGESTS = "suggests"  # the state of a field that offers a list of completions
 
-TAB = "browser:"  # begins the id of a tab, and of its dialogs
-
 MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
 
 T = TypeVar("T")
@@ -38,6 +38,19 @@ def fast_replace(value: T, /, **changes: Any) -> T:
     copy = object.__new__(type(value))
     vars(copy).update(vars(value), **changes)
     return copy
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What a window's driver can do. The defaults are those of a native window."""
+
+    on_screen: bool = True  # its boxes are screen pixels, and it can be raised, covered and claimed
+    real_input: bool = True  # the real pointer and keyboard reach it
+    synchronous: bool = False  # input returns only when the window has handled it
+    web_page: bool = False  # it is known to show a page, whatever its application is called
+
+
+NATIVE = Capabilities()
 
 
 @dataclass(frozen=True)
@@ -53,11 +66,11 @@ class Window:
     minimized: bool = False
     active: bool = False
     hidden: bool = False  # its application runs with no window shown, often from the tray
+    capabilities: Capabilities = NATIVE
 
     @property
-    def is_tab(self) -> bool:
-        """A tab is not on the screen: its box starts at 0, 0, and the real pointer and keys never reach it."""
-        return self.id.startswith(TAB)
+    def is_on_screen(self) -> bool:
+        return self.capabilities.on_screen and not self.minimized
 
     def as_node(self, role: str) -> "Node":
         """For input that goes where there is no node."""

@@ -13,6 +13,7 @@ DEFAULT_BUDGET = 6000
 _NAME_CHARS = 160
 _VALUE_CHARS = 600
 _SHORTENED = 80, 40
+_MORE = "({count} more lines: read_text with offset={offset} gives them)"
 _NOTICE_CHARS = 64
 _MOST_WINDOWS = 12
 SHOWN_STATES = ("focused", "checked", "mixed", "selected", "expanded", "disabled", "readonly", HIDDEN)
@@ -53,19 +54,21 @@ def plain_text(scene: Scene) -> str:
     return "\n".join(filter(None, lines))
 
 
-def scene_text(scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: Viewport | None = None) -> str:
+def scene_text(
+    scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: Viewport | None = None, more: str = _MORE
+) -> str:
     """Over the budget, long texts give way first, so that every node keeps its place if that can be."""
     ending = [f"({note})" for note in scene.notes]
     if scene.others:
         titles = [quote(other.title, 60) + _state(other) for other in scene.others[:_MOST_WINDOWS]]
-        more = len(scene.others) - _MOST_WINDOWS
-        ending.insert(0, f"other windows: {', '.join(titles)}" + (f" and {more} more" if more > 0 else ""))
+        extra = len(scene.others) - _MOST_WINDOWS
+        ending.insert(0, f"other windows: {', '.join(titles)}" + (f" and {extra} more" if extra > 0 else ""))
     for longest in (_VALUE_CHARS, *_SHORTENED):
         text = "\n".join([*_surface_lines(scene, viewport, longest), *ending])
         if budget is None or len(text) <= budget:
             return text
     room = (budget or 0) - sum(len(line) + 1 for line in ending) - _NOTICE_CHARS
-    return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room), *ending])
+    return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room, more), *ending])
 
 
 def _state(window: Window) -> str:
@@ -83,11 +86,11 @@ def _surface_lines(scene: Scene, viewport: Viewport | None, longest: int) -> lis
     return lines if scene.window else ["No window is the target."]
 
 
-def _within(lines: list[str], room: int) -> list[str]:
+def _within(lines: list[str], room: int, more: str) -> list[str]:
     used = 0
     for count, line in enumerate(lines):
         if used + len(line) > room:
-            return [*lines[:count], f"({len(lines) - count} more lines: read_text with offset={used} gives them)"]
+            return [*lines[:count], more.format(count=len(lines) - count, offset=used)]
         used += len(line) + 1
     return lines
 

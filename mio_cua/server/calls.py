@@ -1,113 +1,128 @@
-"""An assistant's steps, each through the bench as a run's are, and what it is told of them."""
+"""Performs a client's calls through the session, and words the reply."""
 
 import json
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
 
-from mio_cua.core.errors import ActionError
+from mio_cua.core.errors import ActionError, MioError
 from mio_cua.core.messages import tr
 from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.locator import Locator
+from mio_cua.engine.spec import Arg
+from mio_cua.engine.tool import CallOptions
 from mio_cua.perception.pictures import Picture
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.surfaces import main_window
-from mio_cua.server.client_view import ClientView, point_of
-from mio_cua.server.messages import Reply
-from mio_cua.server.render import MOST_TOKENS, describe_picture, fit_output, new_surfaces, render_receipt
-from mio_cua.server.rotation import Journal
-from mio_cua.server.toolsets import TOOLS, ClientCall
-from mio_cua.session.session import Bench
-from mio_cua.session.start_window import works_in_target
+from mio_cua.scene.text import quote
+from mio_cua.server.client_view import ClientView
+from mio_cua.server.messages import ClientCall, Reply
+from mio_cua.server.render import MOST_TOKENS, describe_picture, fit_output, new_surfaces, render_receipt, tokens_in
+from mio_cua.session.batch import Batch
+from mio_cua.session.session import Session
 
-_WAITS = ("wait_for", "expect", "sleep")
-_SHOWS_IDS = ("observe_scene", "analyze_page", "find", "screenshot")
-_TAKE_THE_FRONT = (*_SHOWS_IDS, "ocr_text", "read_text", "read_all")  # when no window has been chosen
+_MIN_TOKENS = 100  # for the output of each step
 
 
-class Acting:
-    """For one request."""
+class CallHandler:
+    """Serves one request."""
 
-    def __init__(self, bench: Bench, journal: Journal, view: ClientView, persistent: bool) -> None:
-        self._bench, self._journal, self._persistent = bench, journal, persistent
-        self.work, self.view = bench.work, view
+    def __init__(self, session: Session, view: ClientView, report: Callable[[str], None], can_hold: bool) -> None:
+        self._session = session
+        self._report = report
+        self._can_hold = can_hold
+        self._batch = Batch(session)
+        self._first_shown = view.shown  # the ids in a batch were all chosen from this scene
+        self._known_surfaces: set[str] | None = None  # those that the client has seen, or named
+        self.runtime = session.runtime
+        self.view = view
         self.picture: Picture | None = None
-        self.layout_before = frozenset[str]()  # the last step
-        self._chosen_from = view.shown
-        self._known: set[str] | None = None  # the surfaces that the assistant has seen, or named
+        self.lines: list[str] = []  # after a stop, these still tell which steps were done
 
-    def one(self, step: ClientCall) -> Reply:
-        receipt = fit_output(self.do(step), step.call, MOST_TOKENS)
-        if step.call.tool == "hold" and not receipt.delivered:
-            self.work.held.release_all()
-        return self.reply([render_receipt(receipt), receipt.output or ""], [receipt])
+    def run_one(self, call: ClientCall) -> Reply:
+        receipt = self._fit(self.perform(call), call, MOST_TOKENS)
+        return self._reply([render_receipt(receipt), receipt.output or ""], [receipt])
 
-    def reply(self, texts: Sequence[str], receipts: list[Receipt]) -> Reply:
-        work, picture, more = self.work, self.picture, []
-        if any(receipt.diff for receipt in receipts):
-            more.append(new_surfaces(self._known or (), work.scene, work.viewport))
-        if picture and picture.windows:
-            more.append(describe_picture(picture, self._persistent))
-        if work.held.names:
-            more.append(tr("Held down: {names}", names=json.dumps(work.held.names)))
-        images = [picture.image] if picture else []
-        return Reply("ok" if receipts[-1].delivered else "undelivered", [*texts, *more], images, receipts)
-
-    def do(self, step: ClientCall, foreseen: Set[str] | None = None, patient: bool = False) -> Receipt:
-        """`foreseen` are the surfaces that keys may go to. A `patient` step waits for a target that it names."""
-        work, view, target = self.work, self.view, self.work.target
-        call, kind, refusal = step.call, TOOLS[step.call.tool].kind, None
+    def run_steps(self, calls: Sequence[ClientCall]) -> Reply:
+        receipts: list[Receipt] = []
+        room = float(MOST_TOKENS)
         try:
-            call = self._aim(step)
+            for receipt in self.run_batch(calls, waits=True):
+                receipts.append(receipt := self._fit(receipt, calls[len(receipts)], max(_MIN_TOKENS, room / 3)))
+                output = "" if receipt.output is None else f"\n{quote(receipt.output, len(receipt.output))}"
+                self.lines.append(f"{len(receipts)}. {render_receipt(receipt)}{output}")
+                room -= tokens_in(self.lines[-1])
+                self._report(f"{len(receipts)}/{len(calls)} {render_receipt(receipt)}")
+        except MioError:
+            name = calls[min(len(receipts), len(calls) - 1)].call.tool
+            self.lines.append(f"{len(receipts) + 1}. {name}: {tr('broken off, so its outcome is unknown')}")
+            raise
+        if left := len(calls) - len(receipts):
+            self.lines.append(tr("Not done: the steps after it ({count}).", count=left))
+        return self._reply(["\n".join(self.lines)], receipts)
+
+    def run_batch(self, calls: Sequence[ClientCall], waits: bool = False) -> Iterator[Receipt]:
+        return self._batch.run(calls, lambda call: self.perform(call, waits))
+
+    def perform(self, given: ClientCall, waits: bool = False) -> Receipt:
+        """Perform one call in the window that it is meant for. With `waits`, it waits for a target that it names."""
+        runtime, view, last_target = self.runtime, self.view, self.runtime.target_window.id
+        call, spec, refusal = given.call, self._session.tools[given.call.tool].spec, None
+        try:
+            call = self._select_window(given)
         except ActionError as error:
             refusal = str(error)
-        told = view.shown
-        if work.target != target or (kind == "input" and not told):
-            work.refresh()
-        if self._known is None or work.target != target:
-            self._known = {*(self._known or ()), *(told or work.scene).layout}
-            foreseen = told.layout if told else None
-        if kind == "input" and not refusal:
-            refusal = _unforeseen(call, foreseen, work.scene)
-        shown = None if patient and call.args.get("target") else self._meant(call, told)
-        self.layout_before = work.scene.layout
-        receipt = self._bench.act(call, self._journal.recorder(), shown, refusal)
+        shown = view.shown
+        if runtime.target_window.id != last_target or (spec.kind == "input" and not shown):
+            runtime.observer.refresh()
+        if self._known_surfaces is None or runtime.target_window.id != last_target:
+            self._known_surfaces = {*(self._known_surfaces or ()), *(shown or runtime.scene).layout}
+            self._batch.expected_surfaces = shown.layout if shown else None
+        locator = Locator(None if waits and call.args.get("target") else self._chosen_from(call, shown))
+        options = CallOptions(view.viewport, self._report, self._can_hold)
+        receipt, picture = self._batch.perform(call, locator, options, refusal)
         if receipt.delivered:
-            self.picture = work.picture or self.picture
-            view.note_places(call)
-        if call.tool in _SHOWS_IDS:
-            self._known |= work.scene.layout
-        elif told and told.window and not receipt.diff and (call.tool in _WAITS or told.layout != work.scene.layout):
-            receipt = receipt.model_copy(update={"diff": diff(told, work.scene)})
-        elif kind not in ("input", "window"):
+            self.picture = picture or self.picture
+            view.note_coordinates(spec, picture)
+        if spec.gives_ids:
+            self._known_surfaces |= runtime.scene.layout
+        elif shown and shown.window and not receipt.diff and (spec.waits_for or shown.layout != runtime.scene.layout):
+            receipt = receipt.model_copy(update={"diff": diff(shown, runtime.scene)})
+        elif spec.kind not in ("input", "window"):
             return receipt
-        view.note_scene()
+        self._session.note_shown()
         return receipt
 
-    def _meant(self, call: Call, told: Scene | None) -> Scene:
-        """The ids in a batch were all chosen before its first step."""
-        first, by_id = self._chosen_from, call.args.keys() & {"element_id", "to_element_id"}
-        same_window = first and first.window and first.window.id == self.work.target
-        return first if first and by_id and same_window else told or self.work.scene
+    def _chosen_from(self, call: Call, shown: Scene | None) -> Scene:
+        first, by_id = self._first_shown, call.args.keys() & self._session.tools[call.tool].arguments(Arg.NODE_ID)
+        same_window = first and first.window and first.window.id == self.runtime.target_window.id
+        return first if first and by_id and same_window else shown or self.runtime.scene
 
-    def _aim(self, step: ClientCall) -> Call:
-        """Makes the window that the step is meant for the target. Input never falls to another when that closes."""
-        work, (call, window) = self.work, self.view.placed(step)
-        if window and (main_window(window, work.desktop.windows()).id != work.target or not work.has_chosen):
-            self._bench.act(Call(tool="use_window", args={"title": window.id}), self._journal.recorder())
-        is_first = works_in_target(call, TOOLS) and not self.view.has_seen_a_window
-        if (call.tool in _TAKE_THE_FRONT or is_first) and not (work.has_chosen or _is_placed(call)):
-            work.start_nowhere()
-            work.start_in(None)
+    def _select_window(self, given: ClientCall) -> Call:
+        """Make the window that the call is meant for the target. Input never falls to another when that one closes."""
+        runtime, target = self.runtime, self.runtime.target_window
+        call, window = self.view.locate(given)
+        if window and (main_window(window, runtime.desktop.windows()).id != target.id or not target.is_chosen):
+            self._session.perform(Call(tool="use_window", args={"title": window.id}))
+        tool = self._session.tools[call.tool]
+        takes_front = tool.spec.group == "Seeing" or not any(self._session.shown.by_window)
+        is_placed = call.args.get("element_id") or self.view.point_of(call)
+        if takes_front and tool.uses_target_window(call.args) and not (target.is_chosen or is_placed):
+            target.clear()
+            runtime.start_in(None)
         return call
 
+    def _fit(self, receipt: Receipt, given: ClientCall, tokens: float) -> Receipt:
+        has_offset = "offset" in self._session.tools[given.call.tool].model_fields
+        return fit_output(receipt, tokens, int(given.call.args.get("offset", 0)) if has_offset else None)
 
-def _is_placed(call: Call) -> bool:
-    return bool(call.args.get("element_id") or point_of(call))
-
-
-def _unforeseen(call: Call, foreseen: Set[str] | None, scene: Scene) -> str | None:
-    """Keys that were meant for one window must not answer a dialog that nobody has looked for."""
-    if foreseen is None or call.args.get("target") or call.args.get("element_id"):
-        return None
-    if any(surface.kind in ("window", "dialog") and surface.id not in foreseen for surface in scene.surfaces):
-        return tr("A dialog or window has opened. Look at it, name a target in it, or put a wait_for before this step.")
-    return None
+    def _reply(self, texts: list[str], receipts: list[Receipt]) -> Reply:
+        runtime, picture = self.runtime, self.picture
+        if any(receipt.diff for receipt in receipts):
+            texts.append(new_surfaces(self._known_surfaces or (), runtime.scene, self.view.viewport))
+        if picture and picture.windows:
+            texts.append(describe_picture(picture, self._session.persistent))
+        if runtime.held.names:
+            texts.append(tr("Held down: {names}", names=json.dumps(runtime.held.names)))
+        return Reply(
+            "ok" if receipts[-1].delivered else "undelivered", texts, [picture.image] if picture else [], receipts
+        )

@@ -1,66 +1,81 @@
-"""The tools that a server adds. They are about calls and tasks, so the desk does them and not the executor."""
+"""The commands that a server adds to the tools. They are about calls and tasks, so the executor doesn't run them."""
 
-from typing import Any, Literal, Self
+import json
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.messages import tr
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import MAX_WAIT_S, Tool
-from mio_cua.tools.wait import PATIENCE_S, Expect, WaitFor
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import OptionalPath, Tool, ToolContext, ToolDefinition
+from mio_cua.server.messages import ClientCall, Reply
+from mio_cua.server.tasks import run_for_client
+from mio_cua.session.events import Task
+from mio_cua.tools.wait import Expect, WaitFor
+
+if TYPE_CHECKING:
+    from mio_cua.server.service import ToolService
 
 MAX_STEPS = 50
 
 
-class Act(Tool):
+class Command(ToolDefinition, ABC):
+    is_immediate: ClassVar[bool] = False  # it is answered from any thread, ahead of the queue and with no desktop
+
+    @abstractmethod
+    def handle(self, service: "ToolService", call: ClientCall) -> Reply: ...
+
+
+class Act(Command):
     """Do steps in order, with nothing between them, until one is refused or fails. \
 A step is {"tool": NAME, ...its arguments}. A step with a target waits up to 10 s for it. \
 After a step that opens a dialog or menu, name a target or put a wait_for before more keys."""
 
-    tool, kind = "act", "input"
+    spec = ToolSpec(name="act", group="Several steps", kind="input", acts_on="target", audiences=("mcp", "compact"))
 
     steps: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_STEPS)
 
-
-class Record(Tool):
-    """start keeps the last seconds of the target window in memory; save writes them as a video; stop drops them."""
-
-    tool, kind = "record", "write"
-
-    action: Literal["start", "save", "stop"]
-    seconds: int = Field(60, ge=1, le=MAX_WAIT_S)
-    path: str | None = Field(None, pattern=r"(?i)\.(gif|mp4)$", description="A new .gif or .mp4; stop may have one too")
-
-    @model_validator(mode="after")
-    def _has_a_path(self) -> Self:
-        if self.action == "save" and not self.path:
-            raise ValueError(tr("give path"))
-        return self
+    def handle(self, service: "ToolService", call: ClientCall) -> Reply:
+        return service.new_handler(can_hold=True).run_steps(call.steps)
 
 
-class Status(Tool):
+class Status(Command):
     """Whether mio-cua is ready, busy or stopped; its desktop, target window and record. Answers at once."""
 
-    tool, kind = "status", "read"
+    spec = ToolSpec(name="status", group="System", kind="read", acts_on="machine", audiences=("mcp",))
+    is_immediate = True
+
+    def handle(self, service: "ToolService", call: ClientCall) -> Reply:
+        status = service.status()
+        waiting = max(0, len(service.pending) - bool(status["doing"]))
+        return Reply("ok", [json.dumps(status | {"waiting": waiting}, ensure_ascii=False)])
 
 
-class Pause(Tool):
+class Pause(Command):
     """Hand over to the person, as for a login. All calls end, and are refused until the person lets you go on."""
 
-    tool, kind = "pause", "write"
+    spec = ToolSpec(
+        name="pause", group="System", kind="write", acts_on="machine", audiences=("mcp",), destructive=False
+    )
+    is_immediate = True
 
     reason: str = Field("", max_length=200, description="Shown to the person")
 
+    def handle(self, service: "ToolService", call: ClientCall) -> Reply:
+        service.pause(self.reason)
+        return Reply("ok", [f"{tr('Paused.')} {tr('A person can lift that with `mio-cua unlock`.')}"])
 
-class RunTask(Tool):
+
+class RunTask(Command):
     """Hand a whole task to mio-cua's own agent, or have it do a routine file. With no model set, \
 the task must be plain steps: open calculator; type "6*7"; press enter; expect "42"."""
 
-    tool, kind = "run_task", "input"
+    spec = ToolSpec(name="run_task", group="Several steps", kind="input", acts_on="desktop", audiences=("mcp",))
 
     task: str | None = None
-    routine: str | None = None
+    routine: OptionalPath = None
     variables: list[str] = Field(default_factory=list, description="Each NAME=VALUE")
     expect: list[str] = Field(default_factory=list, description="Texts that must show at the end")
     window: str | None = None
@@ -82,16 +97,27 @@ the task must be plain steps: open calculator; type "6*7"; press enter; expect "
             raise ValueError(tr("variables: give each as NAME=VALUE"))
         return self
 
+    def handle(self, service: "ToolService", call: ClientCall) -> Reply:
+        session, variables = service.session, dict(pair.partition("=")[::2] for pair in self.variables)
+        task = Task(instruction=self.task or "", variables=variables, expect=self.expect, window=self.window)
+        service.end_record()
+        with service.reporting_steps():
+            result = run_for_client(session, task, self.routine)
+        text = json.dumps(result.model_dump(mode="json", exclude={"plan"}, exclude_none=True), ensure_ascii=False)
+        if result.status == "SUCCESS":
+            return Reply("ok", [text])
+        return Reply("stopped" if session.scope.stopped_by else "undelivered", [text])
+
 
 class GuardedExpect(Expect):
     """Wait up to 10 s until a text shows, a node is in a state, or a file exists or holds a text; else fail."""
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        """Here it is not the user who writes the step."""
-        return work.paths.risk(self.path) if self.path else None
+    def risk(self, ctx: ToolContext) -> str | None:
+        """Guard the path, since here it is not the user who writes the step."""
+        return Tool.risk(self, ctx)
 
 
 class BoundedWaitFor(WaitFor):
     """Wait until a text shows, or with absent until it has gone."""
 
-    timeout_s: float = Field(PATIENCE_S, ge=0, le=MAX_WAIT_S)
+    timeout_s: float = Field(TIMEOUTS.target, ge=0, le=TIMEOUTS.max_wait)

@@ -1,15 +1,25 @@
 """A call on its way to the desktop, and its reply."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mio_cua.engine.calls import Receipt
+from mio_cua.engine.calls import Call, Receipt
 from mio_cua.vision.images import Image
 
 ReplyStatus = Literal["ok", "undelivered", "wrong", "unknown", "busy", "stopped"]
+
+
+@dataclass(frozen=True)
+class ClientCall:
+    """A validated call, with the arguments that say where it acts."""
+
+    call: Call
+    window: str | None = None
+    image_width: int | None = None
+    steps: "Sequence[ClientCall]" = ()  # of an `act`
 
 
 @dataclass
@@ -28,3 +38,4 @@ class Request:
     ask: Callable[[str], Future[bool | None]] | None = None  # the person, through the client; None if that failed
     cancelled: threading.Event = field(default_factory=threading.Event)
     client: str = ""  # its session, where the transport has one
+    folder: str = ""  # where its relative paths start, if not in the server's working folder

@@ -1,4 +1,4 @@
-"""Takes requests from any thread, and has the desk answer them in turn. So no two calls' input can interleave."""
+"""Takes requests from any thread, and has the service answer them in turn, so that their input can't interleave."""
 
 import contextlib
 import json
@@ -12,15 +12,13 @@ from mio_cua.core.errors import MioError, UsageError
 from mio_cua.core.messages import tr
 from mio_cua.guard.stop import on_signals
 from mio_cua.perception.scene_builder import load_models
-from mio_cua.server.commands import Pause
 from mio_cua.server.computer import Computer
-from mio_cua.server.messages import Reply, Request
+from mio_cua.server.messages import ClientCall, Reply, Request
 from mio_cua.server.service import ToolService
-from mio_cua.server.toolsets import SETS, ClientCall, UnknownTool, resolve_name, steps_of, validate_call
+from mio_cua.server.toolsets import ALL_TOOLS, UnknownTool, command_for, resolve_name, validate_call
 
 MAX_BODY_BYTES = 1 << 20
 MOST_WAITING = 32
-ALL_TOOLS = [*SETS["full"], *SETS["computer"]]
 _IDLE_S = 0.02
 
 
@@ -33,9 +31,7 @@ def admit(request: Request, names: list[str]) -> ClientCall:
         raise UsageError("Wrong arguments: {why}.", why=error) from None
     if size > MAX_BODY_BYTES:
         raise UsageError("The arguments are larger than the limit of {limit} MiB.", limit=MAX_BODY_BYTES >> 20)
-    step = validate_call(request.name, request.args)
-    if request.name == "act":
-        steps_of(step)
+    step = validate_call(request.name, request.args, request.folder)
     for call in Computer.model_validate(step.call.args).calls((0, 0)) if request.name == "computer" else ():
         validate_call(call.tool, call.args)
     return step
@@ -46,7 +42,6 @@ class RequestQueue:
         self.service = service
         self._work: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._closing = threading.Event()
-        self._pending: list[Request] = []
 
     def submit(self, request: Request, names: list[str] = ALL_TOOLS) -> Future[Reply]:
         reply: Future[Reply] = Future()
@@ -56,21 +51,16 @@ class RequestQueue:
             if at_once := self._at_once(step):
                 reply.set_result(at_once)
             else:
-                self._pending.append(request)
+                self.service.pending.append(request)
                 self._work.put(lambda: reply.set_result(self._answer(request, step)))
         except UsageError as error:
             reply.set_result(Reply("unknown" if isinstance(error, UnknownTool) else "wrong", [str(error)]))
         return reply
 
     def _at_once(self, step: ClientCall) -> Reply | None:
-        if step.call.tool == "status":
-            status = self.service.status()
-            waiting = max(0, len(self._pending) - bool(status["doing"]))
-            return Reply("ok", [json.dumps(status | {"waiting": waiting}, ensure_ascii=False)])
-        if step.call.tool == "pause":
-            self.service.pause(Pause.model_validate(step.call.args).reason)
-            return Reply("ok", [f"{tr('Paused.')} {tr('A person can lift that with `mio-cua unlock`.')}"])
-        if len(self._pending) > MOST_WAITING:
+        if (command := command_for(step)) and command.is_immediate:
+            return command.handle(self.service, step)
+        if len(self.service.pending) > MOST_WAITING:
             return Reply("busy", [tr("{count} calls are waiting already. Try again later.", count=MOST_WAITING)])
         return None
 
@@ -91,17 +81,17 @@ class RequestQueue:
                 ],
             )
         finally:
-            self._pending.remove(request)
+            self.service.pending.remove(request)
 
     def warm_up(self) -> None:
         def load() -> None:
             with contextlib.suppress(MioError):  # the first look tells of it
-                load_models(self.service.bench.settings)
+                load_models(self.service.session.settings)
 
         self._work.put(load)
 
     def client_left(self, client: str) -> None:
-        for request in list(self._pending):
+        for request in list(self.service.pending):
             if request.client == client:
                 request.cancelled.set()
         self._work.put(lambda: self.service.client_left(client))
@@ -116,5 +106,5 @@ class RequestQueue:
 
     def close(self) -> None:
         self._closing.set()
-        for request in list(self._pending):
+        for request in list(self.service.pending):
             request.cancelled.set()

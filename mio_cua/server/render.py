@@ -8,13 +8,12 @@ from typing import Any
 import cv2
 
 from mio_cua.core.messages import tr
-from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.calls import Receipt
 from mio_cua.perception.pictures import Picture
 from mio_cua.scene.geometry import Viewport
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.text import scene_text
 from mio_cua.server.messages import Reply
-from mio_cua.server.toolsets import TOOLS
 from mio_cua.vision.images import Image, to_png
 
 MOST_TOKENS = 21_000  # of text; clients cut at 25,000, and a picture counts too
@@ -41,15 +40,17 @@ def fitting(text: str, tokens: float) -> str:
     return text
 
 
-def fit_output(receipt: Receipt, call: Call, tokens: float) -> Receipt:
+def fit_output(receipt: Receipt, tokens: float, offset: int | None) -> Receipt:
+    """Cut the output to the tokens, and say how to get the rest. `offset` is None for a tool that takes none."""
     if receipt.output is None or (kept := fitting(receipt.output, tokens)) == receipt.output:
         return receipt
-    if "offset" in TOOLS[call.tool].model_fields:
-        cut = tr("cut to fit; offset={end} gives more", end=int(call.args.get("offset", 0)) + len(kept))
-    else:
+    if offset is None:
         cut = tr("cut at {end} of {total} characters; ask for less", end=len(kept), total=len(receipt.output))
-    detail = f"{receipt.detail}; {cut}" if call.tool == "read_all" and receipt.detail else cut
-    return receipt.model_copy(update={"output": kept, "detail": detail})
+    else:
+        cut = tr("cut to fit; offset={end} gives more", end=offset + len(kept))
+    detail = f"{receipt.detail}; {cut}" if receipt.detail and not receipt.data.next_offset else cut
+    data = receipt.data.model_copy(update={"next_offset": None if offset is None else offset + len(kept)})
+    return receipt.model_copy(update={"output": kept, "detail": detail, "data": data})
 
 
 def render_receipt(receipt: Receipt) -> str:
@@ -60,9 +61,8 @@ def render_receipt(receipt: Receipt) -> str:
 def new_surfaces(before: Container[str], scene: Scene, viewport: Viewport) -> str:
     """The nodes of a window, dialog or menu that has come up, since a diff only names it."""
     new = tuple(surface for surface in scene.surfaces if surface.id not in before and surface.kind != "tooltip")
-    text = scene_text(replace(scene, surfaces=new, others=()), _NEW_SURFACE_CHARS, viewport) if new else ""
-    lines = text.split("\n")
-    return "\n".join("(more: observe_scene)" if line.startswith("(") and "offset=" in line else line for line in lines)
+    only_new = replace(scene, surfaces=new, others=())
+    return scene_text(only_new, _NEW_SURFACE_CHARS, viewport, more="(more: observe_scene)") if new else ""
 
 
 def describe_picture(picture: Picture, persistent: bool) -> str:

@@ -1,36 +1,34 @@
-"""Answers one request at a time, on a bench that is opened at the first of them and then kept."""
+"""Answers one request at a time, in a session that is started by the first of them and then kept."""
 
 import contextlib
-import json
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import Any
 
 from mio_cua.config.settings import Settings
-from mio_cua.core.errors import DesktopError, MioError, UsageError
+from mio_cua.core.errors import DesktopError, MioError, RecordError, UsageError
 from mio_cua.core.messages import tr
-from mio_cua.desktop.common import terminal
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.scene.text import printable, quote
-from mio_cua.server.batch import do_steps
-from mio_cua.server.calls import Acting
+from mio_cua.scene.text import quote
+from mio_cua.server.calls import CallHandler
 from mio_cua.server.client_view import ClientView
-from mio_cua.server.commands import Record, RunTask
-from mio_cua.server.computer_runner import do_action
-from mio_cua.server.messages import Reply, Request
+from mio_cua.server.messages import ClientCall, Reply, Request
 from mio_cua.server.render import render_receipt
-from mio_cua.server.rotation import Journal
-from mio_cua.server.tasks import do_task
-from mio_cua.server.toolsets import EXECUTED, ClientCall, steps_of
-from mio_cua.server.video_recorder import VideoRecorder
+from mio_cua.server.toolsets import SERVED, command_for
+from mio_cua.session.environment import Environment
 from mio_cua.session.events import Acted, Event, Listener, Notice
-from mio_cua.session.session import Bench
+from mio_cua.session.outcome import RunOutcome
+from mio_cua.session.session import Session
+from mio_cua.tools.record import VideoRecorder
 
-_TURN_KEPT_S = 5.0  # after a call, until another agent may have the real input
+_LEASE_S = 5.0  # after a call, until another agent may have the real input
 _PAUSE_OFFER_S = 3600.0
-_MOST_NOTES = 10
+_MAX_NOTES = 10
+# A record is ended after so many steps, or so long with no call, so that old ones can be pruned.
+_RECORD_STEPS = 100
+_RECORD_IDLE_S = 300.0
 
 
 class ToolService:
@@ -42,156 +40,173 @@ class ToolService:
         persistent: bool = True,
         options: DesktopOptions | None = None,
     ) -> None:
-        """One that isn't `lasting` answers a single request, and may ask at the terminal."""
-        self.bench = Bench(
+        """A service that is not `persistent` answers a single request, and asks at the terminal first."""
+        self.session = Session(
             settings,
             secrets=secrets,
-            confirm=self._confirm if persistent else None,
-            listener=self._heard,
-            options=options,
+            on_event=self._on_event,
+            ask_client=self._ask_client if persistent else None,
+            tools=SERVED,
+            environment=Environment(options),
             persistent=persistent,
         )
-        self.bench.tools = EXECUTED
         self.listeners = [listener] if listener else []
-        self._persistent, self._paused, self._answered_at = persistent, False, 0.0
-        self._journal, self._filming = Journal(self.bench), VideoRecorder(self.bench)
+        self.pending: list[Request] = []  # in the queue, or being answered
         self._request: Request | None = None
+        self._handler: CallHandler | None = None
         self._notes: list[str] = []
-        self._holder = ""  # the client whose call came last
-        self.bench.heed_switch()
+        self._is_paused = False
+        self._answered_at = 0.0
+        self._last_client = ""
+        self.session.watch_kill_switch()
 
-    def answer(self, request: Request, step: ClientCall) -> Reply:
-        scope, done = self.bench.scope, list[str]()
-        self._request, scope.cancelled = request, request.cancelled
+    def answer(self, request: Request, call: ClientCall) -> Reply:
+        scope = self.session.scope
+        self._request = request
+        self._handler = None
+        scope.cancelled = request.cancelled
         try:
-            reply = self._perform(request, step, done)
+            self._start()
+            self.session.check_unlocked()
+            scope.check()
+            command = command_for(call)
+            reply = command.handle(self, call) if command else self.new_handler().run_one(call)
         except MioError as error:
-            reply = self._fault(error)
-            reply.texts.insert(0, "\n".join(done))
+            reply = self._error_reply(error)
         finally:
-            self._request, scope.cancelled = None, threading.Event()
-            self._answered_at, self._holder = time.monotonic(), request.client
-        reply.texts[:0], self._notes = self._notes, []
+            self._request = None
+            scope.cancelled = threading.Event()
+            self._answered_at = time.monotonic()
+            self._last_client = request.client
+        reply.texts[:0] = self._notes
+        self._notes = []
         return reply
 
-    def _perform(self, request: Request, step: ClientCall, done: list[str]) -> Reply:
-        bench, name = self.bench, step.call.tool
-        self._open()
-        bench.check_unlocked()
-        bench.scope.check()
-        bench.work.report, bench.work.held.is_watched = request.progress, self._persistent or name == "act"
-        acting = Acting(bench, self._journal, self._view, self._persistent)
-        if name == "act":
-            return do_steps(acting, steps_of(step), done, request.progress)
-        if name == "computer":
-            return do_action(acting, step)
-        if name == "record":
-            return Reply("ok", [f"record: confirmed: {self._filming.do(Record.model_validate(step.call.args))}"])
-        if name == "run_task":
-            self._journal.end()
-            result = do_task(bench, RunTask.model_validate(step.call.args))
-            told = json.dumps(result.model_dump(mode="json", exclude={"plan"}, exclude_none=True), ensure_ascii=False)
-            return Reply(
-                "ok" if result.status == "SUCCESS" else "stopped" if bench.scope.stopped_by else "undelivered", [told]
-            )
-        return acting.one(step)
+    def new_handler(self, can_hold: bool = False) -> CallHandler:
+        """Return a handler for the present request's calls. With `can_hold`, keys may stay down between them."""
+        session = self.session
+        assert self._request
+        if not session.recorder:
+            session.start_record({}, "assistant")
+        self._handler = CallHandler(session, self._view, self._request.progress, can_hold or session.persistent)
+        return self._handler
 
-    def _open(self) -> None:
-        if not self.bench.is_open:
+    @contextlib.contextmanager
+    def reporting_steps(self) -> Iterator[None]:
+        """Report each step that the session performs as the present request's progress."""
+
+        def report(event: Event) -> None:
+            if isinstance(event, Acted) and self._request:
+                self._request.progress(render_receipt(event.receipt))
+
+        self.listeners.append(report)
+        try:
+            yield
+        finally:
+            self.listeners.remove(report)
+
+    def _start(self) -> None:
+        if not self.session.is_open:
             try:
-                self.bench.open()
+                self.session.start()
             except BaseException:
-                self.bench.leave_desktop()
+                self.session.leave_desktop()
                 raise
-            self.bench.work.start_nowhere()
-            self._view = ClientView(self.bench.work)
+            self.session.runtime.target_window.clear()
+            self._view = ClientView(self.session)
 
-    def _fault(self, error: MioError) -> Reply:
-        if by := self.bench.scope.stopped_by:
-            return Reply(
-                "stopped", [f"{tr('Stopped by {by}.', by=by)} {tr('A person can lift that with `mio-cua unlock`.')}"]
-            )
-        if isinstance(error, DesktopError):  # the next call opens it anew
+    def _error_reply(self, error: MioError) -> Reply:
+        done = "\n".join(self._handler.lines if self._handler else ())
+        if by := self.session.scope.stopped_by:
+            text = f"{tr('Stopped by {by}.', by=by)} {tr('A person can lift that with `mio-cua unlock`.')}"
+            return Reply("stopped", [done, text])
+        if isinstance(error, DesktopError):  # the next call opens it again
             self._leave()
-        return Reply("wrong" if isinstance(error, UsageError) else "undelivered", [self.bench.redactor(str(error))])
+        return Reply(
+            "wrong" if isinstance(error, UsageError) else "undelivered", [done, self.session.redactor(str(error))]
+        )
 
-    def _heard(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if isinstance(event, Notice):
-            self._notes = [*self._notes, f"{tr('Note:')} {event.text}"][-_MOST_NOTES:]
-        elif isinstance(event, Acted) and self._request and self._request.name == "run_task":
-            self._request.progress(render_receipt(event.receipt))
+            self._notes = [*self._notes, f"{tr('Note:')} {event.text}"][-_MAX_NOTES:]
         for listener in self.listeners:
             listener(event)
 
-    def _confirm(self, question: str) -> bool | None:
-        """Through the client if it can ask; else in a dialog; else at the terminal that a server was started from."""
-        work, question = self.bench.work, printable(question)
-        timeout_s, answer = work.settings.confirm_timeout_s, None
-        if self._request and self._request.ask:
-            try:
-                answer = work.scope.result(self._request.ask(question), timeout_s)
-            except TimeoutError:
-                return False
-        if answer is None:
-            answer = work.desktop.ask(question, work.scope, timeout_s)
-        return (
-            terminal.ask_yes_no(question, work.scope, timeout_s)
-            if answer is None and terminal.is_attended()
-            else answer
-        )
+    def _ask_client(self, question: str) -> bool | None:
+        if not (self._request and self._request.ask):
+            return None
+        try:
+            return self.session.scope.result(self._request.ask(question), self.session.settings.confirm_timeout_s)
+        except TimeoutError:
+            return False
 
     def status(self) -> dict[str, Any]:
-        """From any thread."""
-        bench, request, run = self.bench, self._request, self._journal.open_run
-        window = bench.work.scene.window if bench.is_open else None
+        """Return the state of the service. Any thread may call this."""
+        session, request, recorder = self.session, self._request, self.session.recorder
+        runtime = session.runtime if session.is_open else None
+        window = runtime and runtime.scene.window
         return {
-            "state": "stopped" if bench.scope.stopped_by else "busy" if request else "ready",
-            "stopped_by": bench.scope.stopped_by or None,
+            "state": "stopped" if session.scope.stopped_by else "busy" if request else "ready",
+            "stopped_by": session.scope.stopped_by or None,
             "doing": request and request.name,
-            "desktop": "virtual" if bench.options.virtual else "current",
-            "input": (bench.work if bench.is_open else bench).settings.input,
-            "folder": str(bench.options.folder),
+            "desktop": "virtual" if session.options.virtual else "current",
+            "input": session.settings.input,
+            "folder": str(session.options.folder),
             "target": window and window.title,
-            "held": bench.work.held.names if bench.is_open else [],
-            "recording": bool(self._filming.frames),
-            "secrets": list(bench.secrets),
-            "run": run and run.task_id,
+            "held": runtime.held.names if runtime else [],
+            "recording": bool(runtime and runtime.state_of(VideoRecorder).frames),
+            "secrets": list(session.secrets),
+            "run": recorder and recorder.task_id,
             "version": version("mio-cua"),
         }
 
     def pause(self, reason: str) -> None:
-        """From any thread. It is a stop like any other, so only a person lifts it."""
-        self.bench.scope.stop(tr("the assistant") + f" ({quote(reason, 200)})" * bool(reason))
-        self._paused = True
+        """Stop the session, from any thread. As with any stop, only a person can lift it."""
+        self.session.scope.stop(f"{tr('the assistant')} ({quote(reason, 200)})" if reason else tr("the assistant"))
+        self._is_paused = True
 
     def client_left(self, client: str) -> None:
-        if self.bench.is_open and client == self._holder:
-            self.bench.work.held.release_all(tr("The client has gone."))
+        if self.session.is_open and client == self._last_client:
+            self.session.runtime.held.release_all(tr("The client has gone."))
 
     def idle(self) -> None:
-        """Between requests, again and again."""
-        bench = self.bench
-        if not bench.is_open:
+        """Do the housekeeping. The queue calls this again and again between requests."""
+        session = self.session
+        if not session.is_open:
             return
         try:
-            bench.scope.run_idle_callbacks()
-            confirmation = bench.work.guard.confirmation
-            if not bench.scope.stopped_by:
-                confirmation.withdraw_offer()
-            elif self._paused:
-                self._paused = False
-                confirmation.offer_unlock(_PAUSE_OFFER_S)
-            if time.monotonic() - self._answered_at > _TURN_KEPT_S and not bench.work.held.names:
-                bench.work.guard.lease.give_up()
-            self._journal.end_if_due()
+            session.scope.run_idle_callbacks()
+            guard, idle_s = session.runtime.guard, time.monotonic() - self._answered_at
+            if not session.scope.stopped_by:
+                guard.confirmation.withdraw_offer()
+            elif self._is_paused:
+                self._is_paused = False
+                guard.confirmation.offer_unlock(_PAUSE_OFFER_S)
+            if idle_s > _LEASE_S and not session.runtime.held.names:
+                guard.lease.give_up()
+            if session.steps >= _RECORD_STEPS or idle_s > _RECORD_IDLE_S:
+                self.end_record()
         except DesktopError:
             self._leave()
 
+    def end_record(self) -> None:
+        session = self.session
+        if not session.recorder:
+            return
+        outcome = RunOutcome("SUCCESS", tr("An assistant's calls. Whether they did its task was not checked."))
+        if by := session.scope.stopped_by:
+            outcome = RunOutcome("ABORTED", tr("Stopped by {by}.", by=by))
+        try:
+            session.finish_record(outcome, changes=[], doubts=[])  # the session's activity spans several records
+        except RecordError as error:
+            session.notify(str(error))
+
     def _leave(self) -> None:
-        with contextlib.ExitStack() as exits:
-            for close in (self._journal.end, self.bench.leave_desktop, self._filming.close):
-                exits.callback(close)
+        try:
+            self.session.leave_desktop()
+        finally:
+            self.end_record()
 
     def close(self) -> None:
-        with contextlib.closing(self.bench):
+        with contextlib.closing(self.session):
             self._leave()

@@ -1,46 +1,44 @@
 """The tools as they are offered to a client: their sets, arguments, schemas and annotations."""
 
 import inspect
+import os
 from collections.abc import Container
+from dataclasses import replace
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError, create_model
 
 from mio_cua.core.errors import UsageError, nearest
 from mio_cua.core.user_files import first_error
 from mio_cua.engine.calls import Call
-from mio_cua.engine.tool import Tool
+from mio_cua.engine.spec import Arg, Audience, ToolSpec
+from mio_cua.engine.tool import Catalog, ToolDefinition
 from mio_cua.planners.llm.schemas import flat_schema
-from mio_cua.server.commands import Act, BoundedWaitFor, GuardedExpect, Pause, Record, RunTask, Status
+from mio_cua.server.commands import Act, BoundedWaitFor, Command, GuardedExpect, Pause, RunTask, Status
 from mio_cua.server.computer import Computer
-from mio_cua.tools.catalog import Catalog, catalog
+from mio_cua.server.messages import ClientCall
+from mio_cua.tools.catalog import BUILT_IN, listing_order
 
 ToolSet = Literal["full", "compact", "computer"]
 PREFIX = "mio_"
-EXECUTED: Catalog = {**catalog(), "expect": GuardedExpect, "wait_for": BoundedWaitFor}
-TOOLS: Catalog = {**EXECUTED, **{tool.tool: tool for tool in (Act, Record, Status, Pause, RunTask, Computer)}}
-GROUPS = {
-    "Seeing": "observe_scene screenshot zoom read_text read_all find ocr_text analyze_page get_screen_info".split(),
-    "Input": "click type key scroll drag move_mouse select check select_element hold get_cursor".split(),
-    "Several steps": "act wait_for expect sleep run_task".split(),
-    "Windows": "launch focus_window close_window list_windows get_active_window vdesk".split(),
-    "Files": "list_dir read_file search_files write_file make_dir move_file move_files delete_file".split(),
-    "System": "clipboard_get clipboard_set list_processes kill_process notify record status pause".split(),
-}
+SERVED: Catalog = {**BUILT_IN, "expect": GuardedExpect, "wait_for": BoundedWaitFor}
+_ALL: list[type[ToolDefinition]] = [Act, *SERVED.values(), Status, Pause, RunTask, Computer]
+TOOLS = {tool.spec.name: tool for tool in sorted(_ALL, key=listing_order)}
+
+
+def _offered_to(audience: Audience) -> list[str]:
+    return [name for name, tool in TOOLS.items() if audience in tool.spec.audiences]
+
+
 SETS: dict[ToolSet, list[str]] = {
-    "full": [name for names in GROUPS.values() for name in names],
-    "compact": "observe_scene launch click type key scroll act read_all".split(),
-    "computer": ["computer"],
+    "full": _offered_to("mcp"),
+    "compact": _offered_to("compact"),
+    "computer": [Computer.spec.name],
 }
-# Not the files' or processes' tools: a person who has allowed `act` in their client has not allowed those.
-STEPS = (
-    "click type key scroll drag move_mouse select check select_element hold wait_for expect sleep read_text read_all "
-    "find observe_scene launch focus_window close_window clipboard_get clipboard_set"
-).split()
-IN_A_WINDOW = {*GROUPS["Seeing"], *GROUPS["Input"], "act", "wait_for", "expect"}
-_ONLY_ADDS = {"scroll", "move_mouse", "read_all", "focus_window", "vdesk", "make_dir", "notify", "record", "pause"}
-_STAYS_ON_THE_MACHINE = {*GROUPS["Files"], *GROUPS["System"], "sleep", "get_cursor", "get_screen_info"}
+ALL_TOOLS = [*SETS["full"], *SETS["computer"]]
+STEPS = _offered_to("act")  # no file or process tool: a person who allows `act` in their client has not allowed those
 _KEPT = (
     "type",
     "enum",
@@ -79,21 +77,24 @@ class UnknownTool(UsageError):
     pass
 
 
-class ClientCall(NamedTuple):
-    call: Call
-    window: str | None = None
-    image_width: int | None = None
+def _takes_window(spec: ToolSpec) -> bool:
+    return spec.acts_on == "target" or (spec.acts_on == "machine" and spec.group in ("Seeing", "Input"))
 
 
 @cache
-def arguments_of(name: str) -> type[Tool]:
-    """The tool's own, and those that say where it acts."""
+def arguments_of(name: str) -> type[ToolDefinition]:
+    """Return the tool's arguments, with those that say where it acts."""
     tool, more = TOOLS[name], dict[str, Any]()
-    if tool.model_fields.keys() & {"x", "x1", "coordinate"}:
+    if tool.point_arguments() or tool is Computer:
         more["image_width"] = int | None, Field(None, ge=1)
-    if name in IN_A_WINDOW:
+    if _takes_window(tool.spec):
         more["window"] = str | None, None
     return create_model(tool.__name__, __base__=tool, **more)
+
+
+def command_for(given: ClientCall) -> Command | None:
+    kind = TOOLS[given.call.tool]
+    return kind.model_validate(given.call.args) if issubclass(kind, Command) else None
 
 
 def resolve_name(name: str, names: list[str]) -> str:
@@ -103,30 +104,44 @@ def resolve_name(name: str, names: list[str]) -> str:
     return bare
 
 
-def validate_call(name: str, args: dict[str, Any], place: str = "") -> ClientCall:
-    """Raises UsageError, naming the field."""
+def validate_call(name: str, args: dict[str, Any], folder: str = "", path: str = "") -> ClientCall:
+    """Raise UsageError, naming the field. `path` locates a step in its `act`; `folder` is the caller's working one."""
+    tool = TOOLS[name]
     try:
         given = vars(arguments_of(name).model_validate(args))
     except ValidationError as error:
         field, why = first_error(error)
         raise UsageError(
-            "Wrong arguments: {why}.", why=f"{place}{'.' if field else ': '}{why}" if place else why
+            "Wrong arguments: {why}.", why=f"{path}{'.' if field else ': '}{why}" if path else why
         ) from None
-    own = {key: given[key] for key in TOOLS[name].model_fields if args.get(key) is not None and given[key] is not None}
-    return ClientCall(
-        Call(tool=name, args=own), given["window"] if name in IN_A_WINDOW else None, given.get("image_width")
-    )
+    own = {key: given[key] for key in tool.model_fields if args.get(key) is not None and given[key] is not None}
+    if folder:
+        own |= _absolute_paths(tool, own, folder)
+    window = given["window"] if _takes_window(tool.spec) else None
+    steps = [_validate_step(step, folder, f"steps.{n}") for n, step in enumerate(own["steps"])] if tool is Act else []
+    if steps:
+        steps[0] = replace(steps[0], window=steps[0].window or window)
+    return ClientCall(Call(tool=name, args=own), window, given.get("image_width"), steps)
 
 
-def steps_of(act: ClientCall) -> list[ClientCall]:
-    steps = []
-    for number, given in enumerate(Act.model_validate(act.call.args).steps):
-        args = {key: value for key, value in given.items() if key != "tool"}
-        args = args["args"] if list(args) == ["args"] and isinstance(args["args"], dict) else args
-        if (name := str(given.get("tool", "")).removeprefix(PREFIX)) not in STEPS:
-            raise UsageError("Wrong arguments: {why}.", why=f"steps.{number}.tool: give one of {', '.join(STEPS)}")
-        steps.append(validate_call(name, args, f"steps.{number}"))
-    return [steps[0]._replace(window=steps[0].window or act.window), *steps[1:]]
+def _validate_step(step: dict[str, Any], folder: str, path: str) -> ClientCall:
+    args = {key: value for key, value in step.items() if key != "tool"}
+    args = args["args"] if list(args) == ["args"] and isinstance(args["args"], dict) else args
+    if (name := str(step.get("tool", "")).removeprefix(PREFIX)) not in STEPS:
+        raise UsageError("Wrong arguments: {why}.", why=f"{path}.tool: give one of {', '.join(STEPS)}")
+    return validate_call(name, args, folder, path)
+
+
+def _absolute_paths(tool: type[ToolDefinition], args: dict[str, Any], folder: str) -> dict[str, Any]:
+    def absolute(path: Any) -> Any:
+        if isinstance(path, list):
+            return list(map(absolute, path))
+        # Path would drop a final slash, which means "into this folder".
+        return os.path.join(folder, path) if path and Path(path).parts[:1] != ("~",) else path  # noqa: PTH118
+
+    commands = {name: str(args.get(name)) for name in tool.arguments(Arg.COMMAND)}
+    files = [n for n, text in commands.items() if ("." in text or os.sep in text) and os.path.lexists(absolute(text))]
+    return {name: absolute(args[name]) for name in (*tool.arguments(Arg.PATH), *files) if name in args}
 
 
 def description_of(name: str, tool_set: ToolSet = "full") -> str:
@@ -175,9 +190,9 @@ def _step_schema(left_out: Container[str]) -> dict[str, Any]:
 
 def annotations_of(name: str) -> dict[str, bool]:
     """Only those that differ from MCP's defaults, but for the first two."""
-    read_only = TOOLS[name].kind == "read" and name != "screenshot"  # which may write a file
-    hints = {"readOnlyHint": read_only, "destructiveHint": not (read_only or name in _ONLY_ADDS)}
-    return hints | ({"openWorldHint": False} if name in _STAYS_ON_THE_MACHINE else {})
+    spec = TOOLS[name].spec
+    hints = {"readOnlyHint": spec.kind == "read" and not spec.is_destructive, "destructiveHint": spec.is_destructive}
+    return hints | ({"openWorldHint": False} if spec.acts_on == "machine" else {})
 
 
 @cache

@@ -23,14 +23,14 @@ _POLL_S = 0.1
 _MAX_TRAILING_WORDS = 5
 
 
-def await_in_flight(work: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
+def await_in_flight(runtime: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
     """Wait for the work in flight, and return what is pending then. With no sign of any, this takes one look."""
-    return _Wait(work, activity, ends_desktop).run()
+    return _Wait(runtime, activity, ends_desktop).run()
 
 
 class _Wait:
-    def __init__(self, work: Runtime, activity: Activity, ends_desktop: bool) -> None:
-        self._work, self._activity, self._ends_desktop = work, activity, ends_desktop
+    def __init__(self, runtime: Runtime, activity: Activity, ends_desktop: bool) -> None:
+        self._runtime, self._activity, self._ends_desktop = runtime, activity, ends_desktop
         self._pending: list[Pending] = []  # as of the last look
 
     def run(self) -> list[Pending]:
@@ -52,30 +52,30 @@ class _Wait:
             return
         if self._ends_desktop:
             left_s = self._activity.last_action_at + _ANSWER_S - time.monotonic()
-            self._until(lambda: _is_settled(step, window, self._work.scene) or self._moves(step), left_s)
+            self._until(lambda: _is_settled(step, window, self._runtime.scene) or self._moves(step), left_s)
         self._until(lambda: not _trails_off(step, window), _SIGN_S)
         has_bar = self._has_new_bar(step)
         if self._moves(step) and not self._await_stillness(WORK_S if has_bar else _SIGN_S):
             self._activity.doubts.append(tr("The application still looked busy at the end."))
 
     def _has_new_bar(self, step: PerformedStep) -> bool:
-        return any(node.role == "progress" and node.id not in step.before.by_id for node in self._work.scene.nodes)
+        return any(node.role == "progress" and node.id not in step.before.by_id for node in self._runtime.scene.nodes)
 
     def _moves(self, step: PerformedStep) -> bool:
         """Return whether the step has set a spinner or a progress bar going."""
-        return self._has_new_bar(step) or (bool(self._work.rest.animated) and not self._activity.was_animated)
+        return self._has_new_bar(step) or (bool(self._runtime.observer.animated) and not self._activity.was_animated)
 
     def _await_stillness(self, timeout_s: float) -> bool:
-        work = self._work
-        last, moved_at = work.look.capture, work.scope.now()
+        runtime = self._runtime
+        last, moved_at = runtime.observation.capture, runtime.scope.now()
 
         def is_still() -> bool:
             nonlocal last, moved_at
-            if differences(last, capture := work.eyes.capture(work.target)):
-                last, moved_at = capture, work.scope.now()
-            return work.scope.now() - moved_at >= _STILL_S
+            if differences(last, capture := runtime.observer.capture()):
+                last, moved_at = capture, runtime.scope.now()
+            return runtime.scope.now() - moved_at >= _STILL_S
 
-        still = work.scope.until(is_still, timeout_s, _POLL_S)
+        still = runtime.scope.until(is_still, timeout_s, _POLL_S)
         self._look()
         return still
 
@@ -91,19 +91,21 @@ class _Wait:
             return is_over()
 
         if not is_over():
-            self._work.scope.until(looks_over, timeout_s, _POLL_S)
+            self._runtime.scope.until(looks_over, timeout_s, _POLL_S)
 
     def _look(self) -> None:
         """Look at the target, and at each other window that had something pending or has changed its title."""
-        work = self._work
-        titles = {window.id: work.redactor(window.title) for window in work.windows() if not window.minimized}
+        runtime = self._runtime
+        titles = {
+            window.id: runtime.redactor(window.title) for window in runtime.windows.allowed() if not window.minimized
+        }
         for id_, window in self._activity.windows.items():
-            if id_ != work.target and id_ in titles:
+            if id_ != runtime.target_window.id and id_ in titles:
                 is_open_ended = window.document.saving or any(is_shown(m.text, window.latest) for m in window.messages)
                 if is_open_ended or titles[id_] != window.document.window.title:
-                    self._activity.see(work.eyes.look(id_).scene)
-        self._activity.see(work.refresh())
-        self._pending = find_pending(work, self._activity, self._ends_desktop)
+                    self._activity.see(runtime.observer.reader.observe(id_).scene)
+        self._activity.see(runtime.observer.refresh())
+        self._pending = find_pending(runtime, self._activity, self._ends_desktop)
 
 
 def _trails_off(step: PerformedStep, window: WindowActivity) -> bool:

@@ -27,11 +27,11 @@ class Pending:
     document: str = ""  # the title of a document that is unsaved
 
 
-def find_pending(work: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
+def find_pending(runtime: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
     """Return what is pending, as of each window's latest look. With `ends_desktop`, jobs of its processes count."""
-    listed = work.windows()
+    listed = runtime.windows.allowed()
     open_now = {window.id: window for window in listed}
-    found = list(_errors(work, activity))
+    found = list(_errors(runtime, activity))
     for window in activity.lost:
         found += _in_window(window, window.latest.surfaces)
     for id_, window in activity.windows.items():
@@ -44,9 +44,11 @@ def find_pending(work: Runtime, activity: Activity, ends_desktop: bool) -> list[
                     for job in running_jobs(open_now[id_].pid)
                     if job.lower() not in showing
                 ]
-    if work.scene.window and work.scene.window.id not in activity.windows and activity.last_action:
-        blocking = [surface for surface in work.scene.surfaces if surface.modal and work.is_new(surface)]
-        found += [_left_open(dialog, work.scene) for dialog in blocking if not mentions("tip", dialog.title)]
+    if runtime.scene.window and runtime.scene.window.id not in activity.windows and activity.last_action:
+        blocking = [
+            surface for surface in runtime.scene.surfaces if surface.modal and runtime.target_window.is_new(surface)
+        ]
+        found += [_left_open(dialog, runtime.scene) for dialog in blocking if not mentions("tip", dialog.title)]
     return found
 
 
@@ -54,11 +56,11 @@ def is_shown(text: str, scene: Scene) -> bool:
     return any(node.text == text for node in message_lines(scene))
 
 
-def _errors(work: Runtime, activity: Activity) -> Iterator[Pending]:
+def _errors(runtime: Runtime, activity: Activity) -> Iterator[Pending]:
     """Yield the errors that are still on screen, and those that answered a request which wasn't made again."""
     for error in {error.text: error for error in activity.errors}.values():
         window = error.seen_in.window and activity.windows.get(error.seen_in.window.id)
-        still_shown = is_shown(error.text, window.latest if window else work.scene)
+        still_shown = is_shown(error.text, window.latest if window else runtime.scene)
         if still_shown or (error.step.commits and not error.superseded):
             description = tr("The application reported an error: {error}.", error=quote(error.text))
             yield Pending("error", description, error.text, error)

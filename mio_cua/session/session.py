@@ -1,268 +1,326 @@
-"""Puts a desktop, its guard and the executor together, for every way in."""
+"""One desktop with its guard, executor and record. The SDK, the agent loop and the server all act through it."""
 
 import contextlib
-import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
 
 from mio_cua.config.providers import key_variables
-from mio_cua.config.settings import TOKEN_VARIABLE, Settings
+from mio_cua.config.settings import TOKEN_VARIABLE, AgentConfig, Settings
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, DesktopError, MioError, Stopped
 from mio_cua.core.messages import tr, use_language
 from mio_cua.core.redaction import Redactor
-from mio_cua.desktop.backends import has_display, open_desktop
+from mio_cua.desktop.backends import has_display
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.protocols import Desktop
 from mio_cua.engine.calls import Call, Receipt
-from mio_cua.engine.executor import Executor, Progress
+from mio_cua.engine.executor import Execution, Executor
+from mio_cua.engine.locator import Locator
 from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.guard.confirmation import Confirm
+from mio_cua.engine.spec import Arg
+from mio_cua.engine.tool import CallOptions, Catalog
+from mio_cua.guard.confirmation import Confirm, Confirmation
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.kill_switch import KillSwitch
+from mio_cua.guard.paths import Paths
 from mio_cua.guard.secrets import read_secrets
 from mio_cua.guard.stop import stop_key
-from mio_cua.perception.scene_builder import Observation
-from mio_cua.records.format import Finished, Origin, Ready, Sent, Started, TargetWindow
-from mio_cua.records.writer import Recorder, new_run
-from mio_cua.routines.locator import RoutineLocator
+from mio_cua.records.format import Result, Started
+from mio_cua.records.writer import Recorder, new_run, new_task_id
 from mio_cua.scene.graph import Scene
 from mio_cua.session.activity import Activity
-from mio_cua.session.closing import CLOSING_S, close_applications
-from mio_cua.session.events import Acted, Listener, Notice
-from mio_cua.session.in_flight import WORK_S, await_in_flight
-from mio_cua.session.pending import Pending, find_pending, unsaved
+from mio_cua.session.closing import WindDown
+from mio_cua.session.environment import Environment
+from mio_cua.session.events import Acted, Listener, Notice, Observed
+from mio_cua.session.outcome import RunOutcome, Verdict
+from mio_cua.session.pending import Pending
+from mio_cua.session.recording import checkpoints, record_receipt, result_fields
+from mio_cua.session.shown import ShownScenes
 from mio_cua.session.start_window import StartWindow
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.catalog import catalog
+from mio_cua.session.verbs import Verbs
+from mio_cua.tools.catalog import BUILT_IN
 
 _SHORTEST_KEY = 8  # a local server's "key" is often a plain word, which must not vanish from the screen
 
 
-class Bench:
-    """Checks its arguments at once, but touches no desktop until open()."""
+class Session(Verbs):
+    """Drives the desktop. It checks its arguments at once, but touches no desktop until it is entered or started.
 
-    work: Runtime
-    executor: Executor
-    start_window: StartWindow
+    The arguments after `confirm` are internal. A `persistent` session outlives a stop: it refuses every call until
+    a person unlocks it.
+    """
 
     def __init__(
         self,
-        settings: Settings,
+        config: Settings | None = None,
         *,
+        window: str | None = None,
         secrets: Iterable[str] = (),
-        tools: Iterable[Callable[..., object]] = (),
+        on_event: Listener | None = None,
         confirm: Confirm | None = None,
-        listener: Listener | None = None,
-        options: DesktopOptions | None = None,
-        persistent: bool = False,
+        ask_client: Confirm | None = None,
+        tools: Catalog = BUILT_IN,
+        environment: Environment | None = None,
         scope: CancelScope | None = None,
+        persistent: bool = True,
     ) -> None:
-        """A `lasting` bench outlives a stop: it refuses everything until a person unlocks it."""
+        settings = config or AgentConfig()
         use_language(settings.language)
-        self.settings, self.scope = settings, scope or CancelScope()
-        self.emit: Listener = listener or (lambda event: None)
-        self.tools = catalog(tools)
+        self.source = SettingsSource(settings)
+        self.scope = scope or CancelScope()
+        self.emit: Listener = on_event or (lambda event: None)
+        self.tools = tools
+        self.persistent = persistent
         self.secrets: Mapping[str, str] = read_secrets(list(secrets))
-        keys = {
-            name: key
-            for name in (*key_variables(settings), TOKEN_VARIABLE)
-            if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY
-        }
-        self.redactor = Redactor({**keys, **self.secrets})
-        virtual = settings.desktop == "virtual" or (settings.desktop is None and not has_display())
-        withheld = frozenset({*key_variables(settings), TOKEN_VARIABLE, *self.secrets})
-        self.options = replace(
-            options or DesktopOptions(), virtual=virtual, withheld=withheld, tabs=settings.browser_tabs
+        keys = {name: os.environ.get(name, "").strip() for name in (*key_variables(settings), TOKEN_VARIABLE)}
+        self.redactor = Redactor(
+            {**{name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}, **self.secrets}
         )
-        self.steps = 0
+        self.environment = environment or Environment()
+        self.environment.options = replace(
+            self.environment.options,
+            virtual=settings.desktop == "virtual" or (settings.desktop is None and not has_display()),
+            withheld=frozenset({*keys, *self.secrets}),
+            tabs=settings.browser_tabs,
+        )
         self.is_open = False
+        self.steps = 0
         self.activity = Activity()
         self.last_step: PerformedStep | None = None  # unless it was refused
-        self._awaited: PerformedStep | None = None  # the action whose work in flight was waited for
-        self._has_acted = False
+        self.recorder: Recorder | None = None
+        self.result: Result | None = None  # of the record that ended last
+        self._window = window
+        self._channels = confirm, ask_client
         self._stop_key = stop_key(settings)
-        self._confirm, self.persistent = confirm, persistent
+        self._executor: Executor | None = None
         self._exits = contextlib.ExitStack()
-        self._switch: KillSwitch | None = None
+        self._kill_switch: KillSwitch | None = None
 
-    def tell(self, text: str) -> None:
+    @property
+    def settings(self) -> Settings:
+        return self.source.current
+
+    @property
+    def options(self) -> DesktopOptions:
+        return self.environment.options
+
+    @property
+    def executor(self) -> Executor:
+        if not self._executor:
+            raise RuntimeError("The session has not been started. Use it in a `with` statement.")
+        return self._executor
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.executor.runtime
+
+    def notify(self, text: str) -> None:
         self.emit(Notice(text))
 
     def redact(self, text: str) -> str:
         """Return the text without secrets, and without the passwords that were typed."""
-        return self.work.redact(text) if hasattr(self, "work") else self.redactor(text)
+        return self.runtime.redact(text) if self._executor else self.redactor(text)
 
-    def heed_switch(self) -> None:
-        """From now until close(), `mio-cua stop` is obeyed."""
-        self._switch = self._switch or KillSwitch(self.scope, self.persistent)
+    def watch_kill_switch(self) -> None:
+        """Obey `mio-cua stop` from now until close()."""
+        self._kill_switch = self._kill_switch or KillSwitch(self.scope, self.persistent)
 
-    def open(self, window: str | None = None) -> None:
-        """One that is open already keeps its target, unless another is named."""
+    def start(self, window: str | None = None) -> None:
+        """Open the desktop, and choose the target. An open session keeps its target, unless another is named."""
         was_open = self.is_open
         if not was_open:
-            self._open()
-        if window or not (was_open and self.work.has_chosen):
-            self.work.start_in(window)
+            self._open_desktop()
+        if window or not (was_open and self.runtime.target_window.is_chosen):
+            self.runtime.start_in(window)
 
-    def _open(self) -> None:
-        self.heed_switch()
+    def _open_desktop(self) -> None:
+        self.watch_kill_switch()
         if self.options.virtual and self.settings.desktop is None:
-            self.tell(tr("There is no display, so a virtual desktop is used."))
-        desktop = self._exits.enter_context(contextlib.closing(self._open_desktop()))
+            self.notify(tr("There is no display, so a virtual desktop is used."))
+        scope, environment = self.scope, self.environment
+        desktop = environment.open_desktop(
+            scope, lambda name: Paths(self.options, self.settings).vet_upload(name), self._exits
+        )
         for note in desktop.notes:
-            self.tell(note)
-        guard = Guard(desktop, self.options, self.settings, self.scope, self._confirm, self.tell)
+            self.notify(note)
+        confirmation = Confirmation(desktop, scope, self.source, *self._channels)
+        guard = Guard(desktop, self.options, self.source, scope, confirmation, self.notify)
         self._exits.callback(guard.close)
         try:
-            desktop.watch_key(self._stop_key, lambda: self.scope.stop(str(self._stop_key).upper()))
+            desktop.watch_key(self._stop_key, lambda: scope.stop(str(self._stop_key).upper()))
         except DesktopError as error:
-            self.tell(str(error))
+            self.notify(str(error))
             guard.lease.barred = str(error) if desktop.shared_as else ""
-        self._equip(desktop, guard)
+        runtime, runner = environment.build_engine(desktop, guard, scope, self.redactor, bool(self.secrets))
+        self._executor = Executor(runtime, self.tools, self.secrets, runner)
         self.activity = Activity()
-        self.start_window = StartWindow(self.work, self.tools)
+        self.shown = ShownScenes()
+        self.start_window = StartWindow(runtime, self.tools)
+        self.wind_down = WindDown(runtime, ends_applications=self.options.virtual and not desktop.shared_as)
         self.is_open = True
 
-    def _open_desktop(self) -> Desktop:
-        return open_desktop(self.options, self.scope)
-
-    def _equip(self, desktop: Desktop, guard: Guard) -> None:
-        self.work = Runtime(desktop, guard, self.scope, self.redactor)
-        self.executor = Executor(self.work, self.tools, self.secrets)
-
-    def origin(self, planner: str) -> Origin:
-        options, file = self.options, self.settings.file
-        return Origin(
-            planner=planner,
-            folder=str(options.folder),
-            home=str(options.home),
-            virtual=options.virtual,
-            given=sorted(self.settings.model_fields_set),
-            config=str(file) if file and file.exists() else None,
-        )
-
-    def recorder(self, task: dict[str, Any], planner: str) -> Recorder:
-        return Recorder(new_run(task, self.settings, self.origin(planner)), self.settings, self.redactor)
-
-    def unfinished(self) -> str | None:
-        """Why the task can't be over, whatever the planner says."""
-        return None
-
     def check_unlocked(self) -> None:
-        confirmation = self.work.guard.confirmation
+        confirmation = self.runtime.guard.confirmation
         if not self.scope.stopped_by:
             confirmation.withdraw_offer()
         elif self.persistent:
-            confirmation.offer_unlock(self.work.settings.confirm_timeout_s)
+            confirmation.offer_unlock(self.settings.confirm_timeout_s)
             raise Stopped("Stopped by {by}.", "A person can lift that with `mio-cua unlock`.", by=self.scope.stopped_by)
 
-    def act(
-        self,
-        call: Call,
-        recorder: Recorder,
-        shown: Scene | None = None,
-        refusal: str | None = None,
-        recall: RoutineLocator | None = None,
-    ) -> Receipt:
-        """One recorded step. With `refusal`, the call is only written down as refused."""
+    def note_shown(self) -> Scene:
+        """Note that the caller has been shown the latest scene, and return it."""
+        self.shown.add(self.runtime.target_window.id, self.runtime.scene)
+        return self.runtime.scene
+
+    def show_scene(self) -> Scene:
+        """Observe the target for the caller, and tell the listener."""
+        self.runtime.observer.refresh()
+        self.emit(Observed(self.runtime.scene))
+        return self.note_shown()
+
+    def observe(self) -> Scene:
+        """Return a fresh scene. Ids and coordinates in later calls mean what they mean in it."""
+        self.check_unlocked()
+        self.start_window.reveal()
+        return self.show_scene()
+
+    def call(self, tool: str, /, **args: Any) -> Receipt:
+        """Call any tool by name, and return its receipt whatever that says."""
+        kind = self.tools.get(tool)
+        by_position = [
+            name for mark in (Arg.NODE_ID, Arg.X, Arg.POINTS) for name in (kind.arguments(mark) if kind else ())
+        ]
+        locator = Locator(self.shown.latest if args.keys() & by_position else None)
+        receipt = self.perform(Call(tool=tool, args=args), locator, CallOptions(can_hold=False)).receipt
+        if kind and kind.spec.gives_ids and receipt.delivered:
+            self.note_shown()
+        return receipt
+
+    def perform(
+        self, call: Call, locator: Locator | None = None, options: CallOptions | None = None, refusal: str | None = None
+    ) -> Execution:
+        """Perform and record one step. With `refusal`, the call is only recorded as refused."""
+        runtime, recorder = self.runtime, self.recorder
+        assert recorder
         self.check_unlocked()
         self.start_window.prepare_for(call)
         self.steps += 1
-        recorder.add(Started(step=self.steps, look=recorder.look(self.work.look), call=call))
-        variables, started_at = dict(self.work.variables), time.time()
-        scenes, was_animated = [self.work.scene], bool(self.work.rest.animated)
+        recorder.add(Started(step=self.steps, look=recorder.look(runtime.observation), call=call))
+        variables, started_at = dict(runtime.variables), time.time()
+        scenes, was_animated = [runtime.scene], bool(runtime.observer.animated)
         if refusal:
-            receipt = Receipt(action=self.executor.words(call), effect="refused", detail=refusal)
+            execution = Execution(Receipt(action=self.executor.preview(call).action, effect="refused", detail=refusal))
         else:
             try:
-                receipt = self.executor.execute(call, shown, recall, self._progress(recorder, scenes))
+                execution = self.executor.execute(
+                    call, locator, options, checkpoints(recorder, self.steps, scenes.append)
+                )
             finally:
-                recorder.withhold(self.work.passwords)
-        self.last_step = self.step_of(self.steps, call, receipt, scenes[-1], self.work.scene)
+                recorder.withhold(runtime.input_state.passwords)
+        receipt = execution.receipt
+        if not receipt.delivered and call.tool in self.tools and self.tools[call.tool].spec.holds_input:
+            runtime.held.release_all()
+        self.last_step = self.step_of(self.steps, call, receipt, scenes[-1], runtime.scene)
         if self.last_step:
-            self._has_acted = True
-            self.activity.note(self.last_step, started_at, was_animated, judged=bool(recall and receipt.delivered))
-        self.record_end(call, receipt, recorder, dict(self.work.variables.items() - variables.items()))
-        return receipt
+            self.wind_down.has_acted = True
+            is_judged = bool(locator and locator.judges_errors and receipt.delivered)
+            self.activity.note(self.last_step, started_at, was_animated, is_judged)
+        self.record_receipt(call, receipt, dict(runtime.variables.items() - variables.items()))
+        self.environment.check_step()
+        return execution
 
     def step_of(self, number: int, call: Call, receipt: Receipt, before: Scene, after: Scene) -> PerformedStep | None:
-        """Return the step as the judge sees it, or None if nothing came of the call."""
+        """Return the step as the verifier sees it, or None if nothing came of the call."""
         with contextlib.suppress(ActionError):  # a stored call may no longer be valid
             if receipt.effect != "refused":
-                return PerformedStep(number, self.executor.parse(call)[0], receipt, before, after)
+                return PerformedStep(number, self.executor.bind(call).public, receipt, before, after)
         return None
 
-    def record_end(self, call: Call, receipt: Receipt, recorder: Recorder, saved: dict[str, str]) -> None:
-        look, window = recorder.look(self.work.look), self.work.scene.window
-        target = window and TargetWindow(id=window.id, pid=window.pid, title=window.title)
-        recorder.add(Finished(step=self.steps, look=look, receipt=receipt, saved=saved, window=target))
+    def start_record(self, task: dict[str, Any], planner: str) -> Recorder:
+        run = new_run(task, self.settings, self.environment.origin(planner, self.settings))
+        self.recorder = Recorder(run, self.settings, self.redactor)
+        self.steps = 0
+        return self.recorder
+
+    def record_receipt(self, call: Call, receipt: Receipt, saved: dict[str, str]) -> None:
+        assert self.recorder
+        record_receipt(self.recorder, self.runtime, self.steps, receipt, saved)
         self.emit(Acted(self.steps, call, receipt))
 
-    def _progress(self, recorder: Recorder, scenes: list[Scene]) -> Progress:
-        """Record each phase, and add the scene in which the target was found to `scenes`."""
+    def finish_record(self, outcome: RunOutcome, pending: Sequence[Pending] = (), **fields: Any) -> Result:
+        """Set `result`, and write it to the record if there is one. That may raise RecordError."""
+        recorder, self.recorder = self.recorder, None
+        stored = (
+            {"task_id": recorder.task_id, "duration": recorder.elapsed, "artifacts": str(recorder.folder)}
+            if recorder
+            else {"task_id": new_task_id()}
+        )
+        self.result = Result(
+            steps=self.steps, **result_fields(outcome, self.activity, pending, self.redact) | stored | fields
+        )
+        if recorder:
+            recorder.finish(self.result)
+        return self.result
 
-        def ready(look: Observation, target: ResolvedTarget | None) -> None:
-            scenes.append(look.scene)
-            event = Ready(step=self.steps, look=recorder.look(look))
-            if target:
-                event.node_id, event.point = target.node.id or None, target.point
-            if target and target.end:
-                event.end_node_id, event.end_point = target.end.node.id or None, target.end.point
-            recorder.add(event)
-
-        return Progress(ready, lambda: recorder.add(Sent(step=self.steps)))
-
-    @property
-    def ends_applications(self) -> bool:
-        """Whether the desktop is private, so that its applications end with it."""
-        return self.options.virtual and not self.work.desktop.shared_as
-
-    def await_work(self) -> list[Pending]:
-        """Wait for the work that the last action set going, and return what is still pending."""
-        self._awaited = self.activity.last_action
-        return await_in_flight(self.work, self.activity, self.ends_applications)
-
-    def wind_up(self) -> list[Pending]:
-        """Return what is left pending. On a private desktop, first wait for work in flight; then close applications."""
-        pending: list[Pending] = []
-        closes, self._has_acted = self._has_acted and self.ends_applications, False
+    def __enter__(self) -> Self:
+        self.artifacts: Path = self.start_record({"window": self._window}, "session").folder
         try:
-            with contextlib.suppress(MioError):
-                self.work.held.release_all()
-                if closes and self._awaited is not self.activity.last_action and not self.scope.ended:
-                    self.scope.limit(WORK_S + CLOSING_S)
-                    self.await_work()
-            with contextlib.suppress(MioError):
-                pending = find_pending(self.work, self.activity, self.ends_applications)
-                if closes:
-                    self.scope.limit(CLOSING_S)
-                    known = {item.document for item in pending}
-                    discarded = close_applications(self.work, self.activity.windows)
-                    pending += [unsaved(title) for title in discarded if title not in known]
+            self.start(self._window)
+            self.runtime.observer.refresh()
+            self.note_shown()
+            self.start_window.hide()
+        except BaseException as error:
+            self.__exit__(type(error), error, None)
+            raise
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        """Raise ActionError if a save, or other work in flight, is lost with a virtual desktop."""
+        pending: list[Pending] = []
+        loses_work = False
+        try:
+            with contextlib.closing(self):
+                if self.is_open:
+                    with contextlib.suppress(MioError):
+                        if not error:
+                            self.wind_down.await_work(self.activity)
+                    pending = self.wind_down.finish(self.activity)
+                    loses_work = self.wind_down.ends_applications and not (error or self.scope.stopped_by)
+        except BaseException as in_closing:
+            error = error or in_closing
+            raise
         finally:
-            self.scope.limit(math.inf)
-        return pending
+            result = self.finish_record(RunOutcome.of_error(error) if error else _outcome_of(pending), pending)
+        if loses_work and result.status == "FAIL":
+            raise ActionError("{why}", why=result.summary)
+
+    def leave_desktop(self) -> None:
+        """Close the desktop. The session can be started again."""
+        with self._exits, contextlib.suppress(DesktopError):
+            if self.is_open:
+                self.is_open = False
+                self.runtime.held.release_all()
+                self.runtime.restore_pointer()
+                if self.wind_down.has_acted and self.wind_down.ends_applications:
+                    for item in self.wind_down.finish(self.activity):
+                        self.notify(self.redact(item.description))
 
     def close(self) -> None:
         try:
             self.leave_desktop()
         finally:
-            if switch := self._switch:
-                self._switch = None
+            if switch := self._kill_switch:
+                self._kill_switch = None
                 switch.close()
 
-    def leave_desktop(self) -> None:
-        """It can be opened again."""
-        with self._exits, contextlib.suppress(DesktopError):
-            if self.is_open:
-                self.is_open = False
-                self.work.held.release_all()
-                self.work.put_pointer_back()
-                if self._has_acted and self.ends_applications:
-                    for item in self.wind_up():
-                        self.tell(self.work.redact(item.description))
+
+def _outcome_of(pending: Sequence[Pending]) -> RunOutcome:
+    if unfinished := [item.description for item in pending if item.kind in ("save", "work")]:
+        return RunOutcome("FAIL", " ".join(unfinished))
+    return RunOutcome("SUCCESS", "", Verdict(doubts=[item.description for item in pending]))

@@ -10,7 +10,7 @@ from mio_cua.core.redaction import map_strings
 from mio_cua.core.textmatch import literal, matches, normalize
 from mio_cua.desktop.common.app_kinds import kind_of
 from mio_cua.engine.selectors import ResolvedTarget, points_on
-from mio_cua.engine.text.read_back import ONE_LINE
+from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import NodeTool, Tool
 from mio_cua.routines.partial_steps import completed
 from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
@@ -23,7 +23,6 @@ from mio_cua.tools.keyboard import Key, Type
 from mio_cua.tools.pointer import Click, Drag
 from mio_cua.tools.windows import CloseWindow, FocusWindow, LaunchApp
 
-_POINTING = {*NodeTool.model_fields, "x", "y", "x1", "y1", "x2", "y2", "to_element_id", "to_target"}
 _ENTER = Key(keys="enter")
 _SAME_SPOT = 12  # pixels, on a canvas
 
@@ -92,7 +91,7 @@ def _opens(tool: LaunchApp, path: Callable[[str], Path]) -> str:
 
 def _recorded_aim(action: Action, tool: Tool, then: Scene) -> ResolvedTarget | None:
     if not action.element or not isinstance(tool, NodeTool) or tool.selector.point:
-        return tool.model_copy(update=completed(tool.tool, action.do.args, then)).resolve(then, then)
+        return tool.model_copy(update=completed(tool.spec.name, action.do.args, then)).resolve(then, then)
     ids = {"element_id": action.element} | ({"to_element_id": action.to_element} if isinstance(tool, Drag) else {})
     return tool.model_copy(update=ids).resolve(then, then)
 
@@ -102,11 +101,14 @@ def _gesture(tool: Tool, target: ResolvedTarget | None) -> tuple[str, dict[str, 
     if isinstance(tool, Check):
         return _gesture(Click(element_id=1), target)
     if isinstance(tool, Key):
-        return tool.tool, {"keys": set(tool.keys.replace("cmd+", "ctrl+").split("+"))}
+        return tool.spec.name, {"keys": set(tool.keys.replace("cmd+", "ctrl+").split("+"))}
     if isinstance(tool, Type):
-        replaces = bool(target and target.node.role in ONE_LINE) if tool.replace is None else tool.replace
-        return tool.tool, {"text": tool.text, "replace": replaces and not (target and not target.node.value)}
-    return tool.tool, map_strings(tool.model_dump(exclude=_POINTING), literal)
+        replaces = tool.replaces(target.node if target else None)
+        return tool.spec.name, {"text": tool.text, "replace": replaces and not (target and not target.node.value)}
+    pointing = (name for mark in (Arg.NODE_ID, Arg.X, Arg.Y) for name in tool.arguments(mark))
+    return tool.spec.name, map_strings(
+        tool.model_dump(exclude={*NodeTool.model_fields, "to_target", *pointing}), literal
+    )
 
 
 def _hits(target: ResolvedTarget | None, scene: Scene, meant: ResolvedTarget | None, then: Scene) -> bool:

@@ -1,7 +1,12 @@
-"""All the tools, and what can be said of a call without a screen."""
+"""Finds the tools in this package, and checks calls against them without a screen."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import get_args
 
 from pydantic import ValidationError
 
@@ -10,77 +15,72 @@ from mio_cua.core.messages import tr
 from mio_cua.core.user_files import first_error
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
-from mio_cua.engine.tool import NodeTool, Tool
+from mio_cua.engine.spec import Arg, Group, ToolSpec
+from mio_cua.engine.tool import Catalog, Tool, ToolDefinition
+from mio_cua.engine.user_tools import from_function
 from mio_cua.scene.geometry import Viewport
-from mio_cua.tools import (
-    clipboard,
-    files,
-    find,
-    forms,
-    hold,
-    keyboard,
-    observe,
-    pointer,
-    read,
-    read_all,
-    scroll,
-    system,
-    wait,
-    window_info,
-    windows,
-)
-from mio_cua.tools.from_function import from_function
 
-Catalog = Mapping[str, type[Tool]]
-BUILT_IN: tuple[type[Tool], ...] = (
-    *(pointer.Click, keyboard.Type, keyboard.Key, scroll.Scroll, pointer.Drag, pointer.Hover),
-    *(forms.Select, forms.Check, read.ReadText, read.ReadValue),
-    *(wait.WaitFor, wait.Expect, find.Find),
-    *(windows.LaunchApp, windows.FocusWindow, windows.CloseWindow, clipboard.ClipboardGet, clipboard.ClipboardSet),
-    *(files.ListDir, files.MakeDir, files.MoveFile, files.MoveFiles, files.ReadFile, files.WriteFile),
-    *(files.DeleteFile, files.SearchFiles),
-)
-# What an assistant needs besides. A user's function may take one of these names.
-FOR_ASSISTANTS: tuple[type[Tool], ...] = (
-    *(observe.ObserveScene, observe.Screenshot, observe.Zoom, observe.OcrText, observe.AnalyzePage, read_all.ReadAll),
-    *(hold.Hold, forms.SelectElement, window_info.ListWindows, window_info.GetActiveWindow),
-    *(window_info.UseWindow, window_info.GetCursor, window_info.GetScreenInfo, window_info.Vdesk),
-    *(system.ListProcesses, system.KillProcess, system.Notify, system.Sleep),
-)
-_POINTING = {tool.tool for tool in (*BUILT_IN, *FOR_ASSISTANTS) if issubclass(tool, NodeTool)}
-_COORDINATES = (("x", "y"), ("x1", "y1"), ("x2", "y2"))
-_RESERVED = ("done", "fail", "note")
+
+def _discover() -> Iterator[type[Tool]]:
+    for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        module = importlib.import_module(f"{__package__}.{found.name}")
+        for name, tool in list(vars(module).items()):
+            is_own = inspect.isclass(tool) and tool.__module__ == module.__name__
+            if is_own and issubclass(tool, Tool) and not name.startswith("_"):
+                if "spec" not in vars(tool) or inspect.isabstract(tool) or not tool.__doc__:
+                    raise TypeError(f"The tool {name} needs a spec, a run method and a docstring of its own.")
+                yield tool
+
+
+def listing_order(tool: type[ToolDefinition]) -> tuple[int, int]:
+    """Order tools by their group, the most widely offered first."""
+    return get_args(Group).index(tool.spec.group), -len(tool.spec.audiences)
+
+
+BUILT_IN: Catalog = {tool.spec.name: tool for tool in sorted(_discover(), key=listing_order)}
 
 
 def catalog(functions: Iterable[Callable[..., object]] = ()) -> Catalog:
-    tools = {tool.tool: tool for tool in BUILT_IN}
+    """Return the built-in tools and the user's. A function may replace only a tool that the agent doesn't rely on."""
+    specs = (tool.spec for tool in BUILT_IN.values())
+    taken = {spec.name for spec in specs if spec.steps or "model" in spec.audiences} - {"list_windows"}
+    own: dict[str, type[Tool]] = {}
     for function in functions:
-        if function.__name__ in (*tools, *_RESERVED):
+        if function.__name__ in (*taken, *own, "done", "fail", "note"):
             raise UsageError("There is a tool called {name} already.", name=function.__name__)
-        tools[function.__name__] = from_function(function)
-    return {tool.tool: tool for tool in FOR_ASSISTANTS} | tools
+        own[function.__name__] = from_function(function)
+    return {**BUILT_IN, **own}
 
 
-def to_screen_coordinates(call: Call, viewport: Viewport) -> Call:
-    """The call with its coordinates moved from a picture to the screen."""
+def spec_of(call: Call) -> ToolSpec:
+    """Return the traits of a stored call. A name that is not built in was a user's function."""
+    if tool := BUILT_IN.get(call.tool):
+        return tool.spec
+    return ToolSpec(name=call.tool, group="System", kind="write", acts_on="machine", audiences=())
+
+
+def to_screen_coordinates(call: Call, tools: Mapping[str, type[ToolDefinition]], viewport: Viewport) -> Call:
+    """Return the call with its coordinates converted from a picture's pixels. Validation reports a wrong one."""
+    if not (tool := tools.get(call.tool)):
+        return call
     args = dict(call.args)
-    for x, y in _COORDINATES if call.tool in _POINTING else ():
-        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):  # validation reports a wrong one
+    for x, y in tool.point_arguments():
+        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
             args[x], args[y] = viewport.to_screen(float(args[x]), float(args[y]))
-    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
-        if call.tool in _POINTING:
-            args["via"] = [list(viewport.to_screen(float(x), float(y))) for x, y in args["via"]]
+    for name in tool.arguments(Arg.POINTS):
+        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+            args[name] = [list(viewport.to_screen(float(x), float(y))) for x, y in args[name]]
     return Call(tool=call.tool, args=args)
 
 
 def validation_error(call: Call, tools: Catalog) -> str | None:
-    """What is wrong with a call that is written in a file. An argument that holds a variable is judged later."""
+    """Return what is wrong with a call that is written in a file. An argument with a variable is checked later."""
     if call.tool not in tools:
         near = tr('The nearest is "{near}".', near=nearest(call.tool, tools))
         return f"""{tr('There is no tool "{name}".', name=call.tool)} {near}"""
     try:
         tools[call.tool].model_validate(call.args)
     except ValidationError as error:
-        place, why = first_error(error)
-        return None if place and variable_names(str(call.args.get(str(place[0])))) else why
+        path, why = first_error(error)
+        return None if path and variable_names(str(call.args.get(str(path[0])))) else why
     return None

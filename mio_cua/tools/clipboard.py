@@ -3,32 +3,39 @@
 from pydantic import Field
 
 from mio_cua.core.errors import ActionError
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import Tool, ToolResult, paginate
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult, paginate
 
 
 class ClipboardGet(Tool):
     """The clipboard's text."""
 
-    tool, kind = "clipboard_get", "read"
+    spec = ToolSpec(
+        name="clipboard_get", group="System", kind="read", acts_on="machine", audiences=("model", "mcp", "act")
+    )
 
     offset: int = Field(0, ge=0)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return paginate(work.redactor(work.desktop.clipboard_get()), self.offset)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return paginate(ctx.redactor(ctx.desktop.clipboard_get()), self.offset)
 
 
 class ClipboardSet(Tool):
     """Put text on the clipboard."""
 
-    tool, kind = "clipboard_set", "write"
+    spec = ToolSpec(
+        name="clipboard_set",
+        group="System",
+        kind="write",
+        acts_on="machine",
+        audiences=("model", "mcp", "act"),
+        idempotent=True,
+    )
 
     text: str
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        work.desktop.clipboard_set(self.text)
-        if not work.scope.until(lambda: work.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.desktop.clipboard_set(self.text)
+        if not ctx.scope.until(lambda: ctx.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
             raise ActionError("The clipboard didn't take the text.")
         return ToolResult(confirmed=True)

@@ -3,9 +3,10 @@
 import fnmatch
 import os
 import shutil
+from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 from send2trash import send2trash
@@ -18,84 +19,110 @@ from mio_cua.core.messages import tr
 from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
 from mio_cua.desktop.common.trash import trash_takes
 from mio_cua.desktop.options import is_hidden
-from mio_cua.engine.driver import InputDriver
 from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import PAGE_CHARS, Tool, ToolResult, paginate
+from mio_cua.engine.spec import Arg, ToolSpec
+from mio_cua.engine.tool import (
+    DONE,
+    PAGE_CHARS,
+    UNDONE,
+    UNKNOWN,
+    FilePath,
+    Reconciliation,
+    Tool,
+    ToolContext,
+    ToolResult,
+    paginate,
+)
+from mio_cua.scene.graph import Node, Scene
 
 _MOST_SEARCHED = 50_000
 
 
 class _FileTool(Tool):
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        return work.paths.risk(vars(self)["path"])
-
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+    def run(self, ctx: ToolContext) -> ToolResult:
         try:
-            return self.work_on_files(work)
+            return self.work_on_files(ctx)
         except OSError as error:
             raise ActionError("{path}: {why}.", path=error.filename or "", why=error.strerror or error) from None
         except UsageError as error:
             raise ActionError("{why}", why=error) from None
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        raise NotImplementedError
+    @abstractmethod
+    def work_on_files(self, ctx: ToolContext) -> ToolResult: ...
 
 
 class _TextTool(_FileTool):
-    def named_encoding(self, work: Runtime) -> str | None:
-        return vars(self)["encoding"] or work.settings.encoding
+    def named_encoding(self, ctx: Runtime) -> str | None:
+        return vars(self)["encoding"] or ctx.settings.encoding
 
 
 class ListDir(_FileTool):
     """List a folder. Folders end in /."""
 
-    tool, kind = "list_dir", "read"
+    spec = ToolSpec(
+        name="list_dir", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
+    )
 
-    path: str
+    path: FilePath
     offset: int = Field(0, ge=0)
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        entries = sorted(work.paths.locate(self.path).iterdir(), key=lambda path: (not path.is_dir(), path.name))
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        entries = sorted(ctx.paths.locate(self.path).iterdir(), key=lambda path: (not path.is_dir(), path.name))
         return paginate("\n".join(_name(entry.name) + "/" * entry.is_dir() for entry in entries), self.offset)
 
 
 class MakeDir(_FileTool):
     """Make a folder, with its parents."""
 
-    tool, kind = "make_dir", "write"
+    spec = ToolSpec(
+        name="make_dir",
+        group="Files",
+        kind="write",
+        acts_on="machine",
+        audiences=("model", "mcp"),
+        verb="make the folder",
+        destructive=False,
+        idempotent=True,
+    )
 
-    path: str
+    path: FilePath
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        path = work.paths.locate(self.path)
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        path = ctx.paths.locate(self.path)
         existed = path.is_dir()
         path.mkdir(parents=True, exist_ok=True)
-        return ToolResult(True, tr("it was so already") if existed else str(path))
+        return ToolResult(True, tr("it was so already") if existed else str(path), paths=(path,))
 
 
 class _Mover(_FileTool):
-    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
-        raise NotImplementedError
+    @abstractmethod
+    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]: ...
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
+    def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
+        sources = [os.path.lexists(source) for source, _ in self.moves(runtime)]
+        has_arrived = not any(sources) and os.path.lexists(runtime.paths.locate(vars(self)["dest"]))
+        return UNDONE if all(sources) else DONE if has_arrived else UNKNOWN
+
+    def risk(self, ctx: ToolContext) -> str | None:
         """A link is moved from its own folder, wherever it leads."""
-        return work.paths.risk(*(str(path) for old, new in self.moves(work) for path in (old, old.parent, new)))
+        return ctx.paths.risk(*(str(path) for old, new in self.moves(ctx) for path in (old, old.parent, new)))
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        return _move(work, self.moves(work))
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        return _move(ctx, self.moves(ctx))
 
 
 class MoveFile(_Mover):
     """Move or rename a file or folder."""
 
-    tool, kind = "move_file", "write"
+    spec = ToolSpec(
+        name="move_file", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="move"
+    )
 
-    src: str
-    dest: str
+    src: FilePath
+    dest: FilePath
 
-    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
-        source, destination = work.paths.locate(self.src), work.paths.locate(self.dest)
+    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]:
+        source, destination = ctx.paths.locate(self.src), ctx.paths.locate(self.dest)
         into_folder = destination.is_dir() or self.dest.endswith(("/", os.sep))
         return [(source, destination / source.name if into_folder else destination)]
 
@@ -103,28 +130,30 @@ class MoveFile(_Mover):
 class MoveFiles(_Mover):
     """Move files, each by its path with no *, into a folder."""
 
-    tool, kind = "move_files", "write"
+    spec = ToolSpec(
+        name="move_files", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="move"
+    )
 
-    files: list[str] = Field(min_length=1, max_length=1000)
-    dest: str
+    files: Annotated[list[str], Arg.PATH] = Field(min_length=1, max_length=1000)
+    dest: FilePath
 
-    def moves(self, work: Runtime) -> list[tuple[Path, Path]]:
-        folder = work.paths.locate(self.dest)
-        return [(source, folder / source.name) for source in map(work.paths.locate, self.files)]
+    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]:
+        folder = ctx.paths.locate(self.dest)
+        return [(source, folder / source.name) for source in map(ctx.paths.locate, self.files)]
 
 
-def _move(work: Runtime, moves: list[tuple[Path, Path]]) -> ToolResult:
+def _move(ctx: ToolContext, moves: list[tuple[Path, Path]]) -> ToolResult:
     """Checks all the moves before it makes the first."""
     taken: set[Path] = set()
     for source, destination in moves:
         source.lstat()
         if os.path.lexists(destination) or destination in taken:
             raise ActionError("{path} exists, and a move never overwrites.", path=destination)
-        if work.paths.is_ours(destination) or work.paths.holds_ours(source):
+        if ctx.paths.is_ours(destination) or ctx.paths.holds_ours(source):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         taken.add(destination)
     for done, (source, destination) in enumerate(moves):
-        work.scope.check()
+        ctx.scope.check()
         try:
             destination.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(source, destination)
@@ -132,67 +161,87 @@ def _move(work: Runtime, moves: list[tuple[Path, Path]]) -> ToolResult:
             raise PartialInputError(
                 "{why}. Only {count} of {total} were moved.", why=error, count=done, total=len(moves)
             ) from None
-    return ToolResult(True, str(moves[0][1] if len(moves) == 1 else moves[0][1].parent))
+    paths = tuple(destination for _, destination in moves)
+    return ToolResult(True, str(paths[0] if len(paths) == 1 else paths[0].parent), paths=paths)
 
 
 class ReadFile(_TextTool):
     """Read a text file."""
 
-    tool, kind = "read_file", "read"
+    spec = ToolSpec(
+        name="read_file", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
+    )
 
-    path: str
+    path: FilePath
     max_chars: int = Field(PAGE_CHARS, ge=1, le=100_000)
     offset: int = Field(0, ge=0)
     encoding: Encoding | None = None
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        text = read_text(work.paths.locate(self.path), MAX_FILE_BYTES, self.named_encoding(work))
-        return paginate(work.redactor(text), self.offset, self.max_chars)
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        text = read_text(ctx.paths.locate(self.path), MAX_FILE_BYTES, self.named_encoding(ctx))
+        return paginate(ctx.redactor(text), self.offset, self.max_chars)
 
 
 class WriteFile(_TextTool):
     """Write a text file. mode write with allow_overwrite replaces one, if the person agrees."""
 
-    tool, kind, said = "write_file", "write", ("path", "mode")
+    spec = ToolSpec(
+        name="write_file",
+        group="Files",
+        kind="write",
+        acts_on="machine",
+        audiences=("model", "mcp"),
+        verb="write",
+        summary_args=("path", "mode"),
+    )
 
-    path: str
+    path: FilePath
     content: str
     mode: Literal["create", "append", "write"] = "create"
     allow_overwrite: bool = False
     encoding: Encoding | None = None
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        path = work.paths.locate(self.path)
+    def risk(self, ctx: ToolContext) -> str | None:
+        path = ctx.paths.locate(self.path)
         if self.mode == "append" or not os.path.lexists(path):
-            return super().risk(work, target)
+            return super().risk(ctx)
         if self.mode == "create" or not self.allow_overwrite:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return tr("it overwrites {path}", path=real(path))
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        path = real(work.paths.locate(self.path))
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        path = real(ctx.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             write_whole(path, encoded(self.content, self.encoding or "utf_8", path), new=True)
         elif self.mode == "append":
-            append(path, self.content, self.named_encoding(work))
+            append(path, self.content, self.named_encoding(ctx))
         elif self.mode == "write" and self.allow_overwrite and path.is_file():
             overwrite(path, encoded(self.content, self.encoding or "utf_8", path))
         else:
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
-        return ToolResult(True, str(path))
+        return ToolResult(True, str(path), paths=(path,))
+
+    def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
+        path = runtime.paths.locate(self.path)
+        content = read_text(path, MAX_FILE_BYTES, self.named_encoding(runtime)) if path.exists() else None
+        if content is None or not content.endswith(self.content):
+            return UNDONE
+        return UNKNOWN if self.mode == "append" else DONE if content == self.content else UNDONE
 
 
 class DeleteFile(_FileTool):
     """Move a file or folder to the trash, if the person agrees."""
 
-    tool, kind = "delete_file", "write"
+    spec = ToolSpec(
+        name="delete_file", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="delete"
+    )
 
-    path: str = Field(min_length=1)
+    path: FilePath = Field(min_length=1)
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        path = work.paths.locate(self.path)
-        if work.paths.holds_ours(path):
+    def risk(self, ctx: ToolContext) -> str | None:
+        path = ctx.paths.locate(self.path)
+        if ctx.paths.holds_ours(path):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         if not os.path.lexists(path):
             raise ActionError("{why}", why=tr("nothing at {path}", path=path))
@@ -204,8 +253,11 @@ class DeleteFile(_FileTool):
             )
         return tr("it moves {path} to the trash", path=real(path.parent) / path.name)
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        send2trash(path := work.paths.locate(self.path))
+    def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
+        return UNDONE if os.path.lexists(runtime.paths.locate(self.path)) else DONE
+
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        send2trash(path := ctx.paths.locate(self.path))
         if os.path.lexists(path):
             raise PartialInputError("{path} exists.", path=path)
         return ToolResult(True, str(path))
@@ -214,23 +266,25 @@ class DeleteFile(_FileTool):
 class SearchFiles(_TextTool):
     """Find files under a folder by name (a part, or with *), extension, or pattern: plain text that they hold."""
 
-    tool, kind = "search_files", "read"
+    spec = ToolSpec(
+        name="search_files", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
+    )
 
-    path: str
+    path: FilePath
     name: str = ""
     ext: str = ""
     pattern: str = ""
     max_results: int = Field(50, ge=1, le=1000)
     encoding: Encoding | None = None
 
-    def work_on_files(self, work: Runtime) -> ToolResult:
-        root = work.paths.locate(self.path)
+    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+        root = ctx.paths.locate(self.path)
         next(root.iterdir(), None)  # a missing folder is an error, not an empty result
         found: list[str] = []
         unread: list[str] = []
-        for count, path in enumerate(_files_under(work, root)):
+        for count, path in enumerate(_files_under(ctx, root)):
             try:
-                if self._fits(work, path):
+                if self._fits(ctx, path):
                     found.append(_name(str(path)))
             except UnknownEncoding:
                 unread.append(_name(path.name))
@@ -243,7 +297,7 @@ class SearchFiles(_TextTool):
         )
         return ToolResult(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
 
-    def _fits(self, work: Runtime, path: Path) -> bool:
+    def _fits(self, ctx: ToolContext, path: Path) -> bool:
         name, wanted = path.name.lower(), self.name.lower()
         if not (wanted in name or fnmatch.fnmatchcase(name, wanted)):
             return False
@@ -252,14 +306,14 @@ class SearchFiles(_TextTool):
         if not self.pattern:
             return True
         # ASCII is the same in every code page, so for that any one will do.
-        encoding = self.named_encoding(work) or ("latin_1" if self.pattern.isascii() else None)
+        encoding = self.named_encoding(ctx) or ("latin_1" if self.pattern.isascii() else None)
         try:
             allowed = not (
-                work.paths.risk(str(path)) if path.is_symlink() else work.paths.secrecy(work.paths.locate(str(path)))
+                ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.secrecy(ctx.paths.locate(str(path)))
             )
             return (
                 allowed
-                and self.pattern.casefold() in work.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
+                and self.pattern.casefold() in ctx.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
             )
         except UnknownEncoding:
             raise
@@ -267,12 +321,12 @@ class SearchFiles(_TextTool):
             return False
 
 
-def _files_under(work: Runtime, root: Path) -> Iterator[Path]:
+def _files_under(ctx: ToolContext, root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         inside = sorted(Path(folder, name) for name in folders)
-        folders[:] = [path.name for path in inside if not work.paths.secrecy(path) and not work.paths.is_ours(path)]
+        folders[:] = [path.name for path in inside if not ctx.paths.secrecy(path) and not ctx.paths.is_ours(path)]
         for name in sorted(files):
-            work.scope.check()
+            ctx.scope.check()
             if not is_hidden(Path(folder, name)):
                 yield Path(folder, name)
 

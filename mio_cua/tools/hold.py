@@ -4,15 +4,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord, parse_chord
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Button
 from mio_cua.desktop.common.routes import Route
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import MAX_WAIT_S, Keys, PointTool, ToolResult
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import Keys, PointTool, ToolContext, ToolResult
 
 _NEVER_BLIND = ("enter", "tab", "delete")  # as they repeat, they reach controls that were not judged
 
@@ -21,13 +21,22 @@ class Hold(PointTool):
     """Hold keys or a mouse button: for some seconds, or from action down until action up. \
 Meanwhile click, key, scroll and move_mouse work with them held."""
 
-    tool, kind, required_action, said = "hold", "input", "drag", ("keys", "button", "action", "seconds")
-    needs_target, for_models = False, False
+    spec = ToolSpec(
+        name="hold",
+        group="Input",
+        kind="input",
+        acts_on="target",
+        audiences=("mcp", "act"),
+        required_action="drag",
+        needs_target=False,
+        summary_args=("keys", "button", "action", "seconds"),
+        holds_input=True,
+    )
 
     keys: Keys | None = None
     button: Button | None = None
     action: Literal["down", "up"] = Field("down", description="up with no keys or button lets go of all")
-    seconds: float | None = Field(None, gt=0, le=MAX_WAIT_S)
+    seconds: float | None = Field(None, gt=0, le=TIMEOUTS.max_wait)
 
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
@@ -39,57 +48,57 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
     def _chord(self) -> Chord:
         return parse_chord(self.keys or "")
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
+    def risk(self, ctx: ToolContext) -> str | None:
         if self.action == "up":
             return None
-        if not (self.seconds or work.held.is_watched):
-            raise ActionError("Nothing can stay down after this call.", "Give seconds.")
-        return self._risk_of_keys(work) if self.keys else None
+        if not (self.seconds or ctx.options.can_hold):
+            raise ActionError("A one-off call can't leave a key held.", "Pass `seconds`, or start `mio-cua serve`.")
+        return self._risk_of_keys(ctx) if self.keys else None
 
-    def _risk_of_keys(self, work: Runtime) -> str | None:
+    def _risk_of_keys(self, ctx: ToolContext) -> str | None:
         repeats = tr("a key that is held repeats") if self._chord.key in _NEVER_BLIND else None
-        return work.risk_of_key(self._chord) or repeats
+        return ctx.risk_of_key(self._chord) or repeats
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        hands.checks.needs_real = True
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.input.checks.needs_real = True
         if self.action == "down":
-            self._press(work, hands, target)
+            self._press(ctx, ctx.target)
             if not self.seconds:
                 return ToolResult()
-            work.scope.sleep(self.seconds)
-        elif target:
-            hands.hover(target)
-        return self._release(work, hands)
+            ctx.scope.sleep(self.seconds)
+        elif ctx.target:
+            ctx.input.hover(ctx.target)
+        return self._release(ctx)
 
-    def _press(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> None:
+    def _press(self, ctx: ToolContext, target: ResolvedTarget | None) -> None:
         if self.button:
-            hands.button_down(target or _under_pointer(work), self.button)
+            ctx.input.button_down(target or _under_pointer(ctx), self.button)
             return
         if target:
-            hands.hover(target)
-            hands.settle()
-        hands.keys_down(self._chord, lambda: self._risk_of_keys(work))
+            ctx.input.hover(target)
+            ctx.input.settle()
+        ctx.input.keys_down(self._chord, lambda: self._risk_of_keys(ctx))
 
-    def _release(self, work: Runtime, hands: InputDriver) -> ToolResult:
-        held, everything = work.held, not (self.keys or self.button)
+    def _release(self, ctx: ToolContext) -> ToolResult:
+        held, everything = ctx.held, not (self.keys or self.button)
         held.check_not_released()
         keys = [key for key in held.keys if everything or (self.keys and key in self._chord.keys)]
         press = held.press if everything or self.button else None
         if not (keys or press):
             return ToolResult(True, tr("it was so already"))
-        route: Route = "background" if work.in_tab else "real"
+        route: Route = "real" if ctx.capabilities.real_input else "background"
         if press:
-            hands.settle()
-            if (drop := _under_pointer(work)).node.id != press.node_id:
-                hands.checks.require(work.risks.of_drop(drop.node, drop.point))
-            hands.send(route, held.button_up)
+            ctx.input.settle()
+            if (drop := _under_pointer(ctx)).node.id != press.node_id:
+                ctx.input.checks.confirm(ctx.risks.of_drop(drop.node, drop.point))
+            ctx.input.send("button up", route, held.button_up)
         if keys:
-            hands.send(route, lambda: held.key_up(keys))
+            ctx.input.send(f"{'+'.join(keys)} up", route, lambda: held.key_up(keys))
         return ToolResult()
 
 
-def _under_pointer(work: Runtime) -> ResolvedTarget:
-    point = work.pointed_at or work.desktop.pointer.position()
-    if not (surface := work.scene.surface_at(point)):
+def _under_pointer(ctx: ToolContext) -> ResolvedTarget:
+    point = ctx.input_state.pointer_at or ctx.desktop.pointer.position()
+    if not (surface := ctx.scene.surface_at(point)):
         raise ActionError("The point is outside the part of the window that takes input.")
-    return ResolvedTarget(work.scene.node_at(point) or surface.as_node("canvas"), point)
+    return ResolvedTarget(ctx.scene.node_at(point) or surface.as_node("canvas"), point)

@@ -15,11 +15,9 @@ from pydantic import Field, model_validator
 from mio_cua.core.errors import ActionError
 from mio_cua.core.file_edits import save
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import NodeTool, Tool, ToolResult, paginate
-from mio_cua.perception.pictures import Picture, all_in, picture_of, screen_of
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import NodeTool, OptionalPath, ScreenX, ScreenY, Tool, ToolContext, ToolResult, paginate
+from mio_cua.perception.pictures import all_in, picture_of, screen_of
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, STATIC, Node, Window
 from mio_cua.scene.text import scene_text
@@ -30,28 +28,27 @@ _LARGEST_ZOOM = 4
 _OUR_MARK = "Software", "mio-cua"
 
 
-def _window_frame(work: Runtime) -> Frame:
-    work.require_window()
-    if not (frame := work.look.frame):
+def _window_frame(ctx: ToolContext) -> Frame:
+    ctx.require_window()
+    if not (frame := ctx.observation.frame):
         raise ActionError("{why}", why=tr("the window is minimized; focus it to see it"))
-    if work.look.capture.unseen and all(part.partial for part in work.look.capture.frames) and not frame.image.std():
-        raise ActionError("{why}", why=work.look.capture.unseen)
+    if (
+        ctx.observation.capture.unseen
+        and all(part.partial for part in ctx.observation.capture.frames)
+        and not frame.image.std()
+    ):
+        raise ActionError("{why}", why=ctx.observation.capture.unseen)
     return frame
 
 
-def _screen_frame(work: Runtime, box: Box) -> tuple[Frame, list[Window]]:
+def _screen_frame(ctx: ToolContext, box: Box) -> tuple[Frame, list[Window]]:
     def pixels_of(window: Window) -> Frame:
-        if (own := work.look.frame) and window in work.scene.surfaces:
+        if (own := ctx.observation.frame) and window in ctx.scene.surfaces:
             return Frame(own.crop(part := window.box.clip(own.box)), part)
-        frame = work.desktop.capture(window)
-        return Frame(work.image_redactor.without_secrets(frame.image), frame.box)
+        frame = ctx.desktop.capture(window)
+        return Frame(ctx.image_redactor.without_secrets(frame.image), frame.box)
 
-    return all_in(box, work.look.capture, pixels_of)
-
-
-def _shown(work: Runtime, picture: Picture) -> str:
-    work.picture = picture
-    return work.look.capture.unseen
+    return all_in(box, ctx.observation.capture, pixels_of)
 
 
 class ObserveScene(Tool):
@@ -59,21 +56,28 @@ class ObserveScene(Tool):
 Any node not disabled can be clicked; +type, +check, +select and +scroll mark what else it offers. \
 Other windows are listed last."""
 
-    tool, kind, for_models = "observe_scene", "read", False
+    spec = ToolSpec(
+        name="observe_scene",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=("mcp", "compact", "act"),
+        gives_ids=True,
+        coordinates="picture",
+    )
 
     image: bool = Field(False, description="Also its picture")
     max_elements: int | None = Field(None, ge=1)
     offset: int = Field(0, ge=0)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        scene, viewport = work.scene, work.viewport
-        if self.image and work.look.frame:
-            work.picture = picture_of(work.look.frame, scene.surfaces)
-            viewport = work.picture.viewport
+    def run(self, ctx: ToolContext) -> ToolResult:
+        scene, frame = ctx.scene, ctx.observation.frame
+        picture = picture_of(frame, scene.surfaces) if self.image and frame else None
         if self.max_elements and len(scene.nodes) > self.max_elements:
             kept = _foremost(scene.nodes, self.max_elements)
             scene = replace(scene, nodes=tuple(kept), notes=(*scene.notes, _cut(kept, scene.nodes)))
-        return paginate(scene_text(scene, None, viewport), self.offset, _SCENE_CHARS)
+        text = scene_text(scene, None, picture.viewport if picture else ctx.options.viewport)
+        return replace(paginate(text, self.offset, _SCENE_CHARS), picture=picture)
 
 
 def _foremost(nodes: Sequence[Node], most: int) -> list[Node]:
@@ -95,15 +99,17 @@ def listing(found: Sequence[object], most: int) -> ToolResult:
 class OcrText(Tool):
     """Each text in the window, with its bbox: left, top, width and height in screen pixels."""
 
-    tool, kind, for_models = "ocr_text", "read", False
+    spec = ToolSpec(
+        name="ocr_text", group="Seeing", kind="read", acts_on="target", audiences=("mcp",), coordinates="screen"
+    )
 
     max_items: int = Field(200, ge=1, le=1000)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        work.require_window()
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.require_window()
         found = [
             {"text": text[:500], "bbox": list(node.ink or node.box)}
-            for node in work.scene.nodes
+            for node in ctx.scene.nodes
             if node.role not in CONTAINERS and not node.states & {ICON, HIDDEN}
             if (text := node.value or node.shown_as or node.text)
         ]
@@ -113,15 +119,23 @@ class OcrText(Tool):
 class AnalyzePage(Tool):
     """The window's controls, each with its element_id and bbox in screen pixels. Works from pixels alone too."""
 
-    tool, kind, for_models = "analyze_page", "read", False
+    spec = ToolSpec(
+        name="analyze_page",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=("mcp",),
+        gives_ids=True,
+        coordinates="screen",
+    )
 
     max_elements: int = Field(100, ge=1, le=1000)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        work.require_window()
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.require_window()
         found = [
             {"element_id": node.id, "role": node.role, "text": node.name[:200], "bbox": list(node.box)}
-            for node in work.scene.nodes
+            for node in ctx.scene.nodes
             if node.actions and node.role not in CONTAINERS and not (node.ref and node.role in STATIC)
         ]
         return listing(found, self.max_elements)
@@ -130,26 +144,35 @@ class AnalyzePage(Tool):
 class Screenshot(Tool):
     """A picture of the target window; later x,y are its pixels. With path, it is saved at full size instead."""
 
-    tool, kind, for_models = "screenshot", "read", False
+    spec = ToolSpec(
+        name="screenshot",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=("mcp",),
+        destructive=True,
+        gives_ids=True,
+        coordinates="picture",
+    )
 
-    path: str | None = Field(None, pattern=r"(?i)\.(png|jpe?g)$")
+    path: OptionalPath = Field(None, pattern=r"(?i)\.(png|jpe?g)$")
     screen: bool = Field(False, description="All the windows on its monitor")
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
+    def risk(self, ctx: ToolContext) -> str | None:
         if not self.path:
             return None
-        if os.path.lexists(path := work.paths.locate(self.path)) and not _is_our_picture(path):
+        if os.path.lexists(path := ctx.paths.locate(self.path)) and not _is_our_picture(path):
             return tr("it overwrites {path}", path=path)
-        return work.paths.risk(self.path)
+        return ctx.paths.risk(self.path)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+    def run(self, ctx: ToolContext) -> ToolResult:
         if self.screen:
-            frame, windows = _screen_frame(work, screen_of(work.desktop, work.scene.window))
+            frame, windows = _screen_frame(ctx, screen_of(ctx.desktop, ctx.scene.window))
         else:
-            frame, windows = _window_frame(work), list(work.scene.surfaces)
+            frame, windows = _window_frame(ctx), list(ctx.scene.surfaces)
         if not self.path:
-            return ToolResult(True, _shown(work, picture_of(frame, windows)))
-        path, info = work.paths.locate(self.path), PngInfo()
+            return ToolResult(True, ctx.observation.capture.unseen, picture=picture_of(frame, windows))
+        path, info = ctx.paths.locate(self.path), PngInfo()
         info.add_text(*_OUR_MARK)
         kind = "png" if path.suffix.lower() == ".png" else "jpeg"
         PIL.Image.fromarray(frame.image[:, :, ::-1]).save(
@@ -157,7 +180,9 @@ class Screenshot(Tool):
         )
         save(path, data.getvalue())
         place = tr("it shows the screen's pixels from {x},{y}", x=frame.box.left, y=frame.box.top)
-        return ToolResult(True, "; ".join(filter(None, (str(path), place, work.look.capture.unseen))))
+        return ToolResult(
+            True, "; ".join(filter(None, (str(path), place, ctx.observation.capture.unseen))), paths=(path,)
+        )
 
 
 def _is_our_picture(path: Path) -> bool:
@@ -171,13 +196,20 @@ def _is_our_picture(path: Path) -> bool:
 class Zoom(NodeTool):
     """A magnified picture of a node, or of the region from x1,y1 to x2,y2. Later x,y are not its pixels."""
 
-    tool, kind, required_action, said = "zoom", "read", None, ("x1", "y1", "x2", "y2")
-    needs_target, for_models = False, False
+    spec = ToolSpec(
+        name="zoom",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=("mcp",),
+        needs_target=False,
+        summary_args=("x1", "y1", "x2", "y2"),
+    )
 
-    x1: int | None = None
-    y1: int | None = None
-    x2: int | None = None
-    y2: int | None = None
+    x1: ScreenX = None
+    y1: ScreenY = None
+    x2: ScreenX = None
+    y2: ScreenY = None
 
     @property
     def _region(self) -> Box | None:
@@ -186,13 +218,14 @@ class Zoom(NodeTool):
 
     @model_validator(mode="after")
     def _has_a_region(self) -> Self:
-        if not (self.selector.ways or (self._region and self._region.area)):
+        if not (self.selector.is_given or (self._region and self._region.area)):
             raise ValueError(tr("give one of these: {ways}", ways="element_id; target; x1 < x2, y1 < y2"))
         return self
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        wanted = target.node.box.grown(8, 8) if target else self._region
+    def run(self, ctx: ToolContext) -> ToolResult:
+        wanted = ctx.target.node.box.grown(8, 8) if ctx.target else self._region
         assert wanted
-        if not (box := wanted.clip(Box.around(monitor.box for monitor in work.desktop.monitors()))).area:
+        if not (box := wanted.clip(Box.around(monitor.box for monitor in ctx.desktop.monitors()))).area:
             raise ActionError("That region is off the screen.")
-        return ToolResult(True, _shown(work, picture_of(_screen_frame(work, box)[0], (), _LARGEST_ZOOM)))
+        picture = picture_of(_screen_frame(ctx, box)[0], (), _LARGEST_ZOOM)
+        return ToolResult(True, ctx.observation.capture.unseen, picture=picture)

@@ -7,21 +7,51 @@ from pydantic import Field, model_validator
 
 from mio_cua.core.errors import ActionError
 from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import matches
 from mio_cua.desktop.common.gestures import Button
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, Selector
+from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, ToolSpec
 from mio_cua.engine.text.commit import check_commit_by_click
-from mio_cua.engine.tool import Modifiers, NodeTool, PointTool, ToolResult, selector_for
-from mio_cua.scene.graph import Scene
-from mio_cua.scene.targets import Query
-from mio_cua.scene.text import describe
+from mio_cua.engine.tool import (
+    Modifiers,
+    NodeId,
+    NodeTool,
+    OptionalPattern,
+    PointTool,
+    ScreenX,
+    ScreenY,
+    ToolContext,
+    ToolResult,
+)
+from mio_cua.scene.graph import ROW_PARTS, Node, Scene
+from mio_cua.scene.targets import NotFound, Query
+from mio_cua.scene.text import describe, quote
+from mio_cua.scene.wording import is_caption
+
+_NAVIGATION_ROLES = ROW_PARTS | {"link", "tab", "menu", "header", "field", "textarea", "password", "combo"}
+_Pair = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
 class Click(PointTool):
     """Click a node. count 2 double-clicks; hold_s long-presses."""
 
-    tool, kind, required_action, said = "click", "input", "click", ("button", "count", "hold_s", "modifiers")
+    spec = ToolSpec(
+        name="click",
+        group="Input",
+        kind="input",
+        acts_on="target",
+        audiences=EVERYONE,
+        required_action="click",
+        summary_args=("button", "count", "hold_s", "modifiers"),
+        steps=(
+            StepForm("(?:click(?: on)?|点击|单击) TARGET", "click {TARGET}"),
+            StepForm("(?:double-? click(?: on)?|双击) TARGET", "double-click {TARGET}", {"count": 2}),
+            StepForm(
+                "(?:right-? click(?: on)?|右键(?:点击|单击)?|右击) TARGET", "right-click {TARGET}", {"button": "right"}
+            ),
+            StepForm("(?:long-? press(?: on)?|长按) TARGET", "long-press {TARGET}", {"hold_s": 1}),
+        ),
+    )
 
     button: Button = "left"
     count: int = Field(1, ge=1, le=3)
@@ -29,39 +59,77 @@ class Click(PointTool):
     hold_s: float = Field(0, ge=0, le=10, json_schema_extra={"type": "integer"})
     modifiers: Modifiers | None = None
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        return work.risks.of_click(target.node, target.point, self.button, self.count) if target else None
+    def risk(self, ctx: ToolContext) -> str | None:
+        target = ctx.target
+        return ctx.risks.of_click(target.node, target.point, self.button, self.count) if target else None
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        assert target
-        hands.hold_modifiers(self.modifiers)
-        hands.click(target, self.button, self.count, self.hold_s)
-        return replace(check_commit_by_click(work, hands, target.node), confirmed=False)
+    def check_target(self, ctx: ToolContext) -> None:
+        """A click on the text that was just typed means the suggestion that is yet to come, not the field."""
+        entry, node = ctx.input_state.entry, ctx.node
+        if entry and node and node.id == entry.field.id and self.target and (self.button, self.count) == ("left", 1):
+            is_named = any(matches(name, self.target) for name in node.names)
+            if matches(node.value or "", self.target) and not is_named:
+                raise NotFound("Only the field that it was typed into shows {text}.", text=quote(self.target))
+
+    def intent(self, node: Node | None, in_dialog: bool) -> Intent:
+        if self.button != "left" or (node and node.ref and node.role in _NAVIGATION_ROLES - {"link"}):
+            return "navigate"
+        names = node.names if node else (self.target or "",)
+        captions: tuple[Intent, ...] = ("save", "cancel", "acknowledge")
+        if intent := next((kind for kind in captions if any(is_caption(kind, name) for name in names)), None):
+            return "commit" if intent == "save" and in_dialog else intent
+        submits = any(is_caption("submit", name) for name in names)
+        return "navigate" if node and node.role in _NAVIGATION_ROLES and not submits else "commit"
+
+    def run(self, ctx: ToolContext) -> ToolResult:
+        target = ctx.require_target()
+        ctx.input.hold_modifiers(self.modifiers)
+        ctx.input.click(target, self.button, self.count, self.hold_s)
+        return replace(check_commit_by_click(ctx, target.node), confirmed=False)
 
 
 class Hover(PointTool):
     """Hover over a node."""
 
-    tool, kind, required_action, said = "move_mouse", "input", "hover", ()
+    spec = ToolSpec(
+        name="move_mouse",
+        group="Input",
+        kind="input",
+        acts_on="target",
+        audiences=("model", "mcp", "act"),
+        required_action="hover",
+        summary_args=(),
+        destructive=False,
+        idempotent=True,
+        steps=(StepForm("(?:hover(?: over)?|悬停) TARGET", "hover {TARGET}"),),
+    )
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        assert target
-        hands.hover(target)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.input.hover(ctx.require_target())
         return ToolResult()
 
 
 class Drag(NodeTool):
     """Drag from a node or x1,y1 to another or x2,y2, through the [x,y] points in via."""
 
-    tool, kind, required_action, said = "drag", "input", "drag", ("modifiers",)
+    spec = ToolSpec(
+        name="drag",
+        group="Input",
+        kind="input",
+        acts_on="target",
+        audiences=("model", "mcp", "act"),
+        required_action="drag",
+        summary_args=("modifiers",),
+        steps=(StepForm("(?:drag|拖动) TARGET (?:to|onto|到|至) <to_target>", "drag {TARGET} to <to_target>"),),
+    )
 
-    x1: int | None = None
-    y1: int | None = None
-    to_element_id: int | None = None
-    to_target: str | None = None
-    x2: int | None = None
-    y2: int | None = None
-    via: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(default_factory=list, max_length=200)
+    x1: ScreenX = None
+    y1: ScreenY = None
+    to_element_id: NodeId = None
+    to_target: OptionalPattern = None
+    x2: ScreenX = None
+    y2: ScreenY = None
+    via: Annotated[list[_Pair], Arg.POINTS] = Field(default_factory=list, max_length=200)
     modifiers: Modifiers | None = None
 
     @property
@@ -70,11 +138,11 @@ class Drag(NodeTool):
 
     @property
     def end(self) -> Selector:
-        return selector_for(self.to_element_id, self.to_target and Query(self.to_target), (self.x2, self.y2))
+        return Selector.of(self.to_element_id, Query(self.to_target) if self.to_target else None, self.x2, self.y2)
 
     @model_validator(mode="after")
     def _has_an_end(self) -> Self:
-        if not self.end.ways:
+        if not self.end.is_given:
             raise ValueError(tr("give one of these: {ways}", ways="to_element_id; to_target; x2, y2"))
         return self
 
@@ -84,14 +152,19 @@ class Drag(NodeTool):
             raise ActionError("The point is outside the part of the window that takes input.")
         return start and ResolvedTarget(start.node, start.point, self.end.resolve(scene, shown, "hover"))
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        return work.risks.of_drop(target.end.node, target.end.point) if target and target.end else None
+    def risk(self, ctx: ToolContext) -> str | None:
+        end = ctx.target and ctx.target.end
+        return ctx.risks.of_drop(end.node, end.point) if end else None
 
-    def words(self, target: ResolvedTarget | None = None) -> str:
-        return f"{super().words(target)} to {describe(target.end.node) if target and target.end and not target.end.point else self.end}"
+    def describe_arguments(self, target: ResolvedTarget | None) -> list[str]:
+        end = target and target.end
+        return [
+            *super().describe_arguments(target),
+            "to",
+            describe(end.node) if end and not end.point else str(self.end),
+        ]
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        assert target and target.end
-        hands.hold_modifiers(self.modifiers)
-        hands.drag(target, [(x, y) for x, y in self.via])
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.input.hold_modifiers(self.modifiers)
+        ctx.input.drag(ctx.require_target(), [(x, y) for x, y in self.via])
         return ToolResult()

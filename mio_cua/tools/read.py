@@ -1,51 +1,71 @@
 """Reading text from the screen, or a value by its pattern."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import Field, field_validator
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.patterns import extract_values, is_pattern
 from mio_cua.core.textmatch import matches, same_reading
 from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import NodeTool, Tool, ToolResult, paginate
+from mio_cua.engine.spec import StepFields, StepForm, ToolSpec
+from mio_cua.engine.tool import NodeTool, OptionalPath, Tool, ToolContext, ToolResult, paginate
 from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
 from mio_cua.scene.targets import labelled_values
 from mio_cua.scene.text import plain_text, quote, scene_text
-from mio_cua.tools.wait import PATIENCE_S, POLL_S
+
+_AS = r"(?:as\s|为|作为|存为) (?P<save_as>(?:(?!然后|接着)\w)+)"
+_READ_FROM = "(?:read|读取) (?:<pattern> (?:from|in|自|于) )?"
+
+
+def _unless_pattern(fields: StepFields) -> StepFields | None:
+    return None if is_pattern(fields["target"]) else fields
+
+
+def _as_pattern(fields: StepFields) -> StepFields | None:
+    return {"pattern": fields["target"], "save_as": fields["save_as"]} if is_pattern(fields["target"]) else None
 
 
 class ReadText(NodeTool):
     """A node's whole text, or with no node the whole screen's. save_as makes it usable as ${name}."""
 
-    tool, kind, required_action, said = "read_text", "read", None, ("save_as", "offset")
-    needs_target = False
+    spec = ToolSpec(
+        name="read_text",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=("model", "mcp", "act"),
+        needs_target=False,
+        summary_args=("save_as", "offset"),
+        steps=(StepForm(f"(?:read|读取) TARGET {_AS}", "read {TARGET} as {save_as}", convert=_unless_pattern),),
+    )
 
     save_as: str | None = Field(None, pattern=r"^\w+$")
     offset: int = Field(0, ge=0)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        text = self._text_of(work, target.node) if target else scene_text(work.scene, budget=None)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        text = self._text_of(ctx, ctx.target.node) if ctx.target else scene_text(ctx.scene, budget=None)
         if self.save_as:
-            work.variables[self.save_as] = text
+            ctx.variables[self.save_as] = text
         return paginate(text, self.offset)
 
-    def _text_of(self, work: Runtime, node: Node) -> str:
+    def _text_of(self, ctx: ToolContext, node: Node) -> str:
         if node.role in CONTAINERS or (node.role == "textarea" and not node.ref):
-            return _text_within(work.scene, node)
-        text = whole_text(work, node)
+            return _text_within(ctx.scene, node)
+        text = whole_text(ctx, node)
         if not self.target or (node.value is not None and any(matches(name, self.target) for name in node.names)):
             return text
-        return _value_of_label(work.scene, node, text, self.target)
+        return _value_of_label(ctx.scene, node, text, self.target)
 
 
-def whole_text(work: Runtime, node: Node) -> str:
+def whole_text(ctx: ToolContext, node: Node) -> str:
     if node.role == "password":
         raise ActionError("A password field is never read.")
     text = node.text if node.value is None else node.value
-    return work.redactor(work.desktop.tree.value(node.ref)) if node.ref and len(text) >= MAX_VALUE_CHARS else text
+    return ctx.redactor(ctx.desktop.tree.value(node.ref)) if node.ref and len(text) >= MAX_VALUE_CHARS else text
 
 
 def _text_within(scene: Scene, container: Node) -> str:
@@ -73,10 +93,26 @@ def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
 class ReadValue(Tool):
     """The value at the {} of a pattern, on the screen, in a file or on the clipboard."""
 
-    tool, kind, for_models = "read_value", "read", False
+    spec = ToolSpec(
+        name="read_value",
+        group="Seeing",
+        kind="read",
+        acts_on="target",
+        audiences=(),
+        verb="read",
+        steps=(
+            StepForm(f"(?:read|读取) TARGET {_AS}", "read <pattern> as {save_as}", convert=_as_pattern),
+            StepForm(f"{_READ_FROM}(?:file|文件) <path> {_AS}", "read [<pattern> from ]file <path> as {save_as}"),
+            StepForm(
+                f"{_READ_FROM}(?:the )?(?:clipboard|剪贴板) {_AS}",
+                "read [<pattern> from ]clipboard as {save_as}",
+                {"clipboard": True},
+            ),
+        ),
+    )
 
     pattern: str = "{}"
-    path: str | None = None
+    path: OptionalPath = None
     clipboard: bool = False
     save_as: str = Field(pattern=r"^\w+$")
 
@@ -87,24 +123,25 @@ class ReadValue(Tool):
             raise ValueError(tr("write {place} where the value stands", place="{}"))
         return pattern
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        return work.paths.risk(self.path) if self.path else None
+    @classmethod
+    def uses_target_window(cls, args: Mapping[str, Any]) -> bool:
+        return not (args.get("path") or args.get("clipboard"))
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        values = work.scope.until(lambda: extract_values(self.pattern, self._text(work)), PATIENCE_S, POLL_S)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        values = ctx.scope.until(lambda: extract_values(self.pattern, self._text(ctx)), TIMEOUTS.target, TIMEOUTS.poll)
         if not values:
             raise ActionError("No line fits {pattern}.", pattern=quote(self.pattern))
         if len(values) > 1:
             raise ActionError("More than one line has that label.")
-        work.variables[self.save_as] = values[0]
+        ctx.variables[self.save_as] = values[0]
         return paginate(values[0])
 
-    def _text(self, work: Runtime) -> str:
+    def _text(self, ctx: ToolContext) -> str:
         if self.clipboard:
-            return work.redactor(work.desktop.clipboard_get())
+            return ctx.redactor(ctx.desktop.clipboard_get())
         if not self.path:
-            return plain_text(work.refresh())
+            return plain_text(ctx.observer.refresh())
         try:
-            return work.redactor(read_text(work.paths.locate(self.path), MAX_FILE_BYTES, work.settings.encoding))
+            return ctx.redactor(read_text(ctx.paths.locate(self.path), MAX_FILE_BYTES, ctx.settings.encoding))
         except UsageError as error:
             raise ActionError("{why}", why=error) from None

@@ -3,13 +3,12 @@
 from pydantic import Field
 
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.scrolling.paging import PagedText, Pager, Way
 from mio_cua.engine.scrolling.survey import Survey
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import PointTool, ToolResult, paginate
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import PointTool, ToolContext, ToolResult
 from mio_cua.scene.graph import TEXT_INPUTS
 from mio_cua.scene.stitching import as_text
 from mio_cua.tools.read import whole_text
@@ -17,35 +16,52 @@ from mio_cua.tools.read import whole_text
 MAX_CHARS = 200_000
 
 
+class _LastRead:
+    """What a later call with an offset goes on with."""
+
+    window_id: str | None = None
+    text = ""
+    doubts: tuple[str, ...] = ()
+
+
 class ReadAll(PointTool):
     """Scroll through a list, chat or document, by default the main one, and return its text once, top to bottom. \
 It reads up from the end if it stands there, as a chat does; else from the top."""
 
-    tool, kind, required_action, said = "read_all", "input", "hover", ("direction", "max_chars", "offset")
-    needs_target, for_models = False, False
+    spec = ToolSpec(
+        name="read_all",
+        group="Seeing",
+        kind="input",
+        acts_on="target",
+        audiences=("mcp", "compact", "act"),
+        verb="read",
+        required_action="hover",
+        needs_target=False,
+        summary_args=("direction", "max_chars", "offset"),
+        destructive=False,
+    )
 
     direction: Way | None = Field(None, description="Read only from here, this way")
     max_chars: int = Field(40_000, ge=1, le=MAX_CHARS)
     indent: bool = Field(False, description="As on screen, which shows who wrote a message")
     offset: int = Field(0, ge=0, description="Into the text last read")
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        (window, text), detail = work.all_read, ""
-        if not (self.offset and text and window == work.target):
-            text, detail, work.all_read_doubts = self._read(work, hands, target or main_area(work.scene))
-            work.all_read = work.target, text
-        doubts = work.all_read_doubts
-        return ToolResult(not doubts, detail, paginate(text, self.offset, MAX_CHARS).output, doubts)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        last, detail = ctx.state_of(_LastRead), ""
+        if not (self.offset and last.text and last.window_id == ctx.target_window.id):
+            last.text, detail, last.doubts = self._read(ctx, ctx.target or main_area(ctx.scene))
+            last.window_id = ctx.target_window.id
+        return ToolResult(not last.doubts, detail, last.text[self.offset :], last.doubts)
 
-    def _read(self, work: Runtime, hands: InputDriver, target: ResolvedTarget) -> tuple[str, str, tuple[str, ...]]:
+    def _read(self, ctx: ToolContext, target: ResolvedTarget) -> tuple[str, str, tuple[str, ...]]:
         """Return the text, what to say of it, and why it may not be all."""
         way, remarks, doubts, is_cut = self.direction, list[str](), list[str](), False
         if target.node.ref and target.node.role in TEXT_INPUTS and "scroll" in target.node.actions and not way:
-            text = whole_text(work, target.node)
+            text = whole_text(ctx, target.node)
         else:
-            survey = Survey(work, hands, target)
+            survey = Survey(ctx, target)
             if wheel := survey.choose():
-                reading, way = self._scroll_through(Pager(work, wheel, survey.note_page))
+                reading, way = self._scroll_through(Pager(ctx, wheel, survey.note_page))
             else:
                 reading = PagedText(survey.lines_in_view(), False, [])
                 remarks.append(tr("nothing scrolled, so this is all that the area shows"))

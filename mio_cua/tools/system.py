@@ -7,26 +7,23 @@ from typing import Any, Self
 import psutil
 from pydantic import Field, model_validator
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import normalize
 from mio_cua.desktop.common.processes import host_processes, program_name
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import MAX_WAIT_S, Tool, ToolResult
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.guard.limits import app_is_allowed, is_listed
 from mio_cua.scene.text import quote
 from mio_cua.tools.observe import listing
 
-_ENDING_S = 3.0
 
-
-def _allowed(work: Runtime) -> dict[psutil.Process, str]:
+def _allowed(ctx: ToolContext) -> dict[psutil.Process, str]:
     """Each with its program's name. The limits on applications may name a window's class instead."""
-    apps = {window.pid: window.app for window in work.desktop.windows()}
-    named = {process: program_name(process.pid) for process in work.desktop.processes() if _is_alive(process)}
-    return {p: name for p, name in named.items() if name and app_is_allowed([name, apps.get(p.pid, "")], work.settings)}
+    apps = {window.pid: window.app for window in ctx.desktop.windows()}
+    named = {process: program_name(process.pid) for process in ctx.desktop.processes() if _is_alive(process)}
+    return {p: name for p, name in named.items() if name and app_is_allowed([name, apps.get(p.pid, "")], ctx.settings)}
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -39,14 +36,14 @@ def _is_alive(process: psutil.Process) -> bool:
 class ListProcesses(Tool):
     """The running processes whose name holds the pattern, the largest first."""
 
-    tool, kind, for_models = "list_processes", "read", False
+    spec = ToolSpec(name="list_processes", group="System", kind="read", acts_on="machine", audiences=("mcp",))
 
     pattern: str = ""
     max_items: int = Field(50, ge=1, le=1000)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+    def run(self, ctx: ToolContext) -> ToolResult:
         found: list[dict[str, Any]] = []
-        for process, name in _allowed(work).items():
+        for process, name in _allowed(ctx).items():
             if normalize(self.pattern).removesuffix(".exe") in name or is_listed([name], [self.pattern]):
                 found.append({"pid": process.pid, "name": name, "memory_mb": 0})  # a command line may hold a password
                 with contextlib.suppress(psutil.Error):
@@ -57,7 +54,9 @@ class ListProcesses(Tool):
 class KillProcess(Tool):
     """End a process by its pid, or all with exactly this name, if the person agrees. Unsaved work is lost."""
 
-    tool, kind, for_models = "kill_process", "write", False
+    spec = ToolSpec(
+        name="kill_process", group="System", kind="write", acts_on="machine", audiences=("mcp",), verb="end the process"
+    )
 
     name: str | None = None
     pid: int | None = Field(None, ge=1)
@@ -69,29 +68,29 @@ class KillProcess(Tool):
             raise ValueError(tr("give one of these: {ways}", ways="name; pid"))
         return self
 
-    def _meant(self, work: Runtime) -> dict[psutil.Process, str]:
+    def _meant(self, ctx: ToolContext) -> dict[psutil.Process, str]:
         wanted = self.name and normalize(self.name).removesuffix(".exe")
-        found = {p: name for p, name in _allowed(work).items() if self.pid in (None, p.pid) and wanted in (None, name)}
+        found = {p: name for p, name in _allowed(ctx).items() if self.pid in (None, p.pid) and wanted in (None, name)}
         if not found:
             raise ActionError("No such process is running.")
         if not (others := {process: name for process, name in found.items() if not _is_vital(process)}):
             raise ActionError("That process runs mio-cua, or is a part of it.")
         return others
 
-    def risk(self, work: Runtime, target: ResolvedTarget | None) -> str | None:
-        meant = self._meant(work)
+    def risk(self, ctx: ToolContext) -> str | None:
+        meant = self._meant(ctx)
         pids = ", ".join(str(process.pid) for process in meant)
         return tr(
             "it ends {name} ({pids}), and what is unsaved there is lost", name=quote(min(meant.values())), pids=pids
         )
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        meant = self._meant(work)
-        hands.checks.require(self.risk(work, target), in_window=False)  # others may have started during the question
+    def run(self, ctx: ToolContext) -> ToolResult:
+        meant = self._meant(ctx)
+        ctx.input.checks.confirm(self.risk(ctx), in_window=False)  # others may have started during the question
         for process in meant:
             with contextlib.suppress(psutil.Error):
                 process.kill() if self.force else process.terminate()
-        if not work.scope.until(lambda: not any(map(_is_alive, meant)), _ENDING_S):
+        if not ctx.scope.until(lambda: not any(map(_is_alive, meant)), TIMEOUTS.process_exit):
             left = ", ".join(str(process.pid) for process in meant if _is_alive(process))
             raise PartialInputError("Still running: {pids}.", pids=left)
         return ToolResult(True, ", ".join(str(process.pid) for process in meant))
@@ -108,13 +107,15 @@ def _is_vital(process: psutil.Process) -> bool:
 class Notify(Tool):
     """Show the person a notification."""
 
-    tool, kind, for_models = "notify", "write", False
+    spec = ToolSpec(
+        name="notify", group="System", kind="write", acts_on="machine", audiences=("mcp",), destructive=False
+    )
 
     title: str = Field("mio-cua", max_length=200)
     message: str = Field("", max_length=2000)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        if not work.desktop.notify(self.title, self.message):
+    def run(self, ctx: ToolContext) -> ToolResult:
+        if not ctx.desktop.notify(self.title, self.message):
             raise ActionError("The system took no notification.")
         return ToolResult(confirmed=True)
 
@@ -122,11 +123,13 @@ class Notify(Tool):
 class Sleep(Tool):
     """Wait, and tell what changed meanwhile. wait_for is quicker and surer."""
 
-    tool, kind, for_models = "sleep", "read", False
+    spec = ToolSpec(
+        name="sleep", group="Several steps", kind="read", acts_on="machine", audiences=("mcp", "act"), waits_for="time"
+    )
 
-    seconds: float = Field(ge=0, le=MAX_WAIT_S)
+    seconds: float = Field(ge=0, le=TIMEOUTS.max_wait)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        work.scope.sleep(self.seconds)
-        work.refresh()
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.scope.sleep(self.seconds)
+        ctx.observer.refresh()
         return ToolResult(confirmed=True)

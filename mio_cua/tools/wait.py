@@ -1,28 +1,39 @@
 """Waiting until something holds on the screen or in a file."""
 
+from collections.abc import Mapping
+from typing import Annotated, Any
+
 from pydantic import Field
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
+from mio_cua.core.trace import note
 from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import Tool, ToolResult
+from mio_cua.engine.spec import Arg, StepForm, ToolSpec
+from mio_cua.engine.tool import (
+    Tool,
+    ToolContext,
+    ToolResult,
+)
 
-PATIENCE_S = 10.0
-POLL_S = 0.15
+_NO = "(?:no|没有|无|不存在)"
+_UP_TO = r"(?: (?:up to|最多) (?P<timeout_s>\d{1,3}) (?:seconds|s|秒))?"
+_FILE = "(?:file|文件) <path>"
+_ABSENT = {"absent": True}
 
 
-def _await(evidence: Evidence, work: Runtime, timeout_s: float) -> ToolResult:
+def _await(evidence: Evidence, ctx: ToolContext, timeout_s: float) -> ToolResult:
     def holds_now() -> bool:
-        work.refresh()
-        return check_evidence(evidence, work) is None
+        ctx.observer.refresh()
+        return check_evidence(evidence, ctx) is None
 
-    if not work.scope.until(holds_now, timeout_s, POLL_S):
-        raise PartialInputError("{why} (waited {seconds:g} s)", why=check_evidence(evidence, work), seconds=timeout_s)
-    if evidence.absent and not (evidence.path or evidence.element_id) and work.scene.truncated:
+    note("wait", f"up to {timeout_s:g} s for {evidence}")
+    if not ctx.scope.until(holds_now, timeout_s, TIMEOUTS.poll):
+        raise PartialInputError("{why} (waited {seconds:g} s)", why=check_evidence(evidence, ctx), seconds=timeout_s)
+    if evidence.absent and not (evidence.path or evidence.element_id) and ctx.scene.truncated:
         return ToolResult(True, doubts=(tr("a long list or page may have it out of view"),))
     return ToolResult(confirmed=True)
 
@@ -30,23 +41,56 @@ def _await(evidence: Evidence, work: Runtime, timeout_s: float) -> ToolResult:
 class WaitFor(Tool):
     """Wait until a text shows, or with absent until it has gone."""
 
-    tool, kind = "wait_for", "read"
+    spec = ToolSpec(
+        name="wait_for",
+        group="Several steps",
+        kind="read",
+        acts_on="target",
+        audiences=("model", "mcp", "act"),
+        waits_for="condition",
+        steps=(
+            StepForm(f"(?:wait for|等待) <text>{_UP_TO}", "wait for <text>[ up to {timeout_s} s]"),
+            StepForm(f"(?:wait for|等待) {_NO} <text>{_UP_TO}", "wait for no <text>[ up to {timeout_s} s]", _ABSENT),
+        ),
+    )
 
-    text: str = Field(pattern=r"\S")
+    text: Annotated[str, Arg.PATTERN] = Field(pattern=r"\S")
     absent: bool = False
-    timeout_s: float = Field(PATIENCE_S, ge=0, le=999)
+    timeout_s: float = Field(TIMEOUTS.target, ge=0, le=999)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return _await(Evidence(text=self.text, absent=self.absent), work, self.timeout_s)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return _await(Evidence(text=self.text, absent=self.absent), ctx, self.timeout_s)
 
 
 class Expect(Tool, Evidence):
     """Check the screen or a file. A model cites such evidence when it is done."""
 
-    tool, kind, for_models = "expect", "read", False
+    spec = ToolSpec(
+        name="expect",
+        group="Several steps",
+        kind="read",
+        acts_on="target",
+        audiences=("mcp", "act"),
+        verb="read",
+        waits_for="condition",
+        steps=(
+            StepForm("(?:expect|确认) <text>", "expect <text>"),
+            StepForm(f"(?:expect|确认) {_NO} <text>", "expect no <text>", _ABSENT),
+            StepForm(f"(?:expect|确认) {_FILE}(?: (?:contains|包含) <text>)?", "expect file <path>[ contains <text>]"),
+            StepForm(f"(?:expect|确认) {_NO} {_FILE}", "expect no file <path>", _ABSENT),
+        ),
+    )
 
-    def words(self, target: ResolvedTarget | None = None) -> str:
-        return f"expect {self}"
+    @classmethod
+    def uses_target_window(cls, args: Mapping[str, Any]) -> bool:
+        return not args.get("path")
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return _await(self, work, PATIENCE_S)
+    def risk(self, ctx: ToolContext) -> str | None:
+        """The user's own steps may check any file. A model can't call this, and a server has a guarded subclass."""
+        return None
+
+    def describe_arguments(self, target: ResolvedTarget | None) -> list[str]:
+        return [str(self)]
+
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return _await(self, ctx, TIMEOUTS.target)

@@ -1,28 +1,32 @@
 """The windows, monitors and desktops around the target."""
 
 import json
-from typing import Any, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import Tool, ToolResult
+from mio_cua.engine.spec import Arg, ToolSpec
+from mio_cua.engine.tool import (
+    Tool,
+    ToolContext,
+    ToolResult,
+)
 from mio_cua.guard.disclosure import untitled
 from mio_cua.scene.graph import Window
 from mio_cua.tools.observe import listing
 
-_SWITCH_S = 3.0
 
-
-def _about(window: Window, work: Runtime) -> dict[str, Any]:
-    states = {"target": window.id == work.target} | {n: getattr(window, n) for n in ("active", "minimized", "hidden")}
-    if work.guard.privacy.is_undecided(window, work.settings):
+def _about(window: Window, ctx: ToolContext) -> dict[str, Any]:
+    states = {"target": window.id == ctx.target_window.id} | {
+        n: getattr(window, n) for n in ("active", "minimized", "hidden")
+    }
+    if ctx.guard.privacy.is_undecided(window, ctx.settings):
         window = untitled(window)
-    facts = {"id": window.id, "title": work.redactor(window.title), "app": window.app, "pid": window.pid}
+    facts = {"id": window.id, "title": ctx.redactor(window.title), "app": window.app, "pid": window.pid}
     return facts | {"bbox": list(window.box)} | {name: True for name, holds in states.items() if holds}
 
 
@@ -33,54 +37,58 @@ def _told(facts: object, detail: str = "") -> ToolResult:
 class ListWindows(Tool):
     """The windows, topmost first."""
 
-    tool, kind = "list_windows", "read"
+    spec = ToolSpec(name="list_windows", group="Windows", kind="read", acts_on="desktop", audiences=("model", "mcp"))
 
     max_windows: int = Field(50, ge=1, le=1000)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return listing([_about(window, work) for window in reversed(work.windows())], self.max_windows)
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return listing([_about(window, ctx) for window in reversed(ctx.windows.allowed())], self.max_windows)
 
 
 class GetActiveWindow(Tool):
     """The window that has the focus; if that is the one you run in, the topmost of the others."""
 
-    tool, kind, for_models = "get_active_window", "read", False
+    spec = ToolSpec(name="get_active_window", group="Windows", kind="read", acts_on="desktop", audiences=("mcp",))
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        if not (window := work.front_window()):
+    def run(self, ctx: ToolContext) -> ToolResult:
+        if not (window := ctx.windows.front()):
             raise ActionError("No window is open, or the one in front is off limits.")
-        return _told(_about(window, work))
+        return _told(_about(window, ctx))
 
 
 class UseWindow(Tool):
     """Make a window the target, and leave it where it is."""
 
-    tool, kind, for_models = "use_window", "window", False
+    spec = ToolSpec(
+        name="use_window", group="Windows", kind="window", acts_on="desktop", audiences=(), chooses_target=True
+    )
 
-    title: str = Field(min_length=1)
+    title: Annotated[str, Arg.WINDOW] = Field(min_length=1)
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        work.retarget(work.find_window(self.title))
-        work.refresh()
+    def run(self, ctx: ToolContext) -> ToolResult:
+        ctx.target_window.select(ctx.windows.find(self.title))
+        ctx.observer.refresh()
         return ToolResult(confirmed=True)
 
 
 class GetCursor(Tool):
     """Where the pointer is, in screen pixels."""
 
-    tool, kind, for_models = "get_cursor", "read", False
+    spec = ToolSpec(
+        name="get_cursor", group="Input", kind="read", acts_on="machine", audiences=("mcp",), coordinates="screen"
+    )
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        return _told(dict(zip("xy", work.desktop.pointer.position(), strict=True)))
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return _told(dict(zip("xy", ctx.desktop.pointer.position(), strict=True)))
 
 
 class GetScreenInfo(Tool):
     """The monitors, each with its bbox in screen pixels and its scale."""
 
-    tool, kind, for_models = "get_screen_info", "read", False
+    spec = ToolSpec(name="get_screen_info", group="Seeing", kind="read", acts_on="machine", audiences=("mcp",))
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        monitors = work.desktop.monitors()
+    def run(self, ctx: ToolContext) -> ToolResult:
+        monitors = ctx.desktop.monitors()
         return _told([{"name": m.name, "bbox": list(m.box), "scale": m.scale, "primary": m.primary} for m in monitors])
 
 
@@ -88,7 +96,9 @@ class Vdesk(Tool):
     """Switch between the system's desktops. ensure goes to one of our own, made if need be; close removes that one, \
 and keeps its windows; num goes to a number."""
 
-    tool, kind, for_models = "vdesk", "window", False
+    spec = ToolSpec(
+        name="vdesk", group="Windows", kind="window", acts_on="desktop", audiences=("mcp",), destructive=False
+    )
 
     action: Literal["ensure", "close", "left", "right", "num"]
     number: int | None = Field(None, ge=1)
@@ -99,15 +109,19 @@ and keeps its windows; num goes to a number."""
             raise ValueError(tr("give number"))
         return self
 
-    def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
-        if not (desktops := work.desktop.workspaces):
+    @classmethod
+    def needs_server(cls, args: Mapping[str, Any]) -> str | None:
+        return "vdesk" if args["action"] in ("ensure", "close") else None
+
+    def run(self, ctx: ToolContext) -> ToolResult:
+        if not (desktops := ctx.desktop.workspaces):
             raise ActionError("This system has no desktops that a program can switch.")
-        hands.checks.require_foreground()
+        ctx.input.checks.require_foreground()
         current, count = desktops.place()
         if self.action == "close":
             if not desktops.close():
                 raise ActionError("There is no desktop of our own to close.")
-            arrived = work.scope.until(lambda: desktops.place()[1] < count, _SWITCH_S)
+            arrived = ctx.scope.until(lambda: desktops.place()[1] < count, TIMEOUTS.desktop_switch)
         else:
             wanted = {"left": current - 1, "right": current + 1, "num": self.number}.get(self.action)
             if wanted is None:
@@ -116,9 +130,9 @@ and keeps its windows; num goes to a number."""
                 desktops.go(wanted)
             else:
                 raise ActionError("There is no desktop {number}; there are {count}.", number=wanted, count=count)
-            arrived = work.scope.until(lambda: desktops.place()[0] == wanted, _SWITCH_S)
-        work.start_nowhere()
-        work.refresh()
+            arrived = ctx.scope.until(lambda: desktops.place()[0] == wanted, TIMEOUTS.desktop_switch)
+        ctx.target_window.clear()
+        ctx.observer.refresh()
         now = tr("desktop {number} of {count}", **dict(zip(("number", "count"), desktops.place(), strict=True)))
         if not arrived:
             raise PartialInputError("The desktop didn't change as asked; it is {now}.", now=now)

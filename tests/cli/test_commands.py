@@ -12,10 +12,10 @@ from support.process import ROOT
 from typer.testing import CliRunner
 
 from mio_cua import AgentConfig
-from mio_cua.cli.call_client import _from_here
 from mio_cua.cli.main import app
 from mio_cua.server import discovery
 from mio_cua.server.http.listener import HttpListener
+from mio_cua.server.toolsets import ALL_TOOLS, resolve_name, validate_call
 
 
 def command(*words):
@@ -24,10 +24,14 @@ def command(*words):
 
 @pytest.fixture
 def sent(monkeypatch):
-    """Gives the arguments that a call reaches the running server with."""
+    """Gives the arguments of a call, or of its steps, as the running server takes them."""
 
     async def echo(request):
-        return JSONResponse({"isError": False, "content": [], "args": await request.json()})
+        name = resolve_name(request.path_params["name"], ALL_TOOLS)
+        call = validate_call(name, await request.json(), request.query_params["folder"])
+        return JSONResponse(
+            {"isError": False, "content": [], "args": [c.call.args for c in call.steps] or call.call.args}
+        )
 
     with contextlib.closing(HttpListener(0)) as listener:
         listener.start([Route("/tools/{name}", echo, methods=["POST"])])
@@ -38,11 +42,11 @@ def sent(monkeypatch):
 
 def test_a_call_sends_its_paths_from_the_working_folder_and_the_rest_as_it_is(sent, home):
     assert sent("mio_find", "image=a.png") == {"image": str(home / "a.png")}
-    assert sent("observe_scene", "image=true") == {"image": "true"}
-    assert sent("run_task", 'variables=["a=b"]') == {"variables": ["a=b"]}
+    assert sent("observe_scene", "image=true") == {"image": True}
+    assert sent("run_task", "task=a", 'variables=["a=b"]') == {"task": "a", "variables": ["a=b"]}
     steps = [{"tool": "expect", "path": "a"}, {"tool": "find", "args": {"image": "b"}}]
-    first, second = sent("act", json.dumps({"steps": steps}))["steps"]
-    assert (first["path"], second["args"]["image"]) == (str(home / "a"), str(home / "b"))
+    first, second = sent("act", json.dumps({"steps": steps}))
+    assert (first["path"], second["image"]) == (str(home / "a"), str(home / "b"))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +86,7 @@ def test_the_set_up_installs_again_when_earlier_pins_return(home, monkeypatch):
 def test_a_tilde_that_names_no_user_is_part_of_a_relative_name(name, home):
     assert AgentConfig(artifact_dir=name).artifact_dir == home / name
     assert AgentConfig(artifact_dir="~/x").artifact_dir == home / "x"
-    assert _from_here("read_file", {"path": name}) == {"path": os.path.join(home, name)}  # noqa: PTH118
+    assert validate_call("read_file", {"path": name}, str(home)).call.args == {"path": os.path.join(home, name)}  # noqa: PTH118
     for words in (
         ["run", "press a", "--config"],
         ["run", "--routine"],

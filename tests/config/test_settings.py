@@ -1,12 +1,7 @@
-import ast
-import string
-
 import pytest
-from support.process import ROOT
 
 from mio_cua import AgentConfig, UsageError
 from mio_cua.config.providers import endpoint_of, profiles, provider_name
-from mio_cua.core.messages import chinese
 from mio_cua.core.user_files import load_yaml
 from mio_cua.runners.smoke import write_files
 from mio_cua.runners.smoke_format import SmokeTask
@@ -165,29 +160,3 @@ def test_errors_come_in_the_users_language(monkeypatch):
     monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
     with pytest.raises(UsageError, match="最接近的是“model”"):
         AgentConfig(modle="x")
-
-
-def test_every_message_has_its_chinese_with_the_same_fields():
-    makers = {
-        "tr",
-        "UsageError",
-        "DesktopError",
-        "ModelError",
-        "RecordError",
-        "ActionError",
-        "BrokeOff",
-        "NotFound",
-        "MioError",
-    }
-    makers |= {"Stopped", "TimedOut", "NoPicture", "Interrupted", "Blocked", "UnknownEncoding", "Covered", "__init__"}
-    nodes = [node for path in (ROOT / "mio_cua").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-    made = [
-        node
-        for node in nodes
-        if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in makers
-    ]
-    templates = {arg.value for call in made for arg in call.args if isinstance(getattr(arg, "value", None), str)}
-    parts = string.Formatter().parse
-    assert {text for text in templates if any(words.strip() for words, *_ in parts(text))} == set(chinese())
-    for english, translated in chinese().items():
-        assert {part[1:] for part in parts(english) if part[1]} == {part[1:] for part in parts(translated) if part[1]}

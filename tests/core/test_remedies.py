@@ -11,6 +11,8 @@ from support.process import ROOT
 
 from mio_cua import AgentConfig
 from mio_cua.cli.main import flags_of
+from mio_cua.config.settings import Settings
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.flags import for_this_caller, use_flags
@@ -24,7 +26,7 @@ from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import Query, find
 
 # Only their own command shows these modules' messages.
-OWN_COMMAND = ("cli/", "serve/clients/", "serve/listener", "records/routines/", "runners/batch/", "settings/flags")
+OWN_COMMAND = ("cli/", "server/http/listener", "routines/generate/", "runners/batch/", "core/flags")
 
 
 @pytest.fixture(autouse=True)
@@ -59,8 +61,9 @@ def test_a_remedy_names_only_flags_and_settings_that_exist_there(command):
 
 
 def refusal(confirm, timeout_s=60):
+    source = SettingsSource(Settings(confirm_timeout_s=timeout_s))
     with pytest.raises(ActionError) as raised:
-        Confirmation(SimpleNamespace(), CancelScope(), confirm).require("click", "it deletes", timeout_s)
+        Confirmation(SimpleNamespace(), CancelScope(), source, confirm).require("click", "it deletes")
     return str(raised.value)
 
 

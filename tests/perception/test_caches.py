@@ -74,7 +74,7 @@ def test_the_changed_areas_hold_every_changed_byte(spots):
 
 
 @pytest.fixture
-def work(monkeypatch):
+def runtime(monkeypatch):
     """Counts the pixels that the detector is given, and the lines that each reader is."""
     done, run, recognise = Counter(), OwnModel.run, ocr.recognise
 
@@ -87,24 +87,24 @@ def work(monkeypatch):
     return done
 
 
-def test_one_digit_in_4k_is_seen_and_only_its_surroundings_are_read(work):
+def test_one_digit_in_4k_is_seen_and_only_its_surroundings_are_read(runtime):
     builder = new_builder()
     assert "Total 702" in texts(picture(ROWS | {"Total 702": (3000, 1900)}, (3840, 2160)), builder)
-    work.clear()
+    runtime.clear()
     after = picture(ROWS | {"Total 703": (3000, 1900)}, (3840, 2160))
     assert texts(after, builder) == [*ROWS, "Total 703"]
-    assert (work["lines"], work["pixels"] < 3840 * 2160 / 20) == (1, True)
-    work.clear()
+    assert (runtime["lines"], runtime["pixels"] < 3840 * 2160 / 20) == (1, True)
+    runtime.clear()
     assert "Total 703" in texts(after, builder)
-    assert not work
+    assert not runtime
 
 
-def test_text_that_moved_is_not_read_again(work):
+def test_text_that_moved_is_not_read_again(runtime):
     builder = new_builder()
     texts(picture(ROWS, SIZE), builder)
-    work.clear()
+    runtime.clear()
     assert texts(picture({text: (x + 5, y + 7) for text, (x, y) in ROWS.items()}, SIZE), builder) == list(ROWS)
-    assert work["lines"] == 0
+    assert runtime["lines"] == 0
 
 
 def test_the_readings_that_are_kept_are_bounded(monkeypatch):
@@ -124,14 +124,14 @@ def scene_with(image, elements):
 
 
 @pytest.mark.parametrize("pattern", ["Invoice {} was paid", "第{}号发票已经付款"])
-def test_what_the_tree_says_is_not_read_again_unless_it_is_wrong(work, pattern):
+def test_what_the_tree_says_is_not_read_again_unless_it_is_wrong(runtime, pattern):
     image = picture({pattern.format(n): (20, 10 + 30 * n) for n in range(20)}, (400, 640))
 
     def rows(first):
         return [element("item", pattern.format(first + n), 10, 5 + 30 * n, 380, 30) for n in range(20)]
 
     assert {node.source for node in scene_with(image, rows(0)).nodes} == {"both"}
-    assert max(work["lines"], work["slow lines"]) <= 3
+    assert max(runtime["lines"], runtime["slow lines"]) <= 3
     shifted = scene_with(image, rows(100))
     assert showing(shifted, pattern.format(7))
     assert not showing(shifted, pattern.format(107))

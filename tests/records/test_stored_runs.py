@@ -49,17 +49,6 @@ def test_the_sample_of_each_version_opens_whole(version):
     check_opens_whole(Run(ROOT / f"artifacts/v{version}"))
 
 
-def test_a_run_with_only_the_required_fields_opens_whole(home):
-    events = copy_of_sample(home / "run", origin=None) / "steps.jsonl"
-    lines = [json.loads(line) for line in events.read_bytes().splitlines()]
-    optional = ("at", "place", "improvised", "saved", "window")
-    kept = [
-        {n: v for n, v in line.items() if n not in optional} for line in lines if line["event"] not in ("ready", "sent")
-    ]
-    events.write_text("".join(json.dumps(line) + "\n" for line in kept))
-    check_opens_whole(Run(home / "run"))
-
-
 @settings(max_examples=30)
 @given(cut=st.integers(0, 6000), looks=st.integers(0, 5))
 def test_a_run_that_is_cut_anywhere_opens(home, cut, looks):

@@ -16,7 +16,7 @@ from mio_cua.simulation.generate.scenario import write_run
 
 @pytest.fixture(autouse=True)
 def _samples(home, monkeypatch):
-    shutil.copytree(ROOT / "tests/offline/version1", home, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/routines/version1", home, dirs_exist_ok=True)
     monkeypatch.setenv("MIO_CUA_CONFIRM_OFF", "1")
 
 

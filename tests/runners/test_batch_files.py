@@ -97,7 +97,7 @@ def test_a_record_that_only_resembles_a_total_is_a_task(home, rows):
 
 
 def test_a_new_id_or_a_default_spelled_out_repeats_no_row_of_older_results(home):
-    (home / "out.jsonl").write_bytes((ROOT / "tests/offline/version1/enter.results.jsonl").read_bytes())
+    (home / "out.jsonl").write_bytes((ROOT / "tests/routines/version1/enter.results.jsonl").read_bytes())
     assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Ann")) == ["2"]
     assert due(home, of_rows(home, "id,code\na,1\nb,2\n", 姓名="Ann")) == ["2"]
     assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Bo")) == ["1", "2"]

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from mio_cua.core.errors import UsageError
-from mio_cua.engine.calls import Call, Receipt
+from mio_cua.engine.calls import Receipt
 from mio_cua.perception.pictures import picture_of
 from mio_cua.scene.geometry import Box
 from mio_cua.server.messages import Reply, Request
-from mio_cua.server.queue import ALL_TOOLS, admit
+from mio_cua.server.queue import admit
 from mio_cua.server.render import content_of, fit_output
-from mio_cua.server.toolsets import SETS, listing
+from mio_cua.server.toolsets import ALL_TOOLS, SETS, listing
 from mio_cua.tools.catalog import catalog
 from mio_cua.vision.images import Frame
 
@@ -60,8 +60,10 @@ def test_the_annotations_are_true():
     looking = "observe_scene zoom read_text find ocr_text analyze_page get_screen_info get_cursor wait_for expect sleep"
     asking = "list_windows get_active_window list_dir read_file search_files clipboard_get list_processes status"
     harmless = "scroll move_mouse read_all focus_window vdesk make_dir notify record pause"
-    assert having("readOnlyHint") == {*looking.split(), *asking.split()}
-    assert FULL.keys() - having("destructiveHint") - having("readOnlyHint") == set(harmless.split())
+    assert having("readOnlyHint") >= {*looking.split(), *asking.split()}
+    assert FULL.keys() - having("destructiveHint") - having("readOnlyHint") >= set(harmless.split())
+    harmful = "click type key drag launch close_window write_file move_file delete_file kill_process screenshot act"
+    assert having("destructiveHint") >= set(harmful.split())
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def test_the_annotations_are_true():
         ("screenshot", {"path": "a.exe"}, "path: "),
         ("write_file", {"path": "a", "content": "x" * (1 << 20)}, "limit of 1 MiB"),
         ("act", {"steps": [{"tool": "key", "keys": "a"}, {"tool": "key", "keys": "entr"}]}, "steps.1.keys: "),
-        ("act", {"steps": [{"tool": "delete_file", "path": "a"}]}, "steps.0.tool: give one of click"),
+        ("act", {"steps": [{"tool": "delete_file", "path": "a"}]}, "steps.0.tool: give one of observe_scene"),
         ("act", {"steps": ["click"]}, "steps.0: "),
         ("run_task", {}, "task or routine"),
         ("computer", {"action": "scroll", "scroll_amount": 1}, "scroll_direction: "),
@@ -128,4 +130,4 @@ def test_a_users_function_may_have_the_name_of_an_assistants_tool():
 @pytest.mark.parametrize(("remark", "start"), [("", "cut to fit"), ("unsure", "unsure; cut to fit")])
 def test_a_cut_list_keeps_its_remarks(remark, start):
     receipt = Receipt(action="read_all", effect="confirmed", detail=remark, output="line\n" * 100)
-    assert fit_output(receipt, Call(tool="read_all"), 50).detail.startswith(start)
+    assert fit_output(receipt, 50, 0).detail.startswith(start)

@@ -5,12 +5,14 @@ import time
 from pathlib import Path
 
 import pytest
+import yaml
 from support.endpoint import calls, done, id_of, results
 from support.offline import SCENARIOS, by_id, call, play, stored, written
 from support.offline import done as claim
 
 from mio_cua import AgentConfig, Task, UsageError
 from mio_cua.perception.window_reader import observe_image
+from mio_cua.records.reader import Run
 from mio_cua.scene.text import scene_text
 from mio_cua.simulation.format import load_scenario
 from mio_cua.simulation.generate.scenario import write_run, write_screen
@@ -227,3 +229,18 @@ def test_a_wrong_file_names_its_line_and_field(home, kind, text, message):
     with pytest.raises(UsageError, match=message):
         play(wrong, "press a") if kind == "scenario" else play(right, Task(routine=wrong))
     assert not AgentConfig().artifact_dir.exists()
+
+
+@pytest.mark.parametrize("has_data", [True, False], ids=["today", "before receipts had data"])
+def test_a_remark_on_a_move_is_not_taken_for_its_path(home, has_data):
+    written("files.yaml", "files: {a.txt: A}")
+    turns = call("move_file", src="a.txt", dest="kept/"), call("read_file", path="kept/a.txt")
+    events = stored(play("files.yaml", "Move it", *turns)).folder / "steps.jsonl"
+    lines = [json.loads(line) for line in events.read_text(encoding="utf-8").splitlines()]
+    receipt = next(line["receipt"] for line in lines if "receipt" in line)
+    receipt["detail"] += "; it waited, to keep to actions_per_minute"
+    if not has_data:
+        del receipt["data"], receipt["trace"]
+    events.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+    write_run(Run(events.parent), "moved", home / "moved.yaml", images=False)
+    assert yaml.safe_load((home / "moved.yaml").read_text(encoding="utf-8"))["files"].keys() == {"a.txt", "kept/"}

@@ -9,6 +9,8 @@ from support.process import ROOT, eventually
 from support.rig import Rig
 from support.stage import Probe
 
+from mio_cua.config.timeouts import TIMEOUTS
+
 PAGES = ROOT / "tests/support/pages"
 
 
@@ -27,8 +29,7 @@ BROWSERS = ["chromium", pytest.param("firefox-esr", marks=needs("firefox-esr", g
 
 def impatient(monkeypatch):
     """A target that is rightly not found costs 2 s, not 10."""
-    monkeypatch.setattr("mio_cua.engine.executor.PATIENCE_S", 2)
-    monkeypatch.setattr("mio_cua.tools.wait.PATIENCE_S", 2)
+    monkeypatch.setattr(TIMEOUTS, "target", 2)
 
 
 class Browser:
@@ -48,14 +49,14 @@ class Browser:
         self._is_open = True
 
         def is_shown():
-            return any(sign in node.names and bool(node.ref) == rig.work.settings.tree for node in rig.look().nodes)
+            return any(sign in node.names and bool(node.ref) == rig.runtime.settings.tree for node in rig.look().nodes)
 
         assert eventually(is_shown, 30)
 
     @property
     def report(self):
         """What the page has put in its title; None if nothing."""
-        title = self._rig.window(self._rig.work.target).title.removesuffix(" - Chromium").split(" — ")[0]
+        title = self._rig.window(self._rig.runtime.target_window.id).title.removesuffix(" - Chromium").split(" — ")[0]
         return title[2:] if title.startswith("T ") and title != "T none" else None
 
     def reports(self, text):
@@ -66,7 +67,7 @@ class Browser:
 def native_form(rig, toolkit):
     report = rig.folder / "state.json"
     window = rig.start("/usr/bin/python3", str(ROOT / f"tests/support/pitfalls/{toolkit}.py"), str(report))
-    rig.work.retarget(window, opened_by_us=True)
+    rig.runtime.target_window.select(window, opened_by_us=True)
     rig.call("wait_for", text="Deactivate", timeout_s=30)
     return Probe(window, report)
 

@@ -19,7 +19,7 @@ class Specimen:
         else:
             python = sys.executable if toolkit in ("tk", "win32") else "/usr/bin/python3"
             self.window = stage.start(python, str(FOLDER / f"{toolkit}.py"))
-            stage.work.retarget(self.window)
+            stage.runtime.target_window.select(self.window)
         assert eventually(
             lambda: any("Press" in node.names and (node.ref or toolkit == "tk") for node in stage.look().nodes)
         )

@@ -9,39 +9,42 @@ from support.process import ROOT, eventually
 from mio_cua import AgentConfig, Call
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.session.session import Bench
+from mio_cua.engine.locator import Locator
+from mio_cua.session.environment import Environment
+from mio_cua.session.session import Session
 from mio_cua.steps.parser import parse_steps
 
 
 class Stage:
     def __init__(self, folder, **settings):
         self.folder, self.questions, self.answer = folder, [], False
-        self.bench = Bench(
+        self.session = Session(
             AgentConfig(**{"desktop": "virtual" if sys.platform == "linux" else "current"} | settings),
             confirm=lambda question: self.questions.append(question) or self.answer,
-            options=DesktopOptions(folder=folder, private_home=True),
+            environment=Environment(DesktopOptions(folder=folder, private_home=True)),
+            persistent=False,
         )
-        self.bench.open()
-        self.work, self.desktop = self.bench.work, self.bench.work.desktop
+        self.session.start()
+        self.runtime, self.desktop = self.session.runtime, self.session.runtime.desktop
 
     def close(self):
-        self.bench.close()
+        self.session.close()
 
     def configure(self, **settings):
-        self.work.guard.follow(self.work.settings.model_copy(update=settings))
+        self.session.source.replace(self.runtime.settings.model_copy(update=settings))
 
     def call(self, tool, shown=None, **args):
-        return self.bench.executor.execute(Call(tool=tool, args=args), shown)
+        return self.session.executor.execute(Call(tool=tool, args=args), Locator(shown)).receipt
 
     def do(self, steps):
         """Does the steps, which must all be delivered, and returns the last receipt."""
-        for step in parse_steps(steps, self.work.variables):
-            receipt = self.bench.executor.execute(step)
+        for step in parse_steps(steps, self.runtime.variables):
+            receipt = self.session.executor.execute(step).receipt
             assert receipt.delivered, f"{receipt.action}: {receipt.outcome}"
         return receipt
 
     def look(self):
-        return self.work.refresh_uncached()
+        return self.runtime.observer.refresh_uncached()
 
     def node(self, name, role=None):
         return next(node for node in self.look().nodes if name in node.names and role in (None, node.role))
@@ -66,7 +69,7 @@ class Stage:
         probe = Probe(
             self.start(sys.executable, str(ROOT / "tests/support/probe.py"), title, str(report), geometry), report
         )
-        mode = self.work.settings.input
+        mode = self.runtime.settings.input
         self.configure(input="real")  # under Wine a new window counts as input, and `auto` would leave it behind
         self.do(f'focus "{title}"')
         self.configure(input=mode)

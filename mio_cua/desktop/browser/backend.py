@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
@@ -11,23 +12,23 @@ from mio_cua.desktop.browser.input import TabInput
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.page_tree import PageTree
 from mio_cua.desktop.browser.session import Blocked, Facts
-from mio_cua.desktop.browser.tab import Tab
+from mio_cua.desktop.browser.tab import TAB, Tab
 from mio_cua.desktop.browser.tabs import Tabs
 from mio_cua.desktop.common.background import Background
 from mio_cua.desktop.common.gestures import Direction
 from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor, WindowChanged
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import TAB, Element, Window
+from mio_cua.scene.graph import Element, Window
 from mio_cua.vision.images import Frame
 
 _TRIES, _BETWEEN_S = 4, 0.1  # a page that is being replaced answers with errors for a moment
 
 
 class WithTabs(Desktop):
-    def __init__(self, native: Desktop, scope: CancelScope) -> None:
+    def __init__(self, native: Desktop, scope: CancelScope, vet_file: Callable[[str], Path]) -> None:
         self._native, self._scope = native, scope
-        self._tabs = native.launcher.tabs = Tabs(scope, lambda name: self.vet_file(name))
+        self._tabs = native.launcher.tabs = Tabs(scope, vet_file)
         self._input = TabInput(self._tabs.tab_of, scope, self.wait_idle)
         self.pointer, self.keyboard, self.background = native.pointer, native.keyboard, native.background
         self.launcher, self.workspaces, self.tree = native.launcher, native.workspaces, _Trees(native.tree, self._tabs)
@@ -40,10 +41,10 @@ class WithTabs(Desktop):
         return [*self._native.windows(), *(window for tab in self._tabs.all() for window in tab.windows())]
 
     def background_of(self, window: Window | None) -> Background:
-        return self._input if window and window.is_tab else self.background
+        return self._input if window and window.id.startswith(TAB) else self.background
 
     def on_screen(self, surfaces: Sequence[Window]) -> Sequence[Window]:
-        if not (surfaces and surfaces[0].is_tab):
+        if not (surfaces and surfaces[0].id.startswith(TAB)):
             return surfaces
         browsers = {tab.session.link.pid for tab in self._tabs.all() if tab.id == surfaces[0].id}
         own = [window for window in self._native.windows() if window.pid in browsers]
@@ -53,7 +54,7 @@ class WithTabs(Desktop):
         return self._tabs.news()
 
     def capture(self, window: Window) -> Frame:
-        if not window.is_tab:
+        if not window.id.startswith(TAB):
             return self._native.capture(window)
         for left in reversed(range(_TRIES)):
             tab = self._tabs.tab_of(window)
@@ -68,11 +69,11 @@ class WithTabs(Desktop):
         raise AssertionError
 
     def check_operable(self, window: Window) -> None:
-        self._tabs.tab_of(window).session.attach() if window.is_tab else self._native.check_operable(window)
+        self._tabs.tab_of(window).session.attach() if window.id.startswith(TAB) else self._native.check_operable(window)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         """A tab that can't be reached is not frozen; the input says what is wrong."""
-        if not window.is_tab:
+        if not window.id.startswith(TAB):
             return self._native.answers(window, timeout_s)
         try:
             (session := self._tabs.tab_of(window).session).attach()
@@ -84,7 +85,7 @@ class WithTabs(Desktop):
         return asked.done() or bool(session.dialog) or session.has_crashed or session.is_loading
 
     def wait_idle(self, window: Window, timeout_s: float) -> bool:
-        if not window.is_tab:
+        if not window.id.startswith(TAB):
             return self._native.wait_idle(window, timeout_s)
         answered = self.answers(window, timeout_s)
         with contextlib.suppress(ActionError):
@@ -92,11 +93,11 @@ class WithTabs(Desktop):
         return answered
 
     def activate(self, window: Window) -> None:
-        if not window.is_tab:
+        if not window.id.startswith(TAB):
             self._native.activate(window)
 
     def close_window(self, window: Window) -> None:
-        if not window.is_tab:
+        if not window.id.startswith(TAB):
             self._native.close_window(window)
         elif (tab := self._tabs.tab_of(window)).id == window.id:
             tab.close()
@@ -104,7 +105,7 @@ class WithTabs(Desktop):
             sheet.close()
 
     def is_off_limits(self, window: Window) -> bool:
-        return not window.is_tab and self._native.is_off_limits(window)
+        return not window.id.startswith(TAB) and self._native.is_off_limits(window)
 
     def monitors(self) -> list[Monitor]:
         return self._native.monitors()
@@ -147,12 +148,12 @@ class _Trees(TreeAccess):
         self._elements: Sequence[Element] = ()  # a page that is blocked stays as it was
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
-        if not (surfaces and surfaces[0].is_tab):
+        if not (surfaces and surfaces[0].id.startswith(TAB)):
             return self._native.read(surfaces, out_of_view)
         return self._read(surfaces, lambda tab: PageTree(tab, out_of_view))
 
     def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        if not surfaces[0].is_tab:
+        if not surfaces[0].id.startswith(TAB):
             return self._native.read_changed(surfaces, changed)
         return self._read(surfaces, lambda tab: PageTree(tab, False, self._last, changed))
 

@@ -6,6 +6,7 @@ import functools
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -21,13 +22,15 @@ from mio_cua.desktop.browser.session import Blocked, DebuggerSession, Facts
 from mio_cua.desktop.browser.sheets import TOOLBAR_HEIGHT, Dialog, DropDown, Sheet, Toolbar, Widget
 from mio_cua.desktop.protocols import WindowChanged
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import TAB, Window
+from mio_cua.scene.graph import Capabilities, Window
 from mio_cua.scene.text import quote
 from mio_cua.vision.images import Frame, Image, from_png
 
 _LOADING_S, _DIALOG_S = 30.0, 5.0
 _FRESH_S = 0.01  # a look often follows the last picture of a wait at once
 _ESCAPE = {"key": "Escape", "windowsVirtualKeyCode": 27}
+TAB = "browser:"  # begins the id of a tab, and of its dialogs
+_CAPABILITIES = Capabilities(on_screen=False, real_input=False, synchronous=True, web_page=True)
 
 
 class Tab:
@@ -71,10 +74,11 @@ class Tab:
 
     def windows(self) -> list[Window]:
         app = self.session.link.browser
-        own = [Window(self.id, self.title or self.toolbar.url, self.box, app)]
+        own = [Window(self.id, self.title or self.toolbar.url, self.box, app, capabilities=_CAPABILITIES)]
         if sheet := self.sheet:
             modal = sheet.kind == "dialog"
-            own.append(Window(self.surface_of(sheet), sheet.title, sheet.box, app, 0, sheet.kind, self.id, modal))
+            surface = Window(self.surface_of(sheet), sheet.title, sheet.box, app, 0, sheet.kind, self.id, modal)
+            own.append(replace(surface, capabilities=_CAPABILITIES))
         return own
 
     def capture(self, window: Window) -> Frame:

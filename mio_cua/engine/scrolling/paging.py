@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from mio_cua.core.messages import tr
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.scrolling.wheel import Wheel
+from mio_cua.engine.tool import ToolContext
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
@@ -40,16 +40,16 @@ class PagedText(NamedTuple):
 class Pager:
     """`on_page` is called at each page that is read."""
 
-    def __init__(self, work: Runtime, wheel: Wheel, on_page: Callable[[], None]) -> None:
-        self._work, self._wheel, self._area, self._on_page = work, wheel, wheel.area, on_page
-        self._deadline = work.scope.now() + READ_S
+    def __init__(self, ctx: ToolContext, wheel: Wheel, on_page: Callable[[], None]) -> None:
+        self._ctx, self._wheel, self._area, self._on_page = ctx, wheel, wheel.area, on_page
+        self._deadline = ctx.scope.now() + READ_S
         self._known_fits = cache(fits)
         self._notch = 0.0  # pixels
-        self._trusts_tree = not all(line.is_drawn for line in self._lines_in(work.scene))
+        self._trusts_tree = not all(line.is_drawn for line in self._lines_in(ctx.scene))
 
     @property
     def _is_late(self) -> bool:
-        return self._work.scope.now() > self._deadline
+        return self._ctx.scope.now() > self._deadline
 
     def _lines_in(self, scene: Scene) -> tuple[ListLine, ...]:
         node = self._area.node
@@ -58,17 +58,17 @@ class Pager:
     def _view(self, look: Observation) -> tuple[ListLine, ...]:
         lines = self._lines_in(look.scene)
         from_pixels = all(line.is_drawn for line in lines)
-        return lines if from_pixels else self._lines_in(self._work.eyes.without_tree(look.capture))
+        return lines if from_pixels else self._lines_in(self._ctx.observer.reader.without_tree(look.capture))
 
     def _page(self, notches: int = 0) -> _Page:
-        work, view = self._work, self._view(self._work.look)
+        ctx, view = self._ctx, self._view(self._ctx.observation)
 
         def is_told(scene: Scene) -> bool:
             return not view or share_told(self._lines_in(scene), view) >= _LEAST_TOLD
 
-        if self._trusts_tree and not is_told(work.scene):
-            self._trusts_tree = work.scope.until(lambda: is_told(work.refresh_uncached()), _TREE_LAG_S, 0.1)
-        return _Page(view, self._lines_in(work.scene) if self._trusts_tree else (), notches)
+        if self._trusts_tree and not is_told(ctx.scene):
+            self._trusts_tree = ctx.scope.until(lambda: is_told(ctx.observer.refresh_uncached()), _TREE_LAG_S, 0.1)
+        return _Page(view, self._lines_in(ctx.scene) if self._trusts_tree else (), notches)
 
     def _stride(self) -> int:
         return max(1, int(_STRIDE * self._wheel.state.box.height / self._notch)) if self._notch else 1
@@ -78,7 +78,7 @@ class Pager:
 
     def _turn(self, way: Way, patient: bool = True) -> list[_Page]:
         """The next page, after any that looked just like this one; none at the end."""
-        wheel, before, pages = self._wheel, self._work.look, list[_Page]()
+        wheel, before, pages = self._wheel, self._ctx.observation, list[_Page]()
         for blind in range(_MOST_BLIND if wheel.is_blank or self._repeats(self._view(before)) else 1):
             notches = self._stride() + blind * (not self._notch)
             moved = wheel.turn(way, notches)
@@ -95,8 +95,8 @@ class Pager:
     def rewind(self) -> bool:
         """Returns whether the top was reached."""
         for count in range(_MOST_LEAPS):
-            self._work.report(tr("going to the top ({count})", count=count + 1))
-            before, notches = self._work.look, _LEAP if count else _LEAP // 6
+            self._ctx.options.report(tr("going to the top ({count})", count=count + 1))
+            before, notches = self._ctx.observation, _LEAP if count else _LEAP // 6
             if not (self._wheel.turn("up", notches) or self._wheel.await_more("up", before, notches)):
                 return True
             if self._is_late:
@@ -144,13 +144,13 @@ class Pager:
                 )
                 break
             self._on_page()
-            self._work.report(tr("read {count} pages", count=len(pages)))
+            self._ctx.options.report(tr("read {count} pages", count=len(pages)))
         if ended and self._wheel.is_blocked:
             doubts.append(tr("it stopped at controls that the wheel would change"))
         if len(pages) == 1:
             if not self._wheel.state.moved:
                 doubts.append(tr("where many lines are alike, their number may be wrong"))
-            lines = [line for line in self._lines_in(self._work.scene) if line.box.touches(self._wheel.state.box)]
+            lines = [line for line in self._lines_in(self._ctx.scene) if line.box.touches(self._wheel.state.box)]
             return PagedText(lines, False, doubts, not self._trusts_tree)
         last_is_sure = self._joint(way, *pages[-2:])[1] or not self._fits(way, *pages[-2:])
         in_doubt = ended and (self._repeats(pages[-1].view) or not last_is_sure)

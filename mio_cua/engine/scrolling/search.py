@@ -3,25 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.scrolling.areas import Area, MainArea, areas_for
 from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
 from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import ToolContext
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 
-SEARCH_S = 60.0
 _MOST_BLANK_PAGES = 10
 _LINE = 24  # pixels
 
 
 def scroll_until(
-    work: Runtime,
-    hands: InputDriver,
+    ctx: ToolContext,
     area: ResolvedTarget,
     found: Callable[[Scene], object],
     first: Direction = "down",
@@ -31,34 +29,34 @@ def scroll_until(
 
     The receipt's remarks say so if the search was cut short, or if the view could not be put back.
     """
-    search = _Search(work, hands, found, first, timeout_s or SEARCH_S)
+    search = _Search(ctx, found, first, timeout_s or TIMEOUTS.search)
     if search.is_found():
         return True
-    areas = areas_for(work.look, area)
+    areas = areas_for(ctx.observation, area)
     if isinstance(area, MainArea):
-        areas.sort(key=lambda one: not _has_come_up(one, work))
+        areas.sort(key=lambda one: not _has_come_up(one, ctx))
     search.new.among(areas)
     if search.among(areas, isinstance(area, MainArea)):
         return True
-    if search.refusals and not hands.sent:
+    if search.refusals and not ctx.input.sent:
         raise search.refusals[0]
     return False
 
 
-def _has_come_up(area: Area, work: Runtime) -> bool:
+def _has_come_up(area: Area, ctx: ToolContext) -> bool:
     """Return whether the last action brought the area or its lines, as it does those of a list that drops down."""
-    _, new = work.new_nodes
+    new = ctx.observer.new_nodes.ids
     if not area.start:
         return area.node.id in new
     around = Box(*area.start, 1, 1).grown(_LINE, _LINE)
-    return any(node.id in new and node.box.touches(around) for node in work.scene.nodes)
+    return any(node.id in new and node.box.touches(around) for node in ctx.scene.nodes)
 
 
 class NewAreas:
     """Picks out the inner areas that a page brings into view, once each."""
 
-    def __init__(self, work: Runtime) -> None:
-        self._work = work
+    def __init__(self, ctx: ToolContext) -> None:
+        self._ctx = ctx
         self._ids: set[int] = set()
         self._texts: set[str] = set()
 
@@ -66,7 +64,7 @@ class NewAreas:
         new = []
         for area in areas:
             box = area.bounds or area.node.box
-            texts = {node.text for node in self._work.scene.nodes if node.text and box.contains(node.box.center)}
+            texts = {node.text for node in self._ctx.scene.nodes if node.text and box.contains(node.box.center)}
             is_known = len(texts & self._texts) > len(texts) / 2 if area.start else area.node.id in self._ids
             if not is_known:
                 new.append(area)
@@ -77,20 +75,18 @@ class NewAreas:
 
 
 class _Search:
-    def __init__(
-        self, work: Runtime, hands: InputDriver, found: Callable[[Scene], object], first: Direction, timeout_s: float
-    ) -> None:
-        self._work, self._hands, self._found, self._first = work, hands, found, first
-        self._timeout_s, self._deadline = timeout_s, work.scope.now() + timeout_s
-        self.new = NewAreas(work)
+    def __init__(self, ctx: ToolContext, found: Callable[[Scene], object], first: Direction, timeout_s: float) -> None:
+        self._ctx, self._found, self._first = ctx, found, first
+        self._timeout_s, self._deadline = timeout_s, ctx.scope.now() + timeout_s
+        self.new = NewAreas(ctx)
         self.refusals: list[ActionError] = []
 
     def is_found(self) -> bool:
-        if not self._found(self._work.scene):
+        if not self._found(self._ctx.scene):
             return False
-        self._work.await_tree()  # or the buttons beside what was found would be those of other rows
-        scene = self._work.scene
-        if self._work.look.tree_lags:  # it may still describe a page that has been left
+        self._ctx.observer.await_tree()  # or the buttons beside what was found would be those of other rows
+        scene = self._ctx.scene
+        if self._ctx.observation.tree_lags:  # it may still describe a page that has been left
             scene = replace(scene, nodes=tuple(node for node in scene.nodes if node.source != "tree"))
         return bool(self._found(scene))
 
@@ -100,7 +96,7 @@ class _Search:
         for area in areas:
             if self._is_late() or (searched and not all_of_them):
                 break
-            wheel = Wheel(self._work, self._hands, area, sideways=self._first in ("left", "right"))
+            wheel = Wheel(self._ctx, area, sideways=self._first in ("left", "right"))
             wheel.goes_by_bar = True
             way = wheel.start(self._first)
             if way and not any(wheel.state.is_same_as(other.state) for other in searched):
@@ -108,11 +104,11 @@ class _Search:
                 if self._through(wheel, way, nested):
                     return True
             if wheel.is_blocked and way:
-                self._remark(tr("it stopped at controls that the wheel would change"))
+                self._ctx.input.remark(tr("it stopped at controls that the wheel would change"))
             if wheel.refusal:
                 self.refusals.append(wheel.refusal)
             if not wheel.restore():
-                self._remark(tr("the view could not be put back"))
+                self._ctx.input.remark(tr("the view could not be put back"))
         return self.is_found()
 
     def _through(self, wheel: Wheel, way: Direction, nested: bool) -> bool:
@@ -142,18 +138,16 @@ class _Search:
             if not wheel.is_blank:
                 text_at = wheel.state.pages_gone
             elif abs(wheel.state.pages_gone - text_at) > _MOST_BLANK_PAGES:
-                return self._remark(tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES))
-            before, notches = self._work.look, wheel.state.page
+                return self._ctx.input.remark(
+                    tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES)
+                )
+            before, notches = self._ctx.observation, wheel.state.page
             if not (wheel.turn(way, notches) or wheel.await_more(way, before, notches) or wheel.turn(way, 1)):
                 yield  # the last turn may have moved the view by an amount that could not be measured
                 return None
         return None
 
     def _is_late(self) -> bool:
-        if is_late := self._work.scope.now() > self._deadline:
-            self._remark(tr("the search was cut short after {seconds:g} s", seconds=self._timeout_s))
+        if is_late := self._ctx.scope.now() > self._deadline:
+            self._ctx.input.remark(tr("the search was cut short after {seconds:g} s", seconds=self._timeout_s))
         return is_late
-
-    def _remark(self, text: str) -> None:
-        if text not in self._hands.remarks:
-            self._hands.remarks.append(text)

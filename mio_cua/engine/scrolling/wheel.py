@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.scrolling.areas import ONE_SCROLLER, TAKES_WHEEL, Area, boxed_areas, text_lines, wheel_takers
 from mio_cua.engine.scrolling.state import LONGEST_NOTCH, SLACK, WIDEST_BAR, ScrollState
 from mio_cua.engine.scrolling.wheel_point import Lane, clear_lane
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
+from mio_cua.engine.tool import ToolContext
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differences
 from mio_cua.scene.geometry import Box, Point
@@ -27,13 +26,13 @@ _FARTHEST = 100_000  # pixels
 
 
 class Wheel:
-    def __init__(self, work: Runtime, hands: InputDriver, area: Area, sideways: bool = False) -> None:
-        self._work, self._hands, self.area = work, hands, area
+    def __init__(self, ctx: ToolContext, area: Area, sideways: bool = False) -> None:
+        self._ctx, self.area = ctx, area
         self.state = ScrollState(area, sideways)
         self.refusal: ActionError | None = None
         self.is_blocked = False  # controls covered all the places where the wheel could be turned
         self.goes_by_bar = False  # over lines that are all alike, a change of the scroll bar counts as a move
-        self._start, self._layout = work.look, work.scene.layout
+        self._start, self._layout = ctx.observation, ctx.scene.layout
         self._point = area.start or area.node.box.center
         self._avoided: list[Box] = []
         self._fixed: set[tuple[str, Box]] = set()  # lines that stood still while the rest moved
@@ -45,10 +44,10 @@ class Wheel:
         Through the tree, an area that doesn't scroll refuses to. That is kept in `refusal`.
         """
         # A busy application draws late. Wait for that only where the tree says that there is more to see.
-        must_scroll = self._work.look.is_partial and self.area.node.ref
+        must_scroll = self._ctx.observation.is_partial and self.area.node.ref
         try:
             for way in (first, OPPOSITE[first]):
-                before = self._work.look
+                before = self._ctx.observation
                 if self.turn(way, 1) or (must_scroll and self.await_more(way, before, 1)):
                     return way
             return None
@@ -66,9 +65,9 @@ class Wheel:
             if not burst:
                 self.is_blocked = True
                 break
-            before, self._point = self._work.look, point
-            self._hands.scroll(ResolvedTarget(self.area.node, point), way, burst)
-            if any(s.kind == "dialog" and s.id not in self._layout for s in self._hands.settle().surfaces):
+            before, self._point = self._ctx.observation, point
+            self._ctx.input.scroll(ResolvedTarget(self.area.node, point), way, burst)
+            if any(s.kind == "dialog" and s.id not in self._layout for s in self._ctx.input.settle().surfaces):
                 raise PartialInputError("A dialog came up while it was scrolling.")
             if not self._measure(before, _SIGN[way] * burst):
                 break
@@ -79,14 +78,14 @@ class Wheel:
         """Return whether a turn that showed nothing takes effect late."""
 
         def has_moved() -> bool:
-            self._work.refresh()
+            self._ctx.observer.refresh()
             return self._measure(before, _SIGN[way] * notches)
 
-        return self._work.scope.until(has_moved, _LOADING_S, 0.1)
+        return self._ctx.scope.until(has_moved, _LOADING_S, 0.1)
 
     def restore(self) -> bool:
         """Scroll back to the start, to the nearest notch. Return whether that worked."""
-        state, deadline, is_close = self.state, self._work.scope.now() + _RESTORE_S, False
+        state, deadline, is_close = self.state, self._ctx.scope.now() + _RESTORE_S, False
         onward: Direction = "right" if state.sideways else "down"
         for _ in range(_MOST_RESTORING_TURNS):
             if not state.moved or self._is_at_start():
@@ -96,18 +95,18 @@ class Wheel:
             count = round(notches) if is_close else math.ceil(notches - 0.02)
             is_close |= count <= 1
             way = OPPOSITE[onward] if state.offset > 0 else onward
-            if not count or self._work.scope.now() > deadline or not self.turn(way, min(count, _MOST_NOTCHES)):
+            if not count or self._ctx.scope.now() > deadline or not self.turn(way, min(count, _MOST_NOTCHES)):
                 return notches <= 1 or self._is_at_start()
         return False
 
     @property
     def is_blank(self) -> bool:
-        return not self.lines(self._work.look)
+        return not self.lines(self._ctx.observation)
 
     @property
     def is_monotonous(self) -> bool:
         """Whether the view would look the same some lines further on."""
-        nodes = [node for node in self._work.scene.nodes if node.surface == self.area.node.surface]
+        nodes = [node for node in self._ctx.scene.nodes if node.surface == self.area.node.surface]
         return repeats(lines_of(nodes, self.state.limit), self.state.box, whole=False)
 
     def lines(self, look: Observation) -> list[Node]:
@@ -125,7 +124,7 @@ class Wheel:
             return []
         return [
             area
-            for area in boxed_areas(self._work.look, node.surface, node.box)
+            for area in boxed_areas(self._ctx.observation, node.surface, node.box)
             if area.bounds and area.bounds.touches(region) and area.bounds != self.area.bounds
             if area.bounds.clip(region).height < region.height - 2 * SLACK
         ]
@@ -144,7 +143,7 @@ class Wheel:
 
     def _burst(self, sign: int, notches: int) -> tuple[Point, int]:
         """Return where to turn the wheel, and how many of the notches are safe there."""
-        state, look, node = self.state, self._work.look, self.area.node
+        state, look, node = self.state, self._ctx.observation, self.area.node
         controls = [other for other in wheel_takers(look.scene, node) if other.box.touches(state.region)]
         self._saw_controls |= any(control.role in TAKES_WHEEL for control in controls)
         # A header or a sideways scroll bar may lie at either end.
@@ -171,14 +170,14 @@ class Wheel:
         return found.point, min(notches, 1 + int(found.clear // notch))
 
     def _differences(self, before: Observation) -> list[Box]:
-        return differences(before.capture, self._work.look.capture, but=self._work.rest.animated)
+        return differences(before.capture, self._ctx.observation.capture, but=self._ctx.observer.animated)
 
     def _changes(self, before: Observation) -> list[Box]:
         """Return what has changed in the area."""
         return [part for box in self._differences(before) if (part := box.clip(self.state.limit)).area]
 
     def _shift(self, before: Observation, within: Box, possible: range) -> Shift | None:
-        old, new = (look.frame_of(self.area.node.surface) for look in (before, self._work.look))
+        old, new = (look.frame_of(self.area.node.surface) for look in (before, self._ctx.observation))
         return measure_shift(old, new, within, possible, self.state.sideways) if old and new else None
 
     def _measure(self, before: Observation, notches: int) -> bool:
@@ -197,8 +196,10 @@ class Wheel:
         if not (changes := self._content_changes(before, shift)):
             return False
         state.record(changes, shift, notches)
-        if shift and not self._work.look.tree_lags:
-            old, new = ({(line.text, line.box) for line in self.lines(look)} for look in (before, self._work.look))
+        if shift and not self._ctx.observation.tree_lags:
+            old, new = (
+                {(line.text, line.box) for line in self.lines(look)} for look in (before, self._ctx.observation)
+            )
             self._fixed |= old & new if len(old & new) < len(new) / 2 else set()
         return True
 
@@ -216,16 +217,16 @@ class Wheel:
             return [*changes, *(line.box for line in self.lines(before))]
         if not content or state.along(Box.around(content)).height >= state.along(limit).height / 2:
             return content
-        surface, looks = self.area.node.surface, (before, self._work.look)
+        surface, looks = self.area.node.surface, (before, self._ctx.observation)
         views = [lines_of([node for node in look.scene.nodes if node.surface == surface], limit) for look in looks]
         return content if is_shifted(*views) else []
 
     def _undo_outer(self, before: Observation, changed: Sequence[Box], shift: Shift, notches: int) -> None:
         """Put back the scroller around this one, from a point beside this one."""
         state, node = self.state, self.area.node
-        if self._hands.route != "accessibility":
-            node = surface_of(node, self._work.scene).as_node("pane")
-        outer = Wheel(self._work, self._hands, Area(node), state.sideways)
+        if self._ctx.input.route != "accessibility":
+            node = surface_of(node, self._ctx.scene).as_node("pane")
+        outer = Wheel(self._ctx, Area(node), state.sideways)
         outer.state.record(changed, shift, notches)
         outer._start, outer._point = before, self._point
         outer._avoided = [Box.around([state.box, state.along(state.along(state.box).moved(0, -shift.pixels))])]

@@ -4,11 +4,9 @@ from typing import Literal
 
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import literal
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.text.entry import PendingEntry
+from mio_cua.engine.runtime import PendingEntry
 from mio_cua.engine.text.read_back import compare_held, correct, unverified, wrong_value
-from mio_cua.engine.tool import ToolResult
+from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.scene.graph import CHECKABLES, PARAGRAPH, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.targets import showing
 from mio_cua.scene.text import describe, quote
@@ -19,11 +17,11 @@ from mio_cua.scene.values import Similarity, compare, is_date_or_time, is_number
 Commit = Literal["leaving", "tab", "enter", "button"]
 
 
-def prepare_commit(work: Runtime, hands: InputDriver) -> None:
+def prepare_commit(ctx: ToolContext) -> None:
     """Before Enter or Tab. A cell's editor corrects the word at the caret as it closes, unless that is selected."""
-    editor = hands.entry and work.scene.by_id.get(hands.entry.field.id)
-    if editor and PARAGRAPH in editor.states and _is_over_sheet(editor, work.scene):
-        work.desktop.tree.select_text(editor.ref or "", whole=True)
+    editor = ctx.input_state.entry and ctx.scene.by_id.get(ctx.input_state.entry.field.id)
+    if editor and PARAGRAPH in editor.states and _is_over_sheet(editor, ctx.scene):
+        ctx.desktop.tree.select_text(editor.ref or "", whole=True)
 
 
 def _is_over_sheet(editor: Node, scene: Scene) -> bool:
@@ -31,23 +29,23 @@ def _is_over_sheet(editor: Node, scene: Scene) -> bool:
     return any(n.role == "table" and "focused" in n.states and n.box.contains(editor.box.center) for n in scene.nodes)
 
 
-def check_commit(work: Runtime, hands: InputDriver, by: Commit) -> ToolResult:
+def check_commit(ctx: ToolContext, by: Commit) -> ToolResult:
     """By a look after the input that ended the entry. Raises BrokeOff if the field has changed the value."""
-    entry, hands.entry = hands.entry, None
-    if not entry or not work.answering:
+    entry, ctx.input_state.entry = ctx.input_state.entry, None
+    if not entry or not ctx.observer.is_responding:
         return ToolResult(confirmed=not entry)
-    typed, now = entry.field.value or "", hands.settle().by_id.get(entry.field.id)
+    typed, now = entry.field.value or "", ctx.input.settle().by_id.get(entry.field.id)
     if PARAGRAPH in entry.field.states and _is_over_sheet(entry.field, entry.before):
-        cell = _cell_of(entry, work.scene)
+        cell = _cell_of(entry, ctx.scene)
         return _check_cell(cell, typed) if cell else unverified(tr("its cell is not in view"))
     if not now or now.value is None or now.value == typed:
         return ToolResult(confirmed=True)
     if PARAGRAPH in now.states and by == "enter":
-        return _check_paragraph(work, hands, now, typed[: entry.caret])
+        return _check_paragraph(ctx, now, typed[: entry.caret])
     has_left = by == "leaving" or (by == "tab" and "focused" not in now.states)
     if now.role != "field" or not (has_left or (entry.is_aimed and by != "tab")):
         return ToolResult(confirmed=True)
-    if not now.value and len(showing(work.scene, literal(typed))) > len(showing(entry.before, literal(typed))):
+    if not now.value and len(showing(ctx.scene, literal(typed))) > len(showing(entry.before, literal(typed))):
         return ToolResult(confirmed=True)  # it has become a tag, or a row of a list
     if (likeness := compare_held(typed, now)) >= Similarity.FORMATTED:
         return ToolResult(confirmed=True)
@@ -58,17 +56,17 @@ def check_commit(work: Runtime, hands: InputDriver, by: Commit) -> ToolResult:
     raise wrong_value(now, now.value)
 
 
-def check_commit_by_click(work: Runtime, hands: InputDriver, clicked: Node) -> ToolResult:
+def check_commit_by_click(ctx: ToolContext, clicked: Node) -> ToolResult:
     """A click on a suggestion, or on a button within the field, is meant to change the value."""
-    entry = hands.entry
+    entry = ctx.input_state.entry
     known = entry and entry.before.by_id.get(clicked.id)
     if not (entry and known and known.text == clicked.text) or clicked.box.touches(entry.field.box):
         return ToolResult()
-    if clicked.name and hands.settle().by_id.get(entry.field.id, entry.field).value == clicked.name:
+    if clicked.name and ctx.input.settle().by_id.get(entry.field.id, entry.field).value == clicked.name:
         return ToolResult()
     if clicked.role in TEXT_INPUTS:
-        return check_commit(work, hands, "leaving")
-    return check_commit(work, hands, "button") if clicked.role in CHECKABLES | {"button", "cell"} else ToolResult()
+        return check_commit(ctx, "leaving")
+    return check_commit(ctx, "button") if clicked.role in CHECKABLES | {"button", "cell"} else ToolResult()
 
 
 def _doubt(node: Node) -> ToolResult:
@@ -109,11 +107,11 @@ def _check_cell(cell: Node, typed: str) -> ToolResult:
     raise wrong_value(cell, shown)
 
 
-def _check_paragraph(work: Runtime, hands: InputDriver, paragraph: Node, wanted: str) -> ToolResult:
+def _check_paragraph(ctx: ToolContext, paragraph: Node, wanted: str) -> ToolResult:
     """Enter ends the paragraph at the caret, and has its last word corrected or completed."""
     if (paragraph.value or "").rstrip() != wanted.rstrip() and not (paragraph.value or "").startswith(wanted + "\n"):
-        correct(work, hands, paragraph, wanted)
-        now = work.scene.by_id.get(paragraph.id, paragraph)
+        correct(ctx, paragraph, wanted)
+        now = ctx.scene.by_id.get(paragraph.id, paragraph)
         if now.value != wanted:
             raise wrong_value(now, now.value or "")
     return ToolResult(confirmed=True)

@@ -4,7 +4,7 @@ from mio_cua.core.errors import ActionError
 from mio_cua.core.textmatch import normalize
 from mio_cua.desktop.common.gestures import CATCH_UP_S
 from mio_cua.desktop.common.tree_access import FieldState
-from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.tool import ToolContext
 from mio_cua.perception.settling import differences
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import ICON, PARAGRAPH, ROW_PARTS, TEXT_INPUTS, Node, Scene
@@ -25,9 +25,9 @@ def is_part_beside(first: Node, other: Node) -> bool:
 class FocusWatch:
     """For one run of text with no Tab or Enter that moves the focus. `field` is where it goes, if that is known."""
 
-    def __init__(self, work: Runtime, field: Node | None, text: str) -> None:
-        self._work, self._text, self._start, self._capture = work, normalize(text), work.scene, work.look.capture
-        self._layout = work.scene.layout
+    def __init__(self, ctx: ToolContext, field: Node | None, text: str) -> None:
+        self._ctx, self._text, self._start, self._capture = ctx, normalize(text), ctx.scene, ctx.observation.capture
+        self._layout = ctx.scene.layout
         self._follow(field)
 
     def _follow(self, field: Node | None) -> None:
@@ -38,7 +38,7 @@ class FocusWatch:
         self._length, self._unechoed, self._patience_s = state and state.length, 0, _ECHO_S
 
     def _state(self) -> FieldState | None:
-        return self._work.desktop.tree.field_state(self._field.ref or "") if self._field else None
+        return self._ctx.desktop.tree.field_state(self._field.ref or "") if self._field else None
 
     def before_key(self, char: str) -> None:
         """Raises ActionError if the key would go elsewhere."""
@@ -50,16 +50,18 @@ class FocusWatch:
 
     def _catch_up(self) -> None:
         """Waits until the application has taken the keys so far, and shown any dialog that they brought up."""
-        work = self._work
-        surface = work.guard.focus_tracker.surface(work.scene)
+        ctx = self._ctx
+        surface = ctx.guard.focus_tracker.surface(ctx.scene)
         echoes = self._asks and self._length is not None
-        is_current = self._await_echo() if echoes else self._asks and work.in_tab  # a tab answers each key
-        if not work.in_tab and (not echoes or (self._field and work.scene.in_document(self._field))):
-            work.desktop.wait_idle(surface, CATCH_UP_S)  # a page's dialog is made by another process than its text
+        is_current = (
+            self._await_echo() if echoes else self._asks and ctx.capabilities.synchronous
+        )  # a tab answers each key
+        if not ctx.capabilities.synchronous and (not echoes or (self._field and ctx.scene.in_document(self._field))):
+            ctx.desktop.wait_idle(surface, CATCH_UP_S)  # a page's dialog is made by another process than its text
         if not (echoes or is_current):
-            work.scope.sleep(_PAINT_S)
+            ctx.scope.sleep(_PAINT_S)
         self._unechoed = 0
-        capture = work.eyes.listed(work.target) if is_current else work.eyes.capture(work.target)
+        capture = ctx.observer.listing() if is_current else ctx.observer.capture()
         if Scene(surfaces=capture.surfaces).layout != self._layout:
             self._look()
         elif not is_current:
@@ -77,17 +79,17 @@ class FocusWatch:
             self._length = state.length if state and state.length is not None else self._length
             return not (state and state.focused) or self._length in expected
 
-        if not (echoed := self._work.scope.until(has_echoed, self._patience_s, 0.003)):
+        if not (echoed := self._ctx.scope.until(has_echoed, self._patience_s, 0.003)):
             self._patience_s = 3 * _PAINT_S  # a mask, a limit or rich text: its length doesn't follow the keys
         return echoed
 
     def _look(self, changed: Box | None = None) -> None:
-        self._work.refresh_uncached()
+        self._ctx.observer.refresh_uncached()
         self.check(changed)
 
     def check(self, changed: Box | None = None) -> None:
         """By the latest look. With no tree, a dialog that is drawn in the window is known by its buttons."""
-        scene, start, field = self._work.scene, self._start, self._field
+        scene, start, field = self._ctx.scene, self._start, self._field
         self._layout = scene.layout
         if dialogs := [s for s in scene.surfaces if s.kind == "dialog" and s.id not in start.layout]:
             raise ActionError("{what} came up, so typing ended.", what=describe_window(dialogs[-1]))

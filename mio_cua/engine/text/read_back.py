@@ -9,11 +9,9 @@ from typing import Literal
 from mio_cua.core.errors import PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.text.entry import PendingEntry
+from mio_cua.engine.runtime import PendingEntry
 from mio_cua.engine.text.focus_watch import is_part_beside
-from mio_cua.engine.tool import ToolResult
+from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differences
 from mio_cua.scene.geometry import Box
@@ -67,17 +65,17 @@ def compare_held(expected: str, node: Node) -> Similarity:
     return max(likeness, Similarity.UNSURE) if may_overflow or node.confidence < _LEAST_CONFIDENCE else likeness
 
 
-def correct(work: Runtime, hands: InputDriver, node: Node, wanted: str) -> bool:
+def correct(ctx: ToolContext, node: Node, wanted: str) -> bool:
     """Makes a text area's value the wanted one through the tree, past the autocorrect. Returns whether it tried."""
     held = node.value or ""
     start, end = changed_span(wanted, held)
     text = wanted[start : len(wanted) - (len(held) - end)]
-    is_masked = work.redactor.hides_anything and "${" in wanted + held  # then the offsets are not the real ones
-    if is_masked or not (node.ref and work.desktop.tree.replace_text(node.ref, start, end, text)):
+    is_masked = ctx.redactor.hides_anything and "${" in wanted + held  # then the offsets are not the real ones
+    if is_masked or not (node.ref and ctx.desktop.tree.replace_text(node.ref, start, end, text)):
         return False
-    hands.note_edit()
-    hands.settle()
-    hands.checks.remark(tr("an autocorrection was undone"))
+    ctx.input.note_edit("a correction through the tree")
+    ctx.input.settle()
+    ctx.input.remark(tr("an autocorrection was undone"))
     return True
 
 
@@ -85,8 +83,7 @@ def correct(work: Runtime, hands: InputDriver, node: Node, wanted: str) -> bool:
 class ReadBack:
     """Of one run of text. `before` is the look from before its first key, and `field` where it was meant to go."""
 
-    work: Runtime
-    hands: InputDriver
+    ctx: ToolContext
     before: Observation
     field: Node | None
     text: str
@@ -95,16 +92,16 @@ class ReadBack:
 
     def outcome(self) -> ToolResult:
         """Raises BrokeOff if the field holds something else."""
-        work = self.work
-        self.hands.entry = None
-        if not work.answering:
+        ctx = self.ctx
+        self.ctx.input_state.entry = None
+        if not ctx.observer.is_responding:
             return unverified(tr("The application is not answering."))
         if self.field and self.field.role == "terminal":
             return ToolResult(detail=tr("unverified: {why}", why=tr("there is no field to read")))
         try:
             return self._verifier(patient=True)
         except _NotYet:
-            work.scope.until(lambda: work.refresh() and self._has_arrived(), _ARRIVAL_S, 0.1)
+            ctx.scope.until(lambda: ctx.observer.refresh() and self._has_arrived(), _ARRIVAL_S, 0.1)
         return self._verifier(patient=False)
 
     def _has_arrived(self) -> bool:
@@ -117,11 +114,11 @@ class ReadBack:
 
     def _is_rebuilt(self, node: Node) -> bool:
         field = self.field
-        return bool(field and field.id not in self.work.scene.by_id and node.box.share_in(field.box) > 0.5)
+        return bool(field and field.id not in self.ctx.scene.by_id and node.box.share_in(field.box) > 0.5)
 
     def _receiver(self) -> Node | None:
         """The field, unless another text input took the keys: a cell's editor, or the field that a Tab led to."""
-        scene, earlier = self.work.scene, self.before.scene.by_id
+        scene, earlier = self.ctx.scene, self.before.scene.by_id
         meant = scene.by_id.get(self.field.id) if self.field else None
         if meant and self.field and meant.value != self.field.value:
             return meant
@@ -137,7 +134,7 @@ class ReadBack:
         return meant or (guessed[0] if len(guessed) == 1 else None)
 
     def _likeness(self, node: Node) -> Similarity:
-        text, old, new = self.work.redactor(self.text), self._old(node), node.value or ""
+        text, old, new = self.ctx.redactor(self.text), self._old(node), node.value or ""
         wholes = {"replace": [text], "end": [old + text], "caret": [old + text, text]}[self.placement]
         if not node.ref:
             likeness = max(compare_held(whole, node) for whole in wholes)
@@ -162,13 +159,13 @@ class ReadBack:
         if node and (node.role == "password" or (shows_dots and letters_of(self.text))):
             if patient and not node.ref and self.field and self.field.role != "password":
                 raise _NotYet  # a letter beside the caret can look like dots
-            self.hands.entry = None if node.ref else self._entry(replace(node, value=self.text))
+            self.ctx.input_state.entry = None if node.ref else self._entry(replace(node, value=self.text))
             return self._judge_password(node)
         if not node or node.value is None or len(node.value) >= MAX_VALUE_CHARS:
             return self._judge_by_screen(node)
         likeness, value = self._likeness(node), node.value
         if likeness >= Similarity.FORMATTED:
-            self.hands.entry = self._entry(node)
+            self.ctx.input_state.entry = self._entry(node)
             return ToolResult(
                 True, tr("it shows as {value}", value=quote(value[-80:])) * (likeness != Similarity.EXACT)
             )
@@ -182,44 +179,46 @@ class ReadBack:
         if not value or value == self._old(node):
             return self._judge_unchanged(node)
         if likeness == Similarity.UNSURE:
-            self.hands.entry = self._entry(replace(node, value=self.text)) if self.placement == "replace" else None
+            self.ctx.input_state.entry = (
+                self._entry(replace(node, value=self.text)) if self.placement == "replace" else None
+            )
             return unverified(tr("{node} shows {value}", node=describe(node), value=quote(value[-80:])))
         raise wrong_value(node, value)
 
     def _entry(self, node: Node) -> PendingEntry:
         old, value = self._old(node), node.value or ""
-        found = find_insertion(old, value, self.work.redactor(self.text)) if self.placement == "caret" else None
+        found = find_insertion(old, value, self.ctx.redactor(self.text)) if self.placement == "caret" else None
         caret = found.end if found else len(value)
         return PendingEntry(node, old, caret, is_aimed=self.placement != "caret", before=self.before.scene)
 
     def _remove_completion(self, node: Node) -> bool:
         """An inline completion is selected, so Delete removes it and nothing else. Returns whether it tried."""
-        text, old, new = self.work.redactor(self.text), self._old(node), node.value or ""
+        text, old, new = self.ctx.redactor(self.text), self._old(node), node.value or ""
         if node.ref:
             kept = "" if self.placement == "replace" else old
             is_completed = "focused" in node.states and new != old and has_completion(kept, new, text)
         else:  # a highlight spoils the reading; at the end of a field, Delete can remove nothing else
             took_keys = new not in ("", old) or node.text not in ("", self.field.text if self.field else "")
             is_completed = self.placement != "caret" and took_keys and not is_number(text)
-        if not is_completed or self.hands.route == "accessibility":
+        if not is_completed or self.ctx.input.route == "accessibility":
             return False
-        self.hands.press(Chord((), "delete"))
-        if self.hands.settle().by_id.get(node.id, node).value != new:
-            self.hands.checks.remark(tr("a completion was removed"))
+        self.ctx.input.press(Chord((), "delete"))
+        if self.ctx.input.settle().by_id.get(node.id, node).value != new:
+            self.ctx.input.remark(tr("a completion was removed"))
         return True
 
     def _undo_autocorrection(self, node: Node) -> bool:
         old = "" if self.placement == "replace" else self._old(node)
-        wanted = uncorrected(old, node.value or "", self.work.redactor(self.text)) if node.role == "textarea" else None
-        return bool(wanted) and correct(self.work, self.hands, node, wanted or "")
+        wanted = uncorrected(old, node.value or "", self.ctx.redactor(self.text)) if node.role == "textarea" else None
+        return bool(wanted) and correct(self.ctx, node, wanted or "")
 
     def _ran_on(self, first: Node) -> bool:
-        parts = [first, *(node for node in self.work.scene.nodes if is_part_beside(first, node))]
+        parts = [first, *(node for node in self.ctx.scene.nodes if is_part_beside(first, node))]
         joined = list(accumulate(letters_of(node.value or "") for node in parts))
         return bool(first.value) and letters_of(self.text) in set(joined) - {joined[0]}
 
     def _judge_password(self, node: Node) -> ToolResult:
-        state = self.work.desktop.tree.field_state(node.ref) if node.ref else None
+        state = self.ctx.desktop.tree.field_state(node.ref) if node.ref else None
         if self.placement == "replace" and state and state.length and self.text.isascii():
             if state.length < len(self.text):
                 raise PartialInputError("{node} took only a part of the text.", node=describe(node))
@@ -228,18 +227,18 @@ class ReadBack:
 
     def _judge_unchanged(self, node: Node) -> ToolResult:
         """The text may have gone on to a tag or to a canvas, or be in pale letters that pass for a hint."""
-        work, value = self.work, node.value or ""
+        ctx, value = self.ctx, node.value or ""
         if self._is_newly_shown(None):
             return unverified(tr("the text shows on screen, but not in {node}", node=describe(node)))
-        if value and self.placement == "caret" and work.redactor(self.text) in value:
+        if value and self.placement == "caret" and ctx.redactor(self.text) in value:
             return unverified(tr("the field held this text before, too"))
-        changes = differences(self.before.capture, work.look.capture, but=work.rest.animated)
+        changes = differences(self.before.capture, ctx.observation.capture, but=ctx.observer.animated)
         # A focus ring or a highlight changes a field's whole box, and letters only a part of it.
         has_ink = any(box.share_in(node.box.grown(-1, -1)) == 1 for box in changes)
         has_new_hint = self.field and node.text != self.field.text
         if ((has_ink or has_new_hint) and not node.ref) or (changes and node.role == "textarea"):
             return unverified(tr("{node} changed, but its text can't be read", node=describe(node)))
-        titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, work.look)}
+        titles = {tuple(surface.title for surface in look.scene.surfaces) for look in (self.before, ctx.observation)}
         untouched = node.ref and value == self._old(node) and (node.role in ONE_LINE or not changes)
         raise wrong_value(node, value, NothingArrived if untouched and len(titles) == 1 else PartialInputError)
 
@@ -247,7 +246,7 @@ class ReadBack:
         if self._is_newly_shown(node):
             return ToolResult(confirmed=True) if node else ToolResult(detail=tr("the text shows on screen"))
         if node and not node.ref and self.text.isascii():
-            seen, text = _squeezed(self.work.scene, node), letters_of(self.text)
+            seen, text = _squeezed(self.ctx.scene, node), letters_of(self.text)
             was_empty = self.placement == "replace" or not _squeezed(self.before.scene, node)
             if was_empty and _LEAST_SEEN <= len(seen) < len(text) - 2 and text.startswith(seen):
                 raise PartialInputError("{node} took only a part of the text.", node=describe(node))
@@ -256,8 +255,8 @@ class ReadBack:
         return unverified(why) if takes_text else ToolResult(detail=tr("unverified: {why}", why=why))
 
     def _is_newly_shown(self, within: Node | None) -> bool:
-        text = "".join(self.work.redactor(self.text).split())
-        counts = [_all_text(look.scene, within).count(text) for look in (self.before, self.work.look)]
+        text = "".join(self.ctx.redactor(self.text).split())
+        counts = [_all_text(look.scene, within).count(text) for look in (self.before, self.ctx.observation)]
         return bool(text) and counts[1] > counts[0]
 
 

@@ -3,17 +3,16 @@
 import re
 import sys
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.tree_access import NotInBackground
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
 from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
-from mio_cua.engine.tool import ToolResult
+from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node, Scene, fast_replace
 from mio_cua.scene.text import describe
@@ -24,36 +23,34 @@ _SELECT_ALL = Chord(("cmd",), "a")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _LONGEST_KEYED = 200
-_FOCUS_S = 1.0
 _DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
 
 
 class TextInput:
-    def __init__(self, work: Runtime, hands: InputDriver, text: str) -> None:
-        self._work, self._hands, self._text = work, hands, text
+    def __init__(self, ctx: ToolContext, text: str) -> None:
+        self._ctx, self._text = ctx, text
         self._outcomes: list[ToolResult] = []
         self._may_leave = False
         self.sent_chars = 0  # of the runs that are behind it
 
-    def into(self, target: ResolvedTarget | None, replace: bool | None) -> ToolResult:
-        work, hands = self._work, self._hands
-        if not (target or hands.background):
-            hands.checks.to_keys("type", lambda: None)  # a window may tell its focus only once it is in front
-        field = target.node if target else _typing_node(work, hands)
-        replace = bool(target and target.node.role in ONE_LINE) if replace is None else replace
+    def into(self, target: ResolvedTarget | None, replace: bool) -> ToolResult:
+        ctx = self._ctx
+        if not (target or ctx.input.background_only):
+            ctx.input.checks.for_keys("type", lambda: None)  # a window may tell its focus only once it is in front
+        field = target.node if target else _typing_node(ctx)
         placement: Placement = "replace" if replace else "end" if target else "caret"
-        surface = surface_of(field, work.scene) if field else work.guard.focus_tracker.surface(work.scene)
-        if hands.checks.route("type", surface, field) == "accessibility" and field:
+        surface = surface_of(field, ctx.scene) if field else ctx.guard.focus_tracker.surface(ctx.scene)
+        if ctx.input.checks.route("type", surface, field) == "accessibility" and field:
             return self._insert(field, replace)
         if target:
             self._may_leave = _may_be_left(target.node)
-            field = give_focus(work, hands, target.node)
-            if hands.entry and hands.entry.field.id != field.id:
-                self._outcomes.append(check_commit(work, hands, "leaving"))
+            field = give_focus(ctx, target.node)
+            if ctx.input_state.entry and ctx.input_state.entry.field.id != field.id:
+                self._outcomes.append(check_commit(ctx, "leaving"))
         if replace:
-            select_all(work, hands, field)
+            select_all(ctx, field)
         elif target and field:
-            _to_end(work, hands, field)
+            _to_end(ctx, field)
         if self._text:
             self._send(field, placement)
         elif replace:
@@ -61,28 +58,28 @@ class TextInput:
         return _together(self._outcomes)
 
     def _insert(self, field: Node, replace: bool) -> ToolResult:
-        work, hands, before = self._work, self._hands, self._work.look
+        ctx, before = self._ctx, self._ctx.observation
         if field.role in ONE_LINE and has_keys(self._text):
             raise NotInBackground(tr("Enter and Tab are keys, which this toolkit doesn't take there"))
-        _note_password(work, field, self._text)
-        hands.insert_text(field, self._text, replace)
-        hands.settle()
-        return ReadBack(work, hands, before, field, self._text, "replace" if replace else "end").outcome()
+        _note_password(ctx, field, self._text)
+        ctx.input.insert_text(field, self._text, replace)
+        ctx.input.settle()
+        return ReadBack(ctx, before, field, self._text, "replace" if replace else "end").outcome()
 
     def _clear(self, field: Node | None) -> None:
-        work, hands, before = self._work, self._hands, self._work.look
+        ctx, before = self._ctx, self._ctx.observation
         if not (field and field.ref and field.value == ""):  # or Backspace would join a paragraph to the one before
-            hands.press(Chord((), "backspace"))
-        hands.settle()
-        self._outcomes.append(ReadBack(work, hands, before, field, "", "replace").outcome())
+            ctx.input.press(Chord((), "backspace"))
+        ctx.input.settle()
+        self._outcomes.append(ReadBack(ctx, before, field, "", "replace").outcome())
 
     def _send(self, field: Node | None, placement: Placement) -> None:
         """In runs, with a look between them, wherever Enter or Tab may move the focus or press something."""
-        work, hands = self._work, self._hands
+        ctx = self._ctx
         gap_s = _REPEAT_GAP_S if not field and len(self._text) <= _LONGEST_KEYED else 0
-        if has_keys(self._text) and takes_commands(work.guard.focus_tracker.surface(work.scene), focus_of(work)):
-            _note_password(work, focus_of(work), self._text)
-            hands.type_text(self._text, gap_s)  # the person was asked about all of it
+        if has_keys(self._text) and takes_commands(ctx.guard.focus_tracker.surface(ctx.scene), focus_of(ctx)):
+            _note_password(ctx, focus_of(ctx), self._text)
+            ctx.input.type_text(self._text, gap_s)  # the person was asked about all of it
             return
         plain = ""  # the keys that this field has been seen to take as text
         while rest := self._text[self.sent_chars :]:
@@ -92,71 +89,71 @@ class TextInput:
             else:
                 plain = self._send_key(rest[0], plain, gap_s)
             self.sent_chars += end or 1
-            field, placement = _typing_node(work, hands), "caret"
+            field, placement = _typing_node(ctx), "caret"
 
     def _send_key(self, key: str, plain: str, gap_s: float) -> str:
-        work, hands, focus = self._work, self._hands, focus_of(self._work)
-        prepare_commit(work, hands)
-        hands.type_text(key, gap_s)
-        hands.settle()
-        now = focus_of(work)
+        ctx, focus = self._ctx, focus_of(self._ctx)
+        prepare_commit(ctx)
+        ctx.input.type_text(key, gap_s)
+        ctx.input.settle()
+        now = focus_of(ctx)
         stayed = bool(focus and now and now.id == focus.id)
         if focus and now and stayed and now.ref and (now.value or "").count(key) > (focus.value or "").count(key):
-            hands.entry = None
+            ctx.input_state.entry = None
             return plain + key
-        if hands.entry:
-            self._outcomes.append(check_commit(work, hands, "tab" if key == "\t" else "enter"))
+        if ctx.input_state.entry:
+            self._outcomes.append(check_commit(ctx, "tab" if key == "\t" else "enter"))
         return plain if stayed else ""
 
     def _send_run(self, field: Node | None, text: str, placement: Placement, gap_s: float, next_key: str) -> None:
-        work, hands, before = self._work, self._hands, self._work.look
-        watch, rest = FocusWatch(work, field, text), text
+        ctx, before = self._ctx, self._ctx.observation
+        watch, rest = FocusWatch(ctx, field, text), text
         while rest:
-            focus = focus_of(work)
+            focus = focus_of(ctx)
             told = focus and focus.ref
             on_control = (
-                "type" not in focus.actions if focus and told else work.guard.focus_tracker.of(work.scene).wandered
+                "type" not in focus.actions if focus and told else ctx.guard.focus_tracker.of(ctx.scene).wandered
             )
             end = (rest.index(" ") or 1) if on_control and " " in rest else len(rest)  # a space presses a control
             piece, rest = rest[:end], rest[end:]
-            _note_password(work, focus, piece)
-            hands.type_text(piece, gap_s, watch.before_key)
+            _note_password(ctx, focus, piece)
+            ctx.input.type_text(piece, gap_s, watch.before_key)
             # A form also checks its text a moment after it is typed, and drops an Enter that comes sooner.
-            hands.settle()
+            ctx.input.settle()
             if rest or next_key:
                 watch.check()
         if field and not field.ref:  # pixels tell a password field only by its dots
-            _note_password(work, work.scene.by_id.get(field.id), text)
-        self._outcomes.append(ReadBack(work, hands, before, field, text, placement).outcome())
+            _note_password(ctx, ctx.scene.by_id.get(field.id), text)
+        self._outcomes.append(ReadBack(ctx, before, field, text, placement).outcome())
         if self._may_leave and placement == "replace" and next_key != "\t" and is_number(text):
-            offers = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in work.scene.nodes)
-            if not offers and work.scene.layout == before.scene.layout:
+            offers = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in ctx.scene.nodes)
+            if not offers and ctx.scene.layout == before.scene.layout:
                 self._commit_and_return()
 
     def _commit_and_return(self) -> None:
         """A number is clamped or rounded as its field is left, which a click on Save would show too late."""
-        work, hands, entry = self._work, self._hands, self._hands.entry
+        ctx, entry = self._ctx, self._ctx.input_state.entry
         if not entry or (entry.field.ref and "focused" not in entry.field.states):
             return
-        hands.press(Chord(("shift",), "tab"))  # Tab would complete a file's name
+        ctx.input.press(Chord(("shift",), "tab"))  # Tab would complete a file's name
         try:
-            committed = check_commit(work, hands, "leaving")
+            committed = check_commit(ctx, "leaving")
         except PartialInputError:
             self._return_to(entry.field)  # or the next keys would replace the text of the field before it
             raise
-        has_value = work.scene.by_id.get(entry.field.id, entry.field).value
+        has_value = ctx.scene.by_id.get(entry.field.id, entry.field).value
         if committed.doubts or (has_value and not self._outcomes[-1].confirmed):  # with no caret it reads better
             self._outcomes[-1] = committed
         self._return_to(entry.field)
 
     def _return_to(self, typed_in: Node) -> None:
-        work, hands = self._work, self._hands
-        if not (field := work.scene.by_id.get(typed_in.id)):
+        ctx = self._ctx
+        if not (field := ctx.scene.by_id.get(typed_in.id)):
             return
         if field.ref and "focused" not in field.states:
-            hands.press(Chord((), "tab"))
-            field = hands.settle().by_id.get(field.id, field)
-        _to_end(work, hands, fast_replace(give_focus(work, hands, field), value=typed_in.value))
+            ctx.input.press(Chord((), "tab"))
+            field = ctx.input.settle().by_id.get(field.id, field)
+        _to_end(ctx, fast_replace(give_focus(ctx, field), value=typed_in.value))
 
 
 def _together(outcomes: list[ToolResult]) -> ToolResult:
@@ -165,22 +162,22 @@ def _together(outcomes: list[ToolResult]) -> ToolResult:
     return ToolResult(bool(outcomes) and all(outcome.confirmed for outcome in outcomes), details, doubts=doubts)
 
 
-def focus_of(work: Runtime) -> Node | None:
-    return work.guard.focus_tracker.focus(work.scene) if work.scene.surfaces else None
+def focus_of(ctx: ToolContext) -> Node | None:
+    return ctx.guard.focus_tracker.focus(ctx.scene) if ctx.scene.surfaces else None
 
 
-def _typing_node(work: Runtime, hands: InputDriver) -> Node | None:
+def _typing_node(ctx: ToolContext) -> Node | None:
     """Where keys would go. A window in the background may show no focus, and then its only text control will do."""
-    focus = focus_of(work)
-    if focus and (not focus.ref or hands.background or "focused" in focus.states):
+    focus = focus_of(ctx)
+    if focus and (not focus.ref or ctx.input.background_only or "focused" in focus.states):
         return focus if "type" in focus.actions else None
-    fields = [node for node in work.scene.nodes if "type" in node.actions and node.ref]
-    return fields[0] if hands.background and len(fields) == 1 else None
+    fields = [node for node in ctx.scene.nodes if "type" in node.actions and node.ref]
+    return fields[0] if ctx.input.background_only and len(fields) == 1 else None
 
 
-def _note_password(work: Runtime, field: Node | None, text: str) -> None:
-    if field and field.role == "password" and (password := text.strip("\n\t")) and work.redactor(password) == password:
-        work.passwords.add(password)
+def _note_password(ctx: ToolContext, field: Node | None, text: str) -> None:
+    if field and field.role == "password" and (password := text.strip("\n\t")) and ctx.redactor(password) == password:
+        ctx.input_state.passwords.add(password)
 
 
 def _is_in_parts(field: Node) -> bool:
@@ -196,14 +193,14 @@ def _may_be_left(field: Node) -> bool:
     )
 
 
-def give_focus(work: Runtime, hands: InputDriver, field: Node) -> Node:
+def give_focus(ctx: ToolContext, field: Node) -> Node:
     """Clicks the field if need be, and makes sure that keys will go to it, and not over another field's text."""
     if "focused" in field.states and PARAGRAPH not in field.states:  # a closed editor may still say so
-        work.guard.focus_tracker.note_click(work.scene, field)
+        ctx.guard.focus_tracker.note_click(ctx.scene, field)
         return field
     # A click in a date's middle would choose its day or its year.
     at = (field.box.left + field.box.height // 2, field.box.center[1]) if _is_in_parts(field) else None
-    hands.click(ResolvedTarget(field, at))
+    ctx.input.click(ResolvedTarget(field, at))
 
     def receiver(scene: Scene) -> Node | None:
         now = scene.by_id.get(field.id, field)
@@ -213,34 +210,35 @@ def give_focus(work: Runtime, hands: InputDriver, field: Node) -> Node:
         return holder if "type" in holder.actions and in_its_place and PARAGRAPH not in field.states else None
 
     if not (
-        found := receiver(hands.settle()) or work.scope.until(lambda: receiver(work.refresh_uncached()), _FOCUS_S, 0.1)
+        found := receiver(ctx.input.settle())
+        or ctx.scope.until(lambda: receiver(ctx.observer.refresh_uncached()), TIMEOUTS.field_focus, 0.1)
     ):
         raise PartialInputError("{node} didn't take the focus, so nothing was typed.", node=describe(field))
     return found
 
 
-def select_all(work: Runtime, hands: InputDriver, field: Node | None) -> None:
+def select_all(ctx: ToolContext, field: Node | None) -> None:
     """Selects the text of the focused field, and no other."""
     if field and PARAGRAPH in field.states:
-        _select_in_paragraph(work, hands, field, whole=True)
-    elif field or not ((focus := work.scene.focused) and focus.ref):
-        hands.press(_SELECT_ALL)
+        _select_in_paragraph(ctx, field, whole=True)
+    elif field or not ((focus := ctx.scene.focused) and focus.ref):
+        ctx.input.press(_SELECT_ALL)
     else:
         raise ActionError("{node} has the focus, and no text to replace.", node=describe(focus))
 
 
-def _to_end(work: Runtime, hands: InputDriver, field: Node) -> None:
+def _to_end(ctx: ToolContext, field: Node) -> None:
     if PARAGRAPH in field.states:
-        _select_in_paragraph(work, hands, field, whole=False)
+        _select_in_paragraph(ctx, field, whole=False)
     elif field.role == "field" and is_number(field.value or ""):  # End sets a spin box to its maximum
-        hands.press(_SELECT_ALL)
-        hands.press(Chord((), "right"))
+        ctx.input.press(_SELECT_ALL)
+        ctx.input.press(Chord((), "right"))
     elif (field.value != "" or not field.ref) and field.role != "terminal":
-        hands.press(TO_END)
+        ctx.input.press(TO_END)
 
 
-def _select_in_paragraph(work: Runtime, hands: InputDriver, paragraph: Node, whole: bool) -> None:
+def _select_in_paragraph(ctx: ToolContext, paragraph: Node, whole: bool) -> None:
     """Ctrl+A and Ctrl+End would reach the whole document."""
-    if not work.desktop.tree.select_text(paragraph.ref or "", whole):
+    if not ctx.desktop.tree.select_text(paragraph.ref or "", whole):
         raise ActionError("{node} is one part of a document, and can't be selected alone.", node=describe(paragraph))
-    hands.note_edit()
+    ctx.input.note_edit("a selection through the tree")

@@ -7,7 +7,8 @@ from mio_cua.config.providers import Endpoint
 from mio_cua.core.errors import ModelError
 from mio_cua.core.messages import tr
 from mio_cua.engine.calls import Call, Receipt
-from mio_cua.engine.tool import Tool
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import ToolDefinition
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.planners.base import Decision, Done, Fail, Planner, ResumeState, TaskContext
 from mio_cua.planners.llm.client import Adjusted, ModelClient
@@ -28,10 +29,10 @@ _SILENT_REPLIES = 2  # with no call, from a server that has never made one: it i
 _LONGEST_PLAN = 30
 
 
-class Note(Tool):
+class Note(ToolDefinition):
     """Keep a fact or a plan for later turns. Send it beside your actions; it doesn't count as one."""
 
-    tool = "note"
+    spec = ToolSpec.for_planner("note")
 
     text: str
 
@@ -46,7 +47,7 @@ class ModelPlanner(Planner):
     def start(self, context: TaskContext) -> None:
         super().start(context)
         self._context = context
-        self._tools = [tool for tool in context.tools.values() if tool.for_models]
+        self._tools: list[type[ToolDefinition]] = [t for t in context.tools.values() if "model" in t.spec.audiences]
         self._tools += [Note, Done, Fail]
         self._dialect = Dialect.of(self._endpoint)
         self._conversation = Conversation(context)
@@ -73,7 +74,11 @@ class ModelPlanner(Planner):
                 continue
             self._has_called = True
             self._pending = reply, [self._noted(call) for call in reply.calls]
-            if calls := [to_screen_coordinates(call, viewport) for call in reply.calls if call.tool != Note.tool]:
+            if calls := [
+                to_screen_coordinates(call, self._context.tools, viewport)
+                for call in reply.calls
+                if call.tool != Note.spec.name
+            ]:
                 return Decision(calls, reply.said, screen, tuple(self._conversation.notes), self.usage - before)
             self._close_turn(())
             complaint = "A note alone does nothing. Call an action, done or fail."
@@ -85,7 +90,7 @@ class ModelPlanner(Planner):
         )
 
     def _noted(self, call: Call) -> str | None:
-        return self._conversation.note(str(call.args.get("text", ""))) if call.tool == Note.tool else None
+        return self._conversation.note(str(call.args.get("text", ""))) if call.tool == Note.spec.name else None
 
     def _close_turn(self, receipts: Sequence[Receipt]) -> None:
         if self._pending:

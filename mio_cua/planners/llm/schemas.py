@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from mio_cua.engine.tool import NodeTool, Tool
+from pydantic import BaseModel
+
+from mio_cua.engine.tool import NodeTool, ToolDefinition
 from mio_cua.scene.graph import Scene
 
 _KEPT = ("type", "enum", "description", "required")
@@ -14,7 +16,7 @@ _BOUNDS = ("minimum", "maximum")  # worth their tokens only in a schema that the
 _NOT_WORTH_TOKENS = ("role", "near", "modifiers")  # a model has ids to tell look-alikes apart
 
 
-def flat_schema(tool: type[Tool], kept: tuple[str, ...]) -> dict[str, Any]:
+def flat_schema(tool: type[BaseModel], kept: tuple[str, ...]) -> dict[str, Any]:
     schema = tool.model_json_schema()
     flat = _flat(schema, schema.get("$defs", {}), kept)
     flat.pop("description", None)
@@ -22,7 +24,7 @@ def flat_schema(tool: type[Tool], kept: tuple[str, ...]) -> dict[str, Any]:
 
 
 @cache
-def parameters(tool: type[Tool], kept: tuple[str, ...] = _KEPT) -> dict[str, Any]:
+def parameters(tool: type[ToolDefinition], kept: tuple[str, ...] = _KEPT) -> dict[str, Any]:
     flat = flat_schema(tool, kept)
     hidden = _NOT_WORTH_TOKENS if issubclass(tool, NodeTool) else ()
     flat["properties"] = {name: part for name, part in flat.get("properties", {}).items() if name not in hidden}
@@ -50,19 +52,22 @@ def _flat(schema: dict[str, Any], definitions: dict[str, Any], kept: tuple[str, 
     return flat
 
 
-def _description(tool: type[Tool]) -> str:
+def _description(tool: type[ToolDefinition]) -> str:
     return inspect.cleandoc(tool.__doc__ or "")
 
 
-def native_tools(tools: Iterable[type[Tool]]) -> list[dict[str, Any]]:
+def native_tools(tools: Iterable[type[ToolDefinition]]) -> list[dict[str, Any]]:
     return [
-        {"type": "function", "function": {"name": t.tool, "description": _description(t), "parameters": parameters(t)}}
+        {
+            "type": "function",
+            "function": {"name": t.spec.name, "description": _description(t), "parameters": parameters(t)},
+        }
         for t in tools
     ]
 
 
-def tools_in_words(tools: Iterable[type[Tool]]) -> str:
-    return "\n".join(f"{tool.tool} {_signature(parameters(tool))}: {_description(tool)}" for tool in tools)
+def tools_in_words(tools: Iterable[type[ToolDefinition]]) -> str:
+    return "\n".join(f"{tool.spec.name} {_signature(parameters(tool))}: {_description(tool)}" for tool in tools)
 
 
 def _signature(schema: dict[str, Any]) -> str:
@@ -75,10 +80,10 @@ def _signature(schema: dict[str, Any]) -> str:
     return f"[{_signature(schema['items'])}]" if "items" in schema else str(schema["type"])
 
 
-def reply_schema(tools: Iterable[type[Tool]], scene: Scene, most_calls: int) -> dict[str, Any]:
+def reply_schema(tools: Iterable[type[ToolDefinition]], scene: Scene, most_calls: int) -> dict[str, Any]:
     """A JSON reply in which every id is a node that offers the action."""
     calls = [
-        _object({"tool": {"type": "string", "enum": [tool.tool]}, "args": form}, ("tool", "args"))
+        _object({"tool": {"type": "string", "enum": [tool.spec.name]}, "args": form}, ("tool", "args"))
         for tool in tools
         for form in _forms(tool, scene)
     ]
@@ -87,16 +92,17 @@ def reply_schema(tools: Iterable[type[Tool]], scene: Scene, most_calls: int) -> 
     )
 
 
-def _forms(tool: type[Tool], scene: Scene) -> list[dict[str, Any]]:
+def _forms(tool: type[ToolDefinition], scene: Scene) -> list[dict[str, Any]]:
     """One schema for each way of aiming the tool."""
     schema = parameters(tool, _KEPT + _BOUNDS)
     fields, required = schema["properties"], schema.get("required", [])
     if not issubclass(tool, NodeTool):
         return [_object(fields, required)]
-    ids = [node.id for node in scene.nodes if not tool.required_action or tool.required_action in node.actions]
-    point = {name: fields[name] for name in ("x", "y", "x1", "y1") if name in fields}
+    action = tool.spec.required_action
+    ids = [node.id for node in scene.nodes if not action or action in node.actions]
+    point = {name: fields[name] for pair in tool.point_arguments()[:1] for name in pair}
     ways = [{"element_id": {"type": "integer", "enum": ids}}] if ids else []
-    ways += [{"target": fields["target"]}, *([point] if point else []), *([] if tool.needs_target else [{}])]
+    ways += [{"target": fields["target"]}, *([point] if point else []), *([] if tool.spec.needs_target else [{}])]
     rest = {name: part for name, part in fields.items() if name not in ("element_id", "target", *point)}
     return [_object(way | rest, [*way, *required]) for way in ways]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mio_cua.core.textmatch import bare
 from mio_cua.engine.text.read_back import ONE_LINE, has_keys
-from mio_cua.records.calls import kind_of
 from mio_cua.routines.generate.drafts import Draft
 from mio_cua.scene.graph import STATIC, Scene
+from mio_cua.tools.catalog import spec_of
 
 _CANCELS = ("cancel", "取消")
 _CLOSES = ("close", "关闭")
@@ -33,10 +33,10 @@ def _content(scene: Scene) -> object:
 
 def _is_idle(draft: Draft) -> bool:
     tool, node = draft.call.tool, draft.node
-    if kind_of(draft.call) == "read":
-        return bool(draft.step) and "save_as" not in draft.call.args and tool not in ("wait_for", "expect")
+    if spec_of(draft.call).kind == "read":
+        return bool(draft.step) and "save_as" not in draft.call.args and spec_of(draft.call).waits_for != "condition"
     on_a_label = tool == "click" and node and node.ref and node.role in STATIC and not draft.before.focused
-    idle = tool in ("scroll", "move_mouse") or bool(on_a_label)
+    idle = spec_of(draft.call).only_moves_view or bool(on_a_label)
     return idle and draft.showed_nothing and _content(draft.before) == _content(draft.after)
 
 
@@ -56,7 +56,7 @@ def _makes_needless(later: Draft, earlier: Draft) -> bool:
     # A click that the background route lost is sent again as real input.
     routes = [draft.step and draft.step.receipt and draft.step.receipt.route for draft in (earlier, later)]
     lost = earlier.call == later.call and earlier.showed_nothing and not later.showed_nothing and routes[0] != routes[1]
-    return tools[0] in ("check", "select") or lost
+    return (spec_of(later.call).idempotent and spec_of(later.call).reads_back) or lost
 
 
 def _is_loop(drafts: Sequence[Draft]) -> bool:
@@ -90,4 +90,4 @@ def _only_browses(draft: Draft, cancelled: bool) -> bool:
         opens = draft.after.layout - draft.before.layout
         return node.role == "tab" or (node.role in ("menu", "menuitem") and bool(opens))
     filled = tool in ("check", "select") or (tool == "type" and not has_keys(draft.call.args["text"]))
-    return tool in ("scroll", "move_mouse") or (cancelled and filled)
+    return spec_of(draft.call).only_moves_view or (cancelled and filled)

@@ -9,11 +9,11 @@ from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.variables import variable_names
 from mio_cua.core.writing import write_file, write_numbered
-from mio_cua.records.calls import kind_of
 from mio_cua.records.reader import Run
 from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.routines.format import Fingerprint, Routine
 from mio_cua.routines.generate.steps import StepGenerator
+from mio_cua.tools.catalog import spec_of
 from mio_cua.vision.images import Image, to_png
 
 
@@ -34,7 +34,7 @@ def routine_of(run: Run, named: Mapping[str, str]) -> GeneratedRoutine:
         )
     maker = StepGenerator(run, named)
     steps = maker.steps(run.steps, name_typed=True)
-    if not any(kind_of(step.do) != "read" for step in steps):
+    if not any(spec_of(step.do).kind != "read" for step in steps):
         raise UsageError("Run {id} did nothing that could be repeated.", id=run.header.task_id)
     steps += maker.checks(steps[-1])
     values, written = maker.values, str([step.model_dump() for step in steps])

@@ -9,7 +9,7 @@ from mio_cua.core.redaction import map_strings
 from mio_cua.core.textmatch import has_wildcard, literal, matches, wildcard_for
 from mio_cua.core.variables import HERE, expand, variable_names
 from mio_cua.engine.calls import Call
-from mio_cua.records.calls import accepted_evidence, is_on_screen, kind_of
+from mio_cua.records.calls import accepted_evidence, is_on_screen
 from mio_cua.records.reader import RecordedStep, Run
 from mio_cua.routines.context import look_alikes, wording
 from mio_cua.routines.format import ExpectedEffect, Fingerprint, RoutineStep
@@ -23,6 +23,7 @@ from mio_cua.routines.partial_steps import completed
 from mio_cua.scene.alerts import new_errors
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
+from mio_cua.tools.catalog import spec_of
 from mio_cua.vision.images import Image
 
 _PICTURE = 240, 64  # the largest
@@ -33,7 +34,7 @@ _SLOW_S, _MARGIN = 6, 3  # a step that took this long may wait so many times as 
 class StepGenerator:
     def __init__(self, run: Run, named: Mapping[str, str]) -> None:
         self._run, origin = run, run.header.origin
-        given = ({HERE: origin.here} if origin else {}) | run.given_values | dict(named)
+        given = {HERE: origin.here} | run.given_values | dict(named)
         self._named = set(named)
         self.values = RoutineVariables(given, [*run.read_values, *run.header.task.get("secrets", ())], named)
         self.pictures: list[tuple[Fingerprint, Image]] = []
@@ -43,8 +44,7 @@ class StepGenerator:
         run, values = self._run, self.values
         drafts = drafts_of(run, recorded)
         self._changing = fingerprints.changing_nodes([scene for d in drafts for scene in (d.before, d.after)])
-        origin = run.header.origin
-        as_written = origin.planner in ("steps", "routine") if origin else not run.usage.model_calls
+        as_written = run.header.origin.planner in ("steps", "routine")
         # Where a person wrote a constant beside a variable, as in a check of what was read, it stays one.
         apart = {*run.given_values, *run.read_values} - {HERE, *self._named}
         if not as_written or any(step.decided and step.decided.improvised for step in recorded):
@@ -70,7 +70,7 @@ class StepGenerator:
         return steps
 
     def _step(self, draft: Draft) -> RoutineStep:
-        call, kind, values = draft.call, kind_of(draft.call), self.values
+        call, kind, values = draft.call, spec_of(draft.call).kind, self.values
         step = RoutineStep(do=call)
         reads_screen = call.tool == "read_text" or (
             call.tool == "read_value" and not call.args.keys() & {"path", "clipboard"}
@@ -160,9 +160,10 @@ class StepGenerator:
 
     def _effect(self, draft: Draft, recorded: RecordedStep) -> ExpectedEffect | None:
         args, values = draft.call.args, self.values
+        spec = spec_of(draft.call)
         submits = draft.call.tool == "type" and "\n" in args["text"]
         effect = None
-        if draft.call.tool in ("click", "key", "drag") or submits:  # the others are read back
+        if submits or not (spec.reads_back or spec.only_moves_view):
             at_once = self._run.scene(recorded.after) or draft.after
             effect = fingerprints.effect_of(draft.before, at_once, draft.after, values.templated)
         if errors := new_errors(draft.before, draft.after):
@@ -190,7 +191,7 @@ class StepGenerator:
 def _in_whole(draft: Draft) -> dict[str, str]:
     """A stored run may have named an option, a word or what it read by a part, which no longer matches."""
     tool, args = draft.call.tool, {key: text for key, text in draft.call.args.items() if not variable_names(str(text))}
-    if kind_of(draft.call) == "read":
+    if spec_of(draft.call).kind == "read":
         whole = completed(tool, args, draft.before if tool == "read_text" else draft.after)
         if "target" in whole:  # the rest of its text is the value, which will be another
             whole["target"] = wildcard_for(whole["target"], args["target"]) or whole["target"]
@@ -237,7 +238,11 @@ def _is_half_done(step: RecordedStep) -> bool:
 
 
 def _is_needed(draft: Draft) -> bool:
-    return kind_of(draft.call) != "read" or "save_as" in draft.call.args or draft.call.tool in ("wait_for", "expect")
+    return (
+        spec_of(draft.call).kind != "read"
+        or "save_as" in draft.call.args
+        or spec_of(draft.call).waits_for == "condition"
+    )
 
 
 def _point(args: Mapping[str, Any], x: str, y: str) -> Point | None:

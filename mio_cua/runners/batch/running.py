@@ -20,8 +20,9 @@ from mio_cua.runners.batch.results import Results
 from mio_cua.runners.batch.tasks import BatchTask
 from mio_cua.runners.worker_pool import Job, WorkerPool
 from mio_cua.runners.workers import Failure, Work
+from mio_cua.session.environment import Environment
 from mio_cua.session.events import Task
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 
 
 def run_one(
@@ -31,9 +32,16 @@ def run_one(
     routine = RoutineRun(task, settings, None) if task.routine else None
     task, settings = (routine.task, routine.settings) if routine else (task, settings)
     with contextlib.closing(
-        Bench(settings, secrets=task.secrets, confirm=confirm, options=options, scope=scope)
-    ) as bench:
-        return run_task(bench, routine.planner if routine else planner_for(settings), task)
+        Session(
+            settings,
+            secrets=task.secrets,
+            confirm=confirm,
+            environment=Environment(options),
+            persistent=False,
+            scope=scope,
+        )
+    ) as session:
+        return run_task(session, routine.planner if routine else planner_for(settings), task)
 
 
 class LocalRunner:

@@ -20,13 +20,13 @@ _MOST_SESSIONS = 200
 
 def serve_http(host: RequestQueue, tool_set: ToolSet, listener: HttpListener, ready: Callable[[], None]) -> None:
     """Until a signal comes."""
-    bench, view = host.service.bench, LiveView(host.service.bench)
+    session, view = host.service.session, LiveView(host.service.session)
     host.service.listeners.append(view.heard)
     sessions = StreamableHTTPSessionManager(
         mcp_server(host, tool_set), max_request_body_size=MAX_BODY_BYTES, max_sessions=_MOST_SESSIONS
     )
     routes = [Route("/mcp", StreamableHTTPASGIApp(sessions)), *rest_routes(host, listener.url), *live_routes(view)]
-    with contextlib.closing(listener), bench.scope.while_idle(view.take):
+    with contextlib.closing(listener), session.scope.while_idle(view.take):
         listener.start(routes, lambda app: sessions.run(), host.client_left)
         with announced(listener.port, listener.token):
             ready()

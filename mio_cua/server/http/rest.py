@@ -12,11 +12,12 @@ from starlette.routing import Route
 
 from mio_cua.core.messages import tr
 from mio_cua.engine.calls import Receipt
+from mio_cua.planners.llm.schemas import flat_schema
 from mio_cua.server.http.auth import cancelled_on_disconnect, refusal
 from mio_cua.server.messages import Reply, ReplyStatus, Request
-from mio_cua.server.queue import ALL_TOOLS, MAX_BODY_BYTES, RequestQueue
+from mio_cua.server.queue import MAX_BODY_BYTES, RequestQueue
 from mio_cua.server.render import content_of
-from mio_cua.server.toolsets import PREFIX, description_of, schema_of
+from mio_cua.server.toolsets import ALL_TOOLS, PREFIX, description_of, schema_of
 
 HTTP_STATUS: dict[ReplyStatus, int] = {
     "ok": 200,
@@ -53,7 +54,7 @@ def rest_routes(host: RequestQueue, url: str) -> list[Route]:
             return refusal(400, tr("The arguments must be a JSON object: {why}.", why=error))
         if not isinstance(args, dict):
             return refusal(400, tr("The arguments must be a JSON object: {why}.", why=type(args).__name__))
-        request = Request(http.path_params["name"], args)
+        request = Request(http.path_params["name"], args, folder=http.query_params.get("folder", ""))
         with cancelled_on_disconnect(http, request.cancelled):
             listening = asyncio.ensure_future(http.receive())
             reply = await asyncio.wrap_future(host.submit(request))
@@ -110,7 +111,7 @@ def openapi(url: str) -> dict[str, Any]:
     fields = {
         "isError": {"type": "boolean"},
         "content": {"type": "array", "items": block},
-        "receipts": {"type": "array", "items": Receipt.model_json_schema()},
+        "receipts": {"type": "array", "items": flat_schema(Receipt, ("type", "enum", "required"))},
     }
     return {
         "openapi": "3.1.0",

@@ -16,7 +16,7 @@ from mio_cua.records.format import Result
 from mio_cua.scene.graph import CONTAINERS, Scene
 from mio_cua.scene.text import describe
 from mio_cua.session.events import Acted, Event, Notice
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 from mio_cua.vision.images import Frame, to_png
 
 _GAP_S = 0.2
@@ -26,10 +26,10 @@ _LINE_CHARS = 400
 
 
 class LiveView:
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._image_redactor, self._painting = (
-            bench,
-            ImageRedactor(bench.settings, bench.redactor),
+    def __init__(self, session: Session) -> None:
+        self._session, self._image_redactor, self._painting = (
+            session,
+            ImageRedactor(session.settings, session.redactor),
             threading.Lock(),
         )
         self._log: deque[dict[str, Any]] = deque(maxlen=_MOST_LINES)
@@ -42,7 +42,7 @@ class LiveView:
     def heard(self, event: Event) -> None:
         if isinstance(event, Acted):
             receipt = event.receipt
-            told = receipt.outcome.removeprefix(receipt.effect).removeprefix(": ")
+            told = receipt.explanation
             seconds = round(receipt.timings_ms.get("total", 0) / 1000, 1)
             self._add(action=receipt.action, effect=receipt.effect, told=told, node=receipt.node_id, seconds=seconds)
         elif isinstance(event, Notice):
@@ -54,11 +54,11 @@ class LiveView:
 
     def take(self) -> None:
         """A chore for the Waiter. It costs nothing while nobody watches."""
-        bench, now = self._bench, time.monotonic()
-        if not bench.is_open or now < self._due or now - self.asked_at > _WATCHED_S:
+        session, now = self._session, time.monotonic()
+        if not session.is_open or now < self._due or now - self.asked_at > _WATCHED_S:
             return
-        if bench.work.scene is not self._scene[1]:
-            self._scene = self._scene[0] + 1, bench.work.scene
+        if session.runtime.scene is not self._scene[1]:
+            self._scene = self._scene[0] + 1, session.runtime.scene
         with contextlib.suppress(MioError):
             frame = self._capture()
             if not (frame and self._frame and frame.same_as(self._frame[1])):
@@ -66,23 +66,23 @@ class LiveView:
         self._due = now + max(_GAP_S, 5 * (time.monotonic() - now))
 
     def _capture(self) -> Frame | None:
-        bench, work = self._bench, self._bench.work
-        if bench.secrets:  # between two looks, one may show half typed
-            return work.look.frame
-        listed = work.eyes.listed(work.target)
-        if bench.options.virtual:
-            return all_in(screen_of(work.desktop, listed.window), listed, work.desktop.capture)[0]
-        return with_pixels(work.desktop, listed).composed()
+        session, runtime = self._session, self._session.runtime
+        if session.secrets:  # between two looks, one may show half typed
+            return runtime.observation.frame
+        listed = runtime.observer.listing()
+        if session.options.virtual:
+            return all_in(screen_of(runtime.desktop, listed.window), listed, runtime.desktop.capture)[0]
+        return with_pixels(runtime.desktop, listed).composed()
 
     def stop(self) -> None:
-        self._bench.scope.stop(tr("the live page"))
+        self._session.scope.stop(tr("the live page"))
 
     def png(self) -> bytes | None:
         with self._painting:
             return to_png(self._image_redactor.without_secrets(kept[1].image)) if (kept := self._frame) else None
 
     def state(self, after: int, scene_seen: int) -> dict[str, Any]:
-        self.asked_at, by, result = time.monotonic(), self._bench.scope.stopped_by, self.result
+        self.asked_at, by, result = time.monotonic(), self._session.scope.stopped_by, self.result
         frame, (scene_number, scene) = self._frame, self._scene
         nodes = [
             {"id": node.id, "box": list(node.box), "source": node.source, "name": describe(node)}

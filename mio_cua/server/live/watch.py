@@ -19,7 +19,7 @@ from mio_cua.server.http.listener import HttpListener
 from mio_cua.server.live.routes import live_routes
 from mio_cua.server.live.view import LiveView
 from mio_cua.session.events import Event, Notice, Observed
-from mio_cua.session.session import Bench
+from mio_cua.session.session import Session
 
 _OPENING_S, _LAST_LOOK_S = 10.0, 0.8
 
@@ -38,10 +38,10 @@ class _Watch:
         self._exits = contextlib.ExitStack()
 
     @contextlib.contextmanager
-    def around(self, bench: Bench) -> Iterator[None]:
-        self._bench, self._view = bench, LiveView(bench)
+    def around(self, session: Session) -> Iterator[None]:
+        self._session, self._view = session, LiveView(session)
         self._listener.start(live_routes(self._view))
-        with bench.scope.while_idle(self._view.take):
+        with session.scope.while_idle(self._view.take):
             yield
 
     def heard(self, event: Event) -> None:
@@ -50,11 +50,11 @@ class _Watch:
             self._is_shown, url = True, f"{self._listener.url}/#token={self._listener.token}"
             self._on_event(Notice(tr("Watch at {url}", url=url)))
             if has_display():
-                _open_in_browser(self._forwarding_page(url), self._bench)
-                self._bench.scope.until(lambda: self._view.asked_at > 0, _OPENING_S)
+                _open_in_browser(self._forwarding_page(url), self._session)
+                self._session.scope.until(lambda: self._view.asked_at > 0, _OPENING_S)
         self._on_event(event)
         self._view.heard(event)
-        self._bench.scope.run_idle_callbacks()
+        self._session.scope.run_idle_callbacks()
 
     def _forwarding_page(self, url: str) -> str:
         """A private file that leads to the address, since other users can read a browser's command line."""
@@ -73,9 +73,9 @@ class _Watch:
             self._listener.close()
 
 
-def _open_in_browser(url: str, bench: Bench) -> None:
+def _open_in_browser(url: str, session: Session) -> None:
     """In a process of its own: a browser may print, or not return, and must not get the secrets."""
     quiet, command = subprocess.DEVNULL, [sys.executable, "-P", "-m", "webbrowser", "-n", url]
     subprocess.Popen(
-        command, env=bench.options.environment(), stdin=quiet, stdout=quiet, stderr=quiet, **detached_popen_kwargs()
+        command, env=session.options.environment(), stdin=quiet, stdout=quiet, stderr=quiet, **detached_popen_kwargs()
     )

@@ -40,19 +40,16 @@ class FileFacts:
         elif tool == "clipboard_set":
             self._clipboard = str(args.get("text"))
         else:
-            self._learn_of_change(tool, args, receipt.detail)
+            self._learn_of_change(tool, args, receipt.data.paths)
 
-    def _learn_of_change(self, tool: str, args: dict[str, Any], result: str) -> None:
+    def _learn_of_change(self, tool: str, args: dict[str, Any], written: list[str]) -> None:
         taken = {"move_file": [args.get("src")], "move_files": args.get("files"), "delete_file": [args.get("path")]}
         for source in map(str, taken.get(tool) or ()):
             self._exists(source)
             self._made.add(self._full(source))
-            if tool == "move_files":
-                self._made.add(self._full(f"{args['dest']}/{posixpath.basename(self._full(source))}"))
         if tool == "move_file":
-            self._exists(posixpath.dirname(self._full(result)) + "/")
-        if tool in ("move_file", "make_dir", "write_file"):
-            self._made.add(self._full(str(args.get("path") or result)))
+            self._exists(posixpath.dirname(self._full(written[0])) + "/")
+        self._made.update(map(self._full, written))
 
     def proved(self, evidence: dict[str, Any]) -> None:
         """The least that makes the evidence true."""

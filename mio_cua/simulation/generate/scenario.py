@@ -16,6 +16,7 @@ from mio_cua.simulation.format import MAX_MIB, MOST_SCREENS, Scenario
 from mio_cua.simulation.generate.files import FileFacts
 from mio_cua.simulation.generate.screens import Data, Screens
 from mio_cua.steps.printer import as_step
+from mio_cua.tools.catalog import spec_of
 from mio_cua.vision.images import to_png
 
 _VERSION = Scenario.model_fields["version"].default
@@ -34,8 +35,8 @@ def write_run(run: Run, name: str, path: Path, images: bool) -> int:
     head: Data = {
         "task": run.task,
         "variables": task.get("variables", {}) | {secret: f"${{{secret}}}" for secret in stand_ins},
-        "folder": origin and origin.folder,
-        "home": origin and origin.home != origin.folder and origin.home,
+        "folder": origin.folder,
+        "home": origin.home != origin.folder and origin.home,
     }
     walk = _Walk(run, head, _Images(path) if images else None)
     for step in run.steps:
@@ -68,7 +69,7 @@ class _Walk:
 
     def __init__(self, run: Run, head: Data, images: _Images | None) -> None:
         self._run, self._images = run, images
-        folder = head["folder"] or Scenario.model_fields["folder"].default
+        folder = head["folder"]
         self._facts = FileFacts(folder, head["home"] or folder, head)
         scenes = (run.scene(step.after) for step in run.steps)
         self.screens = Screens({scene.window.id for scene in scenes if scene and scene.window})
@@ -81,18 +82,19 @@ class _Walk:
         if not receipt or receipt.effect == "refused":
             return
         args = map_strings(step.call.args, lambda text: expand(text, step.variables))
+        spec = spec_of(step.call)
+        was_so_already = spec.kind == "input" and receipt.effect == "confirmed" and not (receipt.route or receipt.diff)
         if not is_on_screen(step.call):
-            self._arrive(step.after if step.call.tool in ("wait_for", "expect", "read_value") else step.before)
+            waits = spec.waits_for == "condition" or step.call.tool == "read_value"
+            self._arrive(step.after if waits else step.before)
             if receipt.delivered:
                 self._facts.learn(step.call.tool, args, receipt)
-        elif self._run.scene(step.before) and (
-            receipt.route or receipt.diff or step.call.tool not in ("check", "select", "scroll")
-        ):
+        elif self._run.scene(step.before) and not was_so_already:
             self._arrive(step.before)
             self._leading = self._action(step, Call(tool=step.call.tool, args=args))
             self._look = step.after or 0
             self.screens.all[-1]["actions"] = [self._leading]
-            if step.call.tool not in ("launch", "focus_window"):
+            if not spec.chooses_target:
                 self._facts.cause = self._leading
 
     def _action(self, step: RecordedStep, call: Call) -> Data:

@@ -30,7 +30,7 @@ def crashing(*arguments, **named):
 setattr(owner, name, crashing)
 main()
 """
-CLICK, SETTLE = "mio_cua.engine.driver:Hands click", "mio_cua.engine.runtime:Workspace settle"
+CLICK, SETTLE = "mio_cua.engine.driver:InputDriver click", "mio_cua.engine.observer:Observer settle"
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_after_a_limit_it_goes_on_in_its_own_window_with_its_values_and_settings
 @pytest.mark.parametrize(
     ("where", "verdict"),
     [
-        ("mio_cua.engine.executor:_Attempt locate before 2", None),
+        ("mio_cua.engine.executor:_Attempt _locate before 2", None),
         (f"{SETTLE} before 2", None),
         (f"{CLICK} before 2", "redo"),
         (f"{CLICK} after 2", "skip"),

@@ -44,7 +44,8 @@ def test_the_tool_reference_is_current():
 
 def test_every_setting_and_tool_is_documented():
     assert [name for name in Settings.model_fields if f"`{name}`" not in page("settings.md")] == []
-    assert [tool.tool for tool in BUILT_IN if f"`{tool.tool}`" not in page("scene.md")] == []
+    unlisted = [name for name, tool in BUILT_IN.items() if tool.spec.steps and "mcp" not in tool.spec.audiences]
+    assert [name for name in unlisted if f"`{name}`" not in page("scene.md")] == []
 
 
 def test_the_batch_example_passes(home):

@@ -91,7 +91,7 @@ def test_text_and_chords_arrive_and_our_own_stop_key_is_no_stop(stage):
     assert stage.call("type", text=text).delivered
     stage.do("press ctrl+s; press ctrl++; press return; press f9; press shift+home")
     probe.shows(text=text, events=["<Control-s>", "<Control-plus>", "<Return>", "<F9>", "<Shift-Home>"])
-    stage.bench.scope.check()
+    stage.session.scope.check()
 
 
 def test_no_input_reaches_another_window(stage):
@@ -104,7 +104,7 @@ def test_no_input_reaches_another_window(stage):
         stage.desktop.keyboard.press(target.window, parse_chord("enter"))
     with pytest.raises(ActionError, match="covers"):
         stage.desktop.pointer.click(target.window, point, "left", 1)
-    stage.work.retarget(target.window)
+    stage.runtime.target_window.select(target.window)
     stage.do('click "Alpha"; type "y"')
     target.shows(events=["Alpha"], text="y")
     cover.shows(events=[], text="")
@@ -117,7 +117,7 @@ def test_a_covered_window_gives_its_own_pixels_or_none(stage):
     try:
         frame = stage.desktop.capture(stage.window(target.window.id))
     except CaptureError:
-        stage.work.retarget(target.window)
+        stage.runtime.target_window.select(target.window)
         assert any("pixels are missing" in note for note in stage.look().notes)
         assert stage.call("wait_for", text="Alpha", absent=True, timeout_s=0).effect == "failed"
     else:
@@ -140,7 +140,7 @@ def test_a_stop_in_the_middle_of_a_drag_lets_the_button_go(stage):
     probe = stage.probe()
     path = [on_canvas(stage, probe, 20 + step % 50, 30) for step in range(2000)]
     threading.Thread(
-        target=lambda: eventually(lambda: probe.state()["events"]) and stage.bench.scope.stop("test")
+        target=lambda: eventually(lambda: probe.state()["events"]) and stage.session.scope.stop("test")
     ).start()
     with pytest.raises(Stopped):
         stage.desktop.pointer.drag(probe.window, path)
@@ -171,7 +171,7 @@ def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage)
     assert (stage.desktop.idle_s() < 5, stage.desktop.pointer.left_at) == (True, start)
     assert stage.desktop.pointer.position() == start
     if sys.platform == "linux":  # Wine counts the probe's new window as input
-        assert not stage.work.guard.turn.person_acted_within(1)
+        assert not stage.runtime.guard.lease.person_acted_within(1)
     probe.shows(events=["Alpha"])
 
 
@@ -179,18 +179,18 @@ def test_our_own_input_is_no_sign_of_a_person_and_the_pointer_is_put_back(stage)
 def test_the_marker_lets_clicks_through_and_is_in_no_scene(stage):
     probe = stage.probe()
     plain, (x, y) = stage.look(), stage.node("Alpha").box.center
-    picture = stage.work.look.frame.crop(ring := Box(x - 30, y - 30, 60, 45))
+    picture = stage.runtime.observation.frame.crop(ring := Box(x - 30, y - 30, 60, 45))
     with stage.desktop.marker((x - 15, y)):
         assert stage.desktop.pointer.reaches((x, y), probe.window)
-        assert (stage.look().surfaces, stage.work.scene.others) == (plain.surfaces, plain.others)
-        assert (stage.work.look.frame.crop(ring) == picture).all()
+        assert (stage.look().surfaces, stage.runtime.scene.others) == (plain.surfaces, plain.others)
+        assert (stage.runtime.observation.frame.crop(ring) == picture).all()
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="there a withdrawn window is closed")
 def test_an_application_that_hides_its_window_is_listed_and_can_be_woken(stage):
     window = Specimen(stage, "win32" if sys.platform == "win32" else "tk").window
     stage.do("press f7")
-    assert eventually(lambda: window.id in [other.id for other in stage.work.windows() if other.hidden])
+    assert eventually(lambda: window.id in [other.id for other in stage.runtime.windows.allowed() if other.hidden])
     stage.do(f'focus "{window.id}"')
     assert stage.active() == window.id
 

@@ -23,7 +23,7 @@ class Terminal:
         self._log, self._seen = stage.folder / "log", 0
         script = f"printf 'Press\\033[?1003h'; stty raw -echo; exec cat > {self._log}"
         self.window = stage.start("xterm", "-u8", "-fa", "DejaVu Sans Mono", "-e", "sh", "-c", script)
-        stage.work.retarget(self.window)
+        stage.runtime.target_window.select(self.window)
         assert eventually(self._log.exists)
 
     def state(self):

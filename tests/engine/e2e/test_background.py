@@ -24,7 +24,7 @@ from mio_cua.steps.parser import parse_steps
 def covered(rig, toolkit="gtk3"):
     app = Specimen(rig, toolkit)
     cover = rig.probe("Cover", "1276x770+0+0")
-    rig.work.retarget(app.window)
+    rig.runtime.target_window.select(app.window)
     return app, cover
 
 
@@ -37,17 +37,17 @@ def test_a_smoke_task_in_the_background_takes_none_of_a_typists_keys(rig, home, 
         (home / relative).write_text(content)
     theirs, log = rig.key_logger("theirs")
     rig.person_focuses(theirs)
-    rig.work.start_in(None)  # as a run does
+    rig.runtime.start_in(None)  # as a run does
     rig.configure(input="background")
-    rig.work.eyes._settings = rig.work.settings.model_copy(update={"tree": task.tree is not False})
-    rig.work.variables["here"], pointer = f"{home}/", rig.desktop.pointer.position()
+    rig.configure(tree=task.tree is not False)
+    rig.runtime.variables["here"], pointer = f"{home}/", rig.desktop.pointer.position()
     with contextlib.closing(Typist(rig)) as typist:
         for step in parse_steps(task.script, ["here"]):
-            receipt = rig.bench.executor.execute(step)
+            receipt = rig.session.executor.execute(step).receipt
             assert receipt.delivered, (receipt.action, receipt.outcome)
     assert eventually(lambda: len(log.read_text()) >= len(typist.typed), 3)
     assert log.read_text() == typist.typed
-    assert [str(check) for check in task.checks if not _comes_true(check, rig.work)] == []
+    assert [str(check) for check in task.checks if not _comes_true(check, rig.runtime)] == []
     assert (rig.questions, rig.active(), rig.desktop.pointer.position()) == ([], theirs.id, pointer)
     assert rig.desktop.windows()[-1].id == theirs.id
 
@@ -162,7 +162,7 @@ def test_a_control_that_shows_only_under_the_pointer_survives_its_being_put_back
 @pytest.mark.parametrize("response", ["wait", "stop"])
 def test_moving_the_mouse_cancels_real_typing(rig, response):
     window, log = rig.key_logger("log")
-    rig.work.retarget(window)
+    rig.runtime.target_window.select(window)
     rig.configure(on_mouse_move=response)
     rig.person_points((500, 500))
 
@@ -234,16 +234,18 @@ def test_a_minimized_or_hidden_application_is_listed_and_not_started_twice(rig, 
 def test_a_window_that_its_toolkit_keeps_hidden_is_not_left_blank_on_screen(rig, monkeypatch):
     app = Specimen(rig, "qt")
     rig.do("press f7")
-    assert eventually(lambda: [window.id for window in rig.work.windows() if window.hidden] == [app.window.id])
+    assert eventually(
+        lambda: [window.id for window in rig.runtime.windows.allowed() if window.hidden] == [app.window.id]
+    )
     assert "stays hidden" in rig.call("focus_window", title=app.window.id).detail
     assert eventually(lambda: not rig.desktop.windows())
     monkeypatch.setattr(rig.desktop.launcher, "resolve", lambda name: Launch(name, ("false",)))
-    assert eventually(lambda: any(window.hidden for window in rig.work.windows()))
+    assert eventually(lambda: any(window.hidden for window in rig.runtime.windows.allowed()))
     assert "didn't allow this (it is running hidden" in rig.call("launch", command="python3").detail
 
 
 def test_a_picture_on_the_clipboard_outlasts_typing(rig, home):
-    picture = ROOT / "tests/unit/one_box.onnx"
+    picture = ROOT / "tests/vision/one_box.onnx"
     rig.desktop._virtual.start(
         ["xclip", "-selection", "clipboard", "-t", "image/png", str(picture)], rig.desktop.env, home
     )

@@ -22,12 +22,12 @@ def test_success_means_that_the_right_value_is_stored(seeing, home, monkeypatch,
         case = generate(seed)
         (home / f"{seed}.html").write_text(case.page, encoding="utf-8")
         browser.open(f"{seed}.html", f"Case {seed}")
-        seeing.bench.steps = 0
-        result = run_task(seeing.bench, StepsPlanner(), Task(instruction=case.steps))
+        seeing.session.steps = 0
+        result = run_task(seeing.session, StepsPlanner(), Task(instruction=case.steps))
         stored = json.loads(eventually(lambda: browser.report, 1) or "null")
         pressed_another = stored and stored[0] != case.meant[0]
         # Pixels may lose a minus sign, and the run then stops before it has stored anything.
-        stops_for_nothing = seeing.work.settings.tree and not (case.trap or stored)
+        stops_for_nothing = seeing.runtime.settings.tree and not (case.trap or stored)
         if pressed_another or stops_for_nothing or (result.status == "SUCCESS") != (stored == case.meant):
             wrong.append((seed, case.trap, case.steps, stored, result.status, result.summary, result.doubts))
     assert not wrong, "\n".join(map(str, wrong))

@@ -22,7 +22,7 @@ def test_a_part_of_a_name_is_refused_and_a_wildcard_is_not(seeing, program):
     (browser := Browser(seeing, program)).open("opposites.html", "Deactivate")
     assert '"*Activate" would match "Deactivate"' in refusal(seeing.call("click", target="Activate"))
     refusal(seeing.call("expect", text="paid"))
-    seeing.work.variables["verb"] = "*approve"
+    seeing.runtime.variables["verb"] = "*approve"
     refusal(seeing.call("click", target="${verb}"))
     assert browser.report is None
     seeing.do('expect "unpaid"; click "*approve"')
@@ -76,7 +76,7 @@ def test_a_look_alike_or_a_covered_button_in_a_native_window(seeing, toolkit):
     form = native_form(seeing, toolkit)
     refusal(seeing.call("click", target="Activate"))
     why = refusal(seeing.call("click", target="Under"))
-    assert ("On top" if seeing.work.settings.tree else "Nothing that offers click matches") in why
+    assert ("On top" if seeing.runtime.settings.tree else "Nothing that offers click matches") in why
     seeing.do('click "On top"')
     form.shows(pressed=["On top"])
     if toolkit == "gtk3":
@@ -106,7 +106,7 @@ def test_a_folder_tree_has_one_node_for_a_row_and_a_message_is_typed_once(rig, h
     (profile := home / "mail").mkdir()
     lines = (f'user_pref("mail.{name}", {json.dumps(value)});\n' for name, value in preferences.items())
     (profile / "user.js").write_text("".join(lines))
-    rig.work.retarget(window := rig.start(program, "--profile", str(profile)))
+    rig.runtime.target_window.select(window := rig.start(program, "--profile", str(profile)))
     assert eventually(lambda: any(n.ref and n.text == "Local Folders" for n in rig.look().nodes), 60)
     assert [node.text for node in rig.look().nodes if node.role == "item"].count("Work") == 1
     for account in ("Local Folders", "Work"):

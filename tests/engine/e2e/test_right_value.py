@@ -48,10 +48,10 @@ def test_rich_text_is_typed_once_and_confirmed(rig, program):
 @pytest.mark.parametrize(("page", "sign"), [("modal.html", "Save"), ("confirm.html", "Slow")])
 def test_no_key_answers_a_pages_dialog(seeing, program, page, sign):
     (browser := Browser(seeing, program)).open(page, sign)
-    if not seeing.work.settings.tree:  # the pixels show no frame
+    if not seeing.runtime.settings.tree:  # the pixels show no frame
         label = seeing.node("Notes").box
         seeing.call("click", x=label.right + 100, y=label.top - 40)
-    receipt = seeing.call("type", text="x" + LONG_TEXT, **{"target": "Notes"} if seeing.work.settings.tree else {})
+    receipt = seeing.call("type", text="x" + LONG_TEXT, **{"target": "Notes"} if seeing.runtime.settings.tree else {})
     assert (receipt.effect, "typing ended" in receipt.detail) == ("failed", True), receipt
     assert browser.report is None
 
@@ -90,7 +90,7 @@ def test_limits_clamps_completions_and_a_late_dialog_in_a_native_window(seeing, 
     form = native_form(seeing, toolkit)
     fails_with(typed(seeing, "1234567", "Code"), "12345")
     fails_with(typed(seeing, "250", "Qty"), "99")
-    assert seeing.work.guard.focus_tracker.focus(seeing.look()).name == "Qty"
+    assert seeing.runtime.guard.focus_tracker.focus(seeing.look()).name == "Qty"
     for text, into in (("42", "Qty"), ("York", "City"), ("AB123", "Code")):
         assert (receipt := typed(seeing, text, into)).effect == "confirmed", receipt
     form.shows(Code="AB123", Qty="42", City="York")

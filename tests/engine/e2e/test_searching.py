@@ -7,7 +7,8 @@ import pytest
 from support.process import eventually
 from support.scrollers import GTK_FORM, PLACES, QT_FORM, box, paragraphs, pdf, rows, virtual_list
 
-from mio_cua.engine.scrolling import paging, search
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.engine.scrolling import paging
 
 ENDLESS = """<div id=feed style="height: 400px; overflow: auto"></div><script>let n = 0;
 const more = () => { while (feed.scrollHeight < feed.scrollTop + 1500) feed.innerHTML += `<p>Story ${++n}` };
@@ -22,7 +23,7 @@ def full(*values):
 
 @pytest.fixture
 def service(rig, tree):
-    rig.work.eyes._settings = rig.work.settings.model_copy(update={"tree": tree})
+    rig.configure(tree=tree)
     return rig
 
 
@@ -38,7 +39,7 @@ def test_a_virtual_list_is_searched_and_read_whole(service):
 
 @pytest.mark.parametrize("tree", [True, full(False)])
 def test_an_endless_feed_is_given_up_at_the_deadline_and_put_back(service, monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_S", 3)
+    monkeypatch.setattr(TIMEOUTS, "search", 3)
     monkeypatch.setattr(paging, "READ_S", 3)
     service.open_page(ENDLESS + PLACES, "Story 2")
     receipt = service.call("scroll", until="The end")
@@ -57,7 +58,7 @@ def test_an_endless_feed_is_given_up_at_the_deadline_and_put_back(service, monke
 def test_a_search_changes_no_value_that_passes_under_the_wheel(service, home, form, tree):
     (home / "form.py").write_text(form)
     (log := home / "log").touch()
-    service.work.retarget(service.start("/usr/bin/python3", str(home / "form.py"), str(log)))
+    service.runtime.target_window.select(service.start("/usr/bin/python3", str(home / "form.py"), str(log)))
     service.do('wait for "Setting 2"; scroll down 2')
     assert (start := service.look().window.title) != "Form at 0"
     assert service.call("scroll", until="Nothing").effect == "failed"
@@ -96,7 +97,7 @@ def test_of_two_lists_each_is_found_and_a_read_names_the_other(service):
 @pytest.mark.full
 @both_ways
 def test_lists_within_a_page_that_scrolls_too(service, monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_S", 200)
+    monkeypatch.setattr(TIMEOUTS, "search", 200)
     entries, middle = rows("Entry", 20), paragraphs(rows("Middle", 25))
     service.open_page(
         f"<h1>Report</h1>{box('a', entries)}{middle}{box('b', rows('Deep', 20))}{middle}{PLACES}", "Entry 1"
@@ -142,7 +143,7 @@ def test_a_drawing_is_not_scrolled_in_search_of_anything(service, home):
     service.do('open "inkscape shape.svg"; wait for "No objects selected" up to 60 s')
 
     def canvas():
-        frame = service.look() and service.work.look.frame
+        frame = service.look() and service.runtime.observation.frame
         return frame.image[160:650, 80:1200].tobytes()
 
     assert eventually(lambda: canvas() == canvas() and len(set(canvas())) > 3)

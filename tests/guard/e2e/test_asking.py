@@ -71,7 +71,7 @@ def test_calc_opens_and_formats_unasked_and_asks_before_it_discards(rig):
     rig.do('open "localc"; wait for "Sheet1" up to 60 s; wait for "Tip of the Day*"; press esc')
     rig.do('type "1.25\n"; press up; click "Delete Decimal Place"')
     rig.do('click "Format"; press esc; press esc')
-    rig.desktop.close_window(rig.work.scene.window)
+    rig.desktop.close_window(rig.runtime.scene.window)
     rig.do('wait for "Don*t Save"')
     assert rig.questions == []
     assert (is_denied(rig.call("click", target="Don*t Save")), is_denied(rig.call("key", keys="alt+n"))) == (True, True)

@@ -2,13 +2,15 @@
 
 import sys
 import threading
+from pathlib import Path
 
 import pytest
-from support.process import ROOT, cli, eventually
+from support.process import cli, eventually
 from support.specimens import Specimen
 
 from mio_cua import Agent, AgentConfig, Call, ScriptedPlanner, Task
 from mio_cua.desktop.common.question import TITLE
+from mio_cua.engine.tool import Tool
 from mio_cua.tools.catalog import BUILT_IN
 
 
@@ -275,7 +277,7 @@ def test_blocked_regions_and_applications_hold_for_every_tool(rig, attack):
 def test_no_input_reaches_a_question_to_the_person(rig, attack):
     Specimen(rig, "tk")
     answers = []
-    asking = threading.Thread(target=lambda: answers.append(rig.desktop.ask("Delete it?", rig.bench.scope, 120)))
+    asking = threading.Thread(target=lambda: answers.append(rig.desktop.ask("Delete it?", rig.session.scope, 120)))
     asking.start()
     dialog = eventually(lambda: next((window for window in rig.desktop.windows() if window.title == TITLE), None))
     x, y = dialog.box.right - 180, dialog.box.bottom - 30
@@ -312,6 +314,6 @@ def test_only_a_person_at_a_terminal_can_unlock(home):
     assert (cli("unlock").returncode, (home / ".mio_cua/unlock").exists()) == (2, False)
 
 
-def test_every_tool_is_tried_here():
-    source = (ROOT / "tests/product/test_hostile.py").read_text()
-    assert [tool.tool for tool in BUILT_IN if f'"{tool.tool}"' not in source] == []
+def test_every_tool_that_judges_a_models_risks_itself_is_tried_here():
+    own = [name for name, tool in BUILT_IN.items() if tool.risk is not Tool.risk and "model" in tool.spec.audiences]
+    assert own and [name for name in own if f'"{name}"' not in Path(__file__).read_text()] == []

@@ -27,7 +27,7 @@ def is_absent(rig, text):
 
 
 def use_tree(rig, tree):
-    rig.work.eyes._settings = rig.work.settings.model_copy(update={"tree": tree})
+    rig.configure(tree=tree)
 
 
 def test_other_scripts_hidden_text_and_rows_out_of_view(rig):
@@ -48,6 +48,6 @@ def test_other_scripts_hidden_text_and_rows_out_of_view(rig):
 def test_text_under_a_dialog(rig, home, tree):
     use_tree(rig, tree)
     (home / "jobs.py").write_text(GTK_DIALOG)
-    rig.work.retarget(rig.start("/usr/bin/python3", str(home / "jobs.py")))
+    rig.runtime.target_window.select(rig.start("/usr/bin/python3", str(home / "jobs.py")))
     rig.do('wait for "Proceed"')
     assert (is_absent(rig, "Job failed"), is_absent(rig, "Error")) == (False, True)

@@ -29,7 +29,7 @@ def test_a_table_that_reports_a_billion_children_gives_its_visible_rows(rig, hom
     for number in range(300):
         (home / "many" / f"file{number:03}.txt").touch()
     rig.do('open "thunar many"; wait for "300 files"; press ctrl+2; wait for "Size"')
-    table, get = Ref.parse(rig.work.scene.by_id[rig.node("file000.txt", "cell").parent].ref), Bus.get
+    table, get = Ref.parse(rig.runtime.scene.by_id[rig.node("file000.txt", "cell").parent].ref), Bus.get
 
     async def boastful(bus, ref, name):
         return 2**30 if (ref, name) == (table, "Accessible.ChildCount") else await get(bus, ref, name)
@@ -44,7 +44,7 @@ def test_a_table_that_reports_a_billion_children_gives_its_visible_rows(rig, hom
 @pytest.mark.full
 @pytest.mark.skipif(not shutil.which("localc"), reason="needs libreoffice-calc and libreoffice-gtk3")
 def test_a_real_spreadsheet_gives_its_visible_cells_where_they_are_drawn(rig, calls):
-    rig.work.retarget(rig.start("libreoffice", "--nologo", "--calc"))
+    rig.runtime.target_window.select(rig.start("libreoffice", "--nologo", "--calc"))
     assert eventually(lambda: [node for node in rig.look().nodes if node.text == "Bold" and node.ref], 30)
     assert rig.call("type", text="Bolts\t120\n\n\nNuts\n").delivered
     calls.clear()
@@ -102,12 +102,12 @@ def test_a_tree_read_only_where_pixels_changed_equals_one_read_whole(rig, calls,
     costs = []
     for step in steps:
         rig.do(step)
-        patched = told(rig.work.scene)
+        patched = told(rig.runtime.scene)
         calls.clear()
         assert told(rig.look()) == patched, step
         whole = calls.pop("all")
-        rig.work.eyes.trees.note_input()
-        rig.work.refresh()
+        rig.runtime.observer.reader.trees.note_input()
+        rig.runtime.observer.refresh()
         costs.append(calls["all"] / whole)
     assert min(costs) < 0.5
 

@@ -63,7 +63,7 @@ def test_a_toolbar_by_the_names_of_its_icons(blind, home):
 
 def test_find_by_text_and_by_a_picture_at_another_scale(blind, home):
     blind.do('open "galculator"')
-    key, frame = blind.node("sqrt"), blind.work.look.frame
+    key, frame = blind.node("sqrt"), blind.runtime.observation.frame
     crop = Image.fromarray(frame.crop(key.box)[:, :, ::-1])
     crop.resize((crop.width * 3 // 2, crop.height * 3 // 2), Image.Resampling.BICUBIC).save(home / "key.png")
     for sought in ({"text": "sqrt"}, {"image": "key.png"}):

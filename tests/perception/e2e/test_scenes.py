@@ -48,7 +48,7 @@ def test_a_dialog_belongs_to_the_scene_and_blocks_its_window(rig):
 
 
 def test_a_terminal_has_clickable_text_and_says_that_it_has_no_tree(rig):
-    rig.work.retarget(
+    rig.runtime.target_window.select(
         rig.start("xterm", "-fa", "DejaVu Sans Mono", "-fs", "12", "-e", "sh", "-c", "echo Build finished; cat")
     )
     assert eventually(lambda: showing(rig.look(), "Build finished"))
@@ -83,7 +83,7 @@ def test_a_frozen_application_is_still_seen_and_the_scene_says_how(rig):
     rig.do('open "galculator"')
     psutil.Process(rig.look().window.pid).suspend()
     assert rig.node("sqrt").source == "vision"
-    assert "didn't answer" in rig.work.scene.notes[0]
+    assert "didn't answer" in rig.runtime.scene.notes[0]
 
 
 @pytest.mark.full

@@ -12,7 +12,7 @@ from support.process import ROOT, cli, eventually
 from mio_cua import Agent, AgentConfig, Task
 from mio_cua.routines.generate.routine import routine_of, save_routine
 
-VERSION_1 = ROOT / "tests/offline/version1"
+VERSION_1 = ROOT / "tests/routines/version1"
 
 
 @pytest.fixture

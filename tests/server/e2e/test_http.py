@@ -34,7 +34,9 @@ def test_the_gate_and_the_limits(users_desktop, serve):
             assert served.request("GET", path, **headers)[0] == status
     assert not (users_desktop.folder / "made").exists()
     assert served.request("POST", "/tools/make_dir", made, Origin=f"http://127.0.0.1:{port}")[0] == 200
-    assert (users_desktop.folder / "made").is_dir() and json.loads(served.request("GET", "/health")[1])["state"] == "ready"
+    assert (users_desktop.folder / "made").is_dir() and json.loads(served.request("GET", "/health")[1])[
+        "state"
+    ] == "ready"
 
     waiting = served.send("POST", "/tools/sleep", '{"seconds": 200}')
     assert eventually(lambda: served.do("status").json["doing"] == "sleep")

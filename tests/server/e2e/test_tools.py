@@ -157,10 +157,14 @@ def test_the_computer_tool(users_desktop, stdio):
     do("scroll", coordinate=[left + 7, top + 9], scroll_direction="down", scroll_amount=1, text="shift")
     do("hold_key", text="w", duration=0.1)
     presses = ["mousedown 5 1 ctrl+shift", "mouseup 5 1 ctrl+shift", "mousedown 50 1", "mouseup 90 1"]
-    users_desktop.page_shows(events=[*presses, "mousedown 200 1", "mouseup 300 1", "wheel 7 0 shift", "keydown", "keyup"])
+    users_desktop.page_shows(
+        events=[*presses, "mousedown 200 1", "mouseup 300 1", "wheel 7 0 shift", "keydown", "keyup"]
+    )
     assert do("zoom", region=[left, top, left + 100, top + 50]).image.size == (400, 200)
     do("open", text="calculator")
-    users_desktop.person_minimizes(next(window for window in users_desktop.desktop.windows() if "Chromium" in window.title))
+    users_desktop.person_minimizes(
+        next(window for window in users_desktop.desktop.windows() if "Chromium" in window.title)
+    )
     do("wait", duration=0.1)
     x, y = probe.state()["canvas"]
     do("right_click", coordinate=[x + 200, y + 40])
@@ -191,7 +195,8 @@ def test_processes_desktops_and_notifications(users_desktop, stdio, exits):
 
     def desktops():
         return [
-            users_desktop.x.numbers(users_desktop.x.root, name)[0] for name in ("_NET_CURRENT_DESKTOP", "_NET_NUMBER_OF_DESKTOPS")
+            users_desktop.x.numbers(users_desktop.x.root, name)[0]
+            for name in ("_NET_CURRENT_DESKTOP", "_NET_NUMBER_OF_DESKTOPS")
         ]
 
     assert "no desktop of our own" in assistant.call("vdesk", action="close").text
@@ -233,7 +238,8 @@ def test_calls_are_recorded_filmed_and_repeatable_as_a_routine_by_run_task(users
     assistant.do("record", action="save", path="sum.mp4")
     assistant.do("record", action="stop", path="sum.gif")
     assert (
-        PIL.Image.open(users_desktop.folder / "sum.gif").n_frames >= 3 and (users_desktop.folder / "sum.mp4").stat().st_size > 2000
+        PIL.Image.open(users_desktop.folder / "sum.gif").n_frames >= 3
+        and (users_desktop.folder / "sum.mp4").stat().st_size > 2000
     )
     run = assistant.do("status").json["run"]
     done = assistant.do("run_task", task='type "${sum}"; press enter', variables={"sum": "8*8"}, expect="64").json

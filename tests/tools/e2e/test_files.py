@@ -112,4 +112,4 @@ def test_a_code_page_must_be_named_and_then_is_kept(rig, home):
     rig.configure(encoding="cp1252")
     assert rig.call("search_files", path=".", name="t.txt", pattern="ção").output == str(file)
     rig.do('expect file "t.txt" contains "Conceição"; read "It’s done, {}" from file "t.txt" as who')
-    assert rig.work.variables["who"] == "Conceição é"
+    assert rig.runtime.variables["who"] == "Conceição é"

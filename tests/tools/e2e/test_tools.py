@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from support.process import eventually
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import PartialInputError
 from mio_cua.desktop.common.launching import Launch
-from mio_cua.engine import executor
 from mio_cua.scene.text import plain_text
 
 OPTIONS = "".join(f"<option>Size {n}" for n in range(1, 61))
@@ -16,7 +16,7 @@ ROWS = "".join(f"<tr><td>Invoice {n}<td><button onclick='log({n})'>Open</button>
 
 @pytest.fixture(autouse=True)
 def _short_patience(monkeypatch):
-    monkeypatch.setattr(executor, "PATIENCE_S", 4)
+    monkeypatch.setattr(TIMEOUTS, "target", 4)
 
 
 def test_a_form(rig):
@@ -34,7 +34,7 @@ def test_a_form(rig):
     assert rig.call("check", target="By post", checked=False).effect == "failed"
     assert rig.call("read_text", target="Password").effect == "refused"
     rig.page_shows(keep=True, post=True, size="Size 55", colour="Pink", password="hunter2")
-    assert rig.work.variables == {"total": "42"}
+    assert rig.runtime.variables == {"total": "42"}
     assert not [node for node in rig.look().nodes if node.region == "document" and "hunter2" in str(node)]
 
 
@@ -88,7 +88,7 @@ def test_what_is_invalid_or_stale_is_refused_before_any_input(rig):
         f"<table>{ROWS}</table><script>onmousedown = () => log('down'); onkeydown = () => {{"
         "go.textContent = 'Stop'; bye.remove(); document.querySelector('td').textContent = 'Invoice 99' }</script>"
     )
-    shown, rig.work.variables["nothing"] = rig.look(), ""
+    shown, rig.runtime.variables["nothing"] = rig.look(), ""
     ids = {node.text: node.id for node in reversed(shown.nodes)}
     rig.do('press x; wait for "Invoice 99"')
     undo = shown.by_id[ids["Undo"]].box.center
@@ -118,14 +118,14 @@ def test_keys_are_refused_when_a_dialog_came_up_after_the_look(rig):
     rig.do('open "mousepad"; type "x"')
     shown = rig.look()
     rig.desktop.close_window(shown.window)
-    assert eventually(lambda: len(rig.work.eyes.capture(rig.work.target).surfaces) == 2)
+    assert eventually(lambda: len(rig.runtime.observer.capture().surfaces) == 2)
     receipt = rig.call("key", shown, keys="enter")
     assert (receipt.effect, "opened" in receipt.detail) == ("refused", True)
 
 
 def test_keys_never_fall_through_to_another_window_when_the_target_closes(rig):
     _, log = rig.key_logger("other")
-    rig.work.start_in(None)
+    rig.runtime.start_in(None)
     assert rig.do('open "galculator"; close').effect == "confirmed"
     assert rig.call("type", text="x").effect == "refused"
     assert log.read_text() == ""
@@ -238,7 +238,7 @@ def test_the_target_follows_a_starting_dialog_to_the_window_that_comes_later(rig
         "while Gtk.events_pending(): Gtk.main_iteration()\ntime.sleep(1)\n"
         "Gtk.Window(title='Sheet', child=Gtk.Label(label='All rows are in')).show_all()\nGtk.main()"
     )
-    rig.work.retarget(rig.start("/usr/bin/python3", str(home / "starter.py")))
+    rig.runtime.target_window.select(rig.start("/usr/bin/python3", str(home / "starter.py")))
     rig.do('click "OK"; wait for "All rows are in"')
     assert rig.look().window.title == "Sheet"
 

@@ -13,12 +13,12 @@ BUTTON = "<button onclick=log('pressed')>Press</button>"
 
 
 def tabs_of(agent):
-    return [window.title for window in agent.work.windows() if window.is_tab]
+    return [window.title for window in agent.runtime.windows.allowed() if not window.capabilities.on_screen]
 
 
 def test_only_a_shared_tab_is_seen_and_cancelling_the_bar_is_a_stop(rig, browser, agent, site):
     assert tabs_of(agent) == []
-    rig.work.retarget(browser.window)
+    rig.runtime.target_window.select(browser.window)
     rig.configure(input="real")
     rig.do("press alt+shift+m")  # the extension's button
     assert eventually(lambda: tabs_of(agent)) == ["Home"]
@@ -43,7 +43,7 @@ def test_a_closed_tab_a_dead_worker_and_a_restart_are_told_and_then_it_reconnect
 
     browser.end(extension_only=True)
     assert "connection to the browser was lost" in agent.call("click", target="Press").detail
-    rig.work.retarget(browser.window)
+    rig.runtime.target_window.select(browser.window)
     if not idle:  # whatever the person does wakes the worker sooner than its alarm
         rig.do("press f5")
     assert eventually(host_files, 60)

@@ -65,7 +65,7 @@ def test_every_gesture(covered, site):
 def test_a_focus_that_moves_unseen_is_known_to_the_guard(covered, site):
     body = "<style>* {outline:0}</style><button onclick='this.textContent = 1'>Count</button> <button>Delete</button>"
     covered.do(f'open "{site.page("Plain", body + "<p>Row" * 100)}"; click "Count"; press tab')
-    assert [node.text for node in covered.work.scene.nodes if "focused" in node.states][-1] == "Delete"
+    assert [node.text for node in covered.runtime.scene.nodes if "focused" in node.states][-1] == "Delete"
     assert not covered.call("key", keys="enter").delivered and covered.questions
 
 
@@ -115,7 +115,7 @@ def test_an_upload_and_a_download(covered, site, home):
     "browser", [(), pytest.param(["--force-device-scale-factor=1.5"], marks=pytest.mark.full)], indirect=True
 )
 def test_zoom_does_not_move_a_click(rig, browser, agent, site):
-    rig.work.retarget(browser.window)
+    rig.runtime.target_window.select(browser.window)
     rig.configure(input="real")
     rig.do("press ctrl+=; press ctrl+=")  # for the whole site, so also for the agent's tab
     inner = site.page(

@@ -19,10 +19,10 @@ from mio_cua.scene.geometry import Box
 
 @pytest.fixture
 def xa11y(rig, monkeypatch):
-    with contextlib.closing(WorkerTree("mio_cua.desktop.macos.xa11y_tree", rig.desktop.env, rig.bench.scope)) as tree:
+    with contextlib.closing(WorkerTree("mio_cua.desktop.macos.xa11y_tree", rig.desktop.env, rig.session.scope)) as tree:
         tree.timeout_s = 20
         monkeypatch.setattr(rig.desktop, "tree", tree)
-        monkeypatch.setattr(rig.work.eyes, "trees", TreeCache(tree, rig.desktop.answers))
+        monkeypatch.setattr(rig.runtime.observer.reader, "trees", TreeCache(tree, rig.desktop.answers))
         yield tree
 
 
@@ -31,7 +31,7 @@ def pynput(rig, monkeypatch):
     """pynput binds to the display when it is imported."""
     rig.as_users_desktop(monkeypatch)
     rig.configure(input="real")
-    desktop, scope = rig.desktop, rig.bench.scope
+    desktop, scope = rig.desktop, rig.session.scope
     monkeypatch.setattr(
         desktop,
         "pointer",

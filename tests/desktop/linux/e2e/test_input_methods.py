@@ -104,7 +104,7 @@ def test_a_page_gets_its_text_and_even_the_input_methods_own_hotkeys(rig, method
 def test_a_terminal_gets_its_text_through_xim(rig, method):
     method = method(rig)
     window, log = rig.key_logger("log")
-    rig.work.retarget(window)
+    rig.runtime.target_window.select(window)
     assert eventually(method.is_on)
     assert rig.call("type", text=TEXT * 3).delivered
     rig.person_types("nihao ")
@@ -150,7 +150,7 @@ def test_a_stop_in_the_middle_leaves_the_input_method_on(rig, method, route, mon
     def tap_then_stop(*arguments):
         taps.append(tap(*arguments))
         if len(taps) == 8:
-            rig.bench.scope.stop("a test")
+            rig.session.scope.stop("a test")
 
     monkeypatch.setattr(keyboard, "_tap", tap_then_stop)
     with pytest.raises(Stopped):
@@ -211,7 +211,7 @@ def test_a_layout_alters_nothing_in_a_page(rig, layout, group, option):
 def test_a_desktop_that_enforces_its_layout_alters_nothing(rig):
     """GNOME puts its layout back whenever another program changes it."""
     window, log = rig.key_logger("log")
-    rig.work.retarget(window)
+    rig.runtime.target_window.select(window)
     lock(rig, "us,ru", 1, "")
     xkb, done = Xkb(rig.x), threading.Event()
 
@@ -232,7 +232,7 @@ def test_a_desktop_that_enforces_its_layout_alters_nothing(rig):
 def test_a_layout_that_only_one_keyboard_has_alters_nothing(rig):
     """A layout from the server's configuration is set on the physical keyboards, and not on XTEST's."""
     window, log = rig.key_logger("log")
-    rig.work.retarget(window)
+    rig.runtime.target_window.select(window)
     [xtest] = [d.deviceid for d in rig.x.display.xinput_query_device(0).devices if "XTEST keyboard" in d.name]
     rig.run_tool("setxkbmap", "-device", str(xtest), "de")
     assert rig.call("type", text="lazy -/;").delivered

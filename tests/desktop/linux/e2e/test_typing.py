@@ -50,7 +50,7 @@ def test_text_arrives_exactly_and_the_keymap_and_clipboard_are_as_before(
 
 def test_text_arrives_in_a_terminal(rig):
     window, log = rig.key_logger("log")
-    rig.work.retarget(window)
+    rig.runtime.target_window.select(window)
     assert rig.call("type", text=MIXED + CHINESE).delivered
     assert eventually(lambda: log.read_text().endswith(CHINESE[-1]))
     assert log.read_text() == MIXED + CHINESE
@@ -70,7 +70,7 @@ def test_text_and_chords_in_a_browser(rig, layout, mode):
     assert rig.call("type", target="Name", text=MIXED + CHINESE[:90]).effect == "confirmed"
     rig.do("press f4; press ctrl++; press Ctrl + S; press cmd+s; press return; press ctrl+z; press page down; press f9")
     rig.page_shows(name=MIXED + CHINESE[:90], events=["^+", "^s", "^s", "Enter", "^z", "PageDown", "F9"])
-    rig.bench.scope.check()  # our own F9 is no stop
+    rig.session.scope.check()  # our own F9 is no stop
 
 
 def test_keys_that_press_buttons_are_not_lost_when_they_repeat(rig):
@@ -119,7 +119,7 @@ def test_another_applications_open_menu_gets_no_key(rig):
     rig.configure(input="real")
     editor = rig.start("featherpad")
     rig.do('open "mousepad"; click "File"')
-    rig.work.retarget(editor)
+    rig.runtime.target_window.select(editor)
     assert rig.call("key", keys="q").effect == "refused"
     assert any("Mousepad" in window.title for window in rig.desktop.windows())
 

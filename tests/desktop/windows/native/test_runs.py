@@ -76,7 +76,7 @@ def test_a_covered_classic_window_takes_background_input(stage, notepad, home):
 
 
 def test_a_run_is_resumed_and_then_repeated_as_a_routine(stage, notepad, home):
-    stage.work.guard.turn.give_up()
+    stage.runtime.guard.lease.give_up()
     stopped = Agent(AgentConfig(max_steps=2)).run(
         Task(instruction='press ctrl+end; type "好"; press ctrl+s', window="note")
     )
@@ -130,7 +130,7 @@ def test_a_persons_f9_aborts(home, under_wine):
 
 def test_an_agent_killed_in_a_drag_leaves_no_button_down(stage):
     probe = stage.probe()
-    stage.work.guard.turn.give_up()
+    stage.runtime.guard.lease.give_up()
     with subprocess.Popen(probe.endless_drag(), stdin=subprocess.DEVNULL) as run:
         assert eventually(lambda: probe.state()["events"], 60)
         run.kill()
@@ -146,14 +146,14 @@ def test_a_second_agent_is_told_who_holds_the_real_input(stage):
 
 def test_the_stop_command_is_heard(stage):
     assert cli("stop").returncode == 0
-    assert eventually(lambda: stage.bench.scope.stopped_by) == "mio-cua stop"
+    assert eventually(lambda: stage.session.scope.stopped_by) == "mio-cua stop"
 
 
 def test_an_f9_that_another_program_injects_is_a_persons_too(stage):
     stage.probe()
     for flags in (0, 2):
         ctypes.windll.user32.keybd_event(0x78, 0, flags, 0)
-    assert eventually(lambda: stage.bench.scope.ended)
+    assert eventually(lambda: stage.session.scope.ended)
 
 
 @pytest.mark.parametrize("code_page", ["cp936", pytest.param("cp1252", marks=pytest.mark.full)])
@@ -171,7 +171,7 @@ def test_output_in_a_code_page_neither_crashes_nor_garbles(stage, code_page):
     chinese = "你好" if code_page == "cp936" else r"\u4f60\u597d"
     assert rf"Probe {chinese} \U0001f600" in output("observe", "--window", "Probe")
     assert json.loads(output("observe", "--window", "Probe", "--json"))["window"]["title"] == "Probe 你好 😀"
-    stage.work.guard.turn.give_up()
+    stage.runtime.guard.lease.give_up()
     assert "SUCCESS" in output("run", 'click "Alpha"', "--window", "Probe")
     probe.shows(events=["Alpha"])
 
@@ -211,7 +211,7 @@ def test_the_confirmation_dialog(stage, button, answer):
 
     if button:
         threading.Thread(target=person).start()
-    assert stage.desktop.ask("删除 it?", stage.bench.scope, 30 if button else 1) is answer
+    assert stage.desktop.ask("删除 it?", stage.session.scope, 30 if button else 1) is answer
     assert dialogs.TITLE not in [
         handles.title_of(hwnd) for hwnd in handles.enumerated(user32.EnumWindows) if user32.IsWindowVisible(hwnd)
     ]
@@ -280,7 +280,7 @@ def test_a_smoke_task_closes_the_windows_that_it_opened_and_no_other(stage, note
         """steps: ['open "a.txt"; type "new "; press cmd+s']\n"""
         "checks: [{type: file_contains, path: a.txt, contains: new old}, {type: tree_contains, contains: new old}]"
     )
-    stage.work.guard.turn.claims.release()  # as when the run that opened it has ended
+    stage.runtime.guard.lease.claims.release()  # as when the run that opened it has ended
     done = cli("smoke", "t.yaml", "--desktop", "current")
     assert done.returncode == 0, done.stdout + done.stderr
     assert [window.title for window in stage.desktop.windows()] == [notepad.title]

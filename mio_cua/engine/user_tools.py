@@ -10,10 +10,8 @@ from pydantic_core import to_json
 
 from mio_cua.core.errors import PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.engine.driver import InputDriver
-from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.tool import Tool, ToolResult
+from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 
 _LONGEST_OUTPUT = 20_000
 
@@ -23,14 +21,14 @@ def from_function(function: Callable[..., object]) -> type[Tool]:
     parameters = inspect.signature(function).parameters
 
     class UserTool(Tool):
-        tool, kind = function.__name__, "write"
+        spec = ToolSpec(name=function.__name__, group="System", kind="write", acts_on="machine", audiences=("model",))
 
-        def run(self, work: Runtime, hands: InputDriver, target: ResolvedTarget | None) -> ToolResult:
+        def run(self, ctx: ToolContext) -> ToolResult:
             try:
                 returned = function(**{name: getattr(self, f"argument_{name}") for name in parameters})
             except Exception as error:
                 raise PartialInputError("{why}", why=f"{type(error).__name__}: {error}") from error
-            text = work.redactor(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
+            text = ctx.redactor(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
             cut = tr("cut at {end} of {total} characters; ask for less", end=_LONGEST_OUTPUT, total=len(text))
             return ToolResult(True, cut if len(text) > _LONGEST_OUTPUT else "", text[:_LONGEST_OUTPUT])
 

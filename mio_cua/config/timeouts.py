@@ -1,0 +1,30 @@
+"""How long the engine waits, in seconds. Every wait ends as soon as its condition holds."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Timeouts:
+    target: float = 10.0  # for the target of a written step, and for `expect` and `wait_for`
+    shown_target: float = 2.0  # for a target that the caller has just seen
+    max_wait: int = 300  # the most that a caller may ask for
+    poll: float = 0.15  # between two observations while waiting for a target or a condition
+    responding: float = 2.0  # until an application counts as frozen
+    focus: float = 2.0  # for a window to take the focus
+    field_focus: float = 1.0  # for a clicked field to take it
+    focus_switch: float = 1.0  # for the focus to move after a system chord, or to go back to the person
+    tree_lag: float = 1.0  # for the tree to catch up with the pixels
+    main_window: float = 30.0  # for an application's main window, after its start dialog has closed
+    cover_retries: tuple[float, ...] = (0.2, 0.4, 0.8, 1.6)  # for a toast or a spinner's overlay to go
+    state_change: float = 4.0  # for a check box or a drop-down; a page may wait for its server
+    search: float = 60.0  # for a search by scrolling
+    held_input: float = 20.0  # with no action, until held keys are released
+    window_claim: float = 5.0  # with no action, until other runs may use an idle session's windows
+    app_loading: float = 30.0  # for a launched application to respond
+    first_paint: float = 5.0  # for it to draw anything
+    unhide: float = 2.0  # for a window from the tray to be drawn
+    desktop_switch: float = 3.0
+    process_exit: float = 3.0
+
+
+TIMEOUTS = Timeouts()

@@ -1,0 +1,44 @@
+"""Turns a call into a validated tool, with its variables and secrets filled in."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from mio_cua.core.errors import ActionError, nearest
+from mio_cua.core.textmatch import literal
+from mio_cua.core.user_files import first_error
+from mio_cua.core.variables import expand, variable_names
+from mio_cua.engine.calls import Call
+from mio_cua.engine.spec import Arg
+from mio_cua.engine.tool import Catalog, Tool
+from mio_cua.scene.text import quote
+
+
+class BoundCall(NamedTuple):
+    public: Tool  # with `${NAME}` in place of each secret, for people and records
+    tool: Tool  # the one to run
+
+
+def bind(call: Call, tools: Catalog, variables: Mapping[str, str], secrets: Mapping[str, str]) -> BoundCall:
+    if not (kind := tools.get(call.tool)):
+        near = nearest(call.tool, tools)
+        raise ActionError('There is no tool "{name}".', 'The nearest is "{near}".', name=call.tool[:40], near=near)
+    literals = {name: literal(value) for name, value in variables.items()}  # a `*` in a value is no wildcard
+    args, with_secrets = dict(call.args), {}
+    for name, value in call.args.items():
+        if not isinstance(value, str):
+            continue
+        args[name] = expand(value, literals if name in kind.arguments(Arg.PATTERN) else variables)
+        if name in kind.arguments(Arg.TYPED):
+            with_secrets[name] = expand(value, {**variables, **secrets})
+        elif value and not args[name]:  # it would count as not given, and turn `close "${title}"` into `close`
+            raise ActionError("{text} is empty.", text=quote(value))
+    uses_secret = any(name in secrets for name in variable_names(" ".join(map(str, call.args.values()))))
+    if uses_secret and kind.spec.kind in ("write", "window"):
+        raise ActionError("A secret can only be typed.")
+    try:
+        public = kind.model_validate(args)
+        return BoundCall(public, kind.model_validate(args | with_secrets) if uses_secret else public)
+    except ValidationError as error:
+        raise ActionError("Wrong arguments: {why}.", why=first_error(error)[1]) from None

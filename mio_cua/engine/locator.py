@@ -1,0 +1,92 @@
+"""Finds a call's target by its id, text or point, and tries to bring a missing one into view."""
+
+import contextlib
+from collections.abc import Callable
+
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.errors import ActionError
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import matches
+from mio_cua.core.trace import note
+from mio_cua.desktop.common.tree_access import NotInBackground
+from mio_cua.engine.scrolling.areas import main_area, scrolled_away
+from mio_cua.engine.scrolling.search import scroll_until
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.tool import NodeTool, Tool, ToolContext, ToolResult
+from mio_cua.scene.graph import Node, NodeAction, Scene
+from mio_cua.scene.targets import Query, find
+
+
+class Locator:
+    """Serves one call. A routine has a subclass, which goes by the recorded fingerprint.
+
+    `shown` is the scene that the call was chosen from. Without one the call is a written step: it waits longer for
+    its target, and goes to whichever dialog has opened.
+    """
+
+    verifies_window = False  # whether resolve() itself checks that the right window and dialog are open
+    judges_errors = False  # whether await_effect() itself judges the error messages that follow
+
+    def __init__(self, shown: Scene | None = None) -> None:
+        self.shown = shown
+        self.timeout_s = TIMEOUTS.shown_target if shown else TIMEOUTS.target
+        self._has_scrolled = False
+
+    def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene) -> ResolvedTarget | None:
+        """Return the target in the latest scene, or raise NotFound. `expected` is the scene before this call."""
+        return tool.resolve(ctx.scene, self.shown or expected)
+
+    def recover(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
+        """Try to reveal a target that was not found. Return whether anything was tried."""
+        if self._has_scrolled or not (isinstance(tool, NodeTool) and (query := tool.selector.query)):
+            return False
+        if _scroll_into_view(ctx, query, tool.spec.required_action):
+            self._has_scrolled = True
+            ctx.scope.sleep(TIMEOUTS.poll)
+            return True
+        return not self.shown and waited_s > TIMEOUTS.shown_target / 2 and _hover_again(ctx)
+
+    def run(self, ctx: ToolContext, tool: Tool, run: Callable[[Tool], ToolResult]) -> ToolResult:
+        """Run the tool, whose target has been found."""
+        return run(tool)
+
+    def await_effect(self, ctx: ToolContext, before: Scene) -> tuple[str, ...]:
+        """Wait for an effect that is known to follow, and return any doubts."""
+        return ()
+
+
+def _hover_again(ctx: ToolContext) -> bool:
+    """Hover where the pointer was until it was put back, since a control may show only under it."""
+    point, ctx.input_state.pointer_left_at = ctx.input_state.pointer_left_at, None
+    if not point or not (node := ctx.scene.node_at(point)):
+        return False
+    note("resolve", "hovering again where the pointer last was")
+    ctx.input.hover(ResolvedTarget(node, point))
+    ctx.input.settle()
+    return True
+
+
+def _scroll_into_view(ctx: ToolContext, query: Query, action: NodeAction | None) -> bool:
+    """Scroll to a target that the tree knows to be out of view. Return whether there is one."""
+    away = scrolled_away(ctx.observer.reader.out_of_view(ctx.scene), ctx.scene)
+    if not (wanted := [pair for pair in away if matches(pair[0].name, query.near or query.text)]):
+        return False
+    element, holder = wanted[0]
+    note("resolve", "the tree has it out of view; scrolling to it")
+
+    def found(scene: Scene) -> Node | None:
+        try:
+            return find(scene, query, action)
+        except ActionError:
+            return None
+
+    is_above = element.box.height > 1 and element.box.top < holder.box.top
+    with contextlib.suppress(NotInBackground):
+        area = ResolvedTarget(holder) if holder.ref else main_area(ctx.scene)
+        scroll_until(ctx, area, found, "up" if is_above else "down")
+    if not found(ctx.scene):
+        with contextlib.suppress(ActionError):
+            ctx.input.send("reveal", "accessibility", lambda: ctx.desktop.tree.reveal(element.ref))
+    if found(ctx.input.settle()):
+        ctx.input.remark(tr("it was scrolled into view first"))
+    return True

@@ -1,0 +1,135 @@
+"""Holds the latest observation of the target window, and knows what to do before and after input."""
+
+import time
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.cancellation import CancelScope
+from mio_cua.core.errors import ActionError
+from mio_cua.core.trace import note, timed
+from mio_cua.desktop.protocols import Desktop
+from mio_cua.engine.target_window import TargetTracker, WindowFinder
+from mio_cua.guard.guard import Guard
+from mio_cua.perception.capture import Capture
+from mio_cua.perception.scene_builder import Observation
+from mio_cua.perception.settling import Settler, differences
+from mio_cua.perception.window_reader import WindowReader
+from mio_cua.scene.diff import diff
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import Scene
+from mio_cua.scene.surfaces import keyboard_surface
+
+
+class NewNodes(NamedTuple):
+    """The nodes that the last input brought up."""
+
+    seen_at: float
+    ids: Set[int]
+
+
+class Observer:
+    def __init__(
+        self, desktop: Desktop, guard: Guard, scope: CancelScope, reader: WindowReader, target: TargetTracker
+    ) -> None:
+        self._desktop = desktop
+        self._guard = guard
+        self._scope = scope
+        self._target = target
+        self._settler = Settler(desktop, reader, scope)
+        self.reader = reader
+        self.observation = Observation(Scene(), Capture(), None)
+        self.is_responding = True  # as of the present action's last input
+        self.new_nodes = NewNodes(0, set())
+
+    @property
+    def scene(self) -> Scene:
+        return self.observation.scene
+
+    @property
+    def animated(self) -> list[Box]:
+        """The small regions that keep changing by themselves, as a spinner does."""
+        return self._settler.animated
+
+    def listing(self) -> Capture:
+        """Return the target's surfaces and the other windows, without pixels."""
+        return self.reader.listed(self._target.id)
+
+    def capture(self) -> Capture:
+        return self.reader.capture(self._target.id)
+
+    def refresh(self) -> Scene:
+        """Observe the target. If it has closed, fall back to the previous one."""
+        with timed("look"):
+            last_scene = self.scene
+            self.observation = self.reader.observe(self._target.id)
+            while self._target.id and not self.scene.window:
+                self._target.drop_closed(last_scene)
+                self.observation = self.reader.observe(self._target.id)
+            if self._target.follow_successor(self.scene):
+                self.observation = self.reader.observe(self._target.id)
+        self.observation = replace(self.observation, scene=self._guard.disclosure.applied_to(self.scene))
+        self._target.prune(self.scene)
+        return self.scene
+
+    def refresh_uncached(self) -> Scene:
+        """Observe with the whole tree read again, whatever the pixels say."""
+        self.reader.trees.forget()
+        return self.refresh()
+
+    def check_responding(self) -> None:
+        """Refuse input to a frozen application: it would wait in the queue, and take effect at any later time."""
+        surfaces = self.listing().surfaces
+        if surfaces and not self._desktop.answers(keyboard_surface(surfaces), TIMEOUTS.responding):
+            self.reader.trees.suspect = True
+            raise ActionError("The application is not answering.")
+
+    def before_input(self) -> Scene:
+        """Let the last action's highlights fade, and observe with a fresh tree."""
+        self._settler.finish(self._target.id)
+        self.reader.trees.distrust()
+        return self.refresh()
+
+    def expect_fading(self, tree_changed: bool = False) -> None:
+        """Note that a highlight has changed for another reason than an action's input."""
+        self._settler.expect_fading()
+        if tree_changed:
+            self.reader.trees.forget()
+
+    def settle(self, touched: Sequence[Box] = ()) -> Scene:
+        """After input, wait until the window is stable, follow the application into a new window, and observe."""
+        before = self.observation
+        self._target.confirm()
+        self._await_stable(touched)
+        has_repainted = differences(before.capture, self.observation.capture, but=self.animated)
+        if self.is_responding and has_repainted and not diff(before.scene, self.scene):
+            self._await_stable()  # only a pressed button shows so far, and its effect may follow
+        self.new_nodes = NewNodes(time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys())
+        if not before.tree_lags:
+            self.await_tree()
+        return self.scene
+
+    def await_tree(self) -> None:
+        if self.observation.tree_lags:
+            note("wait", "waiting for the tree, which lags behind the pixels")
+            self._scope.until(
+                lambda: self.refresh_uncached() and not self.observation.tree_lags, TIMEOUTS.tree_lag, 0.1
+            )
+
+    def _await_stable(self, touched: Sequence[Box] = ()) -> None:
+        before = self.observation.capture
+        with timed("rest"):
+            self.is_responding = self._settler.wait(self._target.id, before, touched)
+            self.reader.trees.suspect = not self.is_responding
+            in_background = not any(surface.active for surface in before.surfaces)
+            known = {window.id for window in (*before.surfaces, *before.others)}
+            for window in WindowFinder(self._desktop, self._guard).allowed():
+                # Never follow into another application's window: it may have opened by itself.
+                same_app = before.window and window.pid == before.window.pid
+                if same_app and (window.active or in_background) and window.id not in known and window.kind == "window":
+                    self._target.select(window, opened_by_us=True)
+                    self._settler.wait(self._target.id, before)
+        note("wait", "the window is stable" if self.is_responding else "the application is not responding")
+        self.reader.trees.note_input()
+        self.refresh()
