@@ -3,30 +3,39 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from mio_cua.scene.geometry import Box, Point
 
 NodeAction = Literal["click", "hover", "drag", "type", "check", "select", "scroll"]
 
-# Backends map their platform's roles to these.
-TEXT_INPUTS = frozenset({"field", "textarea", "password", "terminal"})
-CHECKABLES = frozenset({"checkbox", "radio", "toggle"})
-ROW_PARTS = frozenset({"item", "cell"})
-STATIC = frozenset({"text", "heading"})
-PICTURES = frozenset({"image", "canvas"})
-SCROLLERS = frozenset({"pane", "list", "table", "document"})
-CONTAINERS = SCROLLERS | {"toolbar", "menubar", "statusbar", "tabs", "group", "sidebar", "dialog"}
-CONTROLS = frozenset(
-    {"button", "link", "menu", "menuitem", "tab", "header", "combo", "slider", "scrollbar", "progress", "display"}
-)
-ROLES = TEXT_INPUTS | CHECKABLES | ROW_PARTS | STATIC | PICTURES | CONTAINERS | CONTROLS
+# Backends map their platform's roles and states to these.
+Role = Literal[
+    "field", "textarea", "password", "terminal", "checkbox", "radio", "toggle", "item", "cell", "text", "heading",
+    "image", "canvas", "pane", "list", "table", "document", "toolbar", "menubar", "statusbar", "tabs", "group",
+    "sidebar", "dialog", "button", "link", "menu", "menuitem", "tab", "header", "combo", "slider", "scrollbar",
+    "progress", "display",
+    "",  # scaffolding, which a backend leaves out of the scene
+]  # fmt: skip
+State = Literal[
+    "focused", "checked", "mixed", "checkable", "selected", "expanded", "collapsed", "disabled", "readonly",
+    "blocked", "default", "offscreen", "icon", "hidden", "covered", "paragraph", "suggests",
+]  # fmt: skip
+ROLES: frozenset[Role] = frozenset(filter(None, get_args(Role)))
+TEXT_INPUTS: frozenset[Role] = frozenset({"field", "textarea", "password", "terminal"})
+CHECKABLES: frozenset[Role] = frozenset({"checkbox", "radio", "toggle"})
+ROW_PARTS: frozenset[Role] = frozenset({"item", "cell"})
+STATIC: frozenset[Role] = frozenset({"text", "heading"})
+PICTURES: frozenset[Role] = frozenset({"image", "canvas"})
+SCROLLERS: frozenset[Role] = frozenset({"pane", "list", "table", "document"})
+CONTAINERS: frozenset[Role] = SCROLLERS | {"toolbar", "menubar", "statusbar", "tabs", "group", "sidebar", "dialog"}
+CONTROLS = ROLES - TEXT_INPUTS - CHECKABLES - ROW_PARTS - STATIC - PICTURES - CONTAINERS
 
-ICON = "icon"  # the state of a node whose text is our name for its picture, and is written nowhere
-HIDDEN = "hidden"  # the state of a control that the tree gives where nothing is drawn
-COVERED = "covered"  # the state of a control that another node of its window lies over
-PARAGRAPH = "paragraph"  # the state of a text area that is one part of a document, all of which Ctrl+A would select
-SUGGESTS = "suggests"  # the state of a field that offers a list of completions
+ICON: State = "icon"  # the node's text is our name for its picture, and is written nowhere
+HIDDEN: State = "hidden"  # the tree gives a control where nothing is drawn
+COVERED: State = "covered"  # another node of its window lies over it
+PARAGRAPH: State = "paragraph"  # a text area that is one part of a document, all of which Ctrl+A would select
+SUGGESTS: State = "suggests"  # a field that offers a list of completions
 
 MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
 
@@ -72,7 +81,7 @@ class Window:
     def is_on_screen(self) -> bool:
         return self.capabilities.on_screen and not self.minimized
 
-    def as_node(self, role: str) -> "Node":
+    def as_node(self, role: Role) -> "Node":
         """For input that goes where there is no node."""
         return Node(role, "", self.box, self.id)
 
@@ -82,13 +91,13 @@ class Element:
     """One object of an accessibility tree. `ref` is the backend's handle for it."""
 
     ref: str
-    role: str
+    role: Role
     name: str
     box: Box
     surface: str
     parent: str | None = None
     value: str | None = None
-    states: frozenset[str] = frozenset()
+    states: frozenset[State] = frozenset()
     labelled_by: str | None = None
 
 
@@ -121,13 +130,13 @@ Drawn = Caption | Shape
 
 @dataclass(frozen=True)
 class Node:
-    role: str
+    role: Role
     text: str
     box: Box
     surface: str = ""
     id: int = 0
     value: str | None = None
-    states: frozenset[str] = frozenset()
+    states: frozenset[State] = frozenset()
     source: Literal["tree", "vision", "both"] = "vision"
     confidence: float = 1.0
     shown_as: str = ""  # what the pixels say, where the tree says something else
@@ -139,7 +148,7 @@ class Node:
     covered_by: int | None = None
     row: int = 0
     region: str = ""
-    actions: tuple[str, ...] = ()
+    actions: tuple[NodeAction, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
