@@ -30,7 +30,7 @@ class Trace:
         self._start = time.perf_counter()
 
     def add(self, phase: Phase, message: str, point: tuple[int, int] | None) -> None:
-        """Add an event, unless a retry repeats it with no input in between. A long trace keeps its start and its end."""
+        """Add an event, unless a retry repeats it with no input in between. A long trace keeps its start and end."""
         message = self._redact(message)
         if phase == "send":
             self._since_input.clear()

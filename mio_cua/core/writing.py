@@ -63,15 +63,20 @@ def write_numbered(folder: Path, first: int, png: bytes) -> str:
 
 
 @contextlib.contextmanager
-def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """Write a file atomically, so that a crash or a full disk leaves the old one whole."""
+def atomic_writer(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Write a file atomically, so that a crash or a full disk leaves the old one whole.
+
+    The file has `mode` from its first byte. Without one, it keeps the mode of the file that it replaces.
+    """
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, path.name)
         with draft.open("wb") as file:
+            if mode is not None:
+                draft.chmod(mode)
             yield file
-        if path.exists():
+        if mode is None and path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
 

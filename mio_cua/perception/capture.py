@@ -1,13 +1,13 @@
 """The windows and the target's pixels, with nothing read yet. It is cheap enough to poll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mio_cua.core.messages import tr
 from mio_cua.core.redaction import Redactor
-from mio_cua.desktop.protocols import CaptureError, Desktop
+from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window, fast_replace
 from mio_cua.scene.surfaces import surfaces_of
@@ -46,17 +46,26 @@ def all_windows(desktop: Desktop) -> list[Window]:
 
 
 def list_windows(
-    desktop: Desktop, target: str | None, redactor: Redactor, barred: Callable[[Window], object]
+    desktop: Desktop,
+    target: str | None,
+    redactor: Redactor,
+    barred: Callable[[Window], object],
+    monitors: Sequence[Monitor] = (),
 ) -> Capture:
-    """A glance without the pixels."""
-    windows = [
-        fast_replace(window, title=redactor(window.title)) for window in all_windows(desktop) if not barred(window)
-    ]
+    """Return a Capture that has the windows, each with its monitor's scale, and no pixels yet."""
+    allowed = [window for window in all_windows(desktop) if not barred(window)]
+    windows = [fast_replace(w, title=redactor(w.title), scale=_scale_of(w, monitors)) for w in allowed]
     window = next((window for window in windows if window.id == target and not window.hidden), None)
     surfaces = surfaces_of(window, windows) if window and not window.minimized else ()
     others = [other for other in reversed(windows) if other not in surfaces and other != window]
     others = [other for other in others if other.kind in ("window", "dialog")]
     return Capture(window, surfaces, tuple(others))
+
+
+def _scale_of(window: Window, monitors: Sequence[Monitor]) -> float:
+    if not window.capabilities.on_screen or all(monitor.scale == 1 for monitor in monitors):
+        return window.scale
+    return max(monitors, key=lambda monitor: (monitor.box.clip(window.box).area, monitor.primary)).scale
 
 
 def with_pixels(desktop: Desktop, listed: Capture) -> Capture:

@@ -35,7 +35,7 @@ def read_surface(frame: Frame, spots: Sequence[Detection], elements: Sequence[El
     told = _told(lines, leaves, reader) if elements else set()
     found: list[Drawn] = []
     for spot, box in lines:
-        kind = "text" if spot.kind == "dots" and not _may_be_dots(reader.skim(spot).text) else spot.kind
+        kind: Any = "text" if spot.kind == "dots" and not _may_be_dots(reader.skim(spot).text) else spot.kind
         if kind == "dots" or box in told:
             found.append(Caption("", box, spot.confidence, kind))
         elif name := reader.as_icon(spot):

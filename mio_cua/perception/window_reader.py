@@ -1,8 +1,10 @@
 """Looks at a window: captures it, reads its tree and its pixels side by side, and makes a Scene."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from mio_cua.config.settings import Settings
@@ -22,6 +24,7 @@ from mio_cua.vision.images import Frame, Image, load_image
 
 _CAPTURE_TRIES = 5
 _TORN_TRIES = 3
+_MONITOR_CACHE_S = 2
 _beside = ThreadPoolExecutor(thread_name_prefix="pixels")
 
 
@@ -41,9 +44,11 @@ class WindowReader:
         self.trees = TreeCache(desktop.tree, desktop.answers)
         self._last: Observation | None = None
         self._pixel_builder: SceneBuilder | None = None
+        self._monitors = lru_cache(maxsize=1)(lambda period: desktop.monitors())
 
     def listed(self, target: str | None) -> Capture:
-        return list_windows(self._desktop, target, self._redactor, self._barred)
+        monitors = self._monitors(time.monotonic() // _MONITOR_CACHE_S)
+        return list_windows(self._desktop, target, self._redactor, self._barred, monitors)
 
     def capture(self, target: str | None) -> Capture:
         for _ in range(_CAPTURE_TRIES - 1):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from mio_cua.core.textmatch import normalize
 from mio_cua.scene.documents import shows_file
-from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Role, Scene, Window
 from mio_cua.scene.wording import mentions, normalize_wording, pattern
 
 _MAX_MESSAGE_CHARS = 300
@@ -96,7 +96,7 @@ def _new_messages_in(surface: Window, before: Scene, after: Scene) -> Iterator[N
             yield node
 
 
-def _ancestor_roles(node: Node, scene: Scene) -> set[str]:
+def _ancestor_roles(node: Node, scene: Scene) -> set[Role]:
     roles = {node.role}
     for _ in scene.nodes:  # bounded, in case parents form a ring
         if node.parent not in scene.by_id:

@@ -1,16 +1,16 @@
 """The actions that are valid on a node now."""
 
-from mio_cua.scene.graph import CHECKABLES, SCROLLERS, TEXT_INPUTS, Node
+from mio_cua.scene.graph import CHECKABLES, SCROLLERS, TEXT_INPUTS, Node, NodeAction
 
-POINTER = ("click", "hover", "drag")
+POINTER: tuple[NodeAction, ...] = ("click", "hover", "drag")
 
 
-def candidates(node: Node) -> tuple[str, ...]:
+def candidates(node: Node) -> tuple[NodeAction, ...]:
     if node.states & {"disabled", "blocked"}:
         return ()
     # Pixels don't tell whether a drop-down takes text.
     takes_text = node.role in TEXT_INPUTS or (node.role == "combo" and node.source == "vision")
-    extra = {
+    extra: dict[NodeAction, bool] = {
         "type": takes_text and "readonly" not in node.states,
         "check": node.role in CHECKABLES or "checkable" in node.states,
         "select": node.role in ("combo", "list"),

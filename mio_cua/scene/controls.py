@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import ICON, Caption, Node, Shape
+from mio_cua.scene.graph import ICON, Caption, Node, Role, Shape, State
 
 STEPS = ("up", "down")  # the icons at a field's end that change its number
 _ACTIVE = (*STEPS, "close")  # in a field, these are more than its ornament
 _ICONS = ("icon", "icon button")
-_TICKS = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
+_TICKS: dict[str, Role] = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
 _FRAMES = ("button", "field", "combo", "textarea", "slider", "scrollbar")
-_ROLE_OF_CAPTION = {"hint": "text", "dots": "password"}
 _INSIDE = 0.6
 _SURE_WHEN_EMPTY = 0.88
 
@@ -35,7 +34,7 @@ def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape]) -> 
             taken.update(framed[1])
     for mark in marks:
         if mark.kind in _TICKS:
-            states = frozenset({"checked"} if mark.on else ())
+            states: frozenset[State] = frozenset({"checked"} if mark.on else ())
             nodes.append(Node(_TICKS[mark.kind], "", mark.box, surface, states=states, confidence=mark.confidence))
         elif mark not in taken and not (mark.kind == "icon" and _adorns(mark.box, lines)):
             nodes.append(_icon_node("image" if mark.kind == "icon" else "button", mark, mark.box, surface))
@@ -60,7 +59,7 @@ def _framed(
 ) -> tuple[Node, Sequence[Caption | Shape]] | None:
     """The frame's node, and what it takes in."""
 
-    def node(role: str, text: str = "", value: str | None = None) -> Node:
+    def node(role: Role, text: str = "", value: str | None = None) -> Node:
         confidence = min([frame.confidence, *(word.confidence for word in words)])
         return Node(role, text, frame.box, surface, value=value, confidence=confidence)
 
@@ -112,10 +111,12 @@ def _adorns(icon: Box, lines: Index[Caption]) -> bool:
     return centred or bool(lines.touching(after))
 
 
-def _icon_node(role: str, icon: Shape, box: Box, surface: str) -> Node:
+def _icon_node(role: Role, icon: Shape, box: Box, surface: str) -> Node:
     return Node(role, icon.name, box, surface, states=frozenset({ICON}), confidence=icon.confidence)
 
 
 def _caption_node(caption: Caption, surface: str) -> Node:
-    role = _ROLE_OF_CAPTION.get(caption.kind, caption.kind)
-    return Node(role, "" if role == "password" else caption.text, caption.box, surface, confidence=caption.confidence)
+    if caption.kind == "dots":
+        return Node("password", "", caption.box, surface, confidence=caption.confidence)
+    role: Role = "text" if caption.kind == "hint" else caption.kind
+    return Node(role, caption.text, caption.box, surface, confidence=caption.confidence)

@@ -21,6 +21,8 @@ State = Literal[
     "focused", "checked", "mixed", "checkable", "selected", "expanded", "collapsed", "disabled", "readonly",
     "blocked", "default", "offscreen", "icon", "hidden", "covered", "paragraph", "suggests",
 ]  # fmt: skip
+# What a run of text looks like. "dots" are those of a password.
+CaptionKind = Literal["text", "link", "button", "menu", "tab", "header", "hint", "dots"]
 ROLES: frozenset[Role] = frozenset(filter(None, get_args(Role)))
 TEXT_INPUTS: frozenset[Role] = frozenset({"field", "textarea", "password", "terminal"})
 CHECKABLES: frozenset[Role] = frozenset({"checkbox", "radio", "toggle"})
@@ -76,6 +78,7 @@ class Window:
     active: bool = False
     hidden: bool = False  # its application runs with no window shown, often from the tray
     capabilities: Capabilities = NATIVE
+    scale: float = field(default=1.0, compare=False)  # its monitor's, set by perception; backends leave it out
 
     @property
     def is_on_screen(self) -> bool:
@@ -108,7 +111,7 @@ class Caption:
     text: str
     box: Box
     confidence: float = 1.0
-    kind: str = "text"  # what it looks like: also link, button, menu, tab, header, hint, or the dots of a password
+    kind: CaptionKind = "text"
 
 
 @dataclass(frozen=True)
@@ -157,6 +160,10 @@ class Node:
     @property
     def name(self) -> str:
         return next(iter(self.names), "")
+
+    @property
+    def in_tree(self) -> bool:
+        return bool(self.ref)
 
     def to_json(self) -> dict[str, Any]:
         plain = ("id", "role", "text", "value", "source", "shown_as", "label", "labelled_by", "parent", "row", "region")

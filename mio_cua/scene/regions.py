@@ -5,9 +5,11 @@ from itertools import pairwise
 from statistics import median
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import ICON, Node, Shape, fast_replace
+from mio_cua.scene.graph import ICON, Node, Role, Shape, fast_replace
 from mio_cua.scene.relations import rows_of
 
+_Region = tuple[Role, Box]
+_BARS: dict[Role, Role] = {"menubar": "menu", "tabs": "tab"}
 _MARGIN = 2
 _FEWEST_ITEMS = 3
 _SIDEBAR_SHARE = 0.08, 0.36  # of the window's width
@@ -15,7 +17,7 @@ _SIDEBAR_SHARE = 0.08, 0.36  # of the window's width
 
 def with_regions(surface: str, window: Box, nodes: Sequence[Node], shapes: Sequence[Shape]) -> list[Node]:
     """The nodes, and a container for each region. Plain text in a table is a cell, and in a list an item."""
-    panels = [("dialog", s.box) for s in shapes if s.kind == "dialog" and _has_button(s.box, nodes)]
+    panels: list[_Region] = [("dialog", s.box) for s in shapes if s.kind == "dialog" and _has_button(s.box, nodes)]
     panels += [("sidebar", box) for box in _sidebars(window, nodes, shapes) if not panels]
     regions, left = list(panels), [node for node in nodes if node.role != "scrollbar"]
     for _, panel in [*panels, ("", window)]:
@@ -57,8 +59,8 @@ def _stands_alone(side: Box, nodes: Sequence[Node]) -> bool:
     return len(inside) >= _FEWEST_ITEMS and whole and running_on < 0.7 * len(inside)
 
 
-def _bars(row: Sequence[Node]) -> Iterator[tuple[str, Box]]:
-    for bar, role in (("menubar", "menu"), ("tabs", "tab")):
+def _bars(row: Sequence[Node]) -> Iterator[_Region]:
+    for bar, role in _BARS.items():
         if len(members := [node.box for node in row if node.role == role]) >= 2:
             yield bar, Box.around(members)
             return

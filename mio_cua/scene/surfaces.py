@@ -26,6 +26,11 @@ def surfaces_of(target: Window, windows: Sequence[Window]) -> tuple[Window, ...]
     return tuple(window for window in windows if window.id == target.id or (belongs(window) and not window.minimized))
 
 
+def title_bar_height(window: Window) -> int:
+    """Return how far down from a window's top edge its title bar may reach, in physical pixels."""
+    return round(48 * window.scale)
+
+
 def blocked(surfaces: Sequence[Window]) -> set[str]:
     """The surfaces that lie under a modal dialog."""
     top_modal = max((place for place, surface in enumerate(surfaces) if surface.modal), default=0)

@@ -126,7 +126,7 @@ def _entry(node: Node, viewport: Viewport | None, longest: int) -> str:
     entry = f"[{node.id}]" + "/".join(_named(node, name, min(_NAME_CHARS, longest)) for name in _distinct_names(node))
     if node.value is not None:
         entry += f"={quote(node.value, longest)}"
-    marks = [state for state in SHOWN_STATES if state in node.states]
+    marks: list[str] = [state for state in SHOWN_STATES if state in node.states]
     marks += [f"covered by [{node.covered_by}]"] if node.covered_by else []
     marks += [f"+{action}" for action in node.actions if action not in POINTER]
     if viewport and node.role in PICTURES and node.box.area > 10_000:
