@@ -21,7 +21,7 @@ from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, Window
+from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, Role, State, Window
 
 PREFIX = "hwnd:"
 KEYED = ("edit", "richedit", "listbox", "syslistview32", "systreeview32")
@@ -31,12 +31,12 @@ _EM_SETSEL, _EM_REPLACESEL, _BM_GETCHECK, _BM_SETCHECK = 0xB1, 0xC2, 0xF0, 0xF1
 _ES_MULTILINE, _ES_PASSWORD, _ES_READONLY = 0x4, 0x20, 0x800
 _SS_TYPEMASK, _SS_NOPREFIX, _SS_TEXTS = 0x1F, 0x80, (0x0, 0x1, 0x2, 0xB, 0xC)
 _BS_TYPEMASK, _BS_AUTOCHECKBOX, _BS_AUTO3STATE, _BS_AUTORADIOBUTTON, _BS_OWNERDRAW = 0xF, 3, 6, 9, 0xB
-_BUTTON_ROLES = {2: "checkbox", 3: "checkbox", 5: "checkbox", 6: "checkbox", 4: "radio", 9: "radio", 7: "text"}
-_CHECK_STATES = {1: "checked", 2: "mixed"}
+_BUTTON_ROLES: dict[int, Role] = {**dict.fromkeys((2, 3, 5, 6), "checkbox"), 4: "radio", 9: "radio", 7: "text"}
+_CHECK_STATES: dict[int | None, State] = {1: "checked", 2: "mixed"}
 _SCROLLS = {"up": (_WM_VSCROLL, 0), "down": (_WM_VSCROLL, 1), "left": (_WM_HSCROLL, 0), "right": (_WM_HSCROLL, 1)}
 _WS_GROUP = 0x20000
 _LINES_A_NOTCH = 3
-_ROLES = {
+_ROLES: dict[str, Role] = {
     "button": "button",
     "edit": "field",
     "richedit": "field",
@@ -87,15 +87,18 @@ class ClassicTree(TreeAccess):
         self, hwnd: int, surface: Window, view: Box, children: dict[int, list[int]], focus: int | None
     ) -> Branch:
         box, style = handles.outer_box(hwnd).clip(view), handles.styles_of(hwnd)[0]
-        role, name, value = _ROLES.get(standard_class(hwnd), "") if box.area else "", "", None
-        states = {"focused"} if hwnd == focus else set()
+        role: Role = _ROLES.get(standard_class(hwnd), "") if box.area else ""
+        states: set[State] = {"focused"} if hwnd == focus else set()
+        name, value = "", None
         if role == "button":
             role = _BUTTON_ROLES.get(style & _BS_TYPEMASK, role)
-            states |= {_CHECK_STATES.get(handles.send(hwnd, _BM_GETCHECK) or 0, "")} if role != "text" else set()
+            if role != "text" and (check := _CHECK_STATES.get(handles.send(hwnd, _BM_GETCHECK))):
+                states.add(check)
         elif role == "text" and style & _SS_TYPEMASK not in _SS_TEXTS:
             role = ""
         elif role == "field":
-            role = "password" if style & _ES_PASSWORD else "textarea" if style & _ES_MULTILINE else role
+            role = "textarea" if style & _ES_MULTILINE else role
+            role = "password" if style & _ES_PASSWORD else role
             states |= {"readonly"} if style & _ES_READONLY else set()
         if role in ("field", "textarea", "combo"):
             value = _text(hwnd, MAX_VALUE_CHARS)
@@ -107,7 +110,7 @@ class ClassicTree(TreeAccess):
             states.add("disabled")
         if role == "text" and standard_class(hwnd) == "button":  # a group box: only its title is text
             box = Box(box.left, box.top, box.width, min(box.height, 20))
-        element = Element(f"{PREFIX}{hwnd}", role, name, box, surface.id, None, value, frozenset(states - {""}))
+        element = Element(f"{PREFIX}{hwnd}", role, name, box, surface.id, None, value, frozenset(states))
         return Branch(element, [self._branch(child, surface, box, children, focus) for child in children.get(hwnd, ())])
 
     def problem(self) -> str:

@@ -12,7 +12,7 @@ from mio_cua.desktop.common.worker_tree import HIT, TREE, WINDOWS
 from mio_cua.desktop.windows.handles import see_physical_pixels, whole_characters
 from mio_cua.desktop.windows.uia_constants import OWN_WINDOW, ROLES, Constant, Control, Pattern, Property
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element, Window
+from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element, Role, State, Window
 
 _TIMEOUT_MS = 2000
 _LINES_A_NOTCH = 3
@@ -78,7 +78,7 @@ class Automation:
             ]
             surface, view = (popups[-1], popups[-1].box) if popups else (surface, view)
         in_view = not facts[Property.IsOffscreen] and min(box.clip(view)[2:]) > 1
-        role = _role(facts, box) if in_view or out_of_view else ""
+        role: Role = _role(facts, box) if in_view or out_of_view else ""
         name = str(facts[Property.Name] or "").strip()
         value = self._value(node, role, facts) if in_view else None
         element = Element(
@@ -113,7 +113,7 @@ class Automation:
         value = None if node.CurrentIsPassword else self._pattern(node, Pattern.Value)
         return bool(node.CurrentHasKeyboardFocus), len(_lines(value.CurrentValue)) if value else None
 
-    def _value(self, node: Any, role: str, facts: dict[Property, Any]) -> str | None:
+    def _value(self, node: Any, role: Role, facts: dict[Property, Any]) -> str | None:
         if role in ("slider", "progress") and facts[Property.IsRangeValuePatternAvailable]:
             return f"{facts[Property.RangeValueValue]:g}"
         if role not in ("field", "textarea", "combo"):
@@ -198,7 +198,7 @@ def _is_editable(facts: dict[Property, Any]) -> bool:
     return bool(facts[Property.IsTextPatternAvailable] and facts[Property.IsKeyboardFocusable])
 
 
-def _role(facts: dict[Property, Any], box: Box) -> str:
+def _role(facts: dict[Property, Any], box: Box) -> Role:
     role = ROLES.get(facts[Property.ControlType], "")
     if facts[Property.IsPassword]:
         return "password"
@@ -211,12 +211,12 @@ def _role(facts: dict[Property, Any], box: Box) -> str:
     return role or ("pane" if facts[Property.IsScrollPatternAvailable] else "")
 
 
-def _states(facts: dict[Property, Any], role: str, in_view: bool) -> frozenset[str]:
+def _states(facts: dict[Property, Any], role: Role, in_view: bool) -> frozenset[State]:
     # A pattern's properties have default values where the pattern is missing: ToggleState's is "indeterminate".
     toggled = facts[Property.ToggleToggleState] if facts[Property.IsTogglePatternAvailable] else None
     selected = facts[Property.IsSelectionItemPatternAvailable] and facts[Property.SelectionItemIsSelected]
     folds = facts[Property.IsExpandCollapsePatternAvailable]
-    states = {
+    states: dict[State, object] = {
         "focused": facts[Property.HasKeyboardFocus],
         "checked": toggled == Constant.ToggleState_On or (role == "radio" and selected),
         "mixed": toggled == Constant.ToggleState_Indeterminate,

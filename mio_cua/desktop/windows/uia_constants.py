@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from mio_cua.scene.graph import Role
+
 OWN_WINDOW = "@"  # in a ref, before the handle of an element that is a window of its own
 
 
@@ -85,7 +87,7 @@ class Constant(IntEnum):
     ScrollAmount_SmallIncrement = 4
 
 
-_CONTROLS = {
+_CONTROLS: dict[Role, tuple[Control, ...]] = {
     "button": (Control.Button, Control.SplitButton),
     "checkbox": (Control.CheckBox,),
     "radio": (Control.RadioButton,),
@@ -108,4 +110,4 @@ _CONTROLS = {
     "toolbar": (Control.ToolBar,),
     "document": (Control.Document,),
 }
-ROLES: dict[int, str] = {control: role for role, controls in _CONTROLS.items() for control in controls}
+ROLES: dict[int, Role] = {control: role for role, controls in _CONTROLS.items() for control in controls}

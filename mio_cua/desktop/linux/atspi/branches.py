@@ -4,17 +4,7 @@ from mio_cua.desktop.common.tree_shape import Branch
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.constants import AtspiState
 from mio_cua.desktop.linux.atspi.walk import Raw
-from mio_cua.scene.graph import (
-    CHECKABLES,
-    CONTAINERS,
-    PARAGRAPH,
-    PICTURES,
-    ROW_PARTS,
-    STATIC,
-    SUGGESTS,
-    TEXT_INPUTS,
-    Element,
-)
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Element, Role, State
 
 
 def branch_of(raw: Raw) -> Branch:
@@ -29,7 +19,7 @@ def element_of(raw: Raw) -> Element:
     )
 
 
-def _role(raw: Raw) -> str:
+def _role(raw: Raw) -> Role:
     role, states = raw.role, raw.states
     editable = AtspiState.EDITABLE in states and AtspiState.READ_ONLY not in states
     takes_keys = editable and AtspiState.FOCUSABLE in states
@@ -48,11 +38,11 @@ def _role(raw: Raw) -> str:
     return role
 
 
-def _states(raw: Raw, role: str) -> frozenset[str]:
+def _states(raw: Raw, role: Role) -> frozenset[State]:
     has = raw.states.__contains__
     passive = role in STATIC | PICTURES | CONTAINERS | {"display"}
     takes_keys = has(AtspiState.EDITABLE) or raw.number == terms.SPIN_BUTTON  # Qt doesn't call a spin box editable
-    states = {
+    states: dict[State, bool] = {
         "focused": has(AtspiState.FOCUSED),
         "checked": has(AtspiState.CHECKED) or (role in CHECKABLES and has(AtspiState.PRESSED)),
         "mixed": has(AtspiState.INDETERMINATE) and role == "checkbox",
@@ -61,8 +51,8 @@ def _states(raw: Raw, role: str) -> frozenset[str]:
         "expanded": has(AtspiState.EXPANDED),
         "disabled": not (has(AtspiState.ENABLED) or has(AtspiState.SENSITIVE) or passive),
         "readonly": role in ("field", "password") and (has(AtspiState.READ_ONLY) or not takes_keys),
-        PARAGRAPH: role == "textarea" and raw.number in terms.PARAGRAPHS,
-        SUGGESTS: role == "field" and (raw.role == "combo" or has(AtspiState.SUPPORTS_AUTOCOMPLETION)),
+        "paragraph": role == "textarea" and raw.number in terms.PARAGRAPHS,
+        "suggests": role == "field" and (raw.role == "combo" or has(AtspiState.SUPPORTS_AUTOCOMPLETION)),
         "offscreen": not raw.in_view,
     }
     return frozenset(state for state, holds in states.items() if holds)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from mio_cua.scene.graph import Role
+
 
 class AtspiState(IntEnum):
     CHECKED = 4
@@ -42,7 +44,7 @@ SCROLL_BAR = 48
 SKIPPED = (SCROLL_BAR, 50, 59)  # and separator, tear-off
 LABELLED_BY = 2
 
-_NUMBERS = {
+_NUMBERS: dict[Role, tuple[int, ...]] = {
     "button": (43, 129),
     "toggle": (62, 130),
     "checkbox": (7,),

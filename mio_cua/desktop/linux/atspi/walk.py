@@ -16,7 +16,7 @@ from mio_cua.desktop.linux.atspi.constants import ROLES, AtspiState, Quirks
 from mio_cua.desktop.linux.atspi.text_access import read_rich_text, read_text
 from mio_cua.desktop.linux.atspi.units import Units
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Window, fast_replace
+from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Role, Window, fast_replace
 
 _FEW_CHILDREN = 60
 _DEEPEST = 80
@@ -58,7 +58,7 @@ class Raw:
     unshown: list[Ref] = field(default_factory=list)
 
     @property
-    def role(self) -> str:
+    def role(self) -> Role:
         return ROLES.get(self.number, "")
 
     def all_below(self) -> Iterator["Raw"]:
