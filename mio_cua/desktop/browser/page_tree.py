@@ -1,9 +1,8 @@
-"""A page's accessibility tree, with the frames in it, as elements."""
+"""Reads the accessibility tree of a page and its frames."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Facts
@@ -12,9 +11,10 @@ from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Hit, Tree
 from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SUGGESTS, TEXT_INPUTS, Element
+from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SUGGESTS, TEXT_INPUTS, Element, Role, State
 
-_NAMES = {
+_SAME_NAMES: tuple[Role, ...] = ("checkbox", "radio", "slider", "link", "tab", "heading", "toolbar", "menubar")
+_NAMES: dict[Role, str] = {
     "button": "button PopUpButton DisclosureTriangle ColorWell",
     "toggle": "switch ToggleButton",
     "field": "textbox searchbox spinbutton Date DateTime InputTime",
@@ -31,36 +31,34 @@ _NAMES = {
     "table": "table grid treegrid",
     "document": "RootWebArea",
     "dialog": "dialog alertdialog",
-    **{role: role for role in ("checkbox", "radio", "slider", "link", "tab", "heading", "toolbar", "menubar")},
+    **{role: role for role in _SAME_NAMES},
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_STATES = ("focused", "disabled", "selected", "expanded", "readonly")
+_STATES: tuple[State, ...] = ("focused", "disabled", "selected", "expanded", "readonly")
 _SOME, _MUCH = 2, 2000  # nodes out of view
-_ONE_BY_ONE = 5  # asking about a node alone costs as much as this many in a whole tree
-_SLIVER = 3
+_SINGLE_NODE_COST = 5  # a request for one node costs as much as this many nodes of a whole tree
+_MIN_SIZE = 3  # pixels
 
 
 @dataclass
-class _Placed:
-    """A DOM node that is laid out, with those in it."""
+class _LayoutNode:
+    """A DOM node that is laid out, with its descendants."""
 
     node: int
     box: Box
     shown: Box
     scrolls: bool
-    children: list["_Placed"] = field(default_factory=list)
+    children: list["_LayoutNode"] = field(default_factory=list)
 
 
 class PageTree:
-    """For one read."""
-
     def __init__(
         self, tab: Tab, out_of_view: bool, earlier: "PageTree | None" = None, changed: Sequence[Box] = ()
     ) -> None:
-        """What the `earlier` read was told still holds for a node that has not moved, and is not in `changed`."""
+        """Prepare a read. It reuses the `earlier` read's data for nodes that haven't moved and aren't in `changed`."""
         self.tab, self._session, self._out_of_view = tab, tab.session, out_of_view
-        self._earlier, self._changed = earlier._told if earlier and earlier.tab is tab else {}, changed
-        self._told: dict[tuple[str, Box], Facts] = {}
+        self._earlier, self._changed = earlier._cache if earlier and earlier.tab is tab else {}, changed
+        self._cache: dict[tuple[str, Box], Facts] = {}
         self._count = self._left_out = 0
         self.nodes: dict[str, tuple[str | None, int]] = {}  # for each ref, its session and the DOM's id
         self._frames: dict[str | None, list[tuple[Document, Point]]] = {}  # of each session, with their corners
@@ -76,8 +74,8 @@ class PageTree:
         session, owners = self._session, dict[int, str]()
         snapshot = session.call("DOMSnapshot.captureSnapshot", process, computedStyles=STYLES, includeDOMRects=True)
         inner = [(frame, own) for frame, (own, parent) in session.frames.items() if parent == process]
-        asked = [session.post("DOM.getFrameOwner", process, frameId=frame) for frame, _ in inner]
-        for (_, own), answer in zip(inner, session.results(asked), strict=True):
+        requests = [session.post("DOM.getFrameOwner", process, frameId=frame) for frame, _ in inner]
+        for (_, own), answer in zip(inner, session.results(requests), strict=True):
             with contextlib.suppress(Refused):
                 owners[answer.result()["backendNodeId"]] = own
         documents = [Document(facts, snapshot["strings"]) for facts in snapshot["documents"]]
@@ -85,14 +83,12 @@ class PageTree:
 
         def branches_of(document: Document, corner: Point, clip: Box) -> list[Branch]:
             self._frames.setdefault(process, []).append((document, corner))
-            placed = self._placed(document, 0, corner, (clip, clip, clip))
-            facts = self._accessible(document, process, placed)
+            nodes = self._lay_out(document, 0, corner, (clip, clip, clip))
+            facts = self._accessible(document, process, nodes)
 
-            def branches(part: _Placed) -> list[Branch]:
-                backend_id, below = (
-                    document.backend_ids[part.node],
-                    [b for child in part.children for b in branches(child)],
-                )
+            def branches(part: _LayoutNode) -> list[Branch]:
+                backend_id = document.backend_ids[part.node]
+                below = [b for child in part.children for b in branches(child)]
                 if part.shown.area and (part.node in document.inner_documents or backend_id in owners):
                     within = part.box.moved(*document.inset(part.node, self.tab.scale)).corner
                     with contextlib.suppress(Refused):  # the frame has gone
@@ -107,7 +103,7 @@ class PageTree:
                 takes_clicks = part.node in document.clickable and document.tag(part.node) != "LABEL"
                 return [Branch(element, below, selectable=is_choice, takes_clicks=takes_clicks)]
 
-            return [branch for part in placed for branch in branches(part)]
+            return [branch for part in nodes for branch in branches(part)]
 
         return branches_of(documents[0], corner, clip)
 
@@ -124,7 +120,7 @@ class PageTree:
         return Hit(path, ancestors) if path else None
 
     def _path_up(self, process: str | None, backend_id: int) -> list[Element]:
-        """A node and those that hold it in its frame; nothing if it is newer than this read."""
+        """Return a node and its ancestors in its frame, or nothing if it is newer than this read."""
         for document, corner in self._frames[process]:
             if backend_id in document.backend_ids:
                 path = document.path_up(document.backend_ids.index(backend_id))
@@ -135,48 +131,47 @@ class PageTree:
                 ]
         return []
 
-    def _placed(self, document: Document, node: int, corner: Point, clips: tuple[Box, Box, Box]) -> list[_Placed]:
-        """`clips` are those for a node in the flow, an absolute one and a fixed one."""
+    def _lay_out(self, document: Document, node: int, corner: Point, clips: tuple[Box, Box, Box]) -> list[_LayoutNode]:
+        """Lay out a subtree. `clips` holds the clip boxes for in-flow, absolute and fixed nodes."""
         box, style = document.box(node), document.style(node)
         position = style.get("position", "static")
         clip = clips[{"absolute": 1, "fixed": 2}.get(position, 0)]
         overflow = {style.get(name, "visible") for name in ("overflow-x", "overflow-y")}
         box = box and box.moved(*corner)
-        cuts = box is not None and overflow != {"visible"} and document.tag(node) not in ("HTML", "BODY")
-        within = clip.clip(box) if box and cuts else clip
+        is_clipping = box is not None and overflow != {"visible"} and document.tag(node) not in ("HTML", "BODY")
+        within = clip.clip(box) if box and is_clipping else clip
         inner_clips = within, within if position != "static" else clips[1], clips[2]
-        children: list[_Placed] = []
+        children: list[_LayoutNode] = []
         for child in document.children.get(node, ()):
-            children += self._placed(document, child, corner, inner_clips)
-        if not box or min(box.width, box.height) < _SLIVER:
+            children += self._lay_out(document, child, corner, inner_clips)
+        if not box or min(box.width, box.height) < _MIN_SIZE:
             return children
-        if min((shown := clip.clip(box))[2:]) < _SLIVER and not self._out_of_view:
+        if min((shown := clip.clip(box))[2:]) < _MIN_SIZE and not self._out_of_view:
             self._left_out += 1
             return children
-        scrolls = cuts and bool(overflow & {"auto", "scroll"}) and document.scrolls(node)
-        return [_Placed(node, box, shown, scrolls, children)]
+        scrolls = is_clipping and bool(overflow & {"auto", "scroll"}) and document.scrolls(node)
+        return [_LayoutNode(node, box, shown, scrolls, children)]
 
-    def _accessible(self, document: Document, process: str | None, placed: list[_Placed]) -> dict[int, Facts]:
+    def _accessible(self, document: Document, process: str | None, nodes: list[_LayoutNode]) -> dict[int, Facts]:
         session = self._session
-        keys = {document.backend_ids[part.node]: (self._ref(document, part.node), part.box) for part in _all(placed)}
-        known = {id_: self._earlier[key] for id_, key in keys.items() if self._still_holds(key)}
+        keys = {document.backend_ids[part.node]: (self._ref(document, part.node), part.box) for part in _walk(nodes)}
+        known = {id_: self._earlier[key] for id_, key in keys.items() if self._is_cached(key)}
         ids = [id_ for id_ in keys if id_ not in known]
-        if len(ids) * _ONE_BY_ONE > len(document):
-            asked = [session.post("Accessibility.getFullAXTree", process, frameId=document.frame)]
+        if len(ids) * _SINGLE_NODE_COST > len(document):
+            requests = [session.post("Accessibility.getFullAXTree", process, frameId=document.frame)]
         else:
             room, self._count = max(0, MOST_OBJECTS - self._count), self._count + len(ids)
-            session.post("Accessibility.enable", process)  # or the tree is built anew for each
+            session.post("Accessibility.enable", process)  # or the tree is rebuilt for each request
             partial = "Accessibility.getPartialAXTree"
-            asked = [session.post(partial, process, backendNodeId=id_, fetchRelatives=False) for id_ in ids[:room]]
-        found = [
-            node for answer in session.results(asked) if not answer.exception() for node in answer.result()["nodes"]
-        ]
+            requests = [session.post(partial, process, backendNodeId=id_, fetchRelatives=False) for id_ in ids[:room]]
+        replies = [reply.result() for reply in session.results(requests) if not reply.exception()]
+        found = [node for reply in replies for node in reply["nodes"]]
         known |= {node.get("backendDOMNodeId"): {} if node["ignored"] else node for node in found}
-        self._told |= {key: known[id_] for id_, key in keys.items() if id_ in known}
+        self._cache |= {key: known[id_] for id_, key in keys.items() if id_ in known}
         return known
 
-    def _still_holds(self, key: tuple[str, Box]) -> bool:
-        """The focus can move with no pixel changed."""
+    def _is_cached(self, key: tuple[str, Box]) -> bool:
+        """Return whether cached data is valid. A focusable node's never is: focus can move with no pixel changed."""
         if (facts := self._earlier.get(key)) is None or any(map(key[1].grown(4, 4).touches, self._changed)):
             return False
         return not any(item["name"] in ("focusable", "editable") for item in facts.get("properties", ()))
@@ -184,52 +179,38 @@ class PageTree:
     def _ref(self, document: Document, node: int) -> str:
         return f"{self.tab.id}/{self._session.pages}/{document.frame}/{document.backend_ids[node]}"
 
-    def _element(self, document: Document, part: _Placed, facts: Facts) -> Element | None:
-        told = {item["name"]: item["value"].get("value") for item in facts.get("properties", ())}
-        role = _role(document, part.node, facts.get("role", {}).get("value", ""), told)
+    def _element(self, document: Document, part: _LayoutNode, facts: Facts) -> Element | None:
+        properties = {item["name"]: item["value"].get("value") for item in facts.get("properties", ())}
+        role = _role(document, part.node, facts.get("role", {}).get("value", ""), properties)
         if part.scrolls and (not role or role == "dialog"):
             role = "pane"
         name, value = (str(facts.get(key, {}).get("value", "")) for key in ("name", "value"))
         if not (role or part.node in document.clickable) or (role == "text" and not name.strip()):
             return None
-        states = {
-            state for state in _STATES if told.get(state) is True and (state != "readonly" or role in TEXT_INPUTS)
-        }
-        states |= {
-            {"true": "checked", "mixed": "mixed"}.get(str(told.get("checked") or told.get("pressed")).lower(), "")
-        }
-        states |= {
-            "checkable" * ("checked" in told and role == "menuitem"),
-            SUGGESTS * (role == "field" and bool(told.get("autocomplete") or told.get("hasPopup"))),
-            "offscreen" * (min(part.shown[2:]) < _SLIVER),
-        }
+        checked = str(properties.get("checked") or properties.get("pressed")).lower()
+        holds: dict[State, bool] = {state: properties.get(state) is True for state in _STATES}
+        holds["readonly"] &= role in TEXT_INPUTS
+        holds["focused"] &= role in CONTAINERS or not self.tab.toolbar.is_typing
+        holds["checked"], holds["mixed"] = checked == "true", checked == "mixed"
+        holds["checkable"] = "checked" in properties and role == "menuitem"
+        holds[SUGGESTS] = role == "field" and bool(properties.get("autocomplete") or properties.get("hasPopup"))
+        holds["offscreen"] = min(part.shown[2:]) < _MIN_SIZE
         has_value = role in ("field", "textarea", "combo", "slider", "progress") or (role == "button" and bool(value))
-        element = Element(
-            self._ref(document, part.node),
-            role,
-            " ".join(name.split()),
-            part.box if "offscreen" in states else part.shown,
-            self.tab.id,
-            value=value[:MAX_VALUE_CHARS] if has_value else None,
-            states=frozenset(states - {""}),
-        )
-        return (
-            replace(element, states=element.states - {"focused"})
-            if self.tab.toolbar.is_typing and role not in CONTAINERS
-            else element
-        )
+        ref, box = self._ref(document, part.node), part.box if holds["offscreen"] else part.shown
+        text, states = value[:MAX_VALUE_CHARS] if has_value else None, frozenset(filter(holds.get, holds))
+        return Element(ref, role, " ".join(name.split()), box, self.tab.id, value=text, states=states)
 
 
-def _all(placed: list[_Placed]) -> Iterator[_Placed]:
-    for part in placed:
+def _walk(nodes: list[_LayoutNode]) -> Iterator[_LayoutNode]:
+    for part in nodes:
         yield part
-        yield from _all(part.children)
+        yield from _walk(part.children)
 
 
-def _role(document: Document, node: int, name: str, told: dict[str, Any]) -> str:
-    role, takes_text = _ROLES.get(name, ""), bool(told.get("editable") and told.get("focusable"))
+def _role(document: Document, node: int, name: str, properties: Facts) -> Role:
+    role, takes_text = _ROLES.get(name, ""), bool(properties.get("editable") and properties.get("focusable"))
     if document.tag(node) == "INPUT" and document.attribute(node, "type").lower() == "password":
-        return "password" * bool(name)
+        return "password" if name else ""
     if takes_text and role in ("", "field", "combo", "document"):
-        return "textarea" if told.get("multiline") or told["editable"] == "richtext" else "field"
-    return "toggle" if role == "button" and "pressed" in told else role
+        return "textarea" if properties.get("multiline") or properties["editable"] == "richtext" else "field"
+    return "toggle" if role == "button" and "pressed" in properties else role

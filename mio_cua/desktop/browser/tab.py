@@ -201,7 +201,7 @@ class Tab:
             session.chooser = None
 
         label = tr("File names, each in quotes:") if several else tr("File name:")
-        return Dialog(self.box, self.toolbar.scale, tr("Choose a file to upload"), label, "", answer)
+        return Dialog(self.box, self.toolbar.scale, tr("Choose a file to upload"), label, "", answer, True)
 
     def show_drop_down(self, at: Point, by_click: bool) -> None:
         """In place of the browser's own, if the last input has opened one."""

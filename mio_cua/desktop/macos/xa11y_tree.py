@@ -10,41 +10,32 @@ from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.common.worker import serve
 from mio_cua.desktop.common.worker_tree import TREE, WINDOWS
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CHECKABLES, MAX_VALUE_CHARS, SCROLLERS, Element, Window
+from mio_cua.scene.graph import CHECKABLES, MAX_VALUE_CHARS, SCROLLERS, Element, Role, State, Window
 
 SCALE_VARIABLE = "MIO_PIXELS_PER_POINT"
 _PASSWORD_ROLES = ("AXSecureTextField", "password text")
-_ROLES = {
-    "button": "button",
-    "check_box": "checkbox",
-    "radio_button": "radio",
-    "switch": "toggle",
-    "link": "link",
-    "text_field": "field",
-    "spin_button": "field",
-    "text_area": "textarea",
-    "combo_box": "combo",
-    "static_text": "text",
-    "heading": "heading",
-    "image": "image",
-    "slider": "slider",
-    "progress_bar": "progress",
-    "list": "list",
-    "list_item": "item",
-    "tree_item": "item",
-    "table": "table",
-    "table_cell": "cell",
-    "tab": "tab",
-    "menu": "menu",
-    "menu_item": "menuitem",
-    "menu_bar": "menubar",
-    "toolbar": "toolbar",
-    "web_area": "document",
+_SAME_NAMES: list[Role] = ["button", "link", "heading", "image", "slider", "list", "table", "tab", "menu", "toolbar"]
+_NAMES: dict[Role, str] = {
+    "checkbox": "check_box",
+    "radio": "radio_button",
+    "toggle": "switch",
+    "field": "text_field spin_button",
+    "textarea": "text_area",
+    "combo": "combo_box",
+    "text": "static_text",
+    "progress": "progress_bar",
+    "item": "list_item tree_item",
+    "cell": "table_cell",
+    "menuitem": "menu_item",
+    "menubar": "menu_bar",
+    "document": "web_area",
+    **{role: role for role in _SAME_NAMES},
 }
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 
 
 class Xa11yTree:
-    """An action answers False where the element doesn't offer it."""
+    """The worker's handler. An action returns False where the element doesn't offer it."""
 
     def __init__(self) -> None:
         self._xa11y = importlib.import_module("xa11y")
@@ -56,55 +47,44 @@ class Xa11yTree:
         return self._xa11y.App.list() is not None
 
     def _box(self, node: Any) -> Box:
-        rect = node.bounds
-        return (
-            Box(*(round(n * self._scale) for n in (rect.x, rect.y, rect.width, rect.height)))
-            if rect
-            else Box(0, 0, 0, 0)
-        )
-
-    def _app(self, pid: int) -> Any:
-        return self._xa11y.App.by_pid(pid, timeout=0)
+        points = (rect.x, rect.y, rect.width, rect.height) if (rect := node.bounds) else (0, 0, 0, 0)
+        return Box(*(round(n * self._scale) for n in points))
 
     def _top(self, window: Window) -> Any:
-        """The top-level element that lies where the window does."""
+        """Return the top-level element that has the window's box."""
 
         def fit(node: Any) -> float:
             return min(self._box(node).share_in(window.box), window.box.share_in(self._box(node)))
 
-        fitting = [node for node in self._app(window.pid).children() if fit(node) > 0.7]
+        fitting = [node for node in self._xa11y.App.by_pid(window.pid, timeout=0).children() if fit(node) > 0.7]
         fitting = [node for node in fitting if node.name == window.title] or fitting
         best = [node for node in fitting if fit(node) == max(map(fit, fitting))]
-        return best[0] if len(best) == 1 else None  # to close one of two twins would be a guess
+        return best[0] if len(best) == 1 else None  # to choose among identical windows would be a guess
 
     def read(self, surfaces: list[Any], out_of_view: bool) -> Any:
         windows = WINDOWS.validate_python(surfaces)
         self._count, elements = 0, []
         for window in windows:
-            if (top := self._top(window)) is not None and (
-                branch := self._branch(top, window.id, window, window.box, windows)
-            ):
+            top = self._top(window)
+            if top is not None and (branch := self._branch(top, window.id, window, window.box, windows)):
                 elements += shape(branch)
         while len(self._known) > 2 * MOST_OBJECTS:
             self._known.popitem(last=False)
         return TREE.dump_python(Tree(elements, self._count > MOST_OBJECTS), mode="json")
 
-    def _branch(self, node: Any, place: str, surface: Window, view: Box, windows: list[Window]) -> Branch | None:
+    def _branch(self, node: Any, path: str, surface: Window, view: Box, windows: list[Window]) -> Branch | None:
         self._count += 1
         box = self._box(node)
-        # A sheet or a menu stands under the main window, but is a window of its own.
+        # A sheet or a menu is a child of the main window, but is a window of its own.
         above = windows[windows.index(surface) + 1 :]
         menu = node.role in ("menu", "menu_item")
-        own = [
-            w
-            for w in above
-            if box.share_in(w.box) > 0.9 and (w.box.share_in(box) > 0.8 or (menu and w.kind == "popup"))
-        ]
+        around = [w for w in above if box.share_in(w.box) > 0.9]
+        own = [w for w in around if w.box.share_in(box) > 0.8 or (menu and w.kind == "popup")]
         surface, view = (own[-1], own[-1].box) if own else (surface, view)
         in_view = node.visible and min(box.clip(view)[2:]) > 1
         if self._count > MOST_OBJECTS or node.role == "scroll_bar" or not (in_view or node.role in ("tab", "group")):
             return None
-        role = _ROLES.get(node.role, "") if in_view else ""
+        role: Role = _ROLES.get(node.role, "") if in_view else ""
         kinds = [str(value) for key, value in node.raw.items() if "role" in key.lower()]
         role = "password" if any(kind in _PASSWORD_ROLES for kind in kinds) else role
         name, value = (node.name or node.description or "").strip(), None
@@ -115,17 +95,17 @@ class Xa11yTree:
         elif role in ("slider", "progress") and node.numeric_value is not None:
             value = f"{node.numeric_value:g}"
         role = "" if role == "menu" and not name else role
-        # macOS has no lasting handle to give, so a node is known by its place among its siblings.
-        ref = f"{place}:{node.role}"
+        # macOS has no persistent handles, so a node is identified by its index among its siblings.
+        ref = f"{path}:{node.role}"
         self._known[ref] = node
         self._known.move_to_end(ref)
         element = Element(ref, role, name, box.clip(view), surface.id, None, value, _states(node, role))
         view = element.box if role in SCROLLERS else view
         try:
             nodes = node.children()
-        except self._xa11y.XA11yError:  # it has gone, and the rest of the tree stands
+        except self._xa11y.XA11yError:  # the node has gone; the rest of the tree is valid
             nodes = []
-        children = [self._branch(child, f"{place}/{n}", surface, view, windows) for n, child in enumerate(nodes)]
+        children = [self._branch(child, f"{path}/{n}", surface, view, windows) for n, child in enumerate(nodes)]
         return Branch(element, [child for child in children if child], role == "item", node.role == "menu")
 
     def _do(self, node: Any, action: str, *arguments: Any) -> bool:
@@ -153,17 +133,17 @@ class Xa11yTree:
         return self._do(self._known.get(ref), "scroll_into_view")
 
     def hit_test(self, ref: str, point: list[int]) -> None:
-        """xa11y has no hit test."""
+        """Return None: xa11y has no hit test."""
 
     def field_state(self, ref: str) -> None:
-        """xa11y's elements are snapshots."""
+        """Return None: xa11y's elements are snapshots."""
 
     def window_action(self, window: Any, action: str) -> bool:
         return self._do(self._top(WINDOWS.validate_python([window])[0]), action)
 
 
-def _states(node: Any, role: str) -> frozenset[str]:
-    states = {
+def _states(node: Any, role: Role) -> frozenset[State]:
+    states: dict[State, bool] = {
         "focused": node.focused,
         "checked": node.checked == "on",
         "mixed": node.checked == "mixed",
