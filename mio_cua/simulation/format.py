@@ -10,12 +10,12 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import normalize
 from mio_cua.core.user_files import FieldError, StrictModel, VersionedModel, load_yaml
-from mio_cua.scene.graph import ROLES
+from mio_cua.scene.graph import ROLES, Role
 from mio_cua.steps.printer import WrittenCall
 
 MAX_MIB, MOST_SCREENS = 4, 2000
 _FURTHEST = 20_000  # pixels
-_ROLE_NAMES = {
+_ROLE_NAMES: dict[Role, str] = {
     "field": "input edit textbox textfield entry searchbox",
     "combo": "combobox dropdown select",
     "link": "hyperlink",
@@ -45,7 +45,7 @@ class ScreenElement(StrictModel):
     may_be_empty = ("value",)
 
     id: int | None = None
-    role: str = "text"
+    role: Role = "text"
     text: str = ""
     value: str | None = None
     shown_as: str = ""
@@ -56,9 +56,11 @@ class ScreenElement(StrictModel):
     parent: int | None = None
     labelled_by: int | None = None
 
-    @field_validator("role")
+    @field_validator("role", mode="before")
     @classmethod
-    def _our_role(cls, role: str) -> str:
+    def _our_role(cls, role: object) -> object:
+        if not isinstance(role, str):
+            return role
         return _ROLE_OF.get("".join(filter(str.isalpha, normalize(role))).removesuffix("control"), "text")
 
     @field_validator("source")

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from mio_cua.scene.candidates import candidates
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import HIDDEN, ICON, Element, Node, Scene, Window, fast_replace
+from mio_cua.scene.graph import HIDDEN, ICON, Element, Node, Scene, State, Window, fast_replace
 from mio_cua.scene.relations import relate
 from mio_cua.scene.surfaces import blocked, covers, uncovered
 from mio_cua.simulation.format import Screen, ScreenElement, ScreenWindow
@@ -60,15 +61,13 @@ class SimulatedScreen:
         pairs = []
         for given, box in self._placed:
             surface, ref = given.surface if given.surface in ids else ids[0], str(given.id)
-            states, source = frozenset(given.states), given.source
-            node = Node(
-                given.role, given.text, box, surface, given.id or 0, given.value, states, shown_as=given.shown_as
-            )
+            states = cast(frozenset[State], frozenset(given.states))  # a file's unknown states are kept
+            common = given.role, given.text, box, surface
+            node = Node(*common, given.id or 0, given.value, states, shown_as=given.shown_as)
             parent, label = (str(id_) if id_ and id_ != given.id else None for id_ in (given.parent, given.labelled_by))
-            element = Element(
-                ref, given.role, given.text, box, surface, parent, given.value, states - {ICON, HIDDEN}, label
-            )
-            pairs.append((fast_replace(node, source=source, ref=None if source == "vision" else ref), element))
+            element = Element(ref, *common, parent, given.value, states - {ICON, HIDDEN}, label)
+            node = fast_replace(node, source=given.source, ref=None if given.source == "vision" else ref)
+            pairs.append((node, element))
         return pairs
 
     @property
