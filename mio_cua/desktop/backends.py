@@ -1,5 +1,6 @@
 """Chooses the backend for this machine."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -27,9 +28,10 @@ def open_desktop(options: DesktopOptions, scope: CancelScope, vet_file: Callable
         from mio_cua.desktop.macos.backend import MacDesktop as Backend
     else:
         from mio_cua.desktop.linux.x11.backend import X11Desktop as Backend
-    native = Backend(options, scope)
-    if options.virtual or not (vet_file and options.tabs and browser_folder().is_dir()):
-        return native
-    from mio_cua.desktop.browser.backend import WithTabs
+    desktop = Backend(options, scope)
+    logging.getLogger(__name__).debug("%s lacks: %s", Backend.__name__, desktop.missing_abilities() or "nothing")
+    if vet_file and options.tabs and not options.virtual and browser_folder().is_dir():
+        from mio_cua.desktop.browser.backend import add_tabs
 
-    return WithTabs(native, scope, vet_file)
+        add_tabs(desktop, scope, vet_file)
+    return desktop

@@ -1,6 +1,8 @@
-"""What every backend provides. Coordinates are physical screen pixels.
+"""What a backend provides. Coordinates are physical screen pixels.
 
-A method raises ActionError when this one thing can't be done, and DesktopError when the desktop is lost.
+A backend subclasses Desktop, implements SystemServices, and passes in its parts: a WindowDriver (windows, capture), a
+TreeAccess (accessibility), a Launcher, and if it has input a RealPointer and a Keyboard. A method raises ActionError
+when one operation fails, and DesktopError when the desktop is lost.
 """
 
 import contextlib
@@ -20,16 +22,18 @@ from mio_cua.desktop.common.gestures import Keyboard
 from mio_cua.desktop.common.launching import Launcher
 from mio_cua.desktop.common.processes import host_processes
 from mio_cua.desktop.common.question import TITLE as QUESTION_TITLE
-from mio_cua.desktop.common.real_pointer import RealPointer
+from mio_cua.desktop.common.real_pointer import NoKeyboard, NoPointer, RealPointer, refuse_input
 from mio_cua.desktop.common.tree_access import TreeAccess
 from mio_cua.desktop.common.workspaces import Workspaces
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame, Image, without_alpha
 
+Devices = tuple[RealPointer, Keyboard] | None
+
 
 class CaptureError(ActionError):
-    """The window is there, but its pixels can't be had."""
+    """The window exists, but can't be captured."""
 
 
 class WindowChanged(ActionError):
@@ -40,7 +44,7 @@ class WindowChanged(ActionError):
 
 
 def not_black(bgra: Image, box: Box) -> Frame:
-    """Systems answer a capture that they won't allow with black, and no error."""
+    """Reject a black image, which is how systems silently refuse a capture."""
     pixels = without_alpha(bgra)
     if not pixels.any():
         raise CaptureError(
@@ -57,88 +61,72 @@ class Monitor:
     scale: float = 1.0
 
 
-class Desktop(ABC):
-    pointer: RealPointer
-    keyboard: Keyboard
+class WindowDriver(ABC):
+    """Lists, captures and controls one kind of window: a system's own, or browser tabs."""
+
     background = Background()
-    tree: TreeAccess
-    launcher: Launcher
-    workspaces: Workspaces | None = None
-    notes: Sequence[str] = ()  # what the person should know about this desktop
-    hides_terminal = False
-    shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
-    _hidden: tuple[float, list[Window]] = -math.inf, []
-    _exits: contextlib.ExitStack
-    _own_terminals: frozenset[str] = frozenset()  # windows that their process doesn't give away
+    own_terminals: frozenset[str] = frozenset()  # ids of our terminal's windows, where the pid doesn't identify them
 
     @abstractmethod
     def windows(self) -> list[Window]:
-        """Application windows, dialogs and popups, lowest first."""
+        """Return the application windows, dialogs and popups, lowest first."""
+
+    @abstractmethod
+    def capture(self, window: Window) -> Frame:
+        """Return the window's pixels and no other application's, even where it is covered, or raise CaptureError."""
+
+    def owns(self, window: Window) -> bool:
+        """Return whether this driver takes the window over from the backend's own."""
+        return False
+
+    def hidden_windows(self) -> list[Window]:
+        """Return one window for each application that runs with none shown, as those in the tray do."""
+        return []
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        """Return False if the application is frozen."""
+        return True
+
+    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+        """Wait until the application has handled the input sent so far. Return False on a timeout."""
+        return self.answers(window, timeout_s)
+
+    def activate(self, window: Window) -> None:
+        """Restore, raise and focus the window."""
+        refuse_input()
+
+    def close_window(self, window: Window) -> None:
+        """Ask the window to close, as its close button does."""
+        refuse_input()
+
+    def hide(self, window: Window) -> None:  # noqa: B027
+        """Undo the activation of a hidden window."""
+
+    def check_operable(self, window: Window) -> None:  # noqa: B027
+        """Raise ActionError if the system would silently drop our input to this window."""
+
+    def is_off_limits(self, window: Window) -> bool:
+        """Return whether this is the terminal or client that runs us, or an agent's confirmation dialog."""
+        return window.id in self.own_terminals or window.pid in host_processes() or window.title == QUESTION_TITLE
+
+    def on_screen(self, surfaces: Sequence[Window]) -> Sequence[Window]:
+        """Return the windows that input to these surfaces may raise."""
+        return surfaces
+
+    def news(self) -> list[str]:
+        """Return the events since the last call, such as a finished download, for a receipt."""
+        return []
+
+
+class SystemServices(ABC):
+    """These operations concern no particular window."""
 
     @abstractmethod
     def monitors(self) -> list[Monitor]: ...
 
     @abstractmethod
-    def capture(self, window: Window) -> Frame:
-        """The window's pixels and no other application's, even where it is covered. May raise NoPicture."""
-
-    def background_of(self, window: Window | None) -> Background:
-        return self.background
-
-    def on_screen(self, surfaces: Sequence[Window]) -> Sequence[Window]:
-        """The windows that input to these may raise. For a tab they are its browser's, unless the person is in it."""
-        return surfaces
-
-    def news(self) -> list[str]:
-        """What has happened by itself since this was last asked, for a receipt to tell."""
-        return []
-
-    def hidden_windows(self) -> list[Window]:
-        """One for each application that has put a window away, as those in the tray do. Up to a second old."""
-        if time.monotonic() - self._hidden[0] > 1:
-            self._hidden = time.monotonic(), self._hidden_windows()
-        return self._hidden[1]
-
-    @abstractmethod
-    def _hidden_windows(self) -> list[Window]: ...
-
-    def is_off_limits(self, window: Window) -> bool:
-        """The terminal or client that runs us, and any agent's question to the person."""
-        return window.id in self._own_terminals or window.pid in host_processes() or window.title == QUESTION_TITLE
-
-    def is_global_shortcut(self, chord: Chord) -> bool:
-        """Whether a program is known to take this chord, whichever window has the focus."""
-        return False
-
-    @abstractmethod
     def idle_s(self) -> float:
-        """The time since the last real input, ours included; 0 while a button or a modifier is held."""
-
-    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
-        """Meanwhile a ring shows at the point. It takes no input, and is in no capture."""
-        return contextlib.nullcontext()
-
-    def check_operable(self, window: Window) -> None:  # noqa: B027
-        """Raises ActionError where the system would drop our input to this window without a word."""
-
-    @abstractmethod
-    def answers(self, window: Window, timeout_s: float) -> bool:
-        """False for an application that is frozen."""
-
-    def wait_idle(self, window: Window, timeout_s: float) -> bool:
-        """Whether the application has handled the input sent so far."""
-        return self.answers(window, timeout_s)
-
-    @abstractmethod
-    def activate(self, window: Window) -> None:
-        """Restores, raises and focuses the window."""
-
-    def hide(self, window: Window) -> None:  # noqa: B027
-        """Undoes the activation of a hidden window."""
-
-    @abstractmethod
-    def close_window(self, window: Window) -> None:
-        """Asks the window to close, as its close button does."""
+        """Return the time since the last real input, ours included; 0 while a button or a modifier is held."""
 
     @abstractmethod
     def clipboard_get(self) -> str: ...
@@ -148,18 +136,101 @@ class Desktop(ABC):
 
     @abstractmethod
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
-        """Until close(), calls `pressed` from another thread whenever anyone but us presses the chord."""
+        """Until the desktop closes, call `pressed` from another thread whenever anyone but us presses the chord."""
+
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        """Return whether a program is known to take this chord, whichever window has the focus."""
+        return False
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        """Show a ring at the point during the block. It takes no input, and is in no capture."""
+        return contextlib.nullcontext()
 
     def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
-        """The person's answer in a dialog on screen; None where the backend has no dialog."""
+        """Ask the person in a dialog on screen. Return None if the backend has no dialog."""
         return None
+
+    def notify(self, title: str, message: str) -> bool:
+        """Show a notification, and return whether that worked."""
+        return False
 
     def processes(self) -> list[psutil.Process]:
         return list(psutil.process_iter())
 
-    def notify(self, title: str, message: str) -> bool:
-        """Whether a notification was shown."""
-        return False
+
+class _NoWindows(WindowDriver):
+    def windows(self) -> list[Window]:
+        return []
+
+    def capture(self, window: Window) -> Frame:
+        raise WindowChanged
+
+
+class Desktop(SystemServices):
+    """Holds a backend's parts, and routes each operation on a window to that window's driver."""
+
+    drivers: Sequence[WindowDriver] = (_NoWindows(),)
+    background = Background()
+    workspaces: Workspaces | None = None
+    notes: Sequence[str] = ()  # what the person should know about this desktop
+    hides_terminal = False
+    shared_as = "desktop"  # its name among the user's agents; empty if no other can reach it
+    _hidden: tuple[float, list[Window]] = -math.inf, []
+
+    def __init__(self, driver: WindowDriver, tree: TreeAccess, launcher: Launcher, devices: Devices = None) -> None:
+        self.drivers, self.background = [driver], driver.background
+        self.tree, self.launcher = tree, launcher
+        idle = CancelScope(), driver.wait_idle
+        self.pointer, self.keyboard = devices or (NoPointer(*idle), NoKeyboard(*idle))
+        self._exits = contextlib.ExitStack()
+
+    def missing_abilities(self) -> list[str]:
+        has = {"real input": not isinstance(self.pointer, NoPointer), "background input": self.background.pointer}
+        return [name for name, part in (has | {"workspaces": self.workspaces}).items() if not part]
+
+    def driver_for(self, window: Window | None) -> WindowDriver:
+        return next((driver for driver in self.drivers[1:] if window and driver.owns(window)), self.drivers[0])
+
+    def windows(self) -> list[Window]:
+        return [window for driver in self.drivers for window in driver.windows()]
+
+    def hidden_windows(self) -> list[Window]:
+        if time.monotonic() - self._hidden[0] > 1:  # cached for a second
+            self._hidden = time.monotonic(), self.drivers[0].hidden_windows()
+        return self._hidden[1]
+
+    def news(self) -> list[str]:
+        return [event for driver in self.drivers for event in driver.news()]
+
+    def background_of(self, window: Window | None) -> Background:
+        return self.driver_for(window).background
+
+    def on_screen(self, surfaces: Sequence[Window]) -> Sequence[Window]:
+        return surfaces and self.driver_for(surfaces[0]).on_screen(surfaces)
+
+    def capture(self, window: Window) -> Frame:
+        return self.driver_for(window).capture(window)
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        return self.driver_for(window).answers(window, timeout_s)
+
+    def wait_idle(self, window: Window, timeout_s: float) -> bool:
+        return self.driver_for(window).wait_idle(window, timeout_s)
+
+    def activate(self, window: Window) -> None:
+        self.driver_for(window).activate(window)
+
+    def close_window(self, window: Window) -> None:
+        self.driver_for(window).close_window(window)
+
+    def hide(self, window: Window) -> None:
+        self.driver_for(window).hide(window)
+
+    def check_operable(self, window: Window) -> None:
+        self.driver_for(window).check_operable(window)
+
+    def is_off_limits(self, window: Window) -> bool:
+        return self.driver_for(window).is_off_limits(window)
 
     def on_close(self, callback: Callable[[], None]) -> None:
         self._exits.callback(callback)
@@ -169,7 +240,6 @@ class Desktop(ABC):
 
 
 def unarmed(chord: Chord) -> DesktopError:
-    """For `watch_key` to raise."""
     return DesktopError(
         "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
     )

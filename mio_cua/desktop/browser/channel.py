@@ -13,6 +13,7 @@ from typing import Any, Protocol
 import psutil
 
 from mio_cua.core.folders import own_folder
+from mio_cua.core.writing import atomic_writer
 
 
 class Channel(Protocol):
@@ -28,16 +29,15 @@ def browser_folder() -> Path:
 
 @contextlib.contextmanager
 def listening(browser: int) -> Iterator[Listener]:
-    """A socket in a private folder, or a named pipe; either way both ends must prove that they have the key."""
+    """Listen on a socket in a private folder, or on a named pipe. Both ends must prove that they have the key."""
     key, file = secrets.token_bytes(32), browser_folder() / f"host-{os.getpid()}.json"
     for old in browser_folder().glob("host-*.json"):
         if not psutil.pid_exists(int(old.stem.removeprefix("host-"))):
             old.unlink(missing_ok=True)
     listener = Listener(authkey=key)
     try:
-        (draft := file.with_suffix(".part")).touch(0o600)
-        draft.write_text(json.dumps({"address": listener.address, "key": key.hex(), "browser": browser}))
-        draft.replace(file)
+        with atomic_writer(file, mode=0o600) as draft:
+            draft.write(json.dumps({"address": listener.address, "key": key.hex(), "browser": browser}).encode())
         yield listener
     finally:
         file.unlink(missing_ok=True)
@@ -48,7 +48,7 @@ def host_files() -> list[Path]:
 
 
 def connect(file: Path) -> tuple[Channel, int] | None:
-    """And the browser's process id. None if that host has ended."""
+    """Return the channel and the browser's process id, or None if that host has ended."""
     try:
         facts: dict[str, Any] = json.loads(file.read_bytes())
         return Client(facts["address"], authkey=bytes.fromhex(facts["key"])), facts["browser"]

@@ -8,9 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TREE_ENV = {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ACCESSIBILITY_ENABLED": "1", "GNOME_ACCESSIBILITY": "1"}
-
-# Files for a private home. The setting stops a download of exchange rates at start.
-OFFLINE_FILES = {".config/glib-2.0/settings/keyfile": "[org/gnome/calculator]\nrefresh-interval=0\n"}
 _RUNNERS = ("flatpak", "snap")
 
 
@@ -22,6 +19,7 @@ class LaunchProfile:
     # With the user's own profile, these hand the request to the copy running on the user's desktop.
     virtual: tuple[str, ...] = ()
     offline: tuple[str, ...] = ()
+    offline_gsettings: str = ""  # a section of a private home's GSettings keyfile
     # What makes it open a new window, and not a tab in one that it has. None if nothing does.
     own_window: tuple[str, ...] | None = ()
 
@@ -47,6 +45,8 @@ PROFILES = (
     LaunchProfile("^(featherpad|gedit|xed|gnome-text-editor)$", own_window=("--standalone",)),
     LaunchProfile("^mousepad$", own_window=("--disable-server",)),
     LaunchProfile("^(pluma|code|codium|nautilus|dolphin)$", own_window=("--new-window",)),
+    # It downloads exchange rates at start.
+    LaunchProfile("^gnome-calculator$", offline_gsettings="[org/gnome/calculator]\nrefresh-interval=0\n"),
     LaunchProfile("^kate$", own_window=("--new",)),
     LaunchProfile("^geany$", own_window=("--new-instance",)),
     LaunchProfile(r"^(thunar|evince|inkscape|explorer\.exe)$"),
@@ -55,7 +55,7 @@ PROFILES = (
 
 
 def program_place(argv: Sequence[str]) -> int:
-    """Where the application is named: desktop entries often start it through `env`, `flatpak run` or `snap run`."""
+    """Return the index of the program: desktop entries often start it through `env`, `flatpak run` or `snap run`."""
     for at, word in enumerate(argv):
         before = argv[at - 1] if at else ""
         is_option = word.startswith("-") or before in ("-u", "--unset", "-C", "--chdir") or re.match(r"\w+=", word)
@@ -71,7 +71,7 @@ def _profile_of(argv: Sequence[str]) -> LaunchProfile | None:
 
 
 def with_own_window(argv: Sequence[str], has_document: bool) -> tuple[str, ...] | None:
-    """The command that leaves the application's other windows alone; None if it may open a tab in one of them."""
+    """Return a command that leaves the application's windows alone, or None if it may open a tab in one of them."""
     if not (profile := _profile_of(argv)):
         return None if has_document else tuple(argv)
     if profile.own_window is None:
@@ -81,7 +81,7 @@ def with_own_window(argv: Sequence[str], has_document: bool) -> tuple[str, ...] 
 
 
 def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tuple[str, ...]:
-    """The command with its program's options. `scratch` is a virtual desktop's folder for profiles."""
+    """Return the command with its program's options. `scratch` is a virtual desktop's folder for profiles."""
     at = program_place(argv)
     wrapper, program = list(argv[:at]), Path(argv[at]).name
     if not (profile := _profile_of(argv)):

@@ -9,20 +9,18 @@ from collections.abc import Mapping
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.messages import tr
-from mio_cua.desktop.common.helper_process import start_helper
+from mio_cua.desktop.common.helper_process import HelperProcess
 
-TITLE = "mio-cua · 确认 Confirm"  # the same in every language: by it, every agent knows to keep off
+TITLE = "mio-cua · 确认 Confirm"  # the same in every language, so that no agent operates it
 _YES, _NO = 10, 11
 _ARMING_MS = 700  # so that a click or a key meant for something else allows nothing
-_MOST_LINES = 16
+_MAX_LINES = 16
 
 
 def ask(question: str, env: Mapping[str, str], scope: CancelScope, timeout_s: float) -> bool | None:
-    """None if the dialog can't be shown."""
-    with start_helper(__name__, env) as dialog, contextlib.suppress(BrokenPipeError):
-        assert dialog.stdin
-        dialog.stdin.write(json.dumps([question, tr("Allow"), tr("Don't allow")]).encode() + b"\n")
-        dialog.stdin.flush()
+    """Return the person's answer, or None if the dialog can't be shown."""
+    with contextlib.closing(HelperProcess(__name__, env)) as dialog, contextlib.suppress(BrokenPipeError):
+        dialog.send([question, tr("Allow"), tr("Don't allow")])
         scope.until(lambda: dialog.poll() is not None, timeout_s)
     return {_YES: True, _NO: False}.get(dialog.returncode)
 
@@ -36,11 +34,11 @@ def _show(question: str, yes: str, no: str) -> None:
     root.attributes("-topmost", True)
     root.protocol("WM_DELETE_WINDOW", lambda: os._exit(_NO))
     root.bind("<Escape>", lambda _: os._exit(_NO))
-    lines = min(_MOST_LINES, 2 + len(question.encode()) // 56)
+    lines = min(_MAX_LINES, 2 + len(question.encode()) // 56)
     text = scrolledtext.ScrolledText(root, font=("sans", 12), width=56, height=lines, wrap="word", relief="flat")
     text.insert("end", question)
     text.configure(state="disabled", background=root["background"], highlightthickness=0, takefocus=False)
-    if lines < _MOST_LINES:
+    if lines < _MAX_LINES:
         text.vbar.pack_forget()
     text.pack(padx=20, pady=(20, 8), fill="both", expand=True)
     # No button has the focus at first, so that what the person is typing answers nothing.

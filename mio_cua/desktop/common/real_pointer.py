@@ -6,14 +6,15 @@ import time
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator
+from typing import Any, NoReturn
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, Interrupted
-from mio_cua.desktop.common.gestures import STEP_S, Button, Pointer, WaitIdle
+from mio_cua.desktop.common.gestures import STEP_S, Button, Keyboard, Pointer, WaitIdle
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
-_NUDGE = 35  # pixels that the person may move the mouse without cancelling an action
+_MAX_DRIFT = 35  # pixels that the person may move the mouse without cancelling an action
 _ECHO_S = 0.25  # some systems report a position that we set a moment ago
 
 
@@ -23,7 +24,7 @@ class RealPointer(Pointer):
     def __init__(self, scope: CancelScope, wait_idle: WaitIdle) -> None:
         super().__init__(scope, wait_idle)
         self.left_at: Point | None = None
-        self._focus_tracker: deque[tuple[float, Point | None]] = deque(maxlen=32)
+        self._recent_positions: deque[tuple[float, Point | None]] = deque(maxlen=32)
         self._drift = 0, 0
 
     @abstractmethod
@@ -34,18 +35,18 @@ class RealPointer(Pointer):
 
     @abstractmethod
     def reaches(self, point: Point, window: Window) -> bool:
-        """Whether the pointer at this point is over this window."""
+        """Return whether the pointer at this point is over this window."""
 
     @abstractmethod
     def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]: ...
 
     def _atomically(self) -> contextlib.AbstractContextManager[None]:
-        """Where the system can, keeps the windows still between a check and the input after it."""
+        """Keep windows from changing between a check and the input after it, where the system can."""
         return contextlib.nullcontext()
 
     def move(self, point: Point) -> None:
         self._measure_drift()
-        self._focus_tracker.append((time.monotonic(), self.left_at))
+        self._recent_positions.append((time.monotonic(), self.left_at))
         self.left_at = point
         self._warp(point)
 
@@ -73,20 +74,37 @@ class RealPointer(Pointer):
             yield
 
     def yielding(self) -> contextlib.AbstractContextManager[None]:
-        """Meanwhile, any wait raises Interrupted if the person moves the mouse."""
+        """Make any wait in the block raise Interrupted if the person moves the mouse."""
         self.left_at, self._drift = self.position(), (0, 0)
-
         return self._scope.watching(self.check_left_alone)
 
     def check_left_alone(self) -> None:
-        """Raises Interrupted if the person has moved the mouse since our last action began."""
+        """Raise Interrupted if the person has moved the mouse since our last action began."""
         self._measure_drift()
-        if math.hypot(*self._drift) > _NUDGE:
+        if math.hypot(*self._drift) > _MAX_DRIFT:
             raise Interrupted("The person moved the mouse.")
 
     def _measure_drift(self) -> None:
-        """Summed, since each of our own moves undoes the person's."""
+        """Add up the person's moves, since each of ours undoes them."""
         at, now = self.position(), time.monotonic()
-        if self.left_at and all(at != earlier or now - until > _ECHO_S for until, earlier in self._focus_tracker):
+        if self.left_at and all(at != earlier or now - until > _ECHO_S for until, earlier in self._recent_positions):
             self._drift = self._drift[0] + at[0] - self.left_at[0], self._drift[1] + at[1] - self.left_at[1]
             self.left_at = at
+
+
+def refuse_input(*args: Any, **kwargs: Any) -> NoReturn:
+    raise ActionError("This desktop takes no input.")
+
+
+class NoPointer(RealPointer):
+    _warp = _button = _wheel = _released_if_we_die = refuse_input
+
+    def position(self) -> Point:
+        return 0, 0
+
+    def reaches(self, point: Point, window: Window) -> bool:
+        return True
+
+
+class NoKeyboard(Keyboard):
+    press = refuse_input

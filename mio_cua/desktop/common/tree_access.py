@@ -31,10 +31,8 @@ class Tree:
 
 
 class Hit(NamedTuple):
-    """The answer to a hit test for one target."""
-
-    path: Sequence[Element]  # the object on top at the point, and those that hold it, innermost first
-    ancestors: frozenset[str]  # the refs of the objects that hold the target
+    path: Sequence[Element]  # the object on top at the point, and its ancestors, innermost first
+    ancestors: frozenset[str]  # the refs of the target's ancestors
 
 
 class FieldState(NamedTuple):
@@ -43,50 +41,50 @@ class FieldState(NamedTuple):
 
 
 class TreeAccess(ABC):
-    """An application's controls: reading them, and acting on them without the pointer or the focus."""
+    """Reads an application's controls, and acts on them without the pointer or the focus."""
 
     @abstractmethod
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
-        """The visible elements. With `out_of_view`, also those scrolled away, in the state "offscreen"."""
-
-    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        """As read(), when the surfaces are those of the last read and their pixels differ only in `changed`."""
-        return self.read(surfaces)
-
-    @abstractmethod
-    def problem(self) -> str:
-        """Why applications here may give no tree; empty when all is well."""
+        """Return the visible elements; with `out_of_view`, also those scrolled away, in the state "offscreen"."""
 
     @abstractmethod
     def value(self, ref: str) -> str:
-        """An element's whole text."""
+        """Return an element's whole text."""
 
-    @abstractmethod
+    def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
+        """Read the surfaces of the last read again, given that their pixels differ only in `changed`."""
+        return self.read(surfaces)
+
+    def problem(self) -> str:
+        """Return why applications here may give no tree, if there is a reason."""
+        return ""
+
     def invoke(self, ref: str) -> None:
-        """An element's default action."""
+        """Run an element's default action."""
+        raise NotInBackground
 
-    @abstractmethod
-    def insert_text(self, ref: str, text: str, replace: bool) -> None: ...
+    def insert_text(self, ref: str, text: str, replace: bool) -> None:
+        raise NotInBackground
 
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         raise NotInBackground
 
     def reveal(self, ref: str) -> None:
-        """Scrolls an element into view."""
+        """Scroll an element into view."""
         raise NotInBackground
 
     def hit_test(self, ref: str, point: Point) -> Hit | None:
-        """What lies on top at a point of this element; None where the toolkit can't tell."""
+        """Return what is on top at a point of this element, or None if the toolkit can't tell."""
         return None
 
     def field_state(self, ref: str) -> FieldState | None:
-        """Asks about one text field, fast enough to do between two keys; None where that can't be done."""
+        """Read one text field, fast enough to do between two keys, or return None if that can't be done."""
         return None
 
     def select_text(self, ref: str, whole: bool) -> bool:
-        """Selects an element's whole text, or else puts the caret at its end. Returns whether that is known to hold."""
+        """Select an element's whole text, or else put the caret at its end. Return whether that was confirmed."""
         return False
 
     def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
-        """Replaces these characters of an element's value, past any autocorrect. Returns whether it is offered."""
+        """Replace a range of an element's value, bypassing autocorrect. Return whether the element supports it."""
         return False

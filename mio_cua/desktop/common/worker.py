@@ -1,28 +1,23 @@
-"""A helper process that can be killed and started again, for accessibility calls that may never return.
+"""A helper process that can be killed and started again, for accessibility calls that may never return."""
 
-Requests and answers are lines of JSON on its standard input and output.
-"""
-
-import contextlib
 import functools
 import json
 import os
 import queue
-import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from typing import IO, Any
+from typing import Any
 
 from mio_cua.core.cancellation import CancelScope
-from mio_cua.desktop.common.helper_process import start_helper
+from mio_cua.desktop.common.helper_process import HelperProcess
 
-_START_S = 30
+_START_TIMEOUT_S = 30
 
 
 class WorkerFailed(Exception):
-    """The call raised an error in the worker, which lives on."""
+    """The call raised an error in the worker, which keeps running."""
 
 
 class WorkerLost(Exception):
@@ -32,63 +27,43 @@ class WorkerLost(Exception):
 class WorkerProcess:
     def __init__(self, module: str, env: Mapping[str, str], scope: CancelScope) -> None:
         self._module, self._env, self._scope = module, env, scope
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: HelperProcess | None = None
         self._start_failure = ""
 
     def call(self, method: str, timeout_s: float, **arguments: Any) -> Any:
-        if not self._process and not self._start_failure:
-            self._start()
         if self._start_failure:
             raise WorkerFailed(self._start_failure)
-        return self._exchange(json.dumps([method, arguments]).encode() + b"\n", timeout_s)
+        if not (process := self._process):
+            self._process = process = HelperProcess(self._module, self._env)
+            try:
+                self._request(process, None, _START_TIMEOUT_S)
+            except (WorkerFailed, WorkerLost) as error:
+                self.close()
+                self._start_failure = str(error) or process.last_errors()
+                raise WorkerFailed(self._start_failure) from None
+        return self._request(process, [method, arguments], timeout_s)
 
-    def _start(self) -> None:
-        self._process = start_helper(self._module, self._env)
+    def _request(self, process: HelperProcess, message: object, timeout_s: float) -> Any:
         try:
-            self._exchange(b"", _START_S)
-        except (WorkerFailed, WorkerLost) as error:
-            self.close()
-            self._start_failure = str(error) or "no answer"
-
-    def _exchange(self, request: bytes, timeout_s: float) -> Any:
-        assert self._process and self._process.stdin and self._process.stdout
-        line: Future[bytes] = Future()
-        line.set_running_or_notify_cancel()
-        threading.Thread(
-            target=_ask, args=(self._process.stdin, self._process.stdout, request, line), daemon=True
-        ).start()
-        try:
-            answer = json.loads(self._scope.result(line, timeout_s))
+            reply = process.request(message, self._scope, timeout_s)
         except BaseException as error:
-            self.close()  # its late answer must not be taken for the next call's
-            if isinstance(error, TimeoutError | ValueError):
+            self.close()  # its late reply must not be taken for the next call's
+            if isinstance(error, TimeoutError | BrokenPipeError):
                 raise WorkerLost from None
             raise
-        if "error" in answer:
-            raise WorkerFailed(answer["error"])
-        return answer["result"]
+        if "error" in reply:
+            raise WorkerFailed(reply["error"])
+        return reply["result"]
 
     def close(self) -> None:
         if process := self._process:
             self._process = None
             process.kill()
-            process.wait()
-            with contextlib.suppress(OSError):
-                assert process.stdin
-                process.stdin.close()  # the interpreter behind a Windows venv's launcher ends on this
-
-
-def _ask(requests: IO[bytes], answers: IO[bytes], request: bytes, line: Future[bytes]) -> None:
-    try:
-        requests.write(request)
-        requests.flush()
-        line.set_result(answers.readline())
-    except (OSError, ValueError):
-        line.set_result(b"")
+            process.close()
 
 
 def serve(make_handler: Callable[[], object]) -> None:
-    """The worker's side: each request calls a method of the handler."""
+    """Run the worker: each request calls a method of the handler."""
     answers, sys.stdout = sys.stdout, sys.stderr  # libraries print
     requests: queue.Queue[bytes] = queue.Queue()
 
@@ -101,6 +76,7 @@ def serve(make_handler: Callable[[], object]) -> None:
         try:
             reply = json.dumps({"result": work()})
         except Exception as error:
+            traceback.print_exc()
             reply = json.dumps({"error": f"{type(error).__name__}: {error}"})
         print(reply, file=answers, flush=True)
 

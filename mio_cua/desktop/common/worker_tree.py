@@ -20,7 +20,7 @@ HIT = TypeAdapter(Hit)
 
 
 class WorkerTree(TreeAccess):
-    """The worker's handler has `ready`, and the methods of TreeAccess that this class passes on."""
+    """The worker's handler has `ready`, and the methods of TreeAccess that this class forwards."""
 
     timeout_s = 2.5
 
@@ -28,15 +28,14 @@ class WorkerTree(TreeAccess):
         self._worker = WorkerProcess(module, env, scope)
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
-        asked = WINDOWS.dump_python(list(surfaces), mode="json")
+        windows = WINDOWS.dump_python(list(surfaces), mode="json")
         try:
-            tree = TREE.validate_python(
-                self._worker.call("read", self.timeout_s, surfaces=asked, out_of_view=out_of_view)
-            )
+            reply = self._worker.call("read", self.timeout_s, surfaces=windows, out_of_view=out_of_view)
         except WorkerLost:
             return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
-        except WorkerFailed:
-            tree = Tree()
+        except WorkerFailed as error:  # the worker has logged the traceback
+            return Tree(problem=tr("reading the accessibility tree failed: {why}", why=error))
+        tree = TREE.validate_python(reply)
         return tree if tree.elements else Tree(problem=tr("this window has no accessibility tree"))
 
     def problem(self) -> str:
@@ -70,14 +69,14 @@ class WorkerTree(TreeAccess):
         return FieldState(*answer) if answer else None
 
     def _ask(self, method: str, **arguments: Any) -> Any:
-        """None where the handler can't tell."""
+        """Return the handler's reply, or None if it fails."""
         try:
             return self._worker.call(method, self.timeout_s, **arguments)
         except (WorkerFailed, WorkerLost):
             return None
 
     def _act(self, method: str, **arguments: Any) -> Any:
-        """A handler answers False for what the element doesn't offer, and raises only once it has tried."""
+        """Run an action. A handler returns False if the element doesn't offer it, and raises only after trying."""
         try:
             result = self._worker.call(method, self.timeout_s, **arguments)
         except (WorkerFailed, WorkerLost):

@@ -1,10 +1,11 @@
-"""The Desktop interface on macOS."""
+"""The macOS backend."""
 
 import contextlib
 import importlib
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
+from typing import Any
 
 import psutil
 
@@ -12,35 +13,37 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, DesktopError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
+from mio_cua.desktop.common.marker import COLOUR, SIZE
 from mio_cua.desktop.common.processes import is_suspended
 from mio_cua.desktop.common.question import ask
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.common.worker_tree import WINDOWS, WorkerTree
 from mio_cua.desktop.macos.keyboard import MacKeyboard
 from mio_cua.desktop.macos.launcher import OpenLauncher
-from mio_cua.desktop.macos.marker import marker
 from mio_cua.desktop.macos.pynput_input import PynputPointer
 from mio_cua.desktop.macos.quartz import Quartz
 from mio_cua.desktop.macos.xa11y_tree import SCALE_VARIABLE
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.protocols import Desktop, Monitor
+from mio_cua.desktop.protocols import Desktop, Monitor, WindowDriver
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
 
 _IGNORING_OTHER_APPS = 1 << 1
+_SCREEN_SAVER_LEVEL = 1000
+_RING_STYLE = 0, 2, False  # borderless, buffered, not deferred
 _NOTIFY = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
 
 
 class _Tree(WorkerTree):
-    timeout_s = 6.0  # xa11y asks for each attribute of each element apart
+    timeout_s = 6.0  # xa11y asks for each attribute of each element separately
 
     def window_action(self, window: Window, action: str) -> None:
         self._act("window_action", window=WINDOWS.dump_python([window], mode="json")[0], action=action)
 
 
 def _responsible_app() -> str:
-    """macOS grants permissions to the application that we run under, not to Python."""
+    """Return the application that we run under: macOS grants permissions to it, not to Python."""
     names = ["Terminal"]
     for parent in psutil.Process().parents():
         with contextlib.suppress(psutil.Error):
@@ -48,10 +51,40 @@ def _responsible_app() -> str:
     return names[-1]
 
 
-class MacDesktop(Desktop):
-    tree: _Tree
-    keyboard: MacKeyboard
+class MacDriver(WindowDriver):
+    def __init__(self, quartz: Quartz, appkit: Any, tree: _Tree) -> None:
+        self._quartz, self._appkit, self._tree = quartz, appkit, tree
 
+    def windows(self) -> list[Window]:
+        # NSWorkspace learns of a new front application only while the run loop runs.
+        self._appkit.NSRunLoop.currentRunLoop().runUntilDate_(self._appkit.NSDate.date())
+        front = self._appkit.NSWorkspace.sharedWorkspace().frontmostApplication()
+        return self._quartz.windows(front.processIdentifier() if front else 0)
+
+    def hidden_windows(self) -> list[Window]:
+        return self._quartz.hidden_windows()
+
+    def capture(self, window: Window) -> Frame:
+        return self._quartz.capture(window)
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        return not is_suspended(window.pid)  # macOS has no ping, so settling goes by pixels alone
+
+    def activate(self, window: Window) -> None:
+        if app := self._appkit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
+            app.unhide()
+            app.activateWithOptions_(_IGNORING_OTHER_APPS)
+        with contextlib.suppress(ActionError):  # the caller checks whether the focus came
+            self._tree.window_action(window, "activate")
+
+    def close_window(self, window: Window) -> None:
+        self._tree.window_action(window, "close")
+
+    def has_focus(self, window: Window) -> bool:
+        return any(other.active and other.id == window.id for other in self.windows())
+
+
+class MacDesktop(Desktop):
     def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
         if options.virtual:
             raise DesktopError("macOS has no virtual desktops that a program can make.", "Use --desktop current.")
@@ -65,73 +98,59 @@ class MacDesktop(Desktop):
                 app=_responsible_app(),
                 permissions=", ".join(missing),
             )
-        self._exits = contextlib.ExitStack()
-        self._env = options.environment()
-        watchdog = self._exits.enter_context(contextlib.closing(CleanupWatchdog(self._env)))
-        self.pointer = PynputPointer(scope, self.wait_idle, watchdog, self._quartz.scale, self._reaches)
-        self.keyboard = MacKeyboard(scope, self.wait_idle, watchdog, self._has_focus)
-        self.launcher = OpenLauncher(self._env, options, scope, self.windows)
-        self.tree = _Tree(
-            "mio_cua.desktop.macos.xa11y_tree", self._env | {SCALE_VARIABLE: str(self._quartz.scale)}, scope
-        )
-        self._exits.callback(self.tree.close)
-
-    def windows(self) -> list[Window]:
-        # NSWorkspace learns of a new front application only while the run loop runs.
-        self._appkit.NSRunLoop.currentRunLoop().runUntilDate_(self._appkit.NSDate.date())
-        front = self._appkit.NSWorkspace.sharedWorkspace().frontmostApplication()
-        return self._quartz.windows(front.processIdentifier() if front else 0)
-
-    def _hidden_windows(self) -> list[Window]:
-        return self._quartz.hidden_windows()
+        self._env, scale = options.environment(), self._quartz.scale
+        tree = _Tree("mio_cua.desktop.macos.xa11y_tree", self._env | {SCALE_VARIABLE: str(scale)}, scope)
+        driver, watchdog = MacDriver(self._quartz, self._appkit, tree), CleanupWatchdog(self._env)
+        pointer = PynputPointer(scope, driver.wait_idle, watchdog, scale, self._reaches)
+        self._keys = MacKeyboard(scope, driver.wait_idle, watchdog, driver.has_focus)
+        super().__init__(driver, tree, OpenLauncher(self._env, options, scope, driver.windows), (pointer, self._keys))
+        self.on_close(watchdog.close)
+        self.on_close(tree.close)
 
     def idle_s(self) -> float:
         return self._quartz.idle_s()
 
-    def _place(self, point: Point) -> tuple[float, float]:
-        """AppKit counts in points, up from the bottom."""
+    def _to_appkit(self, point: Point) -> tuple[float, float]:
+        """Convert to AppKit's points, which count up from the bottom."""
         height = next(monitor.box.height for monitor in self.monitors() if monitor.primary)
         return point[0] / self._quartz.scale, (height - point[1]) / self._quartz.scale
 
-    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
-        return marker(self._appkit, *self._place(point))
+    @contextlib.contextmanager
+    def marker(self, point: Point) -> Iterator[None]:
+        appkit, (x, y) = self._appkit, self._to_appkit(point)
+        appkit.NSApplication.sharedApplication()
+        frame = (x - SIZE / 2, y - SIZE / 2), (SIZE, SIZE)
+        ring = appkit.NSWindow.alloc().initWithContentRect_styleMask_backing_defer_(frame, *_RING_STYLE)
+        ring.setOpaque_(False)
+        ring.setBackgroundColor_(appkit.NSColor.clearColor())
+        ring.setIgnoresMouseEvents_(True)
+        ring.setLevel_(_SCREEN_SAVER_LEVEL)
+        ring.contentView().setWantsLayer_(True)
+        layer, colour = ring.contentView().layer(), [part / 255 for part in COLOUR.to_bytes(3)]
+        layer.setCornerRadius_(SIZE / 2)
+        layer.setBorderWidth_(4)
+        layer.setBorderColor_(appkit.NSColor.colorWithSRGBRed_green_blue_alpha_(*colour, 1).CGColor())
+        ring.orderFrontRegardless()
+        try:
+            yield
+        finally:
+            ring.orderOut_(None)
 
     def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
         return ask(question, self._env, scope, timeout_s)
 
     def _reaches(self, point: Point, window: Window) -> bool:
-        """By AppKit's hit test, which knows the overlays that let clicks through."""
-        place = self._place(point)
+        """Use AppKit's hit test, which knows the overlays that let clicks through."""
+        at = self._to_appkit(point)
         self._appkit.NSApplication.sharedApplication()
-        return hex(self._appkit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(place, 0)) == window.id
-
-    def _has_focus(self, window: Window) -> bool:
-        return any(other.active and other.id == window.id for other in self.windows())
+        return hex(self._appkit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(at, 0)) == window.id
 
     def monitors(self) -> list[Monitor]:
         return self._quartz.monitors()
 
-    def capture(self, window: Window) -> Frame:
-        return self._quartz.capture(window)
-
-    def answers(self, window: Window, timeout_s: float) -> bool:
-        """macOS has no ping for an application, so rest is judged by its pixels alone."""
-        return not is_suspended(window.pid)
-
-    def activate(self, window: Window) -> None:
-        if app := self._appkit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
-            app.unhide()
-            app.activateWithOptions_(_IGNORING_OTHER_APPS)
-        with contextlib.suppress(ActionError):  # the caller checks whether the focus came
-            self.tree.window_action(window, "activate")
-
-    def close_window(self, window: Window) -> None:
-        self.tree.window_action(window, "close")
-
     def clipboard_get(self) -> str:
-        return str(
-            self._appkit.NSPasteboard.generalPasteboard().stringForType_(self._appkit.NSPasteboardTypeString) or ""
-        )
+        board = self._appkit.NSPasteboard.generalPasteboard()
+        return str(board.stringForType_(self._appkit.NSPasteboardTypeString) or "")
 
     def clipboard_set(self, text: str) -> None:
         board = self._appkit.NSPasteboard.generalPasteboard()
@@ -139,10 +158,10 @@ class MacDesktop(Desktop):
         board.setString_forType_(text, self._appkit.NSPasteboardTypeString)
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
-        self._exits.callback(self.keyboard.watch(chord, pressed))
+        self.on_close(self._keys.watch(chord, pressed))
 
     def notify(self, title: str, message: str) -> bool:
-        """The text goes as arguments, never into the script."""
+        """Pass the text as arguments, never as part of the script."""
         script = [word for line in _NOTIFY for word in ("-e", line)]
         command = ["/usr/bin/osascript", *script, "--", title, message]
         try:

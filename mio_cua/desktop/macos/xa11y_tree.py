@@ -56,7 +56,11 @@ class Xa11yTree:
         def fit(node: Any) -> float:
             return min(self._box(node).share_in(window.box), window.box.share_in(self._box(node)))
 
-        fitting = [node for node in self._xa11y.App.by_pid(window.pid, timeout=0).children() if fit(node) > 0.7]
+        try:
+            app = self._xa11y.App.by_pid(window.pid, timeout=0)
+        except (self._xa11y.SelectorNotMatchedError, self._xa11y.AccessibilityNotEnabledError):  # it has no tree
+            return None
+        fitting = [node for node in app.children() if fit(node) > 0.7]
         fitting = [node for node in fitting if node.name == window.title] or fitting
         best = [node for node in fitting if fit(node) == max(map(fit, fitting))]
         return best[0] if len(best) == 1 else None  # to choose among identical windows would be a guess

@@ -1,12 +1,12 @@
-"""The Desktop interface on Windows."""
+"""The Windows backend."""
 
 import contextlib
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from ctypes import byref, c_int32
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
@@ -16,7 +16,7 @@ from mio_cua.desktop.common.gestures import patient_once
 from mio_cua.desktop.common.marker import SIZE
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.protocols import Desktop, Monitor
+from mio_cua.desktop.protocols import Desktop, Monitor, WindowDriver
 from mio_cua.desktop.windows import clipboard, dialogs, handles, integrity, listing
 from mio_cua.desktop.windows.api import LASTINPUTINFO, kernel32, sized, user32
 from mio_cua.desktop.windows.background import WindowsBackground
@@ -35,71 +35,23 @@ from mio_cua.vision.images import Frame
 _WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x112, 0xF060, 0, 5, 9
 _HELD = (0x1, 0x2, 0x4, 0x10, 0x11, 0x12, 0x5B, 0x5C)  # the buttons, Shift, Ctrl, Alt and the Windows keys
 _FRAME_HOST = "applicationframehost"
-_CLOSING_S = 3.0
+_CLOSE_TIMEOUT_S = 3.0
 
 
-class WindowsDesktop(Desktop):
-    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
-        handles.see_physical_pixels()
+class Win32Driver(WindowDriver):
+    def __init__(self, scope: CancelScope) -> None:
         self._scope = scope
         self._wait_idle = patient_once(self.answers)
-        self._own_terminals = listing.own_terminals()
-        with contextlib.ExitStack() as exits:
-            scratch = None
-            if options.virtual or options.private_home:
-                scratch = Path(
-                    exits.enter_context(tempfile.TemporaryDirectory(prefix="mio-cua-", ignore_cleanup_errors=True))
-                )
-            if options.virtual:
-                exits.enter_context(contextlib.closing(TaskViewDesktop()))
-                self.hides_terminal = True
-                self.notes = [tr("This task-view desktop shares your mouse and keyboard.")]
-            if scratch:
-                exits.callback(self._close_what_we_opened)
-            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(options.environment())))
-            self.pointer = SendInputPointer(scope, self.wait_idle, watchdog)
-            self.keyboard = SendInputKeyboard(scope, self.wait_idle, watchdog)
-            self.launcher = ShellLauncher(options, scope, self.windows, scratch)
-            self.tree = trees = exits.enter_context(contextlib.closing(Trees(options.environment(), scope)))
-            self.background = WindowsBackground(scope, self.wait_idle, trees.classic)
-            self.workspaces = exits.enter_context(contextlib.closing(TaskView()))
-            self._exits = exits.pop_all()
-
-    def _close_what_we_opened(self) -> None:
-        """Windows, never processes: Notepad and Explorer share one with the person's own work."""
-        # A handle can be reused, so the program must be the same too; a packaged app's is its frame's at times.
-        apps = {window.id: window.app for window in self.windows()}
-        ours = [w for w in self.launcher.opened if w.id in apps and len({w.app, apps[w.id]} - {_FRAME_HOST}) <= 1]
-        for window in ours:
-            self.close_window(window)
-        deadline = time.monotonic() + _CLOSING_S
-        while time.monotonic() < deadline and any(user32.IsWindowVisible(handles.hwnd_of(w)) for w in ours):
-            time.sleep(0.05)
+        self.own_terminals = listing.own_terminals()
 
     def windows(self) -> list[Window]:
         return listing.windows()
 
-    def monitors(self) -> list[Monitor]:
-        return listing.monitors()
-
     def capture(self, window: Window) -> Frame:
         return capture(window)
 
-    def _hidden_windows(self) -> list[Window]:
+    def hidden_windows(self) -> list[Window]:
         return listing.hidden_windows()
-
-    def idle_s(self) -> float:
-        last = sized(LASTINPUTINFO)
-        user32.GetLastInputInfo(byref(last))
-        held = any(user32.GetAsyncKeyState(key) < 0 for key in _HELD)
-        # The count wraps, and an event's time may lie a little ahead of it.
-        return 0 if held else max(0, c_int32(kernel32.GetTickCount() - last.dwTime).value) / 1000
-
-    @contextlib.contextmanager
-    def marker(self, point: Point) -> Iterator[None]:
-        radius = round(SIZE / 2 * next((m.scale for m in self.monitors() if m.box.contains(point)), 1))
-        with contextlib.closing(Marker(Box(*point, 0, 0).grown(radius, radius))):
-            yield
 
     def check_operable(self, window: Window) -> None:
         if integrity.is_above_us(window.pid):
@@ -140,6 +92,59 @@ class WindowsDesktop(Desktop):
     def close_window(self, window: Window) -> None:
         user32.PostMessageW(handles.hwnd_of(window), _WM_SYSCOMMAND, _SC_CLOSE, 0)
 
+
+class WindowsDesktop(Desktop):
+    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
+        handles.see_physical_pixels()
+        self._scope = scope
+        driver = Win32Driver(scope)
+        with contextlib.ExitStack() as exits:
+            scratch = None
+            if options.virtual or options.private_home:
+                scratch = Path(exits.enter_context(TemporaryDirectory(prefix="mio-cua-", ignore_cleanup_errors=True)))
+            if options.virtual:
+                exits.enter_context(contextlib.closing(TaskViewDesktop()))
+                self.hides_terminal = True
+                self.notes = [tr("This task-view desktop shares your mouse and keyboard.")]
+            if scratch:
+                exits.callback(self._close_what_we_opened)
+            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(options.environment())))
+            pointer = SendInputPointer(scope, driver.wait_idle, watchdog)
+            keyboard = SendInputKeyboard(scope, driver.wait_idle, watchdog)
+            launcher = ShellLauncher(options, scope, driver.windows, scratch)
+            trees = exits.enter_context(contextlib.closing(Trees(options.environment(), scope)))
+            driver.background = WindowsBackground(scope, driver.wait_idle, trees.classic)
+            super().__init__(driver, trees, launcher, (pointer, keyboard))
+            self.workspaces = exits.enter_context(contextlib.closing(TaskView()))
+            self.on_close(exits.pop_all().close)
+
+    def _close_what_we_opened(self) -> None:
+        """Close windows, never processes: Notepad and Explorer share one with the person's own work."""
+        # A handle can be reused, so the program must be the same too; a packaged app's is its frame's at times.
+        apps = {window.id: window.app for window in listing.windows()}
+        ours = [w for w in self.launcher.opened if w.id in apps and len({w.app, apps[w.id]} - {_FRAME_HOST}) <= 1]
+        for window in ours:
+            self.close_window(window)
+        deadline = time.monotonic() + _CLOSE_TIMEOUT_S
+        while time.monotonic() < deadline and any(user32.IsWindowVisible(handles.hwnd_of(w)) for w in ours):
+            time.sleep(0.05)
+
+    def monitors(self) -> list[Monitor]:
+        return listing.monitors()
+
+    def idle_s(self) -> float:
+        last = sized(LASTINPUTINFO)
+        user32.GetLastInputInfo(byref(last))
+        held = any(user32.GetAsyncKeyState(key) < 0 for key in _HELD)
+        # The count wraps, and an event's time may lie a little ahead of it.
+        return 0 if held else max(0, c_int32(kernel32.GetTickCount() - last.dwTime).value) / 1000
+
+    @contextlib.contextmanager
+    def marker(self, point: Point) -> Iterator[None]:
+        radius = round(SIZE / 2 * next((m.scale for m in self.monitors() if m.box.contains(point)), 1))
+        with contextlib.closing(Marker(Box(*point, 0, 0).grown(radius, radius))):
+            yield
+
     def clipboard_get(self) -> str:
         return clipboard.get_text(self._scope)
 
@@ -147,7 +152,7 @@ class WindowsDesktop(Desktop):
         clipboard.set_text(text, self._scope)
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
-        self._exits.callback(KeyHook(chord, pressed).close)
+        self.on_close(KeyHook(chord, pressed).close)
 
     def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
         return dialogs.ask(question, scope, timeout_s)

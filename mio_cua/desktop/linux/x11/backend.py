@@ -1,9 +1,10 @@
-"""The Desktop interface on X11."""
+"""The X11 backend."""
 
 import contextlib
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from Xlib import X
@@ -13,7 +14,7 @@ from mio_cua.core.errors import DesktopError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.claims import Claims
-from mio_cua.desktop.common.launch_profiles import OFFLINE_FILES
+from mio_cua.desktop.common.launch_profiles import PROFILES
 from mio_cua.desktop.common.marker import SIZE
 from mio_cua.desktop.common.question import ask
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
@@ -33,7 +34,7 @@ from mio_cua.desktop.linux.x11.xtest_keyboard import XTestKeyboard
 from mio_cua.desktop.linux.xdg.launcher import XdgLauncher
 from mio_cua.desktop.linux.xdg.notifications import notify
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.protocols import Desktop, Monitor
+from mio_cua.desktop.protocols import Desktop, Monitor, WindowDriver
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
@@ -49,14 +50,9 @@ def _application_env(options: DesktopOptions) -> dict[str, str]:
     if options.private_home:
         env = {name: value for name, value in env.items() if not (name.startswith("XDG_") and name.endswith("_HOME"))}
         env |= {"HOME": str(options.folder), "GSETTINGS_BACKEND": "keyfile"}
-        for name, content in OFFLINE_FILES.items():
-            (options.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (options.folder / name).write_text(content)
+        (keyfile := options.folder / ".config/glib-2.0/settings/keyfile").parent.mkdir(parents=True, exist_ok=True)
+        keyfile.write_text("".join(profile.offline_gsettings for profile in PROFILES))
     return env
-
-
-def _is_wayland(env: Mapping[str, str]) -> bool:
-    return bool(env.get("WAYLAND_DISPLAY")) or env.get("XDG_SESSION_TYPE") == "wayland"
 
 
 def _wayland_refusal() -> DesktopError:
@@ -66,72 +62,18 @@ def _wayland_refusal() -> DesktopError:
     )
 
 
-class X11Desktop(Desktop):
-    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
-        self.env = _application_env(options)
-        self._virtual = None
-        self._watches: list[KeyWatch] = []
-        if _is_wayland(self.env):
-            if not options.virtual:
-                raise _wayland_refusal()
-            self.notes = [tr("Under Wayland the stop key is heard only in X11 windows. Stop with Ctrl+C.")]
-        with contextlib.ExitStack() as exits:
-            if options.virtual:
-                self._virtual = exits.enter_context(contextlib.closing(VirtualDesktop(self.env, scope)))
-                self.env = self._virtual.env
-            x = exits.enter_context(contextlib.closing(Connection(self.env)))
-            if x.display.query_extension("XWAYLAND"):
-                raise _wayland_refusal()
-            if missing := ", ".join(sorted(_EXTENSIONS - set(x.display.list_extensions()))):
-                raise DesktopError("This display lacks extensions: {names}.", "Use --desktop virtual.", names=missing)
-            self._x, self._windows = x, Windows(x, scope)
-            self._capture = CompositeCapture(x, self._windows)
-            helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
-            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(helper_env)))
-            self.pointer = XTestPointer(x, self._windows, scope, watchdog)
-            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
-            setup = KeyboardSetup(x, self._windows, scope, watchdog, self.env, Claims(self.shared_as, scope))
-            self.keyboard = self._xtest = XTestKeyboard(setup, self._sending)
-            self.background = exits.enter_context(contextlib.closing(X11Background(setup, helper_env)))
-            self.tree = exits.enter_context(contextlib.closing(Accessibility(self.env, scope)))
-            self.launcher = XdgLauncher(self.env, options, scope, self.windows, self._virtual)
-            self.workspaces = exits.enter_context(contextlib.closing(EwmhWorkspaces(x, scope)))
-            if self._virtual:
-                self.tree.read(())  # starts the registry, which GTK 4 needs running before it starts
-            else:
-                named = os.environ.get("WINDOWID")
-                self._own_terminals = frozenset(w.id for w in self.windows() if named == str(xid(w)))
-            self._exits = exits.pop_all()
+class X11Driver(WindowDriver):
+    def __init__(self, x: Connection, windows: Windows) -> None:
+        self._x, self._windows, self._capture = x, windows, CompositeCapture(x, windows)
 
     def windows(self) -> list[Window]:
         return self._windows.listing()
 
-    def monitors(self) -> list[Monitor]:
-        return self._windows.monitors()
-
     def capture(self, window: Window) -> Frame:
         return self._capture.of(window)
 
-    def _hidden_windows(self) -> list[Window]:
+    def hidden_windows(self) -> list[Window]:
         return self._windows.hidden()
-
-    def is_global_shortcut(self, chord: Chord) -> bool:
-        return self._xtest.is_grabbed(chord)
-
-    def idle_s(self) -> float:
-        if self._x.root.query_pointer().mask & _HELD:
-            return 0
-        return float(self._x.root.screensaver_query_info().idle / 1000)
-
-    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
-        return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
-
-    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
-        """On the person's own display, never on a virtual one."""
-        return ask(question, os.environ, scope, timeout_s) if os.environ.get("DISPLAY") else None
-
-    def notify(self, title: str, message: str) -> bool:
-        return notify(os.environ, title, message)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         return self._windows.idle.answers(window, timeout_s)
@@ -151,6 +93,66 @@ class X11Desktop(Desktop):
     def close_window(self, window: Window) -> None:
         self._windows.close(window)
 
+
+class X11Desktop(Desktop):
+    def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
+        self.env = _application_env(options)
+        self._virtual = None
+        self._watches: list[KeyWatch] = []
+        if self.env.get("WAYLAND_DISPLAY") or self.env.get("XDG_SESSION_TYPE") == "wayland":
+            if not options.virtual:
+                raise _wayland_refusal()
+            self.notes = [tr("Under Wayland the stop key is heard only in X11 windows. Stop with Ctrl+C.")]
+        with contextlib.ExitStack() as exits:
+            if options.virtual:
+                self._virtual = exits.enter_context(closing(VirtualDesktop(self.env, scope)))
+                self.env = self._virtual.env
+            x = exits.enter_context(closing(Connection(self.env)))
+            if x.display.query_extension("XWAYLAND"):
+                raise _wayland_refusal()
+            if missing := ", ".join(sorted(_EXTENSIONS - set(x.display.list_extensions()))):
+                raise DesktopError("This display lacks extensions: {names}.", "Use --desktop virtual.", names=missing)
+            self._x, self._windows = x, Windows(x, scope)
+            driver = X11Driver(x, self._windows)
+            helper_env = self.env | {"HOME": str(Path.home())}  # Python may find its packages by it
+            watchdog = exits.enter_context(closing(CleanupWatchdog(helper_env)))
+            pointer = XTestPointer(x, self._windows, scope, watchdog)
+            self.shared_as = "" if self._virtual else "x" + re.sub(r"\.\d+$|\W", "", self.env["DISPLAY"])
+            setup = KeyboardSetup(x, self._windows, scope, watchdog, self.env, Claims(self.shared_as, scope))
+            self._xtest = XTestKeyboard(setup, self._sending)
+            driver.background = exits.enter_context(closing(X11Background(setup, helper_env)))
+            tree = exits.enter_context(closing(Accessibility(self.env, scope)))
+            launcher = XdgLauncher(self.env, options, scope, driver.windows, self._virtual)
+            super().__init__(driver, tree, launcher, (pointer, self._xtest))
+            self.workspaces = exits.enter_context(closing(EwmhWorkspaces(x, scope)))
+            if self._virtual:
+                tree.read(())  # starts the registry, which GTK 4 needs running before it starts
+            else:
+                named = os.environ.get("WINDOWID")
+                driver.own_terminals = frozenset(w.id for w in driver.windows() if named == str(xid(w)))
+            self.on_close(exits.pop_all().close)
+
+    def monitors(self) -> list[Monitor]:
+        return self._windows.monitors()
+
+    def is_global_shortcut(self, chord: Chord) -> bool:
+        return self._xtest.is_grabbed(chord)
+
+    def idle_s(self) -> float:
+        if self._x.root.query_pointer().mask & _HELD:
+            return 0
+        return float(self._x.root.screensaver_query_info().idle / 1000)
+
+    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+        return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
+
+    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
+        """Ask on the person's own display, never on a virtual one."""
+        return ask(question, os.environ, scope, timeout_s) if os.environ.get("DISPLAY") else None
+
+    def notify(self, title: str, message: str) -> bool:
+        return notify(os.environ, title, message)
+
     def clipboard_get(self) -> str:
         return clipboard.get_text(self.env)
 
@@ -158,7 +160,7 @@ class X11Desktop(Desktop):
         clipboard.set_text(self.env, text)
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
-        self._watches.append(self._exits.enter_context(contextlib.closing(KeyWatch(self.env, chord, pressed))))
+        self._watches.append(self._exits.enter_context(closing(KeyWatch(self.env, chord, pressed))))
         if self._virtual:  # the person's keyboard is on their own display, if they have one
             with contextlib.suppress(DesktopError):
                 self._exits.callback(KeyWatch(os.environ, chord, pressed).close)

@@ -1,9 +1,7 @@
 """Background work on X11."""
 
 import contextlib
-import json
 import re
-import subprocess
 from collections.abc import Mapping, Sequence
 
 from Xlib import X
@@ -11,7 +9,7 @@ from Xlib import X
 from mio_cua.core.errors import DesktopError
 from mio_cua.core.keys import Chord
 from mio_cua.desktop.common.background import Background
-from mio_cua.desktop.common.helper_process import answer_of, finish, start_helper
+from mio_cua.desktop.common.helper_process import HelperProcess
 from mio_cua.desktop.common.processes import loaded_files
 from mio_cua.desktop.linux.x11.connection import FROM_PAGER, xid
 from mio_cua.desktop.linux.x11.events import EventKeyboard, EventPointer
@@ -19,8 +17,8 @@ from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
 from mio_cua.desktop.linux.x11.sent_events import tell_focus
 from mio_cua.scene.graph import Window
 
-# By what the process has loaded. The first that fits, since several draw with GTK but take input by themselves.
-_SIGNS = {
+# Patterns for the files that a process has loaded. The first match wins: several draw with GTK but handle input alone.
+_TOOLKIT_FILES = {
     "chromium": r"/resources\.pak|/v8_context_snapshot",
     "unknown": r"/libxul\.so|/libjvm\.so|/libuno_sal\.so|/ntdll\.so",
     "qt": r"/libQt[56]Gui\.so",
@@ -40,14 +38,14 @@ class X11Background(Background):
         self.pointer, self.keyboard = EventPointer(setup.x, setup.windows, setup.scope), EventKeyboard(setup)
         self._toolkits: dict[tuple[str, int], str] = {}
         self._lent: Window | None = None
-        self._shield: subprocess.Popen[bytes] | None = None
+        self._shield: HelperProcess | None = None
         self._armed: tuple[list[int], list[int], bool] = [], [], False
         self._caught: set[str] = set()
 
     def toolkit(self, window: Window) -> str:
         if (key := (window.id, window.pid)) not in self._toolkits:
             loaded = loaded_files(window.pid)
-            fits = (name for name, sign in _SIGNS.items() if re.search(sign, loaded, re.MULTILINE))
+            fits = (name for name, files in _TOOLKIT_FILES.items() if re.search(files, loaded, re.MULTILINE))
             self._toolkits[key] = next(fits, "unknown")
         return self._toolkits[key]
 
@@ -65,7 +63,7 @@ class X11Background(Background):
     def shield(self, surfaces: Sequence[Window], launching: bool = False) -> None:
         self._armed = sorted({s.pid for s in surfaces}), [xid(s) for s in surfaces if s.kind != "popup"], launching
         if (surfaces or launching) and not self._shield:
-            self._shield = start_helper("mio_cua.desktop.linux.x11.focus_shield", self._env)
+            self._shield = HelperProcess("mio_cua.desktop.linux.x11.focus_shield", self._env)
         self._ask_shield()
 
     def focus_stealers(self) -> set[str]:
@@ -76,15 +74,12 @@ class X11Background(Background):
     def _ask_shield(self) -> None:
         if not self._shield:
             return
-        assert self._shield.stdin
         try:
-            self._shield.stdin.write(json.dumps(self._armed).encode() + b"\n")
-            self._shield.stdin.flush()
-            self._caught.update(map(hex, json.loads(answer_of(self._shield))))
+            self._caught.update(map(hex, self._shield.ask(self._armed)))
         except DesktopError:
             self._shield = None  # the next action starts another
             raise
-        except (OSError, ValueError):
+        except BrokenPipeError:
             raise DesktopError("The connection to the display was lost.") from None
 
     def holds_input(self, popup: Window) -> bool:
@@ -103,4 +98,4 @@ class X11Background(Background):
             self.lend_focus(None)
         if self._shield:
             self._shield.kill()
-            finish(self._shield)
+            self._shield.close()

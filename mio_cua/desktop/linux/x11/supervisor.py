@@ -25,14 +25,14 @@ _libc = ctypes.CDLL(None)
 
 
 def _start(request: dict[str, Any]) -> int:
-    with open(request.get("output") or os.devnull, "ab") as output:  # noqa: PTH123
+    with open(request["output"] or os.devnull, "ab") as output:  # noqa: PTH123
         return subprocess.Popen(
             request["argv"],
             env=request["env"],
             cwd=request["cwd"],
             stdin=subprocess.DEVNULL,
             stdout=output,
-            stderr=subprocess.DEVNULL,
+            stderr=None if request["output"] else subprocess.DEVNULL,  # only services write to our log
             start_new_session=True,
             preexec_fn=lambda: _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
         ).pid
@@ -45,17 +45,17 @@ def _reap(*_: object) -> None:
 
 
 def _end_descendants() -> None:
-    patience = time.monotonic() + _GRACE_S
-    asked: set[psutil.Process] = set()
-    while (left := psutil.Process().children(recursive=True)) and time.monotonic() < patience + _GRACE_S:
+    kill_at = time.monotonic() + _GRACE_S
+    terminated: set[psutil.Process] = set()
+    while (left := psutil.Process().children(recursive=True)) and time.monotonic() < kill_at + _GRACE_S:
         for process in left:
             with contextlib.suppress(psutil.Error):
-                if time.monotonic() > patience:
+                if time.monotonic() > kill_at:
                     process.kill()
-                elif process not in asked:
+                elif process not in terminated:
                     process.terminate()
                     process.resume()
-        asked.update(left)
+        terminated.update(left)
         time.sleep(0.02)
         _reap()
 
@@ -69,10 +69,10 @@ def _document_locks(folder: str) -> list[Path]:
     for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             locks += [Path(file.path).with_name(f".~lock.{Path(file.path).name}#") for file in process.open_files()]
-    return [lock for lock in locks if _names(lock, f"{Path(folder).name}/")]
+    return [lock for lock in locks if _contains(lock, f"{Path(folder).name}/")]
 
 
-def _names(lock: Path, text: str) -> bool:
+def _contains(lock: Path, text: str) -> bool:
     with contextlib.suppress(OSError):
         return text.encode() in lock.read_bytes()
     return False

@@ -1,14 +1,12 @@
 """A private Xvfb with its own window manager, session bus and accessibility bus."""
 
 import contextlib
-import json
+import os
 import random
 import secrets
 import shutil
 import socket
 import struct
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -19,12 +17,12 @@ import psutil
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import DesktopError
-from mio_cua.desktop.common.helper_process import answer_of, finish
+from mio_cua.desktop.common.helper_process import HelperProcess
 from mio_cua.desktop.linux.x11.connection import Connection
 
 T = TypeVar("T")
 SIZE = (1280, 800)
-_START_S = 20
+_START_TIMEOUT_S = 20
 _PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "at-spi-bus-launcher": "at-spi2-core"}
 _HELPER_FOLDERS = "/usr/libexec:/usr/lib/at-spi2-core:/usr/lib:/usr/libexec/at-spi2"
 # These would lead an application back to the user's own session.
@@ -42,13 +40,13 @@ def _program(name: str) -> str | None:
 
 
 def _free_display() -> int:
-    """Xvfb's own choice takes over the socket of a server in another network namespace, such as a container's host."""
+    """Pick a display. Xvfb's own pick can take the socket of a server in another network namespace (a host's)."""
     numbers = random.SystemRandom().sample(_DISPLAYS, 100)
     return next((number for number in numbers if not Path(f"/tmp/.X11-unix/X{number}").exists()), numbers[0])
 
 
 class VirtualDesktop:
-    """`env` is the environment that puts a program on it."""
+    """A program started with the environment `env` appears on this desktop."""
 
     def __init__(self, env: Mapping[str, str], scope: CancelScope) -> None:
         if missing := [package for name, package in _PACKAGES.items() if not _program(name)]:
@@ -61,13 +59,7 @@ class VirtualDesktop:
         self._pids: dict[str, int] = {}
         self.folder = Path(tempfile.mkdtemp(prefix="mio-cua-"))
         self.env = {name: value for name, value in env.items() if name not in _SESSION_VARIABLES} | _FIXED
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("supervisor.py")), str(self.folder)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for the agent, which then closes the desktop in order
-        )
+        self._keeper = HelperProcess("mio_cua.desktop.linux.x11.supervisor", os.environ, str(self.folder))
         try:
             self._start_services()
         except BaseException:
@@ -77,57 +69,52 @@ class VirtualDesktop:
     def _start_services(self) -> None:
         authority = self.folder / "Xauthority"
         fields = (socket.gethostname().encode(), b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
-        authority.write_bytes(
-            struct.pack(">H", _FAMILY_LOCAL) + b"".join(struct.pack(">H", len(f)) + f for f in fields)
-        )
+        entry = b"".join(struct.pack(">H", len(field)) + field for field in fields)
+        authority.write_bytes(struct.pack(">H", _FAMILY_LOCAL) + entry)
         self.env |= {"XAUTHORITY": str(authority), "XDG_RUNTIME_DIR": str(self.folder)}
         screen = ("-screen", "0", "{}x{}x24".format(*SIZE), "-dpi", "96", "+extension", "Composite")
         options = "-displayfd", "1", *screen, "-nolisten", "tcp", "-noreset", "-auth", str(authority)
-        number = self._announced("Xvfb", f":{_free_display()}", *options)
+        number = self._start_and_read("Xvfb", f":{_free_display()}", *options)
         self.env["DISPLAY"] = f":{number}"
-        self._service("openbox", "--sm-disable", "--config-file", str(Path(__file__).with_name("openbox.xml")))
-        self.env["DBUS_SESSION_BUS_ADDRESS"] = self._announced(
-            "dbus-daemon",
-            "--session",
-            "--nofork",
-            "--print-address",
-            f"--address=unix:path={quote(str(self.folder))}/bus",
-        )
+        self._start_service("openbox", "--sm-disable", "--config-file", str(Path(__file__).with_name("openbox.xml")))
+        address = f"--address=unix:path={quote(str(self.folder))}/bus"
+        bus = self._start_and_read("dbus-daemon", "--session", "--nofork", "--print-address", address)
+        self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
         # In memory, or switching accessibility on here would change the user's own setting.
-        self._service("at-spi-bus-launcher", "--launch-immediately", "--a11y=1", GSETTINGS_BACKEND="memory")
+        self._start_service("at-spi-bus-launcher", "--launch-immediately", "--a11y=1", GSETTINGS_BACKEND="memory")
         with contextlib.closing(Connection(self.env)) as x:
             x.root.warp_pointer(SIZE[0] - 1, SIZE[1] - 1)  # in the middle it would call up tooltips
-            self._ready("openbox", lambda: x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"))
-            self._ready("at-spi-bus-launcher", lambda: x.text(x.root, "AT_SPI_BUS"))
+            self._await_ready("openbox", lambda: x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"))
+            self._await_ready("at-spi-bus-launcher", lambda: x.text(x.root, "AT_SPI_BUS"))
 
-    def _service(self, name: str, *arguments: str, **env: str) -> Path:
+    def _start_service(self, name: str, *arguments: str, **env: str) -> Path:
         output = self.folder / f"{name}.out"
         output.touch()
         self._pids[name] = self.start([_program(name) or name, *arguments], self.env | env, self.folder, output)
         return output
 
-    def _announced(self, name: str, *arguments: str) -> str:
-        """Starts a service and returns the first line that it prints."""
-        output = self._service(name, *arguments)
-        return self._ready(name, lambda: output.read_text().rpartition("\n")[0])
+    def _start_and_read(self, name: str, *arguments: str) -> str:
+        """Start a service and return the first line that it prints."""
+        output = self._start_service(name, *arguments)
+        return self._await_ready(name, lambda: output.read_text().rpartition("\n")[0])
 
-    def _ready(self, name: str, probe: Callable[[], T]) -> T:
-        self._scope.until(lambda: probe() or not psutil.pid_exists(self._pids[name]), _START_S)
+    def _await_ready(self, name: str, probe: Callable[[], T]) -> T:
+        self._scope.until(lambda: probe() or not psutil.pid_exists(self._pids[name]), _START_TIMEOUT_S)
         if not (found := probe()):
-            raise DesktopError("{name} didn't start.", "Run it by hand to see why.", name=name)
+            raise DesktopError("{name} didn't start: {why}", name=name, why=self._keeper.last_errors())
         return found
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, output: Path | None = None) -> int:
-        """Starts a program that will end with the desktop, and returns its process id. Raises OSError."""
-        assert self._keeper.stdin
+        """Start a program that will end with the desktop. Return its process id, or raise OSError."""
         request = {"argv": list(argv), "env": dict(env), "cwd": str(cwd), "output": output and str(output)}
-        self._keeper.stdin.write(json.dumps(request).encode() + b"\n")
-        self._keeper.stdin.flush()
-        answer = json.loads(answer_of(self._keeper) or '{"error": "the virtual desktop has ended"}')
+        try:
+            answer = self._keeper.ask(request)
+        except BrokenPipeError:
+            raise OSError(f"the virtual desktop has ended ({self._keeper.last_errors()})") from None
         if "error" in answer:
             raise OSError(answer["error"])
         return int(answer["pid"])
 
     def close(self) -> None:
-        finish(self._keeper)
-        shutil.rmtree(self.folder, ignore_errors=True)  # a keeper that was killed has left it
+        self._keeper.close()
+        shutil.rmtree(self.folder, ignore_errors=True)  # in case the supervisor was killed
