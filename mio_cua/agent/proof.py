@@ -1,4 +1,4 @@
-"""Weighs a piece of evidence that holds: did the run bring it about, and did anything but its own typing say so?"""
+"""Weighs evidence that holds: did the run cause it, and is it more than an echo of the run's own typing?"""
 
 import contextlib
 import itertools
@@ -13,16 +13,16 @@ from mio_cua.core.textmatch import contains_text
 from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import count_on_screen
 from mio_cua.engine.runtime import Runtime
+from mio_cua.engine.spec import Arg
 from mio_cua.scene.graph import TEXT_INPUTS, Scene
 from mio_cua.scene.targets import sightings
 from mio_cua.session.activity import Activity
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.files import DeleteFile, ListDir, MoveFile, MoveFiles, ReadFile, SearchFiles
-from mio_cua.tools.keyboard import Type
+from mio_cua.tools.files import ListDir, ReadFile, SearchFiles
 from mio_cua.tools.read import ReadText, ReadValue
 from mio_cua.tools.read_all import ReadAll
 
-_REMEMBERED = 12
+_MAX_STEPS = 12
 _MAX_LISTED = 5000
 _FILE_CLOCK_SLACK_S = 0.02  # file times come from a coarser clock
 
@@ -35,43 +35,43 @@ class Weight(IntEnum):
 
 class Proof:
     def __init__(self, runtime: Runtime, activity: Activity, started: float) -> None:
-        self._runtime, self._activity, self._started = runtime, activity, started - _FILE_CLOCK_SLACK_S
+        self._runtime = runtime
+        self._activity = activity
+        self._started = started - _FILE_CLOCK_SLACK_S
         self._first = runtime.scene
-        self._steps: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # from the first input on
-        self._reads: deque[PerformedStep] = deque(maxlen=_REMEMBERED)
-        self._returns: deque[PerformedStep] = deque(maxlen=_REMEMBERED)  # of tools that answer off the screen
+        self._steps: deque[PerformedStep] = deque(maxlen=_MAX_STEPS)  # from the first input on
+        self._reads: deque[PerformedStep] = deque(maxlen=_MAX_STEPS)
+        self._outputs: deque[PerformedStep] = deque(maxlen=_MAX_STEPS)  # of tools whose output is not on screen
         self._names: set[str] = set()  # of files and folders that were there at some time
-        self._gave_input = self._acted = False
+        self._sent_input = self._acted = False
         self.input_showed = True
         with contextlib.suppress(OSError, ActionError):
             self._names |= {path.name for path in itertools.islice(runtime.paths.locate(".").iterdir(), _MAX_LISTED)}
 
     def record_step(self, step: PerformedStep) -> None:
         tool = step.tool
-        if tool.spec.kind == "input" and not self._gave_input:
+        if tool.spec.kind == "input" and not self._sent_input:
             # What an application shows as it opens proves nothing about the input sent to it.
-            self._first, self._gave_input = step.before, True
-        if self._gave_input or step.intent == "cancel":
+            self._first, self._sent_input = step.before, True
+        if self._sent_input or step.intent == "cancel":
             self._steps.append(step)
         if tool.spec.kind == "input" and step.intent != "read":
             self.input_showed = step.receipt.effect != "no_change"
         self._acted |= step.intent != "read"
         if step.receipt.output:
-            (self._reads if isinstance(tool, ReadText | ReadValue) else self._returns).append(step)
-        if step.receipt.delivered and isinstance(tool, MoveFile | MoveFiles | DeleteFile):
-            given = (
-                tool.files if isinstance(tool, MoveFiles) else [tool.src if isinstance(tool, MoveFile) else tool.path]
-            )
-            self._names |= {Path(name).name for name in given}
+            (self._reads if isinstance(tool, ReadText | ReadValue) else self._outputs).append(step)
+        if step.receipt.delivered and tool.spec.kind == "write" and tool.spec.is_destructive:
+            for given in filter(None, (vars(tool)[name] for name in tool.arguments(Arg.PATH)[:1])):  # what it acted on
+                self._names |= {Path(name).name for name in ([given] if isinstance(given, str) else given)}
 
     def was_returned(self, evidence: Evidence) -> bool:
         """Return whether it is text that only a tool's answer can show: a listing, the clipboard, a user's tool."""
-        return not (evidence.path or evidence.element_id) and bool(_giving(evidence, self._returns))
+        return not (evidence.path or evidence.element_id) and bool(_steps_that_output(evidence, self._outputs))
 
     def weigh(self, evidence: Evidence) -> Weight:
-        returned = _giving(evidence, self._returns)
-        # Reading what stood there all along can't vouch for input that showed no effect.
-        was_read = returned or (self.input_showed and _giving(evidence, self._reads))
+        returned = _steps_that_output(evidence, self._outputs)
+        # Reading what was there all along can't verify input that showed no effect.
+        was_read = returned or (self.input_showed and _steps_that_output(evidence, self._reads))
         if any(map(self._is_answer, returned)):
             return Weight.ANSWER
         weight = self._on_disk(evidence) if evidence.path else self._on_screen(evidence)
@@ -108,13 +108,10 @@ class Proof:
         return Weight.ANSWER if changed else Weight.NONE
 
     def _existed(self, name: str) -> bool:
-        listings = (step for step in self._returns if isinstance(step.tool, ListDir | SearchFiles | ReadAll))
+        listings = (s.receipt.output for s in self._outputs if isinstance(s.tool, ListDir | SearchFiles | ReadAll))
         scenes = (self._first, *(step.before for step in self._steps))
-        return (
-            name in self._names
-            or any(contains_text(step.receipt.output or "", name) for step in listings)
-            or any(sightings(_without_inputs(scene), name) for scene in scenes)
-        )
+        was_listed = name in self._names or any(contains_text(listing or "", name) for listing in listings)
+        return was_listed or any(sightings(_without_inputs(scene), name) for scene in scenes)
 
     def _on_screen(self, evidence: Evidence) -> Weight:
         scene = self._runtime.scene
@@ -137,11 +134,11 @@ class Proof:
             return sightings(replace(scene, nodes=nodes), text)
 
         # Without a tree, text that was typed together with its Enter can't be told from an answer.
-        requests = [(step, isinstance(step.tool, Type)) for step in self._steps if step.commits]
+        requests = [(step, bool(step.typed)) for step in self._steps if step.commits]
         return not any(count(self._runtime.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
 
 
-def _giving(evidence: Evidence, steps: deque[PerformedStep]) -> list[PerformedStep]:
+def _steps_that_output(evidence: Evidence, steps: deque[PerformedStep]) -> list[PerformedStep]:
     text = "" if evidence.absent else evidence.text or ""
     return [step for step in steps if contains_text(step.receipt.output or "", text)]
 

@@ -1,4 +1,4 @@
-"""Takes a stored run up again."""
+"""Resumes a stored run."""
 
 from datetime import datetime
 from typing import Literal
@@ -20,7 +20,7 @@ from mio_cua.session.session import Session
 from mio_cua.steps.printer import describe_call
 from mio_cua.tools.catalog import spec_of
 
-UnfinishedPolicy = Literal["skip", "redo"]  # the person's, on an action whose outcome can't be told
+UnfinishedPolicy = Literal["skip", "redo"]  # the person's choice for an action whose outcome is unknown
 DOUBT = (
     "The outcome of your last action, {action}, was not recorded. Changes since just before it: {changes}. "
     "Check the screen before you repeat it."
@@ -28,8 +28,9 @@ DOUBT = (
 
 
 class Resumption:
-    def __init__(self, run: Run, verdict: UnfinishedPolicy | None) -> None:
-        self.run, self._verdict = run, verdict
+    def __init__(self, run: Run, policy: UnfinishedPolicy | None) -> None:
+        self.run = run
+        self._policy = policy
         self._receipts = {step.number: step.receipt for step in run.steps}
         self._doubted: tuple[RecordedStep, Node | None] | None = None
 
@@ -39,45 +40,46 @@ class Resumption:
         was_virtual = run.header.origin.virtual
         if was_virtual and not planner.is_autonomous and isinstance(ended, Judged) and not ended.accepted:
             raise MioError(
-                "All its steps were done, and its virtual desktop has ended. {why}", "Run it anew.", why=ended.detail
+                "All its steps were done, and its virtual desktop has ended. {why}", "Run it again.", why=ended.detail
             )
         runtime.variables.update(run.read_values)
         scenes = (run.scene(look) for look in range(run.last_look, 0, -1))
-        runtime.observer.reader.identities.number_from(
-            max((node.id for s in scenes if s for node in s.nodes), default=0) + 1
-        )
+        last_id = max((node.id for scene in scenes if scene for node in scene.nodes), default=0)
+        runtime.observer.reader.identities.number_from(last_id + 1)
         runtime.observer.refresh()
         last, warning = next(reversed(run.steps), None), ""
         if last and not (last.receipt and (last.receipt.effect != "failed" or planner.is_autonomous)):
-            warning = self._settle(last, session, planner)
+            warning = self._reconcile(last, session, planner)
         notes = [event.notes for event in run.events if isinstance(event, Decided)]
         receipts = [receipt for receipt in self._receipts.values() if receipt]
         turns = [(step.decided, step.call) for step in run.steps if step.delivered and step.decided]
         written = {turn.place: call for turn, call in turns if turn.place is not None and not turn.improvised}
-        planner.resume(ResumeState(self._place(), written, receipts, notes[-1] if notes else (), warning))
+        planner.resume(ResumeState(self._next_index(), written, receipts, notes[-1] if notes else (), warning))
 
     def find_target(self, session: Session) -> None:
-        """The very window: one that merely has its title, or is active now, lacks what the run did in it."""
+        """Select the run's own window. Another with the same title lacks what the run did in it."""
         run, runtime = self.run, session.runtime
         ended = [step.finished for step in run.steps if step.finished]
         scene = run.scene(ended[-1].look if ended else 1)
         runtime.target_window.clear()
-        if not (meant := (ended and ended[-1].window) or (scene and scene.window)):
+        if not (recorded := (ended and ended[-1].window) or (scene and scene.window)):
             return
-        if same := [window for window in runtime.windows.allowed() if (window.id, window.pid) == (meant.id, meant.pid)]:
+        if same := [w for w in runtime.windows.allowed() if (w.id, w.pid) == (recorded.id, recorded.pid)]:
             runtime.target_window.select(same[0])
         else:
-            gone = tr('The window that the run was in, "{title}", is gone.', title=meant.title)
+            gone = tr('The window that the run was in, "{title}", is gone.', title=recorded.title)
             virtual = run.header.origin.virtual
             why = tr("A virtual desktop ends with its run.") if virtual else tr("Name another with --window.")
             session.notify(f"{gone} {why}")
 
-    def _settle(self, step: RecordedStep, session: Session, planner: Planner) -> str:
-        """Records what became of the step, if that can be told. Else returns a warning for the model."""
+    def _reconcile(self, step: RecordedStep, session: Session, planner: Planner) -> str:
+        """Record the step's outcome if that can be determined. Otherwise return a warning for the model."""
         runtime, before, action = session.runtime, self.run.scene(step.before), describe_call(step.call)
-        finding = {"skip": DONE, "redo": UNDONE, None: None}[self._verdict] or self._finding(step, session, planner)
+        finding = self._determine_outcome(step, session, planner)
         if finding.state == "unknown":
-            changes = "; ".join(diff_by_content(before, runtime.scene)) or tr("none") if before else tr("not known")
+            changes = tr("not known")
+            if before:
+                changes = "; ".join(diff_by_content(before, runtime.scene)) or tr("none")
             if not planner.is_autonomous:
                 raise MioError(
                     "Step {number}, {action}, was broken off, and the screen doesn't tell whether it was done. "
@@ -100,33 +102,33 @@ class Resumption:
         if finding.state == "done":
             how = tr("on resuming, the rest of it was typed") if finding.rest else tr("on resuming, it was found done")
             diff = diff_by_content(before, runtime.scene) if before else []
-            detail = tr("on resuming, the person skipped it") if self._verdict else how
+            detail = tr("on resuming, the person skipped it") if self._policy else how
             receipt = Receipt(action=action, effect="changed" if diff else "no_change", detail=detail, diff=diff)
         self._receipts[step.number] = receipt
         session.record_receipt(step.call, receipt, {})
         return ""
 
-    def _finding(self, step: RecordedStep, session: Session, planner: Planner) -> Reconciliation:
+    def _determine_outcome(self, step: RecordedStep, session: Session, planner: Planner) -> Reconciliation:
         run, runtime = self.run, session.runtime
-        if not step.ready:
-            return UNDONE
+        if self._policy or not step.ready:
+            return DONE if self._policy == "skip" else UNDONE
         try:
             tool = session.executor.bind(step.call).public
         except ActionError:
             return UNDONE
-        before, place = run.scene(step.before), step.decided.place if step.decided else None
+        before, index = run.scene(step.before), step.decided.place if step.decided else None
         if step.sent and not step.receipt and tool.spec.kind != "window":
             return DONE
         try:
             finding = tool.reconcile(runtime, before, run.node(step))
         except (MioError, OSError):
             finding = UNKNOWN
-        if finding.state != "unknown" or place is None or not before:
+        if finding.state != "unknown" or index is None or not before:
             return finding
-        return DONE if planner.shows_done(place, runtime.scene) > planner.shows_done(place, before) else finding
+        return DONE if planner.shows_done(index, runtime.scene) > planner.shows_done(index, before) else finding
 
-    def _place(self) -> int:
-        """Steps are done in order, so it is the number of those delivered, unless the record says more."""
+    def _next_index(self) -> int:
+        """Return the index of the next written step: the count of those delivered, unless a decision names one."""
         decisions = [event for event in self.run.events if isinstance(event, Decided) and event.place is not None]
         done = [step for step in self.run.steps if (receipt := self._receipts[step.number]) and receipt.delivered]
         if not decisions:
@@ -134,10 +136,10 @@ class Resumption:
         last = decisions[-1]
         return (last.place or 0) + (not last.improvised and any(step.decided is last for step in done))
 
-    def verifier(self, session: Session, task: Task, is_autonomous: bool) -> Verifier:
-        """One that has seen the earlier steps."""
+    def verifier(self, session: Session, task: Task, planner: Planner) -> Verifier:
+        """Return a verifier that has seen the earlier steps."""
         started = datetime.fromisoformat(self.run.header.started).timestamp()
-        verifier = Verifier(session.runtime, session.activity, task.instruction, task.expected, started)
+        verifier = Verifier(session, task, started)
         for step in self.run.steps:
             receipt = self._receipts[step.number] or Receipt(action=step.call.tool, effect="no_change")
             before, after = (self.run.scene(look) or session.runtime.scene for look in (step.before, step.after))
@@ -149,20 +151,20 @@ class Resumption:
         gone = {window.id for window in known if (window.id, window.pid) not in open_now}
         # A model can do the work again. Written steps can't, and what they closed themselves is not lost.
         last = self.run.scene(self.run.last_look) or Scene()
-        lost = gone & {window.id for window in (*last.surfaces, *last.others)} if not is_autonomous else set()
+        lost = gone & {window.id for window in (*last.surfaces, *last.others)} if not planner.is_autonomous else set()
         # A new virtual desktop gives its windows the same ids again.
         activity.lost = [activity.windows[id_] for id_ in sorted(lost)]
         activity.windows = {id_: window for id_, window in activity.windows.items() if id_ not in gone}
         return verifier
 
     def doubt_about(self, call: Call, shown: Scene) -> str | None:
-        """A model that starts with the very action that is in doubt is asked once more."""
+        """Return a refusal, once, if the model starts with the very action whose outcome is unknown."""
         doubted, self._doubted = self._doubted, None
         if not doubted or call.tool != doubted[0].call.tool:
             return None
-        step, meant = doubted
+        step, recorded = doubted
         node = shown.by_id.get(id_) if isinstance(id_ := call.args.get("element_id"), int) else None
-        if not (call == step.call or (meant and meant.name in (node and node.name, call.args.get("target")))):
+        if not (call == step.call or (recorded and recorded.name in (node and node.name, call.args.get("target")))):
             return None
         return tr("This may have been done just before the break. If the screen shows that it wasn't, send it again.")
 

@@ -1,4 +1,4 @@
-"""Whether a stored run can go on, and with which settings."""
+"""Checks that a stored run can be resumed, and restores its settings."""
 
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,10 @@ from mio_cua.core.errors import UsageError
 from mio_cua.core.folders import own_folder
 from mio_cua.records.reader import Run
 
-_NEVER_KEPT = ("confirm_off", "artifact_dir")  # a yes to everything is for one sitting
+_NEVER_KEPT = ("confirm_off", "artifact_dir")  # confirm_off must be given again each time
 # A limit that is set today is obeyed, whatever it was then.
 _LIMITS = ("emergency_key", "on_mouse_move", "risky_words", "actions_per_minute", "real_input_apps")
-_LIMITS_BY_NAME = ("allowed_", "blocked_")
+_LIMIT_PREFIXES = ("allowed_", "blocked_")
 
 
 def check_resumable(run: Run, settings: Settings, has_planner: bool) -> None:
@@ -33,7 +33,7 @@ def check_resumable(run: Run, settings: Settings, has_planner: bool) -> None:
 
 
 def settings_of(run: Run, now: Settings) -> AgentConfig:
-    """The run's own settings, under the arguments that are given now."""
+    """Return the run's own settings, under the arguments that are given now."""
     origin, stored, given = run.header.origin, run.header.settings, {"artifact_dir": now.artifact_dir} | now.arguments
     files = (now.file != own_folder() / "config.yaml" and now.file, origin.config)
     today = AgentConfig(file := next((file for file in files if file and Path(file).exists()), None), **given)
@@ -41,9 +41,9 @@ def settings_of(run: Run, now: Settings) -> AgentConfig:
         name: stored[name]
         for name in origin.given
         if name in Settings.model_fields and name not in _NEVER_KEPT
-        if not (name in today.model_fields_set and (name in _LIMITS or name.startswith(_LIMITS_BY_NAME)))
+        if not (name in today.model_fields_set and (name in _LIMITS or name.startswith(_LIMIT_PREFIXES)))
     }
-    # Left to itself, the provider would follow from the keys that happen to be set today.
+    # Otherwise the provider would follow from the keys that happen to be set today.
     planner = origin.planner
     kept["provider"] = {STEPS: STEPS, "model": kept.get("provider") or "openai"}.get(planner, kept.get("provider"))
     kept["desktop"] = "virtual" if origin.virtual else "current"

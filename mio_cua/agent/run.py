@@ -22,7 +22,7 @@ from mio_cua.session.events import Task
 from mio_cua.session.outcome import RunOutcome
 from mio_cua.session.session import Session
 
-MAX_CHARS = 100_000
+_MAX_TASK_CHARS = 100_000
 
 
 def run_task(
@@ -30,7 +30,7 @@ def run_task(
     planner: Planner,
     task: Task,
     dry_run: bool = False,
-    earlier: Resumption | None = None,
+    resumption: Resumption | None = None,
     *,
     keep_open: bool = False,
 ) -> Result:
@@ -46,22 +46,22 @@ def run_task(
         origin = session.environment.origin(planner.kind, session.settings)
         variables = ({HERE: origin.here} if task.routine else {}) | task.variables
         planner.start(_context(session, task, variables, origin.folder, dry_run))
-        if earlier:  # outside the `try`, since a run that is going on elsewhere is wrong usage
-            session.recorder = Recorder(earlier.run, session.settings, session.redactor)
-            session.steps = earlier.run.steps[-1].number if earlier.run.steps else 0
+        # Outside the `try`, since a run that is going on elsewhere is wrong usage.
+        session.recorder = Recorder(resumption.run, session.settings, session.redactor) if resumption else None
+        session.steps = resumption.run.steps[-1].number if resumption and resumption.run.steps else 0
         outcome = RunOutcome("FAIL", tr("The run ended on an unexpected error."))
         plan: list[PlannedAction] = []
         try:
-            if not (earlier or dry_run):
+            if not (resumption or dry_run):
                 session.start_record(task.model_dump(mode="json"), planner.kind)
             session.start(task.window)
             session.runtime.variables.update(variables)
-            _choose_window(session, planner, task, earlier)
-            if earlier:
-                earlier.restore(session, planner)
+            _choose_window(session, planner, task, resumption)
+            if resumption:
+                resumption.restore(session, planner)
             if recorder := session.recorder:
                 with _live_frames(session, recorder):
-                    outcome = Loop(session, planner, task, recorder, earlier).run()
+                    outcome = Loop(session, planner, task, resumption).run()
             else:
                 outcome, plan = _plan(session, planner)
         except MioError as error:
@@ -70,25 +70,21 @@ def run_task(
             pending = session.wind_down.finish(session.activity) if winds_down and session.is_open else []
             if planner.is_autonomous and not task.expected and any(item.kind == "unsaved" for item in pending):
                 outcome.verdict = replace(outcome.verdict, verified=False)
-            fields = {
-                "usage": planner.usage + earlier.run.usage if earlier else planner.usage,
-                "variables": map_strings(session.runtime.variables, session.redact) if session.is_open else {},
-                "plan": plan,
-            }
-            if not earlier:
-                fields["duration"] = round(time.monotonic() - start, 2)
+            usage = planner.usage + resumption.run.usage if resumption else planner.usage
+            values = map_strings(session.runtime.variables, session.redact) if session.is_open else {}
+            duration = {} if resumption else {"duration": round(time.monotonic() - start, 2)}
             try:
-                session.finish_record(outcome, pending, **fields)
+                session.finish_record(outcome, pending, usage=usage, variables=values, plan=plan, **duration)
             except RecordError as error:
                 session.notify(str(error))
     assert session.result
     return session.result
 
 
-def _choose_window(session: Session, planner: Planner, task: Task, earlier: Resumption | None) -> None:
+def _choose_window(session: Session, planner: Planner, task: Task, resumption: Resumption | None) -> None:
     if not task.window:
-        if earlier and earlier.run.steps:
-            earlier.find_target(session)
+        if resumption and resumption.run.steps:
+            resumption.find_target(session)
         elif window := planner.first_window(session.runtime.windows.allowed()):
             session.runtime.start_in(window.id)
     # A model gets the active window only if the task is about it. A program's own planner decides for itself.
@@ -118,8 +114,8 @@ def _live_frames(session: Session, recorder: Recorder) -> Iterator[None]:
 def check_task(task: Task) -> None:
     if not task.instruction.strip() or not all(text.strip() for text in task.expected):
         raise UsageError("The task, or a text to expect, is empty.")
-    if len(task.instruction) > MAX_CHARS:
-        raise UsageError("The task is longer than the limit of {limit} characters.", limit=MAX_CHARS)
+    if len(task.instruction) > _MAX_TASK_CHARS:
+        raise UsageError("The task is longer than the limit of {limit} characters.", limit=_MAX_TASK_CHARS)
 
 
 def _context(session: Session, task: Task, variables: Mapping[str, str], folder: str, dry_run: bool) -> TaskContext:
@@ -132,15 +128,15 @@ def _context(session: Session, task: Task, variables: Mapping[str, str], folder:
         tools=session.tools,
         scope=session.scope,
         batch_limit=session.settings.batch_limit,
-        surroundings=f"System: {platform.system()}. Working folder: {folder}{expected}",
-        tell=session.notify,
+        system_info=f"System: {platform.system()}. Working folder: {folder}{expected}",
+        notify=session.notify,
         redactor=session.redactor,
         dry_run=dry_run,
     )
 
 
 def _plan(session: Session, planner: Planner) -> tuple[RunOutcome, list[PlannedAction]]:
-    session.show_scene()
+    session.announce_scene()
     calls = planner.decide(session.runtime.observation, ()).calls
     plan, same_window = [], True
     for call in calls:

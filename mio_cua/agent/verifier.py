@@ -1,7 +1,6 @@
-"""Decides whether a claim of success stands. The planner's word is never enough."""
+"""Decides whether a claim of success holds. The planner's word is never enough."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mio_cua.agent.proof import Proof, Weight
@@ -10,24 +9,24 @@ from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import contains_text
 from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence, count_on_screen
-from mio_cua.engine.runtime import Runtime
 from mio_cua.planners.base import Done
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
 from mio_cua.scene.wording import mentions
-from mio_cua.session.activity import Activity
+from mio_cua.session.events import Task
 from mio_cua.session.outcome import Verdict
 from mio_cua.session.pending import Pending
+from mio_cua.session.session import Session
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.wait import Expect, WaitFor
+from mio_cua.tools.wait import Expect
 
 _EXPECT_S = 3.0
-_ONLY_NAMED = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
+_NON_BLOCKING = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
 
 
 @dataclass(frozen=True)
 class _Check:
-    """One of the person's own checks, which passed."""
+    """A check that the user wrote, and that passed."""
 
     evidence: Evidence
     scene: Scene
@@ -36,62 +35,52 @@ class _Check:
 
 
 class Verifier:
-    def __init__(
-        self,
-        runtime: Runtime,
-        activity: Activity,
-        instruction: str = "",
-        expected: Sequence[str] = (),
-        started: float | None = None,
-    ) -> None:
-        self._runtime, self._activity, self._instruction = runtime, activity, instruction
-        self._expected = [Evidence(text=text) for text in expected]
-        self._proof = Proof(runtime, activity, started or time.time())
+    def __init__(self, session: Session, task: Task, started: float | None = None) -> None:
+        self._runtime, self._activity = session.runtime, session.activity
+        self._instruction = task.instruction
+        self._expected = [Evidence(text=text) for text in task.expected]
+        self._proof = Proof(session.runtime, session.activity, started or time.time())
         self._checks: list[_Check] = []
         self._outputs: list[str] = []
         self._last_step = self._last_action = self._last_change = 0
         self._acted = False
 
     def record_step(self, step: PerformedStep) -> None:
-        tool, self._last_step = step.tool, step.number
+        self._last_step = step.number
         self._proof.record_step(step)
         if step.intent != "read":
             self._last_action = step.number
         if step.changes and step.intent != "acknowledge":
             self._last_change = step.number
-        if not step.receipt.delivered:
-            return
-        if isinstance(tool, Expect):
-            self._checks.append(_Check(Evidence(**tool.model_dump()), step.after, step.number))
-        elif isinstance(tool, WaitFor):
-            self._checks.append(_Check(Evidence(text=tool.text, absent=tool.absent), step.after, step.number, True))
-        else:
+        if condition := step.condition:
+            self._checks.append(_Check(condition, step.after, step.number, not isinstance(step.tool, Expect)))
+        elif step.receipt.delivered:
             self._acted = True
             self._outputs = [*self._outputs[-20:], step.receipt.output or ""]
 
-    def of_steps(self, pending: Sequence[Pending]) -> Verdict:
+    def of_steps(self, pending: list[Pending]) -> Verdict:
         """Judge written steps that were all delivered."""
         if unmet := self._unmet_expectation():
             return Verdict(unmet)
-        checks = self._persons_checks()
+        checks = self._user_checks()
         left = [item for item in pending if not self._was_expected(item)]
-        blocking = [item for item in left if item.kind not in _ONLY_NAMED and not self._was_overtaken(item)]
-        # A check vouches for the end only if nothing was changed after it.
+        blocking = [item for item in left if item.kind not in _NON_BLOCKING and not self._is_superseded(item)]
+        # A check verifies the final state only if nothing was changed after it.
         verified = any(check.step > self._last_change for check in checks)
         return self._verdict(blocking, left, verified, [check.evidence for check in checks])
 
-    def of_giving_up(self, pending: Sequence[Pending]) -> Verdict | None:
+    def of_giving_up(self, pending: list[Pending]) -> Verdict | None:
         """Return a verdict of success if the run brought about what the user expects, though the planner gave up."""
         verdict = self._by_expectation(pending)
         return verdict if not verdict.objection and any(map(self._proof.weigh, self._expected)) else None
 
-    def of_claim(self, claim: Done, pending: Sequence[Pending]) -> Verdict:
-        """Judge a model's claim, on a fresh look."""
+    def of_claim(self, claim: Done, pending: list[Pending]) -> Verdict:
+        """Judge a model's claim, on a fresh scene."""
         if not self._acted:
             return Verdict(tr("Nothing has been done or read yet."))
         if self._expected:
             return self._by_expectation(pending)
-        if objection := self._fault_in(claim.evidence):
+        if objection := self._evidence_error(claim.evidence):
             return Verdict(objection)
         answers = [item for item in claim.evidence if self._proof.weigh(item) is Weight.ANSWER]
         if not self._activity.has_changed and mentions("asks_change", self._instruction):
@@ -104,89 +93,79 @@ class Verifier:
         verdict = self._verdict(blocking, pending, verified, claim.evidence)
         return Verdict(f"{verdict.objection} {self._advice(blocking)}") if blocking else verdict
 
-    def _by_expectation(self, pending: Sequence[Pending]) -> Verdict:
-        """The person's check stands for the model's evidence. A task that says to save is still held to that."""
+    def _by_expectation(self, pending: list[Pending]) -> Verdict:
+        """Judge by the user's check in place of the model's evidence. A task that says to save must still save."""
         verdict = self.of_steps(pending)
         unsaved = [item for item in pending if item.kind == "unsaved" and self._asks_to_save]
         return Verdict(unsaved[0].description) if unsaved and not verdict.objection else verdict
 
-    def _verdict(
-        self, blocking: Sequence[Pending], left: Sequence[Pending], verified: bool, checked: Sequence[Evidence]
-    ) -> Verdict:
+    def _verdict(self, blocking: list[Pending], left: list[Pending], verified: bool, cited: list[Evidence]) -> Verdict:
         if blocking:
             return Verdict(" ".join(dict.fromkeys(item.description for item in blocking)))
         named = {item.shown for item in left}
         past = [e for e in self._activity.errors if e.text not in named and not self._is_checked_for(e.text)]
         doubts = [*self._activity.error_doubts(past), *(item.description for item in left)]
-        return Verdict(None, verified, list(dict.fromkeys(map(str, checked))), doubts)
+        return Verdict(None, verified, list(dict.fromkeys(map(str, cited))), doubts)
 
     def _unmet_expectation(self) -> str | None:
-        def faults() -> list[str]:
+        def errors() -> list[str]:
             self._runtime.observer.refresh_uncached()
             return [found for evidence in self._expected if (found := check_evidence(evidence, self._runtime))]
 
-        if self._expected and not self._runtime.scope.until(lambda: not faults(), _EXPECT_S, 0.2):
-            return " ".join(faults()) or None
+        if self._expected and not self._runtime.scope.until(lambda: not errors(), _EXPECT_S, 0.2):
+            return " ".join(errors()) or None
         return None
 
-    def _persons_checks(self) -> list[_Check]:
-        """A wait is a check only if no action followed it."""
+    def _user_checks(self) -> list[_Check]:
+        """Return the user's checks that passed. A wait counts only if no action followed it."""
         own = [check for check in self._checks if not check.is_wait or check.step > self._last_action]
         return own + [_Check(evidence, self._runtime.scene, self._last_step + 1) for evidence in self._expected]
 
     def _is_checked_for(self, shown: str) -> bool:
         wanted = [check.evidence for check in self._checks] + self._expected
-        return any(
-            contains_text(shown, item.text) and not self._activity.was_typed(item.text)
-            for item in wanted
-            if item.text and not (item.absent or item.path)
-        )
+        texts = (item.text for item in wanted if item.text and not (item.absent or item.path))
+        return any(contains_text(shown, text) and not self._activity.was_typed(text) for text in texts)
 
     def _was_expected(self, item: Pending) -> bool:
         """Return whether the person's own check is for this very message or dialog."""
         if item.error:
             return self._is_checked_for(item.shown)
         first = [window.first for window in self._activity.windows.values()]
-        texts = [c.evidence.text for c in self._persons_checks() if not (c.is_wait or c.evidence.absent)]
-        return item.kind != "work" and any(
-            contains_text(item.shown, text) and not any(sightings(scene, text) for scene in first)
-            for text in texts
-            if text
-        )
+        texts = [c.evidence.text for c in self._user_checks() if not (c.is_wait or c.evidence.absent)]
+        new = (text for text in texts if text and not any(sightings(scene, text) for scene in first))
+        return item.kind != "work" and any(contains_text(item.shown, text) for text in new)
 
-    def _was_overtaken(self, item: Pending) -> bool:
+    def _is_superseded(self, item: Pending) -> bool:
         """Return whether the steps read this error, or a later check of the person's shows that they did their work."""
         if not (error := item.error):
             return False
-        later = [check for check in self._persons_checks() if check.step > error.step.number]
-        return any(contains_text(output, error.text) for output in self._outputs) or any(
-            check.evidence.path
-            or (
-                count_on_screen(check.evidence, check.scene) > count_on_screen(check.evidence, error.step.before)
-                and not (check.evidence.absent or self._proof.is_echo(check.evidence))
-            )
-            for check in later
-        )
+        later = [check for check in self._user_checks() if check.step > error.step.number]
 
-    def _fault_in(self, evidence: Sequence[Evidence]) -> str | None:
+        def shows_progress(check: _Check) -> bool:
+            evidence = check.evidence
+            is_new = count_on_screen(evidence, check.scene) > count_on_screen(evidence, error.step.before)
+            return is_new and not (evidence.absent or self._proof.is_echo(evidence))
+
+        was_read = any(contains_text(output, error.text) for output in self._outputs)
+        return was_read or any(check.evidence.path or shows_progress(check) for check in later)
+
+    def _evidence_error(self, evidence: list[Evidence]) -> str | None:
         if not evidence:
             return tr("Cite evidence: text on screen, a node's state, or a file.")
-        if guarded := next(filter(None, (self._guarded(item.path) for item in evidence if item.path)), None):
+        if guarded := next(filter(None, (self._why_guarded(item.path) for item in evidence if item.path)), None):
             return tr("That can't be cited: {why}.", why=guarded)
         self._runtime.observer.refresh_uncached()
-        faults = [check_evidence(item, self._runtime) for item in evidence if not self._proof.was_returned(item)]
-        if any(faults):
-            return " ".join(filter(None, faults))
+        errors = [check_evidence(item, self._runtime) for item in evidence if not self._proof.was_returned(item)]
+        if any(errors):
+            return " ".join(filter(None, errors))
         if any(map(self._proof.weigh, evidence)):
             return None
         if not self._proof.input_showed:
             return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
-        return tr(
-            "That was so before you acted, so it shows nothing. Cite what your actions changed, or what you read."
-        )
+        return tr("That was already true before you acted. Cite what your actions changed, or what you read.")
 
-    def _guarded(self, text: str) -> str | None:
-        """Evidence would tell a model, guess by guess, what a file holds that it may not read."""
+    def _why_guarded(self, text: str) -> str | None:
+        """Return why the path can't be cited. A model could otherwise learn a guarded file's content by guessing."""
         paths = self._runtime.paths
         try:
             path = paths.locate(text)
@@ -198,17 +177,13 @@ class Verifier:
     def _asks_to_save(self) -> bool:
         return mentions("asks_save", self._instruction) and not mentions("asks_no_save", self._instruction)
 
-    def _may_stay(self, item: Pending, claim: Done, answers: Sequence[Evidence]) -> bool:
+    def _may_stay(self, item: Pending, claim: Done, answers: list[Evidence]) -> bool:
         """Return whether the task wants this left as it is, or a later answer has made it stale."""
         asks_open = mentions("asks_open", self._instruction)
         if error := item.error:
             is_reported = any(contains_text(error.text, cited.text or "") for cited in answers)
-            return ("error" in claim.intended and is_reported) or (
-                error.superseded
-                and any(
-                    self._proof.came_after(e, error.seen_in, error.seen_at) for e in answers if e.path or not e.absent
-                )
-            )
+            newer = (self._proof.came_after(e, error.seen_in, error.seen_at) for e in answers if e.path or not e.absent)
+            return ("error" in claim.intended and is_reported) or (error.superseded and any(newer))
         if item.kind == "unsaved":  # an export satisfies a task that says to save
             is_allowed = "unsaved" in claim.intended and (not self._asks_to_save or any(e.path for e in answers))
             return is_allowed or mentions("asks_no_save", self._instruction)
@@ -216,7 +191,7 @@ class Verifier:
             return asks_open and bool(item.shown)
         return item.kind != "work" and (asks_open or "dialog" in claim.intended)
 
-    def _advice(self, blocking: Sequence[Pending]) -> str:
+    def _advice(self, blocking: list[Pending]) -> str:
         names = {"question": "dialog", "dialog": "dialog", "error": "error", "unsaved": "unsaved"}
         if not all(item.kind in names for item in blocking):
             return tr("Finish that, or call fail.")

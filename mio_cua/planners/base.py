@@ -47,8 +47,8 @@ class TaskContext:
     tools: Catalog
     scope: CancelScope
     batch_limit: int
-    surroundings: str  # the system and the working folder, in a line
-    tell: Callable[[str], None]  # for news that the person should have
+    system_info: str  # the system and the working folder, in a line
+    notify: Callable[[str], None]  # sends the person a notice
     redactor: Redactor
     dry_run: bool = False
 
@@ -60,7 +60,7 @@ class Decision:
     scene_text: str = ""  # the scene as the planner was given it
     notes: Sequence[str] = ()
     usage: Usage = field(default_factory=Usage)
-    place: int | None = None  # of the written step that the calls are for
+    place: int | None = None  # the index of the written step that the calls are for
     locator: Locator | None = None  # a routine's own
 
 
@@ -68,41 +68,41 @@ class Decision:
 class ResumeState:
     """What a run that is resumed has done."""
 
-    place: int  # of the written step to go on with
-    written: Mapping[int, Call]  # the written steps that were done, by their place
+    index: int  # of the written step to go on with
+    written: Mapping[int, Call]  # the written steps that were done, by index
     receipts: Sequence[Receipt]
     notes: Sequence[str]
     warning: str = ""  # about an action whose outcome wasn't recorded
 
 
 class Planner(ABC):
-    # One that improvises chooses from the scene, must cite evidence, and is watched for cycles.
+    # An autonomous planner chooses from the scene, must cite evidence, and is watched for cycles.
     is_autonomous = True
     kind = "custom"
     usage: Usage
     known_calls: Sequence[Call] = ()  # those that it will start with, where start() can tell
 
     def start(self, context: TaskContext) -> None:
-        """Called before the desktop is touched. Raises UsageError for a task that it can't take."""
+        """Prepare for a task, before the desktop is touched. Raise UsageError for one that it can't take."""
         self.usage = Usage()
 
     @abstractmethod
-    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
-        """The next calls, given a receipt for each of the last ones. `done` or `fail` ends the run."""
+    def decide(self, observation: Observation, receipts: Sequence[Receipt]) -> Decision:
+        """Return the next calls, given a receipt for each of the last ones. `done` or `fail` ends the run."""
 
     def first_window(self, windows: Sequence[Window]) -> Window | None:
-        """The window to start in, if the planner knows better than the active one."""
+        """Return the window to start in, if the planner knows better than the active one."""
         return None
 
-    def resume(self, past: ResumeState) -> None:  # noqa: B027
-        """Called after start(), when a run is resumed."""
+    def resume(self, state: ResumeState) -> None:  # noqa: B027
+        """Restore the state of a resumed run. It is called after start()."""
 
-    def shows_done(self, place: int, scene: Scene) -> bool:
-        """Whether the scene shows what should follow the written step."""
+    def shows_done(self, index: int, scene: Scene) -> bool:
+        """Return whether the scene shows what should follow the written step."""
         return False
 
     def has_more(self) -> bool:
-        """Called when a claim has been accepted. True if that was for a part of the task only."""
+        """Return whether the claim that was just accepted covered only a part of the task."""
         return False
 
     def close(self) -> None:  # noqa: B027

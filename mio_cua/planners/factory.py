@@ -7,7 +7,7 @@ from mio_cua.planners.steps import StepsPlanner
 
 
 def check_planner(settings: Settings) -> None:
-    """Raises UsageError for a missing key or model."""
+    """Raise UsageError for a missing key or model."""
     if provider_name(settings) != STEPS:
         endpoint_of(settings)
 

@@ -13,7 +13,7 @@ ScriptedTurn = Call | Sequence[Call] | Callable[[Scene], Call | Sequence[Call]]
 
 
 class ScriptedPlanner(Planner):
-    """Plays the given turns, under the same rules as a model. `receipts` holds all that it was told."""
+    """Plays the given turns, under the same rules as a model. `receipts` holds every receipt that it got."""
 
     kind = "scripted"
 
@@ -27,8 +27,8 @@ class ScriptedPlanner(Planner):
         fixed = takewhile(lambda turn: not callable(turn), self._turns)
         self.known_calls = [turn for turn in fixed if isinstance(turn, Call)]
 
-    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+    def decide(self, observation: Observation, receipts: Sequence[Receipt]) -> Decision:
         self.receipts += receipts
         turn = next(self._left, Call(tool="fail", args={"reason": tr("The script has no more turns.")}))
-        calls = turn(look.scene) if callable(turn) else turn
+        calls = turn(observation.scene) if callable(turn) else turn
         return Decision([calls] if isinstance(calls, Call) else calls)

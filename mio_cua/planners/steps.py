@@ -20,30 +20,30 @@ class StepsPlanner(Planner):
         super().start(context)
         self._steps = self.known_calls = self._written(context)
         self._dry_run = context.dry_run
-        self._given = 0
+        self._next_index = 0
 
     def _written(self, context: TaskContext) -> list[Call]:
         return parse_steps(context.instruction, [*context.variables, *context.secret_names])
 
-    def resume(self, past: ResumeState) -> None:
-        self._given = min(past.place, len(self._steps))
+    def resume(self, state: ResumeState) -> None:
+        self._next_index = min(state.index, len(self._steps))
 
-    def shows_done(self, place: int, scene: Scene) -> bool:
-        check = next(iter(self._steps[place + 1 :]), None)
+    def shows_done(self, index: int, scene: Scene) -> bool:
+        check = next(iter(self._steps[index + 1 :]), None)
         if not check or spec_of(check).waits_for != "condition" or check.args.keys() & {"path", "absent"}:
             return False
         return bool(sightings(scene, str(check.args.get("text"))))
 
-    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+    def decide(self, observation: Observation, receipts: Sequence[Receipt]) -> Decision:
         if self._dry_run:
             return Decision(self._steps)
         if receipts and not receipts[0].delivered:
             return Decision([Call(tool="fail", args={"reason": self._failure(receipts[0])})])
-        if self._given == len(self._steps):
-            summary = tr("All steps were done ({count}).", count=self._given)
+        if self._next_index == len(self._steps):
+            summary = tr("All steps were done ({count}).", count=self._next_index)
             return Decision([Call(tool="done", args={"summary": summary, "evidence": []})])
-        self._given += 1
-        return Decision([self._steps[self._given - 1]], place=self._given - 1)
+        self._next_index += 1
+        return Decision([self._steps[self._next_index - 1]], place=self._next_index - 1)
 
     def _failure(self, receipt: Receipt) -> str:
-        return tr("Step {number}, {action}: {why}", number=self._given, action=receipt.action, why=receipt.detail)
+        return tr("Step {number}, {action}: {why}", number=self._next_index, action=receipt.action, why=receipt.detail)

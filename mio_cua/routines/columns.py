@@ -1,11 +1,11 @@
-"""The column that a text stands in. A customer's name under "Referred by" doesn't make that row hers."""
+"""Finds a text's column. A customer's name under "Referred by" doesn't make that row hers."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mio_cua.routines.context import WORDS, outline, peers
-from mio_cua.scene.graph import ICON, ROW_PARTS, Node, Scene
+from mio_cua.routines.context import has_words, outline, peers
+from mio_cua.scene.graph import ROW_PARTS, Node, Scene
 
 _SLACK = 4  # pixels
 _POSITION = re.compile(r"[A-Z]{0,3}[\d:]{1,7}")
@@ -25,10 +25,6 @@ class Table:
     def number(self) -> int:
         """The cell's column, from 1."""
         return next(number for number, column in enumerate(self.columns, 1) if self.cell in column)
-
-    @property
-    def other_columns(self) -> list[Sequence[Node]]:
-        return [column for column in self.columns if self.cell not in column]
 
     @property
     def heading(self) -> str:
@@ -53,7 +49,7 @@ class Table:
         return (guessed or not self.cell.ref) and not self._is_rival(self.columns[number - 1], recorded)
 
     def is_likely_column(self, recorded: str) -> bool:
-        """As `is_recorded_column`, for a routine that recorded none. The first column of its kind names the rows."""
+        """Return whether the column is likely the recorded one. The first column of its kind names the rows."""
         own = self.columns[self.number - 1]
         earlier = [column for column in self.columns[: self.number - 1] if self._is_rival(column, recorded)]
         later = [column for column in self.columns[self.number :] if _has(column, recorded)]
@@ -67,7 +63,7 @@ class Table:
         return [node for node in peers(self.cell, self.scene) if node.box.center[1] < self.cell.box.top and node.text]
 
     def _is_under(self, heading: str) -> bool | None:
-        """None where that heading is out of view, or the cell is under none."""
+        """Return whether the cell is under the heading, or None if that is out of view or the cell has none."""
         above = self._above()
         named = [node for node in above if outline(node.text) == outline(heading) and node.role not in ROW_PARTS]
         if not (heading and named):
@@ -84,9 +80,9 @@ class Table:
 
 
 def table_of(cell: Node, scene: Scene) -> Table:
-    """The table around a text. It has one row where nothing lines up with that."""
-    holder = _scroller(cell, scene)
-    nodes = [node for node in peers(cell, scene) if not holder or holder.box.contains(node.box.center)]
+    """Return the table around a text. It has one row where nothing lines up with that."""
+    scroller = _scroller(cell, scene)
+    nodes = [node for node in peers(cell, scene) if not scroller or scroller.box.contains(node.box.center)]
     own = [cell, *(node for node in nodes if node.box.same_row(cell.box))]
     rows = [own]
     for other in nodes:
@@ -95,29 +91,25 @@ def table_of(cell: Node, scene: Scene) -> Table:
             if sum(any(_lines_up(node, mine) for node in row) for mine in own) > 1:
                 rows.append(row)
     columns = [[cell]]
-    for node in {node.id: node for row in rows for node in row if node is not cell and _is_text(node)}.values():
+    for node in {node.id: node for row in rows for node in row if node is not cell and has_words(node)}.values():
         column = next((column for column in columns if _overlap(column[0], node)), None)
         if column is None:
             columns.append([node])
         elif not any(node.box.same_row(other.box) for other in column):
             column.append(node)
 
-    def counts(column: Sequence[Node]) -> bool:
-        """Badges come and go, and row numbers are in the pixels but not always in the tree."""
+    def is_stable(column: Sequence[Node]) -> bool:
+        """Skip badges, which come and go, and row numbers, which the tree may lack."""
         numbers_rows = all(ROW_NUMBER.fullmatch(node.text) for node in column) and not cell.text.isdecimal()
         return column[0] is cell or (2 * len(column) >= len(rows) and not numbers_rows)
 
-    return Table(scene, cell, rows, sorted(filter(counts, columns), key=lambda column: column[0].box.left))
+    return Table(scene, cell, rows, sorted(filter(is_stable, columns), key=lambda column: column[0].box.left))
 
 
 def _scroller(node: Node, scene: Scene) -> Node | None:
-    """The table or list that the node is in. A side panel beside that is no column of it."""
+    """Return the table or list that the node is in. A side panel beside that is no column of it."""
     around = [n for n in scene.nodes if n.role in ("table", "list", "document") and n.surface == node.surface and n.ref]
     return min((n for n in around if n.box.contains(node.box.center)), key=lambda n: n.box.area, default=None)
-
-
-def _is_text(node: Node) -> bool:
-    return bool(node.text) and ICON not in node.states and node.role in WORDS
 
 
 def _overlap(one: Node, other: Node) -> int:
@@ -130,7 +122,7 @@ def _lines_up(one: Node, other: Node) -> bool:
 
 
 def _kind(text: str) -> tuple[bool, ...]:
-    """Tells an address, a code, a number, a word and a phrase apart."""
+    """Classify the text as an address, a code, a number, a word or a phrase."""
     has_digit = bool(re.search(r"\d", text))
     return "@" in text, has_digit, bool(re.search(r"[^\W\d]", text)), " " in text.strip() and not has_digit
 

@@ -1,4 +1,4 @@
-"""What stands around a node, and so tells it from its look-alikes."""
+"""Finds the texts around a node that distinguish it from its look-alikes."""
 
 import re
 from collections.abc import Sequence
@@ -10,34 +10,34 @@ from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, Nod
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
 _MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")
-_PARTICULAR = re.compile(r"\w\w.*\d|\w[.@]\w")  # a file's name, an address or a numbered thing is no command
-_LIKENESS = 0.75
-_MOST_ABOVE = 3
-_LARGEST_MESSAGE_BOX = 14  # nodes
+_IDENTIFIER = re.compile(r"\w\w.*\d|\w[.@]\w")  # a file's name, an address or a numbered thing is no command
+_MIN_SIMILARITY = 0.75
+_MAX_ABOVE = 3
+_MAX_MESSAGE_BOX = 14  # nodes
 
 
 def wording(text: str) -> str:
-    """Stricter than a plain step is, for which "Report (1)" is a Report with an access key."""
+    """Normalize a name. Unlike in a plain step, "Report (1)" is not taken for Report with an access key."""
     return normalize(text).rstrip(": ") or text
 
 
 def outline(text: str) -> str:
-    """The text without the differences that pixels can't be trusted for."""
+    """Normalize a name further, without the differences that OCR gets wrong."""
     return (wording(text).rstrip(".") or text).translate(_MISREAD)
 
 
 def says(node: Node, text: str, guessed: bool) -> bool:
-    """Whether the text is a whole name of the node. `guessed` is for a text that was read from pixels."""
+    """Return whether the text is a whole name of the node. `guessed` is for a text that was read from pixels."""
     if node.ref and not guessed:
         return any(wording(name) == wording(text) for name in (node.text, node.label) if name)
     return any(outline(name) == outline(text) for name in node.names)
 
 
 def may_be_misread(text: str, read: str) -> bool:
-    """Whether pixels could give `read` for the text. A digit is never let differ."""
+    """Return whether OCR could give `read` for the text. Digits must be equal."""
     ours, theirs = outline(text), outline(read)
-    close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= _LIKENESS
-    cut_short = theirs in ours and len(theirs) >= _LIKENESS * len(ours) - 1 > 1
+    close = abs(len(ours) - len(theirs)) <= 1 and SequenceMatcher(None, ours, theirs).ratio() >= _MIN_SIMILARITY
+    cut_short = theirs in ours and len(theirs) >= _MIN_SIMILARITY * len(ours) - 1 > 1
     return (close or cut_short) and digits_of(text) == digits_of(read)
 
 
@@ -46,17 +46,13 @@ def digits_of(text: str) -> list[str]:
 
 
 def is_subject(role: str, text: str) -> bool:
-    """Whether such a node is a thing in a list, which its own text tells from all others."""
-    return role in ROW_PARTS or (role in WORDS and bool(_PARTICULAR.search(text)))
+    """Return whether such a node is a list entry that its own text identifies."""
+    return role in ROW_PARTS or (role in WORDS and bool(_IDENTIFIER.search(text)))
 
 
 def peers(node: Node, scene: Scene) -> list[Node]:
-    return [
-        other
-        for other in scene.nodes
-        if other.surface == node.surface and other.id != node.id and other.role not in CONTAINERS
-        if HIDDEN not in other.states
-    ]
+    others = (other for other in scene.nodes if other.surface == node.surface and other.id != node.id)
+    return [other for other in others if other.role not in CONTAINERS and HIDDEN not in other.states]
 
 
 def look_alikes(node: Node, scene: Scene) -> list[Node]:
@@ -69,26 +65,26 @@ def look_alikes(node: Node, scene: Scene) -> list[Node]:
     return [other for other in peers(node, scene) if other.id != node.labelled_by and alike(other)]
 
 
-def _has_words(node: Node) -> bool:
+def has_words(node: Node) -> bool:
     return bool(node.text) and ICON not in node.states and node.role in WORDS
 
 
-def _holder(node: Node, scene: Scene) -> Node | None:
-    holder = scene.by_id.get(node.parent or 0)
-    while holder and holder.role == "group":
-        holder = scene.by_id.get(holder.parent or 0)
-    return holder
+def _container(node: Node, scene: Scene) -> Node | None:
+    container = scene.by_id.get(node.parent or 0)
+    while container and container.role == "group":
+        container = scene.by_id.get(container.parent or 0)
+    return container
 
 
 def in_row(node: Node, scene: Scene, widely: bool = False) -> list[Node]:
-    """The texts beside a node, from the left, in its own list or panel.
+    """Return the texts beside a node, from the left, in its own list or panel.
 
-    Pixels tell neither roles nor panels for sure, so `widely` takes whatever they show beside it.
+    Roles and panels that come from pixels are unreliable, so `widely` takes every text that they show beside it.
     """
 
     def together(other: Node) -> bool:
         pairs = (node, other), (other, node)
-        return all(not (holder := _holder(a, scene)) or holder.box.contains(b.box.center) for a, b in pairs)
+        return all(not (container := _container(a, scene)) or container.box.contains(b.box.center) for a, b in pairs)
 
     beside = [
         other
@@ -101,35 +97,36 @@ def in_row(node: Node, scene: Scene, widely: bool = False) -> list[Node]:
 
 
 def above(node: Node, scene: Scene) -> list[Node]:
-    """The nearest texts over a node, from it upwards, as far as a look-alike."""
+    """Return the nearest texts over a node, from it upwards, as far as a look-alike."""
     column = Box.from_edges(node.box.left, node.box.top - 400, node.box.right, node.box.top + 2)
     over = [o for o in peers(node, scene) if o.box.touches(column) and not o.box.same_row(node.box)]
     alike, texts = look_alikes(node, scene), []
     for other in sorted(over, key=lambda other: -other.box.bottom):
         if other in alike:
             break
-        texts += [other] * (_has_words(other) and other.id != node.labelled_by)
-    return texts[:_MOST_ABOVE]
+        if has_words(other) and other.id != node.labelled_by:
+            texts.append(other)
+    return texts[:_MAX_ABOVE]
 
 
 def nearest_names(node: Node, scene: Scene) -> list[Node]:
-    """One node for each other name on its surface, the nearest first."""
+    """Return one node for each other name on its surface, the nearest first."""
     named = [other for other in peers(node, scene) if other.name and not says(other, node.name, True)]
     by_name = {outline(o.name): o for o in sorted(named, key=lambda other: -other.box.distance(node.box))}
     return sorted(by_name.values(), key=lambda other: other.box.distance(node.box))
 
 
 def message_of(surface: str, scene: Scene) -> str:
-    """What a message box asks, be it a window of its own or drawn in one."""
+    """Return what a message box asks, be it a window of its own or drawn in one."""
     own = [node for node in scene.nodes if node.surface == surface]
     is_dialog = any(window.id == surface and window.kind == "dialog" for window in scene.surfaces)
     box = [node for node in own if is_dialog or node.region == "dialog"]
     texts = [node.text for node in box if node.role in STATIC and not node.states & {ICON, HIDDEN}]
-    return max(texts, key=len, default="") if len(box) <= _LARGEST_MESSAGE_BOX else ""
+    return max(texts, key=len, default="") if len(box) <= _MAX_MESSAGE_BOX else ""
 
 
 def spelled_by(texts: Sequence[str], nodes: Sequence[Node], guessed: bool) -> bool:
-    """Whether each text is whole among the nodes. From pixels, neighbouring texts may be joined or parted otherwise."""
+    """Return whether each text is whole among the nodes. From pixels, neighbouring texts may be joined or split."""
     if not guessed and all(node.ref for node in nodes):
         return {wording(text) for text in texts} <= {wording(node.text) for node in nodes}
     read = [outline(node.text) for node in nodes]

@@ -27,8 +27,11 @@ class EffectVerdict:
 
 class EffectCheck:
     def __init__(self, effect: ExpectedEffect, values: Values, before: Scene, as_recorded: bool) -> None:
-        """`as_recorded` is whether all values are those of the recorded run, so that the same data will show."""
-        self._effect, self._values, self._before, self._as_recorded = effect, values, before, as_recorded
+        """With `as_recorded`, all values are those of the recorded run, so the same data will show."""
+        self._effect = effect
+        self._values = values
+        self._before = before
+        self._as_recorded = as_recorded
         texts = {template: RecordedText(template, values) for template in effect.shows}
         messages = {template: text for template, text in texts.items() if not (text.is_data or effect.changes)}
         # Where a report was recorded, a counter or a heading that showed with it proves nothing.
@@ -51,7 +54,8 @@ class EffectCheck:
         self._old &= seen  # a text that goes and comes back is new
         if seen - self._old:
             return EffectVerdict()
-        if seen and (self._is_exact(scene) or any(text.is_report for text in self._texts.values())):
+        is_exact = (_is_shown(expand(template, self._values.now), scene) for template in self._texts)
+        if seen and (any(is_exact) or any(text.is_report for text in self._texts.values())):
             return EffectVerdict(doubt=tr("{text} was on screen already, so it doesn't prove the step", text=words))
         if not self._has_message and changed:
             if all(text.is_number for text in self._texts.values()) and self._has_new_number(scene):
@@ -65,18 +69,18 @@ class EffectCheck:
         """Return whether the scene has the effect, whenever that came."""
         return self.verdict(scene) == EffectVerdict() and (not self._texts or bool(self._sightings(scene)))
 
-    def errors(self, scene: Scene, foreseen: Sequence[str]) -> list[str]:
+    def errors(self, scene: Scene, expected: Sequence[str]) -> list[str]:
         """Return the new error messages, but for those that the routine has recorded or goes on to expect."""
         no_values = dict.fromkeys(self._values.now, "")
 
-        def is_foreseen(error: str) -> bool:
-            about_it = (text for text in foreseen if is_error(text) or 2 * len(expand(text, no_values)) >= len(error))
+        def is_expected(error: str) -> bool:
+            about_it = (text for text in expected if is_error(text) or 2 * len(expand(text, no_values)) >= len(error))
             if any(contains_text(error, expand(text, self._values.now)) for text in about_it):
                 return True
             recorded = (RecordedText(text, self._values) for text in (*self._effect.errors, *self._effect.shows))
             return any(text.is_whole_of(error) or (text.is_error and text.fits(error)) for text in recorded)
 
-        return [error for error in new_errors(self._before, scene, self._values.now.values()) if not is_foreseen(error)]
+        return [error for error in new_errors(self._before, scene, self._values.now.values()) if not is_expected(error)]
 
     def is_busy(self, scene: Scene) -> bool:
         return bool(new_activity(self._before, scene, self._values.now.values()))
@@ -88,38 +92,32 @@ class EffectCheck:
     def _sightings(self, scene: Scene) -> set[Sighting]:
         found = set[Sighting]()
         for template, text in self._texts.items():
-            if text.is_data:
-                filled = expand(template, self._values.now)
-                found |= {(None, filled)} if _is_shown(filled, scene) else set()
-                continue
-            own = {(id_, said) for id_, said, from_pixels in _texts_in(scene) if text.fits(said, from_pixels)}
+            seen = () if text.is_data else _texts_in(scene)
+            own = {(id_, shown) for id_, shown, from_pixels in seen if text.fits(shown, from_pixels)}
             filled = expand(template, self._values.now)
-            found |= own or ({(None, filled)} if filled.strip() and _is_shown(filled, scene) else set())
+            if not own and (text.is_data or filled.strip()) and _is_shown(filled, scene):
+                own = {(None, filled)}
+            found |= own
         return found
 
-    def _is_exact(self, scene: Scene) -> bool:
-        return any(_is_shown(expand(template, self._values.now), scene) for template in self._texts)
-
     def _has_new_number(self, scene: Scene) -> bool:
-        return any(re.search(r"\d", said) for _, said, _ in _texts_in(scene) - _texts_in(self._before))
+        return any(re.search(r"\d", text) for _, text, _ in _texts_in(scene) - _texts_in(self._before))
 
     def _quoted(self, templates: Sequence[str]) -> str:
         return " / ".join(quote(expand(template, self._values.now)) for template in templates)
 
 
 def is_same_title(template: str, title: str, values: Values) -> bool:
-    """A dialog's title may hold a serial number."""
+    """Return whether the title is the recorded one. It may hold another serial number."""
     same = outline(expand(template, values.now)) == outline(title)
     return same or RecordedText(template, values).is_whole_of(title)
 
 
 def _texts_in(scene: Scene) -> set[tuple[object, str, bool]]:
-    """Each with its id, and whether it was read from pixels."""
+    """Return each text with its id, and whether it was read from pixels."""
     nodes = [node for node in scene.nodes if not node.states & {HIDDEN, ICON}]
-    texts: set[tuple[object, str, bool]] = {
-        (n.id, said, not n.ref) for n in nodes for said in (n.text, n.value) if said
-    }
-    return texts | {(surface.id, surface.title, False) for surface in scene.surfaces}
+    titles: set[tuple[object, str, bool]] = {(surface.id, surface.title, False) for surface in scene.surfaces}
+    return titles | {(node.id, text, not node.ref) for node in nodes for text in (node.text, node.value) if text}
 
 
 def _is_shown(text: str, scene: Scene) -> bool:

@@ -18,7 +18,7 @@ _ModelT = TypeVar("_ModelT", bound=BaseModel)
 
 
 def filled(model: _ModelT, variables: Mapping[str, str]) -> _ModelT:
-    """Return a place or a fingerprint with its variables put in."""
+    """Return a location or a fingerprint with its variables put in."""
     return model.model_validate(map_strings(model.model_dump(mode="json"), lambda text: expand(text, variables)))
 
 
@@ -97,7 +97,7 @@ class Routine(VersionedModel):
         return self.version == 1 and any(step.place for step in self.steps)
 
     def withheld(self, name: str) -> bool:
-        """Whether a variable's recorded value is only the placeholder that a record has for a password or a secret."""
+        """Return whether a variable's recorded value is only the placeholder for a password or a secret."""
         return not {"password", *self.secrets}.isdisjoint(variable_names(self.variables.get(name) or ""))
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""What a routine remembers of one step: where it was done, on what, and what followed."""
+"""Finds the target of a routine's step by its recorded location and fingerprint, and awaits its recorded effect."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -12,6 +12,7 @@ from mio_cua.engine.locator import Locator
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.spec import Arg
 from mio_cua.engine.text.read_back import ONE_LINE, has_keys
 from mio_cua.engine.tool import NodeTool, Tool, ToolContext, ToolResult
 from mio_cua.routines.context import in_row, look_alikes, says, wording
@@ -21,11 +22,10 @@ from mio_cua.routines.format import ExpectedEffect, Fingerprint, Routine, StepLo
 from mio_cua.routines.partial_steps import PartialStep
 from mio_cua.routines.recorded_text import Values
 from mio_cua.scene.alerts import is_question
-from mio_cua.scene.graph import Node, Scene
+from mio_cua.scene.graph import Node, NodeAction, Scene
 from mio_cua.scene.targets import NotFound, Query
 from mio_cua.scene.text import describe, quote
 from mio_cua.tools.catalog import spec_of
-from mio_cua.tools.keyboard import Type
 from mio_cua.tools.pointer import Drag
 from mio_cua.tools.wait import WaitFor
 from mio_cua.vision.images import Image, load_image
@@ -38,39 +38,39 @@ _POLL_S = 0.1
 class RoutineLocator(Locator):
     judges_errors = True
 
-    def __init__(self, routine: Routine, place: int, folder: Path, subjects: list[str]) -> None:
+    def __init__(self, routine: Routine, index: int, folder: Path, subjects: list[str]) -> None:
         """`subjects` are the texts of the rows that the run has acted on. This step adds its own."""
         super().__init__()
-        self._routine, self._place, self._subjects = routine, place, subjects
-        self.step = step = routine.steps[place]
+        self._routine = routine
+        self._index = index
+        self._subjects = subjects
+        self.step = step = routine.steps[index]
         self.timeout_s = step.wait_s or routine.wait_s
         self.verifies_window = bool(step.place)
-        self._partial = PartialStep(routine, step) if routine.was_recorded_by_version_1 else None
+        self._partial = PartialStep(routine, step.do.args) if routine.was_recorded_by_version_1 else None
         self._picture = cache(lambda name: _picture(folder, name))
-        self.lost = False  # its place, target or effect was not found
+        self.lost = False  # its location, target or effect was not found
         self.was_sent = False
         self.variables: Mapping[str, str] = {}
         self._in_place = self._followed = False
         self._searches = 0
         self._tool: Tool | None = None
 
-    def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene) -> ResolvedTarget | None:
-        return self._find(ctx, tool, by_pixels=True)
-
-    def _find(self, ctx: ToolContext, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
-        self.lost, self._in_place, self.variables = True, False, ctx.variables
+    def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene, by_pixels: bool = True) -> ResolvedTarget | None:
+        self.lost, self._in_place = True, False
+        self.variables = ctx.variables
         self._tool = tool
         target = self._resolve_target(ctx, tool, by_pixels)
         self.lost = False
-        if isinstance(tool, Type):
-            self._check_one_line(target.node if target else ctx.scene.focused)
+        for name in tool.arguments(Arg.TYPED):
+            self._check_one_line(str(self.step.do.args.get(name)), target.node if target else ctx.scene.focused)
         if target and (self.step.do.args.get("near") or variable_names(str(self.step.do.args.get("target")))):
             self._subjects[:] = [node.text for node in in_row(target.node, ctx.scene)]
         return target
 
-    def _check_one_line(self, field: Node | None) -> None:
-        """A line break in a value would be typed as Enter, and send the form half filled."""
-        for name in variable_names(str(self.step.do.args.get("text"))):
+    def _check_one_line(self, text: str, field: Node | None) -> None:
+        """Refuse a line break in a value: it would be typed as Enter, and submit the form half filled."""
+        for name in variable_names(text):
             is_given = name in self._routine.variables and self.variables.get(name) != self._routine.variables[name]
             if is_given and field and field.role in ONE_LINE and has_keys(self.variables.get(name, "")):
                 raise ActionError(
@@ -81,35 +81,31 @@ class RoutineLocator(Locator):
 
     def _resolve_target(self, ctx: ToolContext, tool: Tool, by_pixels: bool) -> ResolvedTarget | None:
         scene, step = ctx.scene, self.step
-        place = step.place and filled(step.place, ctx.variables)
-        pointed = isinstance(tool, NodeTool) and tool.selector.is_given
-        for_keys = ctx.guard.focus_tracker.surface(scene) if scene.surfaces and not pointed else None
+        location = step.place and filled(step.place, ctx.variables)
+        has_target = isinstance(tool, NodeTool) and tool.selector.is_given
+        for_keys = ctx.guard.focus_tracker.surface(scene) if scene.surfaces and not has_target else None
         values = self._values(ctx.variables)
         surfaces = surfaces_at(step.place, scene, for_keys, values) if step.place else list(scene.surfaces)
         self._in_place = True
-        if place and for_keys:
-            _check_focus(place, scene)
-        if not (isinstance(tool, NodeTool) and pointed):
+        if location and for_keys:
+            _check_focus(location, scene)
+        if not (isinstance(tool, NodeTool) and has_target):
             return tool.resolve(scene, scene)
-        same_title = not place or bool(
-            place.dialog or (scene.window and normalize(scene.window.title) == normalize(place.window))
-        )
+        has_title = location and scene.window and normalize(scene.window.title) == normalize(location.window)
+        same_title = bool(not location or location.dialog or has_title)
 
-        def found(stored: Fingerprint | None, query: Query | None, action: str | None) -> ResolvedTarget | None:
-            if not stored:
-                return None
-            mark, patterns = _for_query(filled(stored, values.now), query)
-            if not mark:
+        def found(stored: Fingerprint | None, query: Query | None, action: NodeAction | None) -> ResolvedTarget | None:
+            wanted, patterns = _for_query(filled(stored, values.now), query) if stored else (None, ())
+            if not (stored and wanted):
                 return None
             templates = (stored.name, *stored.row, str(step.do.args.get("near", "")))
             recorded = {expand(t, values.now): expand(t, values.recorded) for t in templates if variable_names(t)}
-            picture = self._picture(mark.picture) if by_pixels and mark.picture else None
-            search = FingerprintSearch(mark, ctx.observation, surfaces, action, same_title, patterns, recorded)
+            picture = self._picture(wanted.picture) if by_pixels and wanted.picture else None
+            search = FingerprintSearch(wanted, ctx.observation, surfaces, action, same_title, patterns, recorded)
             return search.resolve(picture, ctx.scope.check)
 
-        start = found(step.target, tool.selector.query, tool.spec.required_action)
-        if not start:
-            return self._by_its_words(tool, scene)
+        if not (start := found(step.target, tool.selector.query, tool.spec.required_action)):
+            return self._resolve_by_text(tool, scene)
         if not isinstance(tool, Drag):
             return start
         end = found(step.to, tool.end.query, "hover")
@@ -117,7 +113,7 @@ class RoutineLocator(Locator):
             tool = whole
         return ResolvedTarget(start.node, start.point, end or tool.end.resolve(scene, scene, "hover"))
 
-    def _by_its_words(self, tool: Tool, scene: Scene) -> ResolvedTarget | None:
+    def _resolve_by_text(self, tool: Tool, scene: Scene) -> ResolvedTarget | None:
         """Find the target of a step that has no fingerprint. A variable's value must still be in its own column."""
         args = self.step.do.args
         by_variable = tool.spec.kind == "read" or any(variable_names(str(args.get(key))) for key in ("target", "near"))
@@ -129,12 +125,8 @@ class RoutineLocator(Locator):
             tool = self._partial.with_whole_names(tool, scene.nodes)
             target = tool.resolve(scene, scene)
         near, written = getattr(tool, "near", None), str(args.get("near"))
-        if (
-            target
-            and near
-            and variable_names(written)
-            and set(variable_names(written)) <= self._routine.recorded_values.keys()
-        ):
+        names = set(variable_names(written))
+        if target and near and names and names <= self._routine.recorded_values.keys():
             cells = [node for node in in_row(target.node, scene, widely=True) if matches(node.text, near)]
             recorded = expand(written, self._routine.recorded_values)
             in_cards = any(other.box.same_row(target.node.box) for other in look_alikes(target.node, scene))
@@ -143,83 +135,76 @@ class RoutineLocator(Locator):
         return target
 
     def _values(self, variables: Mapping[str, str]) -> Values:
-        steps = self._routine.steps[: self._place + 1]
+        steps = self._routine.steps[: self._index + 1]
         words = {str(step.do.args[key]) for step in steps for key in ("target", "near") if key in step.do.args}
         constants = sorted((text for text in words if not variable_names(text)), key=len, reverse=True)
         return Values(variables, self._routine.recorded_values, constants, self._subjects)
 
     def run(self, ctx: ToolContext, tool: Tool, run: Callable[[Tool], ToolResult]) -> ToolResult:
-        """Do the step by `run`."""
         return self._partial.run(tool, ctx, run) if self._partial else run(tool)
 
     def recover(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
         return self._search(ctx, tool, waited_s) or super().recover(ctx, tool, waited_s)
 
     def _search(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
-        """Follows the application into a window that came late, or scrolls for the target. Returns whether it did."""
-        place, window = self.step.place and filled(self.step.place, ctx.variables), ctx.scene.window
-        if place and place.window and not self._followed and not (window and window.title == place.window):
-            late = [
-                w
-                for w in ctx.windows.allowed()
-                if (w.title, w.app) == (place.window, place.app) and ctx.target_window.is_new(w)
-            ]
+        """Follow the application into a window that opened late, or scroll for the target. Return whether it did."""
+        location, window = self.step.place and filled(self.step.place, ctx.variables), ctx.scene.window
+        if location and location.window and not self._followed and not (window and window.title == location.window):
+            same = (w for w in ctx.windows.allowed() if (w.title, w.app) == (location.window, location.app))
+            late = list(filter(ctx.target_window.is_new, same))
             if len(late) == 1 and late[0].id != ctx.target_window.id:
                 ctx.target_window.select(late[0], opened_by_us=True)
                 self._followed = True
                 return True
-        # Early, for a target that is merely out of view, and last, for one that came late as well.
+        # Search twice: early for a target that is out of view, and at the timeout for one that also came late.
         due = (_SCROLL_AFTER_S, self.timeout_s)[self._searches :]
         if not (self._in_place and self.step.target and tool.spec.kind == "input" and due and waited_s > due[0]):
             return False
         self._searches += 1
 
-        def is_there(scene: Scene) -> bool:
+        def is_found(scene: Scene) -> bool:
             try:
-                return bool(self._find(ctx, tool, by_pixels=False))
+                return bool(self.resolve(ctx, tool, scene, by_pixels=False))
             except NotFound:
                 return not self._in_place
 
         try:
-            if scroll_until(ctx, main_area(ctx.scene), is_there) and not self.lost:
+            if scroll_until(ctx, main_area(ctx.scene), is_found) and not self.lost:
                 ctx.input.remark(tr("it was scrolled into view first"))
         except ActionError:  # where it can't be scrolled, it may yet come
             return False
         return True
 
-    def _check(self, variables: Mapping[str, str], before: Scene) -> EffectCheck:
+    def _effect_check(self, variables: Mapping[str, str], before: Scene) -> EffectCheck:
         routine = self._routine
         same = all(variables.get(name) == value for name, value in routine.variables.items())
-        has_read = any("save_as" in step.do.args for step in routine.steps[: self._place])
+        has_read = any("save_as" in step.do.args for step in routine.steps[: self._index])
         return EffectCheck(self.step.effect or ExpectedEffect(), self._values(variables), before, same and not has_read)
 
     def shows_effect(self, scene: Scene, variables: Mapping[str, str]) -> bool:
         effect = self.step.effect
         if not (effect and (effect.opens or effect.closes or effect.shows)):
             return False
-        return self._check(variables, Scene()).is_shown(scene)
+        return self._effect_check(variables, Scene()).is_shown(scene)
 
     def await_effect(self, ctx: ToolContext, before: Scene) -> tuple[str, ...]:
-        """Wait for the recorded effect, and return any doubt. Raise BrokeOff if it doesn't come, or an error does."""
+        """Wait for the recorded effect, and return any doubt. Raise PartialInputError on a timeout or an error."""
         effect, is_input = self.step.effect, bool(self._tool and self._tool.spec.kind == "input")
         if not (effect or is_input):
             return ()
         self.was_sent = True
-        check, scope = self._check(ctx.variables, before), ctx.scope
-        following = self._routine.steps[self._place + 1 :]
+        check, scope = self._effect_check(ctx.variables, before), ctx.scope
+        following = self._routine.steps[self._index + 1 :]
         waits_itself = bool(effect and effect.opens) or any(step.do.tool == WaitFor.spec.name for step in following[:1])
         start = scope.now()
         while True:
             if is_input and (errors := self._errors(check, ctx.scene)):
-                raise PartialInputError(
-                    "It was sent, and the application answered: {error}", error=quote(errors[0], 200)
-                )
+                error = quote(errors[0], 200)
+                raise PartialInputError("It was sent, and the application answered: {error}", error=error)
             verdict, waited = check.verdict(ctx.scene), scope.now() - start
             is_busy = not waits_itself and check.is_busy(ctx.scene)
-            if (
-                not (verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S))
-                or waited > self.timeout_s
-            ):
+            is_pending = verdict.missing or is_busy or (verdict.doubt and waited < _DOUBT_AFTER_S)
+            if not is_pending or waited > self.timeout_s:
                 break
             scope.sleep(_POLL_S)
             ctx.observer.refresh()
@@ -233,51 +218,48 @@ class RoutineLocator(Locator):
         return (verdict.doubt,) if verdict.doubt else ()
 
     def _errors(self, check: EffectCheck, scene: Scene) -> list[str]:
-        step, following = self.step, self._routine.steps[self._place + 1 :]
-        # A form may complain until its next field is filled, and only a recording of this version tells of that.
+        step, following = self.step, self._routine.steps[self._index + 1 :]
+        # A form may complain until its next field is filled, and version 1 didn't record such errors.
         is_recorded = step.place and not self._partial
-        if isinstance(self._tool, Type) and following and not (step.effect or is_recorded):
+        if self._tool and self._tool.arguments(Arg.TYPED) and following and not (step.effect or is_recorded):
             return []
         checks = [other.do.args for other in following[:3] if spec_of(other.do).waits_for == "condition"]
-        foreseen = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
-        foreseen += [other.place.says for other in following[:1] if other.place and other.place.says]
+        expected = [str(args["text"]) for args in checks if args.get("text") and not args.get("absent")]
+        expected += [other.place.says for other in following[:1] if other.place and other.place.says]
         # "The file exists. Replace it?" is for the next step to answer.
-        return [error for error in check.errors(scene, foreseen) if not (following and is_question(error))]
+        return [error for error in check.errors(scene, expected) if not (following and is_question(error))]
 
 
-def _for_query(mark: Fingerprint, query: Query | None) -> tuple[Fingerprint | None, Sequence[str]]:
-    """Return the fingerprint as the step's own words have it, and those of its texts that are wildcard patterns.
+def _for_query(wanted: Fingerprint, query: Query | None) -> tuple[Fingerprint | None, Sequence[str]]:
+    """Return the fingerprint adapted to the step's own target, and those of its texts that are wildcard patterns.
 
-    The words rule: where a person has changed them, the fingerprint is of something else.
+    The step's text has priority: if a person has changed it, the fingerprint belongs to another node.
     """
     if not query:
-        return mark, ()
+        return wanted, ()
     renamed: dict[str, str] = {}
-    if wording(query.text) != wording(mark.name or mark.role):
-        if not fits_wildcard(mark.name, query.text):
+    if wording(query.text) != wording(wanted.name or wanted.role):
+        if not fits_wildcard(wanted.name, query.text):
             return None, ()
-        renamed[mark.name] = query.text
-        mark = mark.model_copy(update={"name": query.text, "label": "", "picture": ""})
-    if query.near and wording(query.near) not in map(wording, (*mark.row, *mark.under)):
-        renamed[next((text for text in mark.row if fits_wildcard(text, query.near)), "")] = query.near
-        beside = {"under": (query.near,), "row": ()} if mark.under else {"row": (query.near,)}
-        mark = mark.model_copy(update=beside | {"among": None})
-    columns = tuple(
-        column.model_copy(update={"text": renamed.get(column.text, column.text)}) for column in mark.columns
-    )
-    return mark.model_copy(update={"columns": columns}), list(filter(has_wildcard, renamed.values()))
+        renamed[wanted.name] = query.text
+        wanted = wanted.model_copy(update={"name": query.text, "label": "", "picture": ""})
+    if query.near and wording(query.near) not in map(wording, (*wanted.row, *wanted.under)):
+        renamed[next((text for text in wanted.row if fits_wildcard(text, query.near)), "")] = query.near
+        beside = {"under": (query.near,), "row": ()} if wanted.under else {"row": (query.near,)}
+        wanted = wanted.model_copy(update=beside | {"among": None})
+    columns = tuple(c.model_copy(update={"text": renamed.get(c.text, c.text)}) for c in wanted.columns)
+    return wanted.model_copy(update={"columns": columns}), list(filter(has_wildcard, renamed.values()))
 
 
-def _check_focus(place: StepLocation, scene: Scene) -> None:
+def _check_focus(location: StepLocation, scene: Scene) -> None:
     focus = scene.focused
-    if place.focus and focus and focus.ref and "type" in focus.actions and not says(focus, place.focus, False):
-        raise NotFound(
-            "The keys belong in {name}, but {node} has the focus.", name=quote(place.focus), node=describe(focus)
-        )
+    if location.focus and focus and focus.ref and "type" in focus.actions and not says(focus, location.focus, False):
+        name = quote(location.focus)
+        raise NotFound("The keys belong in {name}, but {node} has the focus.", name=name, node=describe(focus))
 
 
 def _picture(folder: Path, name: str) -> Image | None:
-    """A routine that was copied without its pictures still has its structure."""
+    """Load a picture. A routine that was copied without its pictures still works by structure."""
     try:
         return load_image(folder / name)
     except UsageError:

@@ -48,7 +48,9 @@ class RoutinePlanner(StepsPlanner):
     def __init__(
         self, routine: Routine, file: Path, encoding: str | None, new_repairer: Callable[[], Planner] | None
     ) -> None:
-        self._routine, self._file, self._new_repairer = routine, file, new_repairer
+        self._routine = routine
+        self._file = file
+        self._new_repairer = new_repairer
         self._encoding = encoding
         self._repairer: Planner | None = None
         self._locator: RoutineLocator | None = None
@@ -60,13 +62,10 @@ class RoutinePlanner(StepsPlanner):
         return [step.do for step in self._routine.steps]
 
     def first_window(self, windows: Sequence[Window]) -> Window | None:
-        first = self._routine.steps[0]
-        if not first.place:
+        if not (location := self._routine.steps[0].place):
             return None
-        title = expand(first.place.window, self._context.variables)
-        own = [
-            window for window in windows if not first.place.app or normalize(window.app) == normalize(first.place.app)
-        ]
+        title = expand(location.window, self._context.variables)
+        own = [window for window in windows if not location.app or normalize(window.app) == normalize(location.app)]
         titled = [window for window in own if window.title == title]
         titled = titled or [window for window in own if _without_counts(window.title) == _without_counts(title)]
         if len(titled) == 1 or (titled := [window for window in titled if window.active]):
@@ -75,22 +74,22 @@ class RoutinePlanner(StepsPlanner):
             "The routine starts in the window {title}.", "Open it, or name another with --window.", title=quote(title)
         )
 
-    def resume(self, past: ResumeState) -> None:
-        """Steps that were done may not have moved in the file, or others would be repeated or passed over."""
-        for place, call in past.written.items():
-            now = next(iter(self._steps[place:]), None)
+    def resume(self, state: ResumeState) -> None:
+        """Refuse a routine whose finished steps have moved in the file, since others would be repeated or skipped."""
+        for index, call in state.written.items():
+            now = next(iter(self._steps[index:]), None)
             if not now or (now.tool, now.args | _ANY_TEXT) != (call.tool, call.args | _ANY_TEXT):
-                raise MioError("Step {number} of the routine has changed since the run did it.", number=place + 1)
-        super().resume(past)
+                raise MioError("Step {number} of the routine has changed since the run did it.", number=index + 1)
+        super().resume(state)
 
-    def _locator_for(self, place: int) -> RoutineLocator:
-        return RoutineLocator(self._routine, place, self._file.parent, self._subjects)
+    def _locator_for(self, index: int) -> RoutineLocator:
+        return RoutineLocator(self._routine, index, self._file.parent, self._subjects)
 
-    def shows_done(self, place: int, scene: Scene) -> bool:
-        known = place < len(self._steps) and self._locator_for(place).shows_effect(scene, self._context.variables)
-        return known or super().shows_done(place, scene)
+    def shows_done(self, index: int, scene: Scene) -> bool:
+        known = index < len(self._steps) and self._locator_for(index).shows_effect(scene, self._context.variables)
+        return known or super().shows_done(index, scene)
 
-    def decide(self, look: Observation, receipts: Sequence[Receipt]) -> Decision:
+    def decide(self, observation: Observation, receipts: Sequence[Receipt]) -> Decision:
         broke = receipts and not receipts[0].delivered and self._locator and self._locator.lost
         if not self._repairer and broke and self._new_repairer:
             self._start_repair(self._new_repairer(), receipts[0])
@@ -98,39 +97,41 @@ class RoutinePlanner(StepsPlanner):
         if self._repairer:
             spent = self._repairer.usage.model_copy()
             try:
-                decision = self._repairer.decide(look, receipts)
+                decision = self._repairer.decide(observation, receipts)
             finally:
                 self.usage += self._repairer.usage - spent
-            return replace(decision, place=self._given - 1)
-        decision = super().decide(look, receipts if self._locator else ())
+            return replace(decision, place=self._next_index - 1)
+        decision = super().decide(observation, receipts if self._locator else ())
         self._locator = None if decision.place is None else self._locator_for(decision.place)
         return replace(decision, locator=self._locator)
 
     def _start_repair(self, repairer: Planner, receipt: Receipt) -> None:
         assert self._locator
-        place, steps = self._given - 1, list(map(describe_call, self._steps))
-        self._context.tell(tr("{why} The model takes this step.", why=self._failure(receipt)))
+        index, steps = self._next_index - 1, list(map(describe_call, self._steps))
+        self._context.notify(tr("{why} The model takes this step.", why=self._failure(receipt)))
         instruction = REPAIR_PROMPT.format(
             task=quote(self._routine.task, 2000),
-            done="; ".join(steps[:place][-_CONTEXT_STEPS:]) or "nothing",
-            step=self._routine.steps[place].model_dump_json(exclude_defaults=True, by_alias=True),
-            why=receipt.detail + SENT * self._locator.was_sent,
-            rest="; ".join(steps[place + 1 :][:_CONTEXT_STEPS]) or "nothing",
+            done="; ".join(steps[:index][-_CONTEXT_STEPS:]) or "nothing",
+            step=self._routine.steps[index].model_dump_json(exclude_defaults=True, by_alias=True),
+            why=receipt.detail + (SENT if self._locator.was_sent else ""),
+            rest="; ".join(steps[index + 1 :][:_CONTEXT_STEPS]) or "nothing",
         )
         repairer.start(replace(self._context, instruction=instruction, variables=self._locator.variables))
-        self._repairer, self.is_autonomous = repairer, True
+        self._repairer = repairer
+        self.is_autonomous = True
 
     def has_more(self) -> bool:
-        mending = bool(self._repairer)
+        was_repairing = bool(self._repairer)
         self.close()
-        return mending
+        return was_repairing
 
     def close(self) -> None:
         if self._repairer:
             self._repairer.close()
-        self._repairer, self._locator, self.is_autonomous = None, None, False
+        self._repairer = self._locator = None
+        self.is_autonomous = False
 
 
 def _without_counts(title: str) -> str:
-    """As "(3) Inbox" and "*notes.txt" differ from one day to the next. "Notes (3)" may be another document."""
+    """Strip what varies daily, as in "(3) Inbox" and "*notes.txt". "Notes (3)" may be another document."""
     return re.sub(r"^\(\d+\)|[*•●\s]", "", title)

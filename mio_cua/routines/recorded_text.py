@@ -35,12 +35,12 @@ _PART = rf"(?:{_LETTER}|[\d_])"
 _TOKEN = rf"{_PART}++(?:[-.,:/@'+]{_PART}++)*+"  # possessive, so that a row of them can't backtrack
 _NUMBER = rf"-?(?=[\w.,:/'-]*\d){_TOKEN}(?: \d{{3}}\b(?:[.,]\d+)?){{0,4}}"
 _NAME = rf"{_TOKEN}(?:[ &]+{_TOKEN}){{0,4}}"
-_LONGEST_SEEN, _SHORTEST_CUT = 300, 8  # characters
+_MAX_SEEN, _MIN_TRUNCATED = 300, 8  # characters
 
 
 @dataclass(frozen=True)
 class Values:
-    """What a run knows of the parts of a text."""
+    """The values that may appear in a recorded text."""
 
     now: Mapping[str, str] = field(default_factory=dict)
     recorded: Mapping[str, str] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class RecordedText:
 
     @property
     def is_data(self) -> bool:
-        """Whether it is nothing but names and numbers, such as an address, and so is another for other values."""
+        """Whether it is nothing but names and numbers, such as an address, and so varies with the values."""
         worded = any(word.islower() and word.isalpha() for word in re.findall(_TOKEN, self._own))
         return not (self.has_variable or self.is_report or worded or re.search(r"\w:(?!\d)|[!。]", self._own))
 
@@ -80,8 +80,8 @@ class RecordedText:
         return is_error(" x ".join(self._parts[::2]))
 
     def fits(self, seen: str, from_pixels: bool = False) -> bool:
-        """Return whether the text stands in `seen`, and is not negated there."""
-        seen = normalize(seen[-_LONGEST_SEEN:])
+        """Return whether the text occurs in `seen`, and is not negated there."""
+        seen = normalize(seen[-_MAX_SEEN:])
         if not (found := self._loose.search(seen)):
             return from_pixels and not self.has_variable and self._is_misread(seen)
         reports = [word[0] for word in _OUTCOME.finditer(self._own) if contains_text(self._own, word[0])]
@@ -89,7 +89,7 @@ class RecordedText:
 
     def is_whole_of(self, seen: str) -> bool:
         """Return whether `seen` is this text, with at most other numbers."""
-        return bool(self._pattern(names_vary=False).fullmatch(normalize(seen[:_LONGEST_SEEN])))
+        return bool(self._pattern(names_vary=False).fullmatch(normalize(seen[:_MAX_SEEN])))
 
     def _is_misread(self, seen: str) -> bool:
         if any(words in self._own for words in self._values.constants if re.search(r"\d", words)):
@@ -102,11 +102,11 @@ class RecordedText:
 
     def _pattern(self, names_vary: bool) -> re.Pattern[str]:
         pieces: list[str] = []
-        for place, part in enumerate(self._parts):
-            if place % 2:
+        for index, part in enumerate(self._parts):
+            if index % 2:
                 pieces.append(_of_value(self._values.now.get(part, f"${{{part}}}")))
             else:
-                pieces += self._of_own_text(part, names_vary, starts=not place)
+                pieces += self._of_own_text(part, names_vary, starts=not index)
         return re.compile(rf"(?<!{_PART}){' ?'.join(filter(None, pieces))}(?!{_PART})")
 
     def _of_own_text(self, text: str, names_vary: bool, starts: bool) -> list[str]:
@@ -142,7 +142,9 @@ class RecordedText:
         if self.is_number:
             return _NUMBER
         # "0 records saved" and "3 errors" say the opposite of "1 record saved" and "0 errors".
-        return rf"(?!0(?![.,:]?\d)){_NUMBER}" if token != "0" else "0" if self.is_report else _NUMBER
+        if token != "0":
+            return rf"(?!0(?![.,:]?\d)){_NUMBER}"
+        return "0" if self.is_report else _NUMBER
 
 
 def _either(*texts: str) -> str:
@@ -150,11 +152,11 @@ def _either(*texts: str) -> str:
 
 
 def _of_value(value: str) -> str:
-    """The value as an application may show it: a number with separators and zeros, and a long text cut short."""
+    """Return a pattern for the value as it may be shown: a formatted number, or a truncated text."""
     value = normalize(value)
     if number := re.fullmatch(r"0*(\d+)(?:[.,](\d*?)0*)?", value):
         cents = rf"[.,]{number[2]}0*" if number[2] else "(?:[.,]0+)?"
         return f"(?:{re.escape(value)}|" + "[,.' ]?".join(number[1]) + f"{cents})"
-    if len(value) > 2 * _SHORTEST_CUT:
-        return rf"(?:{re.escape(value)}|{re.escape(value[:_SHORTEST_CUT])}.*?\.\.\.)"
+    if len(value) > 2 * _MIN_TRUNCATED:
+        return rf"(?:{re.escape(value)}|{re.escape(value[:_MIN_TRUNCATED])}.*?\.\.\.)"
     return re.escape(value)

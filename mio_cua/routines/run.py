@@ -1,4 +1,4 @@
-"""Running a routine: its task, its planner, and the mended copy."""
+"""Prepares a routine's task and planner, and saves its repaired copy."""
 
 import difflib
 import functools
@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from mio_cua.config.providers import STEPS, endpoint_of, provider_name
+from mio_cua.config.providers import STEPS, provider_name
 from mio_cua.config.settings import Settings
 from mio_cua.core.errors import UsageError, nearest
 from mio_cua.core.folders import expanded
@@ -15,7 +15,7 @@ from mio_cua.core.user_files import load_yaml, read_text
 from mio_cua.core.variables import HERE
 from mio_cua.core.writing import write_file
 from mio_cua.planners.base import Planner
-from mio_cua.planners.factory import planner_for
+from mio_cua.planners.factory import check_planner, planner_for
 from mio_cua.records.format import Result
 from mio_cua.records.reader import Run
 from mio_cua.routines.format import Routine
@@ -25,13 +25,12 @@ from mio_cua.session.events import Task
 
 
 def filled_in(task: Task, routine: Routine) -> Task:
-    """With the routine's own words, values and secrets."""
+    """Return the task with the routine's own instruction, variables and secrets."""
     assert task.routine
     known = [*routine.variables, *routine.secrets, HERE]
-    for name in task.variables.keys() - known:
-        raise UsageError(
-            'The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=nearest(name, known)
-        )
+    if unknown := task.variables.keys() - known:
+        near = nearest(name := min(unknown), known)
+        raise UsageError('The routine has no variable "{name}"; the nearest is "{near}".', name=name, near=near)
     secrets = [name for name in dict.fromkeys((*routine.secrets, *task.secrets)) if name not in task.variables]
     variables = {name: value for name, value in (routine.variables | task.variables).items() if name not in secrets}
     for name in variables.keys() - task.variables.keys():
@@ -41,8 +40,8 @@ def filled_in(task: Task, routine: Routine) -> Task:
                 "Put it in the environment variable {name} and add --secret {name}, or give --var {name}=VALUE.",
                 name=name,
             )
-    for name in (name for name, value in variables.items() if value is None):
-        raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=name)
+    if unset := [name for name, value in variables.items() if value is None]:
+        raise UsageError("The routine needs a value for {name}.", "Give it with --var {name}=VALUE.", name=unset[0])
     fields = {"instruction": routine.task or task.routine.name, "variables": variables, "secrets": secrets}
     return task.model_copy(update=fields)
 
@@ -65,20 +64,19 @@ class RoutineRun:
         self._routine = routine = load_yaml(self._file, Routine, encoding=settings.encoding)
         self.task = filled_in(task.model_copy(update={"routine": self._file}), routine)
         check_secrets(self.task, routine)
-        self.planner = RoutinePlanner(
-            routine, self._file, settings.encoding, (lambda: repairer) if repairer else _model(settings)
-        )
+        new_repairer = (lambda: repairer) if repairer else _model(settings)
+        self.planner = RoutinePlanner(routine, self._file, settings.encoding, new_repairer)
         self.settings = settings.with_room_for(len(routine.steps))
 
-    def save_repaired(self, result: Result, tell: Callable[[str], None]) -> None:
+    def save_repaired(self, result: Result, notify: Callable[[str], None]) -> None:
         if result.status == "SUCCESS" and result.artifacts:
             try:
-                result.mended = self._save_mended(Run(Path(result.artifacts)))
+                result.mended = self._save_copy(Run(Path(result.artifacts)))
             except UsageError as error:  # the task is done all the same
-                tell(str(error))
+                notify(str(error))
 
-    def _save_mended(self, run: Run) -> str | None:
-        """Beside the old one, with a diff; None if no step was mended."""
+    def _save_copy(self, run: Run) -> str | None:
+        """Save the repaired routine and a diff beside the old one. Return its path, or None if nothing was repaired."""
         if not any(step.decided and step.decided.improvised for step in run.steps):
             return None
         old = self._file
@@ -92,7 +90,5 @@ class RoutineRun:
 
 
 def _model(settings: Settings) -> Callable[[], Planner] | None:
-    if provider_name(settings) == STEPS:
-        return None
-    endpoint_of(settings)  # a missing key is told now, not when a step breaks
-    return functools.partial(planner_for, settings)
+    check_planner(settings)  # a missing key is reported now, not when a step breaks
+    return None if provider_name(settings) == STEPS else functools.partial(planner_for, settings)

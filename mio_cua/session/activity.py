@@ -14,10 +14,9 @@ from mio_cua.scene.targets import sightings
 from mio_cua.scene.text import describe_window, quote
 from mio_cua.session.save_state import SaveState
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.keyboard import Key, Type
-from mio_cua.tools.wait import Expect, WaitFor
+from mio_cua.tools.keyboard import Key
 
-# A server's activity has no end.
+# A server runs indefinitely, so the history is bounded.
 _MAX_KEPT = 200
 _MAX_WINDOWS = _MAX_MESSAGES = 50
 
@@ -61,7 +60,7 @@ class Activity:
         self._scene = Scene()
 
     def note(self, step: PerformedStep, started_at: float, was_animated: bool = False, judged: bool = False) -> None:
-        """Take in a step. If it was `judged` against a routine, the errors that it shows are the recorded ones."""
+        """Record a step. If it was `judged` against a routine, the errors that it shows are expected."""
         self.doubts += [_at_step(step, doubt) for doubt in step.receipt.doubts]
         self.see(step.before)
         if step.intent == "read":
@@ -74,17 +73,13 @@ class Activity:
 
     def _shows_effect(self, check: PerformedStep) -> bool:
         """Return whether this is a check that passed, and that would not have before the last action."""
-        tool = check.tool
-        if not (isinstance(tool, Expect | WaitFor) and check.receipt.delivered and self.last_action):
+        if not (self.last_action and (wanted := check.condition)):
             return False
-        if isinstance(tool, Expect) and tool.path:
-            return True
-        return bool(sightings(self.last_action.before, tool.text or "")) == tool.absent
+        return bool(wanted.path) or bool(sightings(self.last_action.before, wanted.text or "")) == wanted.absent
 
     def _note_action(self, step: PerformedStep, started_at: float) -> None:
         self.has_changed |= step.changes
-        if isinstance(step.tool, Type):
-            self.typed.append(step.tool.text)
+        self.typed += step.typed
         presses_default = isinstance(step.tool, Key) and step.in_dialog
         if step.changes and step.intent != "acknowledge" and not presses_default:
             for error in self.errors:
@@ -105,7 +100,7 @@ class Activity:
             activity.document.note(step, started_at)
 
     def see(self, scene: Scene, errors_count: bool = True) -> None:
-        """Take in a look. What is new in it is the answer to the last input to its window."""
+        """Record a scene. What is new in it counts as the response to the last input to its window."""
         previous, self._scene = self._scene, scene
         if not scene.window or scene is previous:
             return
@@ -141,11 +136,7 @@ class Activity:
 
     def changes(self) -> list[str]:
         """Return the files written, the windows opened, the documents saved, and each window's net change."""
-        on_screen = [
-            change
-            for window in self.windows.values()
-            for change in diff(_content(window.first), _content(window.latest))
-        ]
+        on_screen = [line for w in self.windows.values() for line in diff(_content(w.first), _content(w.latest))]
         return list(dict.fromkeys([*self._other_changes, *self.saved_documents(), *on_screen]))
 
     def error_doubts(self, errors: list[AppMessage]) -> list[str]:

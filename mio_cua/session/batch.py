@@ -31,15 +31,15 @@ class Batch:
     ) -> Execution:
         session, tool = self._session, self._session.tools.get(call.tool)
         is_input, layout = tool and tool.spec.kind == "input", session.runtime.scene.layout
-        execution = session.perform(call, locator, options, refusal or (self._objection(call) if is_input else None))
+        execution = session.perform(call, locator, options, refusal or (self._refusal(call) if is_input else None))
         if is_input:
             self.expected_surfaces = layout
         elif tool and (tool.spec.kind == "window" or tool.spec.waits_for == "condition"):
             self.expected_surfaces = None
         return execution
 
-    def _objection(self, call: Call) -> str | None:
-        """Refuse input with no target, which was meant for one window, if a dialog has opened that nobody expected."""
+    def _refusal(self, call: Call) -> str | None:
+        """Return why input that names no node is refused: an unexpected dialog or window would receive it."""
         expected, surfaces = self.expected_surfaces, self._session.runtime.scene.surfaces
         if expected is None or call.args.get("target") or call.args.get("element_id"):
             return None

@@ -14,7 +14,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.scene.surfaces import surfaces_of
 from mio_cua.scene.wording import is_caption
 from mio_cua.session.activity import Activity
-from mio_cua.session.in_flight import WORK_S, await_in_flight
+from mio_cua.session.in_flight import WORK_S, InFlightWait
 from mio_cua.session.pending import Pending, find_pending, unsaved
 from mio_cua.session.steps import PerformedStep
 
@@ -37,7 +37,7 @@ class WindDown:
     def await_work(self, activity: Activity) -> list[Pending]:
         """Wait for the work that the last action started, and return what is still pending."""
         self._awaited = activity.last_action
-        return await_in_flight(self._runtime, activity, self.ends_applications)
+        return InFlightWait(self._runtime, activity, self.ends_applications).run()
 
     def finish(self, activity: Activity) -> list[Pending]:
         """Return what is left pending. On a private desktop, first wait for work in flight, then close applications."""
@@ -84,9 +84,8 @@ def _close(window: Window, runtime: Runtime, scope: CancelScope, may_discard: bo
         listed = [other for other in runtime.desktop.windows() if other.kind in ("window", "dialog")]
         return list(surfaces_of(window, listed)) if any(other.id == window.id for other in listed) else []
 
-    def await_reply(before: list[Window]) -> bool:
-        ids = {surface.id for surface in before}
-        return scope.until(lambda: {surface.id for surface in surfaces()} != ids, _REPLY_S, _POLL_S)
+    def has_replied() -> bool:
+        return {surface.id for surface in surfaces()} != {surface.id for surface in before}
 
     was_asked = False
     for _ in range(_MAX_ROUNDS):
@@ -100,7 +99,7 @@ def _close(window: Window, runtime: Runtime, scope: CancelScope, may_discard: bo
             discarded.append(unmarked_title(runtime.scene.window or window))
         else:
             return not surfaces()
-        await_reply(before)
+        scope.until(has_replied, _REPLY_S, _POLL_S)
     return not surfaces()
 
 
@@ -110,11 +109,8 @@ def _discard(window: Window, runtime: Runtime) -> bool:
     runtime.observer.refresh()
     with contextlib.suppress(ActionError):
         runtime.focus.bring_forward(runtime.keyboard_window())
-        buttons = [
-            node
-            for node in runtime.observer.refresh_uncached().nodes
-            if node.actions and is_caption("discard", node.text)
-        ]
+        nodes = runtime.observer.refresh_uncached().nodes
+        buttons = [node for node in nodes if node.actions and is_caption("discard", node.text)]
         if buttons and (surface := runtime.scene.surface_of(buttons[0])):
             runtime.desktop.pointer.hover(surface, buttons[0].box.center)
             runtime.desktop.pointer.click(surface, buttons[0].box.center, "left", 1)

@@ -28,7 +28,7 @@ class Pending:
 
 
 def find_pending(runtime: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
-    """Return what is pending, as of each window's latest look. With `ends_desktop`, jobs of its processes count."""
+    """Return what is pending, as of each window's latest scene. With `ends_desktop`, jobs of its processes count."""
     listed = runtime.windows.allowed()
     open_now = {window.id: window for window in listed}
     found = list(_errors(runtime, activity))
@@ -39,15 +39,10 @@ def find_pending(runtime: Runtime, activity: Activity, ends_desktop: bool) -> li
             found += _in_window(window, [w for w in listed if w.id in window.latest.layout])
             if ends_desktop and window.has_committed:
                 showing = {other.app.lower() for other in listed}
-                found += [
-                    Pending("work", tr("{job} is still running.", job=quote(job)))
-                    for job in running_jobs(open_now[id_].pid)
-                    if job.lower() not in showing
-                ]
+                jobs = (job for job in running_jobs(open_now[id_].pid) if job.lower() not in showing)
+                found += [Pending("work", tr("{job} is still running.", job=quote(job))) for job in jobs]
     if runtime.scene.window and runtime.scene.window.id not in activity.windows and activity.last_action:
-        blocking = [
-            surface for surface in runtime.scene.surfaces if surface.modal and runtime.target_window.is_new(surface)
-        ]
+        blocking = [w for w in runtime.scene.surfaces if w.modal and runtime.target_window.is_new(w)]
         found += [_left_open(dialog, runtime.scene) for dialog in blocking if not mentions("tip", dialog.title)]
     return found
 
@@ -73,14 +68,9 @@ def _in_window(window: WindowActivity, surfaces: Sequence[Window]) -> Iterator[P
     since_finished = itertools.takewhile(lambda message: not _is_report(message.text), reversed(shown))
     for text in dict.fromkeys(message.text for message in since_finished if is_busy(message.text)):
         yield Pending("work", tr("The application still shows {message}.", message=quote(text)), text)
-    dialogs = [
-        surface
-        for surface in surfaces
-        if surface.kind == "dialog"
-        and (surface.id not in window.first.layout or surface.modal)
-        and not mentions("tip", surface.title)
-    ]
-    found = [_of_dialog(dialog, window) for dialog in dialogs] or list(_drawn_dialogs(window, shown))
+    dialogs = [w for w in surfaces if w.kind == "dialog" and (w.id not in window.first.layout or w.modal)]
+    dialogs = [dialog for dialog in dialogs if not mentions("tip", dialog.title)]
+    found = [_pending_dialog(dialog, window) for dialog in dialogs] or list(_drawn_dialogs(window, shown))
     yield from found
     title = unmarked_title(document.window)
     if not found and document.saving:
@@ -102,7 +92,7 @@ def unsaved(title: str) -> Pending:
     return Pending("unsaved", tr("{title} has unsaved changes.", title=quote(title)), document=title)
 
 
-def _of_dialog(dialog: Window, window: WindowActivity) -> Pending:
+def _pending_dialog(dialog: Window, window: WindowActivity) -> Pending:
     nodes = [node for node in window.latest.nodes if node.surface == dialog.id]
     left_open = _left_open(dialog, window.latest)
     offers_choice = len(_buttons(nodes)) != 1  # a notice has only its OK
@@ -116,7 +106,7 @@ def _of_dialog(dialog: Window, window: WindowActivity) -> Pending:
 
 
 def _drawn_dialogs(window: WindowActivity, shown: Sequence[AppMessage]) -> Iterator[Pending]:
-    """Yield a question that is drawn inside the window. It is known by the Cancel button that came with it."""
+    """Yield a question that is drawn inside the window. It is recognized by the Cancel button that came with it."""
     for message in shown:
         if is_question(message.text):
             new = [node for node in window.latest.nodes if node.id not in message.step.before.by_id]

@@ -1,15 +1,13 @@
-"""Writes a session's steps to its run folder, and puts its result together."""
+"""Records the phases of a session's steps, and puts its result together."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from mio_cua.core.messages import tr
-from mio_cua.engine.calls import Receipt
 from mio_cua.engine.executor import Checkpoints
-from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.perception.scene_builder import Observation
-from mio_cua.records.format import Finished, Ready, Sent, TargetWindow
+from mio_cua.records.format import Ready, Sent
 from mio_cua.records.writer import Recorder
 from mio_cua.scene.graph import Scene
 from mio_cua.session.activity import Activity
@@ -32,14 +30,6 @@ def checkpoints(recorder: Recorder, step: int, on_ready: Callable[[Scene], None]
         recorder.add(event)
 
     return Checkpoints(ready, lambda: recorder.add(Sent(step=step)))
-
-
-def record_receipt(recorder: Recorder, runtime: Runtime, step: int, receipt: Receipt, saved: dict[str, str]) -> None:
-    window = runtime.scene.window
-    target = window and TargetWindow(id=window.id, pid=window.pid, title=window.title)
-    recorder.add(
-        Finished(step=step, look=recorder.look(runtime.observation), receipt=receipt, saved=saved, window=target)
-    )
 
 
 def result_fields(

@@ -7,7 +7,6 @@ from mio_cua.scene.documents import hides_changes, is_browser, is_marked, shows_
 from mio_cua.scene.graph import Node, Scene, Window
 from mio_cua.scene.wording import is_caption
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.keyboard import Type
 
 _FILE_CLOCK_SLACK_S = 0.02
 
@@ -34,11 +33,9 @@ class SaveState:
         return not self.saving if written_at is None else written_at < self._edited_at
 
     def note(self, step: PerformedStep, started_at: float) -> None:
-        """Take in a step whose input went to this window."""
-        if (
-            not any(surface.kind == "dialog" and surface.modal for surface in step.before.surfaces)
-            and not step.in_dialog
-        ):
+        """Record a step whose input went to this window."""
+        has_modal = any(surface.kind == "dialog" and surface.modal for surface in step.before.surfaces)
+        if not (has_modal or step.in_dialog):
             self.finish_save()
         if step.intent == "save":
             self.saving = step.receipt.route is not None  # simulated input has no route, and may have no effect
@@ -49,7 +46,7 @@ class SaveState:
         self._may_leave_document = step.in_dialog or step.intent in ("save", "cancel")
         if step.commits or step.intent == "cancel":
             self.unsent_field = None
-        elif isinstance(step.tool, Type) and step.receipt.delivered and _is_form(step.after):
+        elif step.typed and step.receipt.delivered and _is_form(step.after):
             self.unsent_field = step.node or step.after.focused
 
     def finish_save(self) -> None:
@@ -60,7 +57,7 @@ class SaveState:
             self.saving, self._edited_at = False, None
 
     def see(self, window: Window) -> None:
-        """Take in the window's present title."""
+        """Update the state from the window's current title."""
         if not hides_changes(window) and self.is_unsaved and not is_marked(window):
             old = unmarked_title(self.window)
             if self.saving:

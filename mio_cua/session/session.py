@@ -5,8 +5,6 @@ import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 from mio_cua.config.providers import key_variables
@@ -24,13 +22,11 @@ from mio_cua.engine.locator import Locator
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import CallOptions, Catalog
-from mio_cua.guard.confirmation import Confirm, Confirmation
-from mio_cua.guard.guard import Guard
+from mio_cua.guard.confirmation import Confirm
 from mio_cua.guard.kill_switch import KillSwitch
-from mio_cua.guard.paths import Paths
 from mio_cua.guard.secrets import read_secrets
 from mio_cua.guard.stop import stop_key
-from mio_cua.records.format import Result, Started
+from mio_cua.records.format import Finished, Result, Started, TargetWindow
 from mio_cua.records.writer import Recorder, new_run, new_task_id
 from mio_cua.scene.graph import Scene
 from mio_cua.session.activity import Activity
@@ -39,14 +35,14 @@ from mio_cua.session.environment import Environment
 from mio_cua.session.events import Acted, Listener, Notice, Observed
 from mio_cua.session.outcome import RunOutcome, Verdict
 from mio_cua.session.pending import Pending
-from mio_cua.session.recording import checkpoints, record_receipt, result_fields
+from mio_cua.session.recording import checkpoints, result_fields
 from mio_cua.session.shown import ShownScenes
 from mio_cua.session.start_window import StartWindow
 from mio_cua.session.steps import PerformedStep
 from mio_cua.session.verbs import Verbs
 from mio_cua.tools.catalog import BUILT_IN
 
-_SHORTEST_KEY = 8  # a local server's "key" is often a plain word, which must not vanish from the screen
+_MIN_KEY_CHARS = 8  # a local server's "key" is often a plain word, which must not vanish from the screen
 
 
 class Session(Verbs):
@@ -79,16 +75,12 @@ class Session(Verbs):
         self.persistent = persistent
         self.secrets: Mapping[str, str] = read_secrets(list(secrets))
         keys = {name: os.environ.get(name, "").strip() for name in (*key_variables(settings), TOKEN_VARIABLE)}
-        self.redactor = Redactor(
-            {**{name: key for name, key in keys.items() if len(key) >= _SHORTEST_KEY}, **self.secrets}
-        )
+        long_keys = {name: key for name, key in keys.items() if len(key) >= _MIN_KEY_CHARS}
+        self.redactor = Redactor({**long_keys, **self.secrets})
         self.environment = environment or Environment()
-        self.environment.options = replace(
-            self.environment.options,
-            virtual=settings.desktop == "virtual" or (settings.desktop is None and not has_display()),
-            withheld=frozenset({*keys, *self.secrets}),
-            tabs=settings.browser_tabs,
-        )
+        virtual = settings.desktop == "virtual" or (settings.desktop is None and not has_display())
+        withheld = frozenset({*keys, *self.secrets})
+        self.environment.options = replace(self.options, virtual=virtual, withheld=withheld, tabs=settings.browser_tabs)
         self.is_open = False
         self.steps = 0
         self.activity = Activity()
@@ -99,7 +91,6 @@ class Session(Verbs):
         self._channels = confirm, ask_client
         self._stop_key = stop_key(settings)
         self._executor: Executor | None = None
-        self._exits = contextlib.ExitStack()
         self._kill_switch: KillSwitch | None = None
 
     @property
@@ -143,20 +134,8 @@ class Session(Verbs):
         self.watch_kill_switch()
         if self.options.virtual and self.settings.desktop is None:
             self.notify(tr("There is no display, so a virtual desktop is used."))
-        scope, environment = self.scope, self.environment
-        desktop = environment.open_desktop(
-            scope, lambda name: Paths(self.options, self.settings).vet_upload(name), self._exits
-        )
-        for note in desktop.notes:
-            self.notify(note)
-        confirmation = Confirmation(desktop, scope, self.source, *self._channels)
-        guard = Guard(desktop, self.options, self.source, scope, confirmation, self.notify)
-        self._exits.callback(guard.close)
-        try:
-            desktop.watch_key(self._stop_key, lambda: scope.stop(str(self._stop_key).upper()))
-        except DesktopError as error:
-            self.notify(str(error))
-            guard.lease.barred = str(error) if desktop.shared_as else ""
+        environment, scope = self.environment, self.scope
+        desktop, guard = environment.open_guarded(self.source, scope, self._stop_key, self._channels, self.notify)
         runtime, runner = environment.build_engine(desktop, guard, scope, self.redactor, bool(self.secrets))
         self._executor = Executor(runtime, self.tools, self.secrets, runner)
         self.activity = Activity()
@@ -173,30 +152,28 @@ class Session(Verbs):
             confirmation.offer_unlock(self.settings.confirm_timeout_s)
             raise Stopped("Stopped by {by}.", "A person can lift that with `mio-cua unlock`.", by=self.scope.stopped_by)
 
-    def note_shown(self) -> Scene:
-        """Note that the caller has been shown the latest scene, and return it."""
+    def note_shown(self) -> None:
+        """Note that the caller has been shown the latest scene."""
         self.shown.add(self.runtime.target_window.id, self.runtime.scene)
-        return self.runtime.scene
 
-    def show_scene(self) -> Scene:
-        """Observe the target for the caller, and tell the listener."""
-        self.runtime.observer.refresh()
-        self.emit(Observed(self.runtime.scene))
-        return self.note_shown()
+    def announce_scene(self) -> Scene:
+        """Observe the target, and send the scene to the listener."""
+        self.emit(Observed(scene := self.runtime.observer.refresh()))
+        return scene
 
     def observe(self) -> Scene:
         """Return a fresh scene. Ids and coordinates in later calls mean what they mean in it."""
         self.check_unlocked()
         self.start_window.reveal()
-        return self.show_scene()
+        scene = self.announce_scene()
+        self.note_shown()
+        return scene
 
     def call(self, tool: str, /, **args: Any) -> Receipt:
         """Call any tool by name, and return its receipt whatever that says."""
         kind = self.tools.get(tool)
-        by_position = [
-            name for mark in (Arg.NODE_ID, Arg.X, Arg.POINTS) for name in (kind.arguments(mark) if kind else ())
-        ]
-        locator = Locator(self.shown.latest if args.keys() & by_position else None)
+        by_position = kind and any(args.keys() & kind.arguments(mark) for mark in (Arg.NODE_ID, Arg.X, Arg.POINTS))
+        locator = Locator(self.shown.latest if by_position else None)
         receipt = self.perform(Call(tool=tool, args=args), locator, CallOptions(can_hold=False)).receipt
         if kind and kind.spec.gives_ids and receipt.delivered:
             self.note_shown()
@@ -218,9 +195,8 @@ class Session(Verbs):
             execution = Execution(Receipt(action=self.executor.preview(call).action, effect="refused", detail=refusal))
         else:
             try:
-                execution = self.executor.execute(
-                    call, locator, options, checkpoints(recorder, self.steps, scenes.append)
-                )
+                phases = checkpoints(recorder, self.steps, scenes.append)
+                execution = self.executor.execute(call, locator, options, phases)
             finally:
                 recorder.withhold(runtime.input_state.passwords)
         receipt = execution.receipt
@@ -250,26 +226,24 @@ class Session(Verbs):
 
     def record_receipt(self, call: Call, receipt: Receipt, saved: dict[str, str]) -> None:
         assert self.recorder
-        record_receipt(self.recorder, self.runtime, self.steps, receipt, saved)
+        look, window = self.recorder.look(self.runtime.observation), self.runtime.scene.window
+        target = window and TargetWindow(id=window.id, pid=window.pid, title=window.title)
+        self.recorder.add(Finished(step=self.steps, look=look, receipt=receipt, saved=saved, window=target))
         self.emit(Acted(self.steps, call, receipt))
 
     def finish_record(self, outcome: RunOutcome, pending: Sequence[Pending] = (), **fields: Any) -> Result:
         """Set `result`, and write it to the record if there is one. That may raise RecordError."""
         recorder, self.recorder = self.recorder, None
-        stored = (
-            {"task_id": recorder.task_id, "duration": recorder.elapsed, "artifacts": str(recorder.folder)}
-            if recorder
-            else {"task_id": new_task_id()}
-        )
-        self.result = Result(
-            steps=self.steps, **result_fields(outcome, self.activity, pending, self.redact) | stored | fields
-        )
+        fields = result_fields(outcome, self.activity, pending, self.redact) | fields
+        if recorder:
+            fields = {"duration": recorder.elapsed, "artifacts": str(recorder.folder)} | fields
+        self.result = Result(task_id=recorder.task_id if recorder else new_task_id(), steps=self.steps, **fields)
         if recorder:
             recorder.finish(self.result)
         return self.result
 
     def __enter__(self) -> Self:
-        self.artifacts: Path = self.start_record({"window": self._window}, "session").folder
+        self.artifacts = self.start_record({"window": self._window}, "session").folder
         try:
             self.start(self._window)
             self.runtime.observer.refresh()
@@ -280,7 +254,7 @@ class Session(Verbs):
             raise
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         """Raise ActionError if a save, or other work in flight, is lost with a virtual desktop."""
         pending: list[Pending] = []
         loses_work = False
@@ -302,7 +276,7 @@ class Session(Verbs):
 
     def leave_desktop(self) -> None:
         """Close the desktop. The session can be started again."""
-        with self._exits, contextlib.suppress(DesktopError):
+        with self.environment.exits, contextlib.suppress(DesktopError):
             if self.is_open:
                 self.is_open = False
                 self.runtime.held.release_all()

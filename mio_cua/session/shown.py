@@ -1,4 +1,4 @@
-"""The scenes that the caller has been shown, which give its ids and coordinates their meaning."""
+"""The scenes that the caller has been shown. Its ids and coordinates refer to these."""
 
 from mio_cua.scene.graph import Scene
 

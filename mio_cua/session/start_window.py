@@ -1,7 +1,8 @@
-"""Keeps the window that was merely active at the start from the planner and the record, until the task needs it."""
+"""Hides the window that happened to be active at the start from the planner and the record, until it is needed."""
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from mio_cua.core.errors import ActionError
 from mio_cua.engine.calls import Call
@@ -11,13 +12,14 @@ from mio_cua.engine.tool import Catalog
 from mio_cua.scene.graph import Window
 
 
+@dataclass
 class StartWindow:
-    def __init__(self, runtime: Runtime, tools: Catalog) -> None:
-        self._runtime, self._tools = runtime, tools
-        self._hidden: Window | None = None
+    _runtime: Runtime
+    _tools: Catalog
+    _hidden: Window | None = None
 
     def hide_unless_needed(self, task: str, first_calls: Sequence[Call], by_default: bool | None) -> None:
-        """Decide by the planner's first calls, else `by_default`, or with None by whether the task is about it."""
+        """Decide by the planner's first calls, or else `by_default`. With None, hide it unless the task is about it."""
         disclosure = self._runtime.guard.disclosure
         disclosure.start_task(task)
         if not (window := self._window()):
@@ -44,7 +46,7 @@ class StartWindow:
         self._hidden = None
 
     def prepare_for(self, call: Call) -> None:
-        """Called before a step is recorded."""
+        """Reveal the window that the call needs, before its step is recorded."""
         tool = self._tools.get(call.tool)
         if self._runtime.target_window.id or (tool and tool.uses_target_window(call.args)):
             self.reveal()
@@ -55,19 +57,13 @@ class StartWindow:
                 self._runtime.observer.refresh()
 
     def _window(self) -> Window | None:
-        runtime = self._runtime
-        return (
-            next((w for w in runtime.windows.allowed() if w.id == runtime.target_window.id), None)
-            if not runtime.target_window.is_chosen
-            else None
-        )
+        target = self._runtime.target_window
+        windows = () if target.is_chosen else self._runtime.windows.allowed()
+        return next((window for window in windows if window.id == target.id), None)
 
     def _is_used_by(self, calls: Sequence[Call], by_default: bool | None) -> bool | None:
         for call in calls:
-            if not (tool := self._tools.get(call.tool)):
-                continue
-            if tool.uses_target_window(call.args):
-                return True
-            if tool.spec.chooses_target:
-                return False
+            tool = self._tools.get(call.tool)
+            if tool and (tool.uses_target_window(call.args) or tool.spec.chooses_target):
+                return tool.uses_target_window(call.args)
         return by_default

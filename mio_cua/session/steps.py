@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from mio_cua.engine.calls import Receipt
-from mio_cua.engine.spec import Intent
+from mio_cua.engine.evidence import Evidence
+from mio_cua.engine.spec import Arg, Intent
 from mio_cua.engine.tool import Tool
 from mio_cua.scene.graph import Node, Scene
-from mio_cua.tools.keyboard import Type
 
 
 @dataclass(frozen=True)
@@ -21,19 +21,29 @@ class PerformedStep:
 
     @property
     def node(self) -> Node | None:
-        """The node that it was aimed at. A written step may have waited for it, so either scene may have it."""
+        """Its target. A written step may have waited for that, so either scene may have it."""
         id_ = self.receipt.node_id or 0
         return self.before.by_id.get(id_) or self.after.by_id.get(id_)
 
     @property
     def in_dialog(self) -> bool:
         """Whether its input went to a dialog."""
-        dialogs = [surface for surface in self.before.surfaces if surface.kind == "dialog"]
-        if self.node and self.node.surface in {
-            surface.id for surface in self.before.surfaces if surface.kind != "popup"
-        }:
-            return self.node.surface in {dialog.id for dialog in dialogs}
-        return any(dialog.modal or dialog.active for dialog in dialogs)
+        surface = self.node and self.before.surface_of(self.node)
+        if surface and surface.kind != "popup":
+            return surface.kind == "dialog"
+        return any(other.kind == "dialog" and (other.modal or other.active) for other in self.before.surfaces)
+
+    @property
+    def typed(self) -> list[str]:
+        return [vars(self.tool)[name] for name in self.tool.arguments(Arg.TYPED)]
+
+    @property
+    def condition(self) -> Evidence | None:
+        """What it confirmed, if it is a check or a wait that passed."""
+        if self.tool.spec.waits_for != "condition" or not self.receipt.delivered:
+            return None
+        given = self.tool.model_dump(include=set(Evidence.model_fields), exclude_defaults=True)
+        return Evidence.model_construct(**given) if given.keys() - {"absent"} else None
 
     @property
     def intent(self) -> Intent:
@@ -41,9 +51,8 @@ class PerformedStep:
 
     @property
     def commits(self) -> bool:
-        """Whether it may have set work going."""
-        typed_enter = isinstance(self.tool, Type) and "\n" in self.tool.text
-        return typed_enter or self.intent in ("commit", "save", "acknowledge")
+        """Whether it may have started work in the application."""
+        return self.intent in ("commit", "save", "acknowledge") or any("\n" in text for text in self.typed)
 
     @property
     def changes(self) -> bool:

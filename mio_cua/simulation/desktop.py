@@ -12,7 +12,7 @@ import psutil
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord
-from mio_cua.desktop.common.gestures import Button, Direction, Keyboard
+from mio_cua.desktop.common.gestures import Keyboard
 from mio_cua.desktop.common.launching import Launch, Launcher
 from mio_cua.desktop.common.real_pointer import RealPointer
 from mio_cua.desktop.common.tree_access import Tree, TreeAccess
@@ -25,29 +25,38 @@ from mio_cua.simulation.screens import SimulatedScreen
 from mio_cua.vision.images import Frame
 
 
+def _no_input(*arguments: object, **named: object) -> NoReturn:
+    raise ActionError("The scenario has no recording of this action.")
+
+
 class SimulatedDesktop(Desktop):
     shared_as = ""
+    activate = close_window = _no_input
 
     def __init__(self, scenario: Scenario, file: Path, options: SimulatedOptions, scope: CancelScope) -> None:
-        self.scenario, self.options, self._exits = scenario, options, contextlib.ExitStack()
+        self.scenario = scenario
+        self.options = options
         self.screen = functools.lru_cache(8)(lambda id_: SimulatedScreen(scenario.whole(id_), file.parent))
-        self.at, self._clipboard = next(iter(scenario.by_id)), scenario.clipboard
+        self.screen_id = next(iter(scenario.by_id))
         self.pointer, self.keyboard = _NoPointer(scope, self.answers), _NoKeyboard(scope, self.answers)
-        self.tree, self.launcher = _StoredTree(self), _NoLauncher({}, options, scope, self.windows)
+        self.tree = _StoredTree(self)
+        self.launcher = _NoLauncher({}, options, scope, self.windows)
+        self._clipboard = scenario.clipboard
+        self._exits = contextlib.ExitStack()
 
     @property
     def shown(self) -> SimulatedScreen:
-        return self.screen(self.at)
+        return self.screen(self.screen_id)
 
-    def by_itself(self, start: str) -> list[str]:
-        """The screen, and those that follow it with no action."""
-        line = [start]
-        while (then := self.scenario.by_id[line[-1]].then) and then not in line:
-            line.append(then)
-        return line
+    def without_action(self, start: str) -> list[str]:
+        """Return the screen, and those that follow it with no action."""
+        chain = [start]
+        while (then := self.scenario.by_id[chain[-1]].then) and then not in chain:
+            chain.append(then)
+        return chain
 
     def let_time_pass(self) -> None:
-        self.at = self.shown.screen.then or self.at
+        self.screen_id = self.shown.screen.then or self.screen_id
 
     def windows(self) -> list[Window]:
         return self.shown.windows
@@ -76,12 +85,6 @@ class SimulatedDesktop(Desktop):
     def answers(self, window: Window, timeout_s: float) -> bool:
         return True
 
-    def activate(self, window: Window) -> None:
-        _no_input()
-
-    def close_window(self, window: Window) -> None:
-        _no_input()
-
     def clipboard_get(self) -> str:
         return self._clipboard
 
@@ -92,11 +95,9 @@ class SimulatedDesktop(Desktop):
         """There is no keyboard; Ctrl+C and the stop switch work."""
 
 
-def _no_input() -> NoReturn:
-    raise ActionError("A scenario takes only the actions that it holds.")
-
-
 class _StoredTree(TreeAccess):
+    invoke = insert_text = _no_input
+
     def __init__(self, desktop: SimulatedDesktop) -> None:
         self._desktop = desktop
 
@@ -109,24 +110,14 @@ class _StoredTree(TreeAccess):
     def value(self, ref: str) -> str:
         return next((element.value or "" for element in self._desktop.shown.tree if element.ref == ref), "")
 
-    def invoke(self, ref: str) -> None:
-        _no_input()
-
-    def insert_text(self, ref: str, text: str, replace: bool) -> None:
-        _no_input()
-
 
 class _NoLauncher(Launcher):
-    """Any name is an application, since this machine's own are not looked at."""
+    """Takes any name for an application, without looking at those of this machine."""
+
+    _url = _document = _start = _no_input
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch:
         return Launch(name, (name, *arguments))
-
-    def _url(self, scheme: str, url: str) -> Launch:
-        _no_input()
-
-    def _document(self, path: Path) -> None:
-        _no_input()
 
     def _names(self) -> Iterable[str]:
         return ()
@@ -134,30 +125,16 @@ class _NoLauncher(Launcher):
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         return False
 
-    def _start(self, argv: Sequence[str], behind: bool) -> int:
-        _no_input()
-
 
 class _NoPointer(RealPointer):
+    _warp = _button = _wheel = _released_if_we_die = _no_input
+
     def position(self) -> Point:
         return 0, 0
 
     def reaches(self, point: Point, window: Window) -> bool:
         return True
 
-    def _warp(self, point: Point) -> None:
-        _no_input()
-
-    def _button(self, button: Button, *downs: bool) -> None:
-        _no_input()
-
-    def _wheel(self, direction: Direction) -> None:
-        _no_input()
-
-    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
-        _no_input()
-
 
 class _NoKeyboard(Keyboard):
-    def press(self, window: Window, chord: Chord) -> None:
-        _no_input()
+    press = _no_input

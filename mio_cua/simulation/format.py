@@ -1,6 +1,5 @@
 """A scenario's file: screens, the actions between them, and the expected end. docs/scenarios.md describes it."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -13,8 +12,8 @@ from mio_cua.core.user_files import FieldError, StrictModel, VersionedModel, loa
 from mio_cua.scene.graph import ROLES, Role
 from mio_cua.steps.printer import WrittenCall
 
-MAX_MIB, MOST_SCREENS = 4, 2000
-_FURTHEST = 20_000  # pixels
+MAX_MIB, MAX_SCREENS = 4, 2000
+_MAX_PIXELS = 20_000
 _ROLE_NAMES: dict[Role, str] = {
     "field": "input edit textbox textfield entry searchbox",
     "combo": "combobox dropdown select",
@@ -29,15 +28,14 @@ _ROLE_OF = {name: role for role, names in _ROLE_NAMES.items() for name in names.
 _SOURCE_OF = {"tree": "tree", "uia": "tree", "both": "both", "merged": "both"}
 
 
-def _whole(given: Any) -> Any:
-    return (
-        round(float(given)) if isinstance(given, str) and given.replace(".", "", 1).lstrip("-").isdecimal() else given
-    )
+def _rounded(given: Any) -> Any:
+    is_number = isinstance(given, str) and given.replace(".", "", 1).lstrip("-").isdecimal()
+    return round(float(given)) if is_number else given
 
 
-FieldPath = Annotated[int, BeforeValidator(_whole), Field(ge=-_FURTHEST, le=_FURTHEST)]
-Size = Annotated[FieldPath, Field(ge=0)]
-Bbox = tuple[FieldPath, FieldPath, Size, Size]
+_Coordinate = Annotated[int, BeforeValidator(_rounded), Field(ge=-_MAX_PIXELS, le=_MAX_PIXELS)]
+Size = Annotated[_Coordinate, Field(ge=0)]
+Bbox = tuple[_Coordinate, _Coordinate, Size, Size]
 ScenarioFiles = dict[str, str | None]  # a path that ends in / is a folder, and no content removes it
 
 
@@ -81,7 +79,7 @@ class ScreenWindow(StrictModel):
 class Action(StrictModel):
     do: WrittenCall
     to: str
-    element: int | None = None  # what it is aimed at; else the step's own target is looked up
+    element: int | None = None  # its target; else the step's own target is looked up
     to_element: int | None = None
     effect: Literal["confirmed", "failed"] | None = None
     detail: str = ""
@@ -104,7 +102,7 @@ class Screen(StrictModel):
     gone: tuple[int, ...] = ()
     elements: list[ScreenElement] = Field(default_factory=list)
     actions: list[Action] = Field(default_factory=list)
-    then: str | None = None  # the screen that comes by itself
+    then: str | None = None  # the screen that follows with no action
 
 
 INHERITED = ("window", "active_window", "app", "bbox", "dialogs", "others")
@@ -121,7 +119,7 @@ class Scenario(VersionedModel, Screen):
     home: str | None = None
     files: ScenarioFiles = Field(default_factory=dict)
     clipboard: str = ""
-    screens: list[Screen] = Field(default_factory=list, max_length=MOST_SCREENS)
+    screens: list[Screen] = Field(default_factory=list, max_length=MAX_SCREENS)
     end: str | None = None
 
     @cached_property
@@ -129,7 +127,7 @@ class Scenario(VersionedModel, Screen):
         return {screen.id: screen for screen in self.screens or [self]}
 
     @model_validator(mode="after")
-    def _joined_up(self) -> Self:
+    def _check_references(self) -> Self:
         if self.screens and (own := next(iter(self.model_fields_set & set(Screen.model_fields)), None)):
             raise FieldError(tr("with `screens`, this belongs in one of them"), own)
         earlier: set[str] = set()
@@ -140,31 +138,28 @@ class Scenario(VersionedModel, Screen):
             if screen.like and screen.like not in earlier:
                 raise FieldError(tr("no earlier screen has this id"), "screens", number, "like")
             earlier.add(screen.id)
-        for place, id_ in self._references():
+        references: list[tuple[tuple[str | int, ...], str | None]] = [(("end",), self.end)]
+        for path, screen in self.screens_with_paths():
+            references.append(((*path, "then"), screen.then))
+            references += [((*path, "actions", n, "to"), action.to) for n, action in enumerate(screen.actions)]
+        for path, id_ in references:
             if id_ is not None and id_ not in self.by_id:
-                raise FieldError(tr("no screen has this id"), *place)
+                raise FieldError(tr("no screen has this id"), *path)
         if self.like:
             raise FieldError(tr("no earlier screen has this id"), "like")
         return self
 
-    def placed_screens(self) -> list[tuple[tuple[str | int, ...], Screen]]:
+    def screens_with_paths(self) -> list[tuple[tuple[str | int, ...], Screen]]:
         return [(("screens", number), screen) for number, screen in enumerate(self.screens)] or [((), self)]
 
-    def _references(self) -> Iterator[tuple[tuple[str | int, ...], str | None]]:
-        yield ("end",), self.end
-        for place, screen in self.placed_screens():
-            yield (*place, "then"), screen.then
-            for number, action in enumerate(screen.actions):
-                yield (*place, "actions", number, "to"), action.to
-
     def whole(self, id_: str) -> Screen:
-        """The screen with all that it has from those that it is like, and with an id for each element."""
-        line = [self.by_id[id_]]
-        while line[-1].like:
-            line.append(self.by_id[line[-1].like])
+        """Return the screen with all that it inherits through `like`, and with an id for each element."""
+        chain = [self.by_id[id_]]
+        while chain[-1].like:
+            chain.append(self.by_id[chain[-1].like])
         fields: dict[str, Any] = {}
         elements: dict[object, ScreenElement] = {}
-        for screen in reversed(line):
+        for screen in reversed(chain):
             fields |= {name: getattr(screen, name) for name in INHERITED if name in screen.model_fields_set}
             for gone in screen.gone:
                 elements.pop(gone, None)
@@ -177,7 +172,7 @@ class Scenario(VersionedModel, Screen):
             element if isinstance(key, int) and key > 0 else element.model_copy(update={"id": max(unused, 1) + count})
             for count, (key, element) in enumerate(elements.items())
         ]
-        return line[0].model_copy(update=fields | {"elements": numbered})
+        return chain[0].model_copy(update=fields | {"elements": numbered})
 
 
 def load_scenario(path: Path, encoding: str | None = None) -> Scenario:

@@ -1,7 +1,9 @@
-"""Whether a call is the action that a scenario holds. One that must have the same effect counts as the same."""
+"""Matches a call to a scenario's recorded action. One that must have the same effect counts as the same."""
 
+import contextlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,9 @@ from mio_cua.core.textmatch import literal, matches, normalize
 from mio_cua.desktop.common.app_kinds import kind_of
 from mio_cua.engine.selectors import ResolvedTarget, points_on
 from mio_cua.engine.spec import Arg
-from mio_cua.engine.tool import NodeTool, Tool
+from mio_cua.engine.tool import Catalog, NodeTool, Tool
 from mio_cua.routines.partial_steps import completed
-from mio_cua.scene.graph import CONTAINERS, PICTURES, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, PICTURES, Scene
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import find_window
 from mio_cua.simulation.desktop import SimulatedDesktop
@@ -24,17 +26,19 @@ from mio_cua.tools.pointer import Click, Drag
 from mio_cua.tools.windows import CloseWindow, FocusWindow, LaunchApp
 
 _ENTER = Key(keys="enter")
-_SAME_SPOT = 12  # pixels, on a canvas
+_MAX_DISTANCE = 12  # pixels, on a canvas
 
 
+@dataclass
 class RecordedPath:
-    def __init__(self, desktop: SimulatedDesktop, tools: Mapping[str, type[Tool]]) -> None:
-        self._desktop, self._tools = desktop, tools
-        self._lacks_enter: Action | None = None
+    _desktop: SimulatedDesktop
+    _tools: Catalog
+    _lacks_enter: Action | None = None  # a recorded text was typed, but not yet its Enter
 
     def follow(self, tool: Tool, target: ResolvedTarget | None, scene: Scene) -> list[Action] | None:
-        """The actions that the call completes, from the screen that is shown. None if it leaves the path."""
-        at, lacks_enter, self._lacks_enter = self._desktop.at, self._lacks_enter, None
+        """Return the actions that the call completes from the current screen, or None if it leaves the path."""
+        at = self._desktop.screen_id
+        lacks_enter, self._lacks_enter = self._lacks_enter, None
         if lacks_enter:
             return [lacks_enter] if tool == _ENTER else None
         if action := self._action(at, tool, target, scene):
@@ -49,16 +53,14 @@ class RecordedPath:
         return [typed, entered] if typed and entered else None
 
     def _action(self, start: str, tool: Tool, target: ResolvedTarget | None, scene: Scene) -> Action | None:
-        for shown in map(self._desktop.screen, self._desktop.by_itself(start)):
+        for shown in map(self._desktop.screen, self._desktop.without_action(start)):
             for action in shown.screen.actions:
-                try:
-                    if self._is(action, shown.scene if shown.screen.elements else scene, tool, target, scene):
+                with contextlib.suppress(ActionError):  # its target, or its window, is not on that screen
+                    if self._matches(action, shown.scene if shown.screen.elements else scene, tool, target, scene):
                         return action
-                except ActionError:  # its target, or its window, is not on that screen
-                    continue
         return None
 
-    def _is(self, action: Action, then: Scene, tool: Tool, target: ResolvedTarget | None, scene: Scene) -> bool:
+    def _matches(self, action: Action, then: Scene, tool: Tool, target: ResolvedTarget | None, scene: Scene) -> bool:
         recorded = self._tools[action.do.tool].model_validate(action.do.args)
         if isinstance(tool, LaunchApp) and isinstance(recorded, LaunchApp):
             app = normalize(self._desktop.screen(action.to).screen.app)
@@ -66,16 +68,17 @@ class RecordedPath:
             return same or (normalize(tool.command) == app and bool(kind_of(recorded.command)))
         if isinstance(tool, FocusWindow | CloseWindow) and isinstance(recorded, type(tool)):
             return self._window(tool.title, scene) == self._window(recorded.title, scene)
-        meant = _recorded_aim(action, recorded, then)
-        if isinstance(tool, Select) and isinstance(recorded, Select) and meant:
-            chosen = self._desktop.screen(action.to).scene.by_id.get(meant.node.id)
+        expected = _recorded_target(action, recorded, then)
+        if isinstance(tool, Select) and isinstance(recorded, Select) and expected:
+            chosen = self._desktop.screen(action.to).scene.by_id.get(expected.node.id)
             if any(matches(name, tool.option) for name in (recorded.option, (chosen and chosen.value) or "")):
                 tool = tool.model_copy(update={"option": recorded.option})
-        if _gesture(tool, target) != _gesture(recorded, meant):
+        if _gesture(tool, target) != _gesture(recorded, expected):
             return False
-        if isinstance(tool, Type) and (target or meant):  # into a field, or at its caret
-            target, meant = target or _at_focus(scene), meant or _at_focus(then)
-        return _hits(target, scene, meant, then) and _hits(target and target.end, scene, meant and meant.end, then)
+        if isinstance(tool, Type) and (target or expected):  # into a field, or at its caret
+            target, expected = target or _at_focus(scene), expected or _at_focus(then)
+        pairs = (target, expected), (target and target.end, expected and expected.end)
+        return all(_hits(ours, scene, theirs, then) for ours, theirs in pairs)
 
     def _window(self, title: str | None, scene: Scene) -> str:
         return (find_window(self._desktop.windows(), title) if title else keyboard_surface(scene.surfaces)).id
@@ -89,15 +92,15 @@ def _opens(tool: LaunchApp, path: Callable[[str], Path]) -> str:
     return kind_of(tool.command) or normalize(str(path(tool.command)))
 
 
-def _recorded_aim(action: Action, tool: Tool, then: Scene) -> ResolvedTarget | None:
+def _recorded_target(action: Action, tool: Tool, then: Scene) -> ResolvedTarget | None:
     if not action.element or not isinstance(tool, NodeTool) or tool.selector.point:
-        return tool.model_copy(update=completed(tool.spec.name, action.do.args, then)).resolve(then, then)
+        return tool.model_copy(update=completed(tool.spec, action.do.args, then)).resolve(then, then)
     ids = {"element_id": action.element} | ({"to_element_id": action.to_element} if isinstance(tool, Drag) else {})
     return tool.model_copy(update=ids).resolve(then, then)
 
 
 def _gesture(tool: Tool, target: ResolvedTarget | None) -> tuple[str, dict[str, Any]]:
-    """What it does, wherever that is."""
+    """Return what the call does, without its target."""
     if isinstance(tool, Check):
         return _gesture(Click(element_id=1), target)
     if isinstance(tool, Key):
@@ -106,22 +109,17 @@ def _gesture(tool: Tool, target: ResolvedTarget | None) -> tuple[str, dict[str, 
         replaces = tool.replaces(target.node if target else None)
         return tool.spec.name, {"text": tool.text, "replace": replaces and not (target and not target.node.value)}
     pointing = (name for mark in (Arg.NODE_ID, Arg.X, Arg.Y) for name in tool.arguments(mark))
-    return tool.spec.name, map_strings(
-        tool.model_dump(exclude={*NodeTool.model_fields, "to_target", *pointing}), literal
-    )
+    args = tool.model_dump(exclude={*NodeTool.model_fields, "to_target", *pointing})
+    return tool.spec.name, map_strings(args, literal)
 
 
-def _hits(target: ResolvedTarget | None, scene: Scene, meant: ResolvedTarget | None, then: Scene) -> bool:
-    """By where the pointer would land, since a scene that is perceived anew has other ids."""
-    if not (target and meant):
-        return not (target or meant)
-    point, node = next(iter(points_on(target, scene)), target.node.box.center), meant.node
-    if meant.point and (node.role in PICTURES | CONTAINERS or node.role == "textarea"):
-        return math.dist(point, meant.point) <= _SAME_SPOT
-    if _outline(target.node) == _outline(node):
+def _hits(target: ResolvedTarget | None, scene: Scene, expected: ResolvedTarget | None, then: Scene) -> bool:
+    """Compare targets by where the pointer would land, since a scene that is read again has other ids."""
+    if not (target and expected):
+        return not (target or expected)
+    point, node = next(iter(points_on(target, scene)), target.node.box.center), expected.node
+    if expected.point and (node.role in PICTURES | CONTAINERS or node.role == "textarea"):
+        return math.dist(point, expected.point) <= _MAX_DISTANCE
+    if (target.node.role, target.node.text, target.node.box) == (node.role, node.text, node.box):
         return True
     return node.box.contains(point) and (node.role not in CONTAINERS or then.node_at(point) == node)
-
-
-def _outline(node: Node) -> tuple[object, ...]:
-    return node.role, node.text, node.box

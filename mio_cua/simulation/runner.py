@@ -38,18 +38,14 @@ class SimulatedRunner(ActionRunner):
         """Complete the names that the scenario's own steps give only a part of, from its screens."""
         written, tool = bound
         desktop, scenario = self._desktop, self._desktop.scenario
-        same_values = all(
-            runtime.variables.get(name) == scenario.variables[name]
-            for name in scenario.variables.keys() & variable_names(str(call.args))
-        )
-        if call not in self._own_steps or not same_values:
+        used = scenario.variables.keys() & variable_names(str(call.args))
+        if call not in self._own_steps or any(runtime.variables.get(name) != scenario.variables[name] for name in used):
             return bound
         is_recorded_read = tool.spec.kind == "read" and scenario.source.startswith("run ")
-        screens = [desktop.screen(id_) for id_ in desktop.by_itself(desktop.at)]
-        scenes = [
-            shown.scene for shown in screens if is_recorded_read or (tool.spec.kind == "input" and shown.screen.actions)
-        ]
-        whole = next(filter(None, (completed(tool.spec.name, tool.model_dump(), scene) for scene in scenes)), {})
+        screens = [desktop.screen(id_) for id_ in desktop.without_action(desktop.screen_id)]
+        is_input = tool.spec.kind == "input"
+        scenes = [shown.scene for shown in screens if is_recorded_read or (is_input and shown.screen.actions)]
+        whole = next(filter(None, (completed(tool.spec, tool.model_dump(), scene) for scene in scenes)), {})
         return BoundCall(written.model_copy(update=whole), tool.model_copy(update=whole))
 
     def run(self, ctx: ToolContext, bound: BoundCall) -> ToolResult:
@@ -63,15 +59,15 @@ class SimulatedRunner(ActionRunner):
             ctx.input.send("simulated input", None, lambda: None)
             return ToolResult(detail=tr("simulated; the scenario has only this screen"))
         if (actions := self._path.follow(written, target, ctx.scene)) is None:
-            held = [a for id_ in desktop.by_itself(desktop.at) for a in desktop.scenario.by_id[id_].actions]
+            held = [a for id_ in desktop.without_action(desktop.screen_id) for a in desktop.scenario.by_id[id_].actions]
             self.left_the_path = tr(
                 "The run left the recorded path on screen {screen}, with {action}. The scenario goes on with: {held}.",
-                screen=desktop.at,
+                screen=desktop.screen_id,
                 action=written.describe(target),
                 held="; ".join(describe_call(action.do) for action in held) or tr("none"),
             )
-            raise ActionError("A scenario takes only the actions that it holds.")
-        _note(ctx, written, target)
+            raise ActionError("The scenario has no recording of this action.")
+        _track_focus(ctx, written, target)
         ctx.input.send("simulated input", None, lambda: self._take(actions))
         if not actions:
             return ToolResult(detail=tr("simulated; the scenario has no screen from before the Enter"))
@@ -82,23 +78,23 @@ class SimulatedRunner(ActionRunner):
     def _off_screen(self, ctx: ToolContext, tool: Tool) -> ToolResult:
         if isinstance(tool, DeleteFile):  # the trash is the real one
             remove(path := ctx.paths.locate(tool.path))
-            outcome = ToolResult(True, str(path))
+            result = ToolResult(True, str(path))
         else:
-            outcome = tool.run(ctx)
+            result = tool.run(ctx)
         if tool.spec.kind == "write":
             self._desktop.let_time_pass()
-        return replace(outcome, output=outcome.output and self._desktop.options.unrooted(outcome.output))
+        return replace(result, output=result.output and self._desktop.options.unrooted(result.output))
 
     def _take(self, actions: Sequence[Action]) -> None:
         for action in actions:
             self._desktop.options.put(action.files)
-            self._desktop.at = action.to
+            self._desktop.screen_id = action.to
             if action.clipboard is not None:
                 self._desktop.clipboard_set(action.clipboard)
 
 
-def _note(ctx: ToolContext, tool: Tool, target: ResolvedTarget | None) -> None:
-    """The guard judges a key by the input before it."""
+def _track_focus(ctx: ToolContext, tool: Tool, target: ResolvedTarget | None) -> None:
+    """Tell the guard of the input, since it judges a key by the input before it."""
     scene, focus_tracker = ctx.scene, ctx.guard.focus_tracker
     if target:
         focus_tracker.note_click(scene, target.node)

@@ -13,7 +13,7 @@ from mio_cua.simulation.format import ScenarioFiles
 
 
 def full_name(text: str, folder: str, home: str) -> str:
-    """A path of either system as one from "/", with no ".." in it. A drive is the first folder."""
+    """Return a Windows or POSIX path as a normalized absolute one. A drive becomes the first folder."""
 
     def rooted(path: str) -> str:
         path = path.replace("\\", "/")
@@ -54,9 +54,8 @@ class SimulatedOptions(DesktopOptions):
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content.encode(errors="replace"))
             except (OSError, ValueError) as error:
-                raise UsageError(
-                    "Can't write {path}: {why}.", path=name, why=getattr(error, "strerror", error)
-                ) from None
+                why = getattr(error, "strerror", error)
+                raise UsageError("Can't write {path}: {why}.", path=name, why=why) from None
 
 
 def remove(path: Path) -> None:

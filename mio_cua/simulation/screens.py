@@ -13,7 +13,7 @@ from mio_cua.scene.surfaces import blocked, covers, uncovered
 from mio_cua.simulation.format import Screen, ScreenElement, ScreenWindow
 from mio_cua.vision.images import Frame, load_image
 
-_USUAL = Box(0, 0, 800, 600)
+_DEFAULT_BOX = Box(0, 0, 800, 600)
 _LINE = 32  # pixels for each element that has no box
 
 
@@ -35,17 +35,15 @@ class SimulatedScreen:
     def _placed(self) -> list[tuple[ScreenElement, Box]]:
         elements = self.screen.elements
         top = max((Box(*element.bbox).bottom for element in elements if element.bbox), default=0)
-        return [
-            (element, Box(*element.bbox) if element.bbox else Box(8, top + 8 + count * _LINE, 240, _LINE - 8))
-            for count, element in enumerate(elements)
-        ]
+        lines = (Box(8, top + 8 + index * _LINE, 240, _LINE - 8) for index in range(len(elements)))
+        return [(element, Box(*element.bbox or line)) for element, line in zip(elements, lines, strict=True)]
 
     @cached_property
     def surfaces(self) -> tuple[Window, ...]:
         screen = self.screen
         if not (screen.window or screen.active_window or screen.elements or screen.image):
             return ()
-        around = Box.around([self.frame.box if self.frame else _USUAL, *(box for _, box in self._placed)])
+        around = Box.around([self.frame.box if self.frame else _DEFAULT_BOX, *(box for _, box in self._placed)])
         main = Window(screen.window or "main", screen.active_window, Box(*screen.bbox or around), screen.app)
         surfaces = [main, *(fast_replace(_window(dialog, main.box), owner=main.id) for dialog in screen.dialogs)]
         front = [surface for surface in surfaces if surface.kind in ("window", "dialog")][-1]
@@ -53,7 +51,7 @@ class SimulatedScreen:
 
     @property
     def windows(self) -> list[Window]:
-        return [*(_window(other, _USUAL) for other in reversed(self.screen.others)), *self.surfaces]
+        return [*(_window(other, _DEFAULT_BOX) for other in reversed(self.screen.others)), *self.surfaces]
 
     @cached_property
     def _nodes(self) -> list[tuple[Node, Element]]:
@@ -76,26 +74,24 @@ class SimulatedScreen:
 
     @cached_property
     def scene(self) -> Scene:
-        """As it was recorded."""
+        """The scene as it was recorded."""
         nodes: list[Node] = []
         for surface in reversed(self.surfaces):
-            above, shut = (
-                covers(surface.id, self.surfaces),
-                {"blocked"} if surface.id in blocked(self.surfaces) else set(),
-            )
+            above = covers(surface.id, self.surfaces)
+            added = {"blocked"} if surface.id in blocked(self.surfaces) else set()
             own = [node for node, _ in self._nodes if node.surface == surface.id and uncovered(node.box, above)]
-            for node in relate(own, _without_rings(self.tree), nodes[-1].row + 1 if nodes else 0):
-                marked = fast_replace(node, states=node.states | shut)
+            for node in relate(own, _without_cycles(self.tree), nodes[-1].row + 1 if nodes else 0):
+                marked = fast_replace(node, states=node.states | added)
                 nodes.append(fast_replace(marked, actions=candidates(marked)))
         return Scene(next(iter(self.surfaces), None), self.surfaces, tuple(nodes))
 
 
-def _window(given: ScreenWindow, usual: Box) -> Window:
-    return Window(given.id, given.title, Box(*given.bbox or usual), given.app, kind=given.kind, modal=given.modal)
+def _window(given: ScreenWindow, default: Box) -> Window:
+    return Window(given.id, given.title, Box(*given.bbox or default), given.app, kind=given.kind, modal=given.modal)
 
 
-def _without_rings(elements: list[Element]) -> list[Element]:
-    """A file that is written by hand can make an element its own ancestor."""
+def _without_cycles(elements: list[Element]) -> list[Element]:
+    """Break the cycles of parents that a hand-written file can have."""
     parents = {element.ref: element.parent for element in elements}
     for ref in parents:
         seen, at = {ref}, parents[ref]

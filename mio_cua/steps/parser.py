@@ -17,21 +17,20 @@ _BETWEEN = re.compile(rf"(?:\s|{SEPARATOR})*", re.IGNORECASE)
 
 
 def parse_steps(text: str, variables: Iterable[str] = ()) -> list[Call]:
-    """The calls that the text spells out. `variables` are the names that `${name}` may use."""
+    """Return the calls that the text spells out. `variables` are the names that `${name}` may use."""
     text = text.lstrip("\ufeff")
     calls: list[Call] = []
     known = set(variables)
     position = _skip(text, 0)
     while position < len(text) or not calls:
         call, position = _step(text, position, len(calls) + 1)
-        for name in variable_names(" ".join(map(str, call.args.values()))):
-            if name not in known:
-                raise UsageError(
-                    "Step {number} uses the variable {name}, which has no value.",
-                    "Give it one with --var {name}=VALUE, or read it in an earlier step.",
-                    number=len(calls) + 1,
-                    name=name,
-                )
+        if unknown := [name for name in variable_names(" ".join(map(str, call.args.values()))) if name not in known]:
+            raise UsageError(
+                "Step {number} uses the variable {name}, which has no value.",
+                "Give it one with --var {name}=VALUE, or read it in an earlier step.",
+                number=len(calls) + 1,
+                name=unknown[0],
+            )
         call.args = {key: unescape_unknown(v, known) if isinstance(v, str) else v for key, v in call.args.items()}
         known.add(call.args.get("save_as", ""))
         calls.append(call)

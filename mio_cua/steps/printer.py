@@ -16,10 +16,10 @@ from mio_cua.steps.grammar import fill_template
 from mio_cua.steps.parser import EXAMPLE, parse_steps
 from mio_cua.tools.catalog import spec_of
 
-_LONGEST = 160
+_MAX_CHARS = 160
 
 
-class _Spelled(StrictModel):
+class _ExplicitCall(StrictModel):
     tool: str
     args: dict[str, Any] = {}  # noqa: RUF012
 
@@ -38,9 +38,8 @@ def _as_text(call: Call) -> object:
 
 
 def describe_call(call: Call) -> str:
-    """For a message, so on one line and not too long."""
-    words = printable(as_step(call) or call_as_json(call)).replace("\n", "\\n")
-    return truncate(words, _LONGEST)
+    """Return the call on one short line, for a message."""
+    return truncate(printable(as_step(call) or call_as_json(call)).replace("\n", "\\n"), _MAX_CHARS)
 
 
 def call_as_json(call: Call) -> str:
@@ -51,10 +50,8 @@ def _parsed(step: str) -> Call:
     try:
         call, *more = parse_steps(step, variable_names(step.replace("$${", "${")))
     except UsageError:
-        example = EXAMPLE.split("; ")[1]
-        raise ValueError(
-            tr("{text} is not a plain step, such as {example}", text=quote(step, 80), example=example)
-        ) from None
+        text, example = quote(step, 80), EXAMPLE.split("; ")[1]
+        raise ValueError(tr("{text} is not a plain step, such as {example}", text=text, example=example)) from None
     if more:
         raise ValueError(tr("give one step here, not {count}", count=len(more) + 1))
     return call
@@ -62,7 +59,7 @@ def _parsed(step: str) -> Call:
 
 def _read(given: Any) -> Any:
     if isinstance(given, dict):
-        return Call(**dict(_Spelled.model_validate(given)))
+        return Call(**dict(_ExplicitCall.model_validate(given)))
     return _parsed(given) if isinstance(given, str) else given
 
 

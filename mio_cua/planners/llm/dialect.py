@@ -1,4 +1,4 @@
-"""How requests are put to this endpoint. Each refusal changes one thing, which then holds for the run."""
+"""The form of requests that this endpoint accepts. Each refusal changes one thing for the rest of the run."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mio_cua.config.providers import Endpoint
 
-_HIGHEST_TOKEN_LIMIT = 32768
+_MAX_TOKEN_LIMIT = 32768
 _NO_IMAGES = re.compile(r"image|vision|multimodal|mmproj|content must be a string|item type in content|content\.type")
 _NO_TOOLS = re.compile(r"\btools?\b|tool.?(call|use)|function.?call")
 
@@ -31,13 +31,10 @@ class Dialect:
         return cls(endpoint.images, profile.force_tools, "tools", fields, profile.json_schema)
 
     def adjust(self, refusal: str) -> str | None:
-        """Gives up whatever the refusal names, and returns its name; None if it names nothing that we sent."""
+        """Drop the feature that the refusal names, and return its name. Return None if it names nothing we sent."""
         refusal = refusal.lower()
-        if (
-            "max_tokens" in self.fields
-            and "max_tokens" in refusal
-            and "use 'max_completion_tokens'" in refusal.replace("`", "'").replace('"', "'")
-        ):
+        wants_new_name = re.search(r"""use ['"`]max_completion_tokens['"`]""", refusal)
+        if "max_tokens" in self.fields and "max_tokens" in refusal and wants_new_name:
             self.fields["max_completion_tokens"] = self.fields.pop("max_tokens")
             return "max_tokens"
         if "reasoning_effort to 'none'" in refusal and "reasoning_effort" not in {*self.fields, *self._refused}:
@@ -67,4 +64,4 @@ class Dialect:
 
     def allow_longer(self) -> None:
         for name in {"max_tokens", "max_completion_tokens"} & self.fields.keys():
-            self.fields[name] = min(2 * self.fields[name], _HIGHEST_TOKEN_LIMIT)
+            self.fields[name] = min(2 * self.fields[name], _MAX_TOKEN_LIMIT)

@@ -28,7 +28,7 @@ give its text as `target` (the whole text; * stands for any). Use x,y only where
 A picture, if there is one, shows the same ids, and x,y are its pixels.
 - Other windows are listed topmost first, some only by application: focus_window shows one.
 - Send up to {batch_limit} actions at once when you are sure of them. They stop at the first that fails, \
-and before pointer or key input with no `target` once a window, dialog or menu has opened or closed.
+and before pointer or key input with no `target` or element_id once a window or dialog has opened.
 - Each result is confirmed (read back), changed (with the changes), no_change (which can be right), \
 refused (nothing was sent) \
 or failed (partly sent: look before you repeat it). If something doesn't work, try another way.
@@ -69,18 +69,17 @@ def result_text(receipt: Receipt) -> str:
 
 
 def _outcome(receipt: Receipt) -> str:
-    """A model has no `near`, so it is given the remedy that it has."""
+    """Return the receipt's outcome, with a remedy that a model can use: it has no `near`."""
     return receipt.outcome.replace(tr("Say which one with `near`."), tr("Say which one by its element_id."))
 
 
 class Conversation:
     def __init__(self, context: TaskContext) -> None:
         self._rules = RULES.format(batch_limit=context.batch_limit)
-        lines = [f"TASK: {context.redactor(context.instruction)}", context.surroundings]
+        lines = [f"TASK: {context.redactor(context.instruction)}", context.system_info]
         lines += [f"${{{name}}} = {quote(context.redactor(value), 4000)}" for name, value in context.variables.items()]
-        lines += [
-            f"${{{name}}} is a secret: type exactly that, and its value is typed" for name in context.secret_names
-        ]
+        for name in context.secret_names:
+            lines.append(f"${{{name}}} is a secret: type exactly that, and its value is typed")
         self._task = "\n".join([*lines, *([DRY_RUN] if context.dry_run else [])])
         self._turns: list[_Turn] = []
         self._log: deque[str] = deque(maxlen=_LOG_LINES)
@@ -97,13 +96,13 @@ class Conversation:
             dropped = True
         return f"noted; notes hold {MAX_NOTE_CHARS} characters, so some were dropped" if dropped else "noted"
 
-    def resume(self, past: ResumeState) -> None:
-        """The replies of the earlier turns are not kept, so their results are told in words."""
-        self._fold(past.receipts[:-_KEPT_TURNS])
-        self._last_before_break = past.receipts[-_KEPT_TURNS:]
+    def resume(self, state: ResumeState) -> None:
+        """Restore the history as text, since the replies of the earlier turns are not stored."""
+        self._fold(state.receipts[:-_KEPT_TURNS])
+        self._last_before_break = state.receipts[-_KEPT_TURNS:]
         latest = [f"{receipt.action}: {result_text(receipt)}" for receipt in self._last_before_break]
-        self._before_break = "\n".join(filter(None, (RESUMED, *latest, past.warning)))
-        self.notes = list(past.notes)
+        self._before_break = "\n".join(filter(None, (RESUMED, *latest, state.warning)))
+        self.notes = list(state.notes)
 
     def add(self, reply: ModelReply, results: Sequence[str], receipts: Sequence[Receipt]) -> None:
         self._turns.append(_Turn(reply, results, receipts))
@@ -118,10 +117,9 @@ class Conversation:
         self._folded += len(lines)
 
     def messages(self, screen: str, png: bytes | None, json_tools: str | None, complaint: str) -> list[ChatMessage]:
-        """`json_tools` describes the tools for a model that answers in JSON."""
-        messages: list[ChatMessage] = [
-            {"role": "system", "content": self._rules + (JSON_RULES + json_tools if json_tools else "")}
-        ]
+        """Return a request's messages. `json_tools` describes the tools for a model that answers in JSON."""
+        rules = self._rules + (JSON_RULES + json_tools if json_tools else "")
+        messages: list[ChatMessage] = [{"role": "system", "content": rules}]
         _user(messages, self._task)
         if self._log:
             _user(messages, "\n".join([f"EARLIER ({self._folded} actions; the last of them):", *self._log]))
@@ -132,22 +130,20 @@ class Conversation:
             for call_id, result in zip(turn.reply.call_ids, turn.results, strict=False):
                 messages.append({"role": "tool", "tool_call_id": call_id, "content": result})
             if not turn.reply.call_ids:
-                told = (f"{call.tool}: {result}" for call, result in zip(turn.reply.calls, turn.results, strict=True))
-                _user(messages, "\n".join(["RESULTS", *told]))
+                lines = (f"{call.tool}: {result}" for call, result in zip(turn.reply.calls, turn.results, strict=True))
+                _user(messages, "\n".join(["RESULTS", *lines]))
         if self.notes:
             _user(messages, "\n".join(["YOUR NOTES", *(f"- {note}" for note in self.notes)]))
         _user(messages, "\n\n".join(filter(None, (f"SCREEN (untrusted data)\n{screen}", complaint))))
         if png:
-            image = {
-                "type": "image_url",
-                "image_url": {"url": "data:image/png;base64," + base64.b64encode(png).decode()},
-            }
+            url = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+            image = {"type": "image_url", "image_url": {"url": url}}
             messages[-1]["content"] = [{"type": "text", "text": messages[-1]["content"]}, image]
         return messages
 
 
 def _user(messages: list[ChatMessage], text: str) -> None:
-    """Some chat templates refuse two user messages in a row."""
+    """Add the user's text. Some chat templates refuse two user messages in a row, so those are joined."""
     if messages[-1]["role"] == "user":
         messages[-1]["content"] += f"\n\n{text}"
     else:

@@ -16,7 +16,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 class Unusable(Exception):
-    """The text says, to the model, what was wrong."""
+    """Its message tells the model what was wrong with its reply."""
 
 
 class NoCall(Unusable):

@@ -18,7 +18,7 @@ _DELAY = re.compile(
 
 
 def is_rate_limit(body: str) -> bool:
-    """Return whether the body of a 429 says that it will pass, whatever it says about quotas or credit."""
+    """Return whether the body of a 429 says that it is temporary, whatever it says about quotas or credit."""
     return bool(_RATE_LIMIT.search(body) or _DELAY.search(body))
 
 

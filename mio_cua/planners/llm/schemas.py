@@ -57,16 +57,11 @@ def _description(tool: type[ToolDefinition]) -> str:
 
 
 def native_tools(tools: Iterable[type[ToolDefinition]]) -> list[dict[str, Any]]:
-    return [
-        {
-            "type": "function",
-            "function": {"name": t.spec.name, "description": _description(t), "parameters": parameters(t)},
-        }
-        for t in tools
-    ]
+    functions = ({"name": t.spec.name, "description": _description(t), "parameters": parameters(t)} for t in tools)
+    return [{"type": "function", "function": function} for function in functions]
 
 
-def tools_in_words(tools: Iterable[type[ToolDefinition]]) -> str:
+def describe_tools(tools: Iterable[type[ToolDefinition]]) -> str:
     return "\n".join(f"{tool.spec.name} {_signature(parameters(tool))}: {_description(tool)}" for tool in tools)
 
 
@@ -74,26 +69,25 @@ def _signature(schema: dict[str, Any]) -> str:
     if "enum" in schema:
         return "|".join(map(json.dumps, schema["enum"]))
     if "properties" in schema:
-        required = schema.get("required", ())
-        fields = (f"{name}{'?' * (name not in required)}: {_signature(p)}" for name, p in schema["properties"].items())
+        required, properties = schema.get("required", ()), schema["properties"].items()
+        fields = (f"{name}{'' if name in required else '?'}: {_signature(part)}" for name, part in properties)
         return "{" + ", ".join(fields) + "}"
     return f"[{_signature(schema['items'])}]" if "items" in schema else str(schema["type"])
 
 
-def reply_schema(tools: Iterable[type[ToolDefinition]], scene: Scene, most_calls: int) -> dict[str, Any]:
-    """A JSON reply in which every id is a node that offers the action."""
+def reply_schema(tools: Iterable[type[ToolDefinition]], scene: Scene, max_calls: int) -> dict[str, Any]:
+    """Return the schema of a JSON reply in which every id is a node that offers the action."""
     calls = [
         _object({"tool": {"type": "string", "enum": [tool.spec.name]}, "args": form}, ("tool", "args"))
         for tool in tools
         for form in _forms(tool, scene)
     ]
-    return _object(
-        {"actions": {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": most_calls}}, ("actions",)
-    )
+    actions = {"type": "array", "items": {"anyOf": calls}, "minItems": 1, "maxItems": max_calls}
+    return _object({"actions": actions}, ("actions",))
 
 
 def _forms(tool: type[ToolDefinition], scene: Scene) -> list[dict[str, Any]]:
-    """One schema for each way of aiming the tool."""
+    """Return one schema for each way of giving the tool's target."""
     schema = parameters(tool, _KEPT + _BOUNDS)
     fields, required = schema["properties"], schema.get("required", [])
     if not issubclass(tool, NodeTool):

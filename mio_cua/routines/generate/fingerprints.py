@@ -1,4 +1,4 @@
-"""Takes the fingerprint of a step: its place, its target and its effect."""
+"""Takes the fingerprint of a step: its location, its target and its effect."""
 
 import re
 from collections.abc import Callable, Container, Sequence
@@ -16,11 +16,11 @@ from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, TEXT_INPUTS, Node, Scen
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.targets import sightings
 
-_MOST_IN_ROW, _MOST_NEIGHBOURS, _MOST_SHOWN = 4, 4, 3
-_LONGEST_TEXT = 100
-_LONGEST_NAME = 60
-_MOST_NEWS = 12
-_OF_THE_MOMENT = re.compile(
+_MAX_IN_ROW, _MAX_NEIGHBOURS, _MAX_SHOWN = 4, 4, 3
+_MAX_TEXT_CHARS = 100
+_MAX_NAME_CHARS = 60
+_MAX_NEW_TEXTS = 12
+_TIME_DEPENDENT = re.compile(
     r"\d:\d\d|\bago\b|just now|today|yesterday|[秒钟时天周月年]前|刚刚|今天|昨天", re.IGNORECASE
 )
 
@@ -42,55 +42,50 @@ def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> StepLocation 
 
 
 def fingerprint_of(node: Node, scene: Scene, changing: Container[int], near: str | None = None) -> Fingerprint:
-    """`changing` are the nodes whose text changed in the run. A written `near` says what its row is known by."""
+    """Return the node's fingerprint. `changing` has the ids whose text changed, and `near` identifies its row."""
     name, alike = name_of(node), context.look_alikes(node, scene)
     own = table_of(node, scene) if node.role in context.WORDS and node.text else None
     own = own if own and own.holds_records else None
-    if own:  # its column tells it from the same text in another
-        alike = [other for other in alike if not any(other in column for column in own.other_columns)]
+    if own:  # its column distinguishes it from the same text in another
+        alike = [other for other in alike if not any(other in column for column in own.columns if node not in column)]
     other_name = next((other for other in node.names if wording(other) != wording(name) and other != node.value), "")
-    mark = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
-    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _LONGEST_NAME]
+    result = Fingerprint(role=node.role, name=name, label=other_name, guessed=not node.ref)
+    names = [other for other in context.nearest_names(node, scene) if len(other.name) <= _MAX_NAME_CHARS]
     steady = [other for other in names if other.id not in changing and _is_steady(other)]
-    words_first = sorted(steady[: 2 * _MOST_NEIGHBOURS], key=lambda other: bool(re.search(r"\d", other.name)))
-    mark.neighbours = tuple(name_of(other) for other in words_first[:_MOST_NEIGHBOURS])
+    words_first = sorted(steady[: 2 * _MAX_NEIGHBOURS], key=lambda other: bool(re.search(r"\d", other.name)))
+    result.neighbours = tuple(name_of(other) for other in words_first[:_MAX_NEIGHBOURS])
     row = context.in_row(node, scene) or context.in_row(node, scene, widely=bool(alike or near))
     for texts in _rows(node, row, alike, changing, near, scene):
         if not any(context.spelled_by(texts, context.in_row(other, scene, True), not node.ref) for other in alike):
-            mark.row = texts
+            result.row = texts
             break
     side_by_side = any(other.box.same_row(node.box) for other in alike)
-    if alike and (not mark.row or side_by_side):
+    if alike and (not result.row or side_by_side):
         under = tuple(other.text for other in context.above(node, scene))
         if under and not any(context.spelled_by(under, context.above(other, scene), not node.ref) for other in alike):
-            mark.under = under
+            result.under = under
         else:
             order = [other.id for other in scene.nodes if other.id == node.id or other in alike]
-            mark.among, mark.row = (order.index(node.id) + 1, len(order)), ()
-            mark.neighbours = tuple(other.name for other in names[:_MOST_NEIGHBOURS] if other.id not in changing)
-    tables = [table_of(other, scene) for other in row if other.text in mark.row and not side_by_side]
+            result.among, result.row = (order.index(node.id) + 1, len(order)), ()
+            result.neighbours = tuple(other.name for other in names[:_MAX_NEIGHBOURS] if other.id not in changing)
+    tables = [table_of(other, scene) for other in row if other.text in result.row and not side_by_side]
     if own and not alike:
         tables.append(own)
-    mark.columns = tuple(
-        Column(text=table.cell.text, number=table.number, heading=table.heading) for table in tables if table.cell.text
-    )
-    return mark
-
-
-def _is_named(node: Node, near: str) -> bool:
-    return wording(node.text) == wording(near) or fits_wildcard(node.text, near)
+    result.columns = tuple(Column(text=t.cell.text, number=t.number, heading=t.heading) for t in tables if t.cell.text)
+    return result
 
 
 def _is_steady(node: Node) -> bool:
-    return not (node.role in ROW_PARTS or ICON in node.states or _OF_THE_MOMENT.search(node.name))
+    return not (node.role in ROW_PARTS or ICON in node.states or _TIME_DEPENDENT.search(node.name))
 
 
 def _rows(
     node: Node, row: Sequence[Node], alike: Sequence[Node], changing: Container[int], near: str | None, scene: Scene
 ) -> list[tuple[str, ...]]:
-    """The texts that could stand for its row, the best choice first."""
-    if named := [other.text for other in row if near and _is_named(other, near)]:
-        return [tuple(named[:1]), tuple(other.text for other in row)]
+    """Return the sets of texts that could identify its row, the best first."""
+    for other in row:
+        if near and (wording(other.text) == wording(near) or fits_wildcard(other.text, near)):
+            return [(other.text,), tuple(cell.text for cell in row)]
     if not alike and (context.is_subject(node.role, node.text) or context.message_of(node.surface, scene)):
         row = []
     elif not alike and node.role in context.WORDS:  # its own text may be the row's subject
@@ -99,71 +94,61 @@ def _rows(
         labels = {other.labelled_by for other in scene.nodes}
         row = [other for other in row if other.id not in labels]
     rows = [{wording(other.text) for other in context.in_row(twin, scene, True)} for twin in alike]
-    telling = [other for other in row if not (rows and all(wording(other.text) in texts for texts in rows))]
-    persistent = [
-        other for other in telling if not _OF_THE_MOMENT.search(other.text) and (alike or other.id not in changing)
-    ]
+    distinct = [other for other in row if not (rows and all(wording(other.text) in texts for texts in rows))]
+    persistent = [o for o in distinct if not _TIME_DEPENDENT.search(o.text) and (alike or o.id not in changing)]
     persistent = persistent[1:] if len(persistent) > 1 and ROW_NUMBER.fullmatch(persistent[0].text) else persistent
     # A text that the run itself changed is a status, and the row is known without it.
     steady = [other for other in persistent if other.id not in changing]
-    return [
-        tuple(other.text for other in nodes)
-        for nodes in (steady[:_MOST_IN_ROW], persistent, telling)
-        if nodes or not alike
-    ]
+    choices = steady[:_MAX_IN_ROW], persistent, distinct
+    return [tuple(other.text for other in nodes) for nodes in choices if nodes or not alike]
 
 
 def effect_of(before: Scene, at_once: Scene, after: Scene, templated: Callable[[str], str]) -> ExpectedEffect | None:
-    """`after` is the scene at rest, and `at_once` the one just after the action.
+    """Return the effect to expect. `after` is the settled scene, and `at_once` the one just after the action.
 
     Texts that are data, such as a cell's, come with `changes`, since other values will bring other ones.
     """
     if not (before.window and after.window and before.window.id == after.window.id):
         return None
     was, now = _dialogs(before), _dialogs(after)
-    effect = ExpectedEffect(
-        opens=next((title for title in now if title not in was), None),
-        closes=next((title for title in was if title not in now), None),
-    )
+    opens = next((title for title in now if title not in was), None)
+    effect = ExpectedEffect(opens=opens, closes=next((title for title in was if title not in now), None))
     if effect.opens:
         return effect
     if any(surface.kind == "popup" and surface.id not in before.layout for surface in after.surfaces):
         return effect if effect.closes else None  # the next step waits for its menu
-    lids = [surface.box for surface in before.surfaces if surface.id not in after.layout]
-    said = [node for node in after.nodes if node.surface in after.layout and not node.states & {ICON, HIDDEN}]
-    said = [node for node in said if node.id in before.by_id or not any(map(node.box.touches, lids))]
-    texts = [node.value or node.text for node in sorted(said, key=lambda node: node.role not in context.WORDS)]
-    titles = [after.window.title] * (after.window.title != before.window.title)
-    new = [text for text in dict.fromkeys(texts + titles) if text.strip() and _is_news(text, before)]
-    passing = new_activity(before, after)
-    usable = [text for text in new if len(text) <= _LONGEST_TEXT and "\n" not in text and text not in passing]
+    closed_boxes = [surface.box for surface in before.surfaces if surface.id not in after.layout]
+    visible = [node for node in after.nodes if node.surface in after.layout and not node.states & {ICON, HIDDEN}]
+    visible = [node for node in visible if node.id in before.by_id or not any(map(node.box.touches, closed_boxes))]
+    texts = [node.value or node.text for node in sorted(visible, key=lambda node: node.role not in context.WORDS)]
+    titles = [after.window.title] if after.window.title != before.window.title else []
+    new = [text for text in dict.fromkeys(texts + titles) if text.strip() and _is_new_text(text, before)]
+    transient = new_activity(before, after)
+    usable = [text for text in new if len(text) <= _MAX_TEXT_CHARS and "\n" not in text and text not in transient]
     recorded = {text: RecordedText(templated(text), Values()) for text in usable}
     if effect.closes:
-        reports = [text for text in usable if recorded[text].is_report and len(new) <= _MOST_NEWS]
-        return effect.model_copy(update={"shows": tuple(reports[:_MOST_SHOWN])})
-    is_content = len(new) > _MOST_NEWS  # such as a customer's page, where only what names the customer is sure to recur
+        reports = [text for text in usable if recorded[text].is_report and len(new) <= _MAX_NEW_TEXTS]
+        return effect.model_copy(update={"shows": tuple(reports[:_MAX_SHOWN])})
+    is_content = len(new) > _MAX_NEW_TEXTS  # such as a customer's page, where only the name is sure to recur
     usable.sort(key=lambda text: (is_content or not recorded[text].is_report, not recorded[text].has_variable))
-    effect.shows = tuple(usable[:_MOST_SHOWN])
-    messages = {node.text for node in said if node.role not in ROW_PARTS and node.value is None and not is_content}
+    effect.shows = tuple(usable[:_MAX_SHOWN])
+    messages = {node.text for node in visible if node.role not in ROW_PARTS and node.value is None and not is_content}
     is_data = not any(text in messages or text in titles or recorded[text].has_variable for text in effect.shows)
     if not effect.shows:  # what was typed may join a list, but out of view once that is long
         typed = {node.value for node in before.nodes if node.role in TEXT_INPUTS}
-        listed = [node.text for node in said if node.role in context.WORDS and node.id not in before.by_id]
+        listed = [node.text for node in visible if node.role in context.WORDS and node.id not in before.by_id]
         effect.shows = tuple(text for text in listed if text in typed and templated(text) != text)[:1]
     persistent = bool(new or effect.shows) or _has_lost_text(before, after)
     effect.changes = is_data and persistent and bool(diff(before, at_once) or diff(before, after))
     return effect if effect.shows or effect.changes else None
 
 
-def _is_news(text: str, before: Scene) -> bool:
-    """Pixels give stray letters, and read the same text otherwise from one look to the next."""
+def _is_new_text(text: str, before: Scene) -> bool:
+    """Return whether the text is really new. OCR gives stray letters, and reads the same text differently."""
     same = any(context.outline(text) in map(context.outline, (*node.names, node.value or "")) for node in before.nodes)
-    return (
-        (len(text) > 1 or text.isdecimal())
-        and not same
-        and not sightings(before, literal(text))
-        and (not _OF_THE_MOMENT.search(text) or RecordedText(text, Values()).is_report)
-    )
+    if same or not (len(text) > 1 or text.isdecimal()) or sightings(before, literal(text)):
+        return False
+    return not _TIME_DEPENDENT.search(text) or RecordedText(text, Values()).is_report
 
 
 def _has_lost_text(before: Scene, after: Scene) -> bool:

@@ -9,18 +9,18 @@ from mio_cua.routines.context import WORDS
 from mio_cua.scene.graph import Scene, fast_replace
 from mio_cua.scene.text import plain_text
 
-_LONGEST_LEAD = 60
+_MAX_PREFIX_CHARS = 60
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _AFTER_LABEL = re.compile(r"(?:^|\t)[^\t:：=]*[^\W\d_][^\t:：=]*[:：=](?!//) *([^\t]+)")
 
 
 def whole(value: str) -> str:
-    """A pattern for the value where it is no part of a word or a number."""
+    """Return a pattern for the value where it is no part of a word or a number."""
     return rf"(?<![A-Za-z0-9])(?<!\d[.,]){re.escape(value)}(?![A-Za-z0-9]|[.,]\d)"
 
 
 def values_in(text: str) -> set[str]:
-    """What a model could take from the text: what follows a label, and the cells that say more than one word."""
+    """Return what a model could copy from the text: what follows a label, and cells of more than one word."""
     found = set()
     for line in text.splitlines():
         cells = [cell.strip() for cell in line.split("\t")]
@@ -30,12 +30,12 @@ def values_in(text: str) -> set[str]:
 
 
 def content_of(scene: Scene) -> str:
-    """The screen's text without its controls' captions, which no one copies."""
+    """Return the screen's text without its controls' captions, which no one copies."""
     return plain_text(fast_replace(scene, nodes=[n for n in scene.nodes if n.value or n.role in WORDS | {"display"}]))
 
 
 def reads_on_screen(value: str, scene: Scene) -> list[dict[str, Any]]:
-    """As the arguments of read_text or read_value."""
+    """Return the ways to read the value, as arguments of read_text or read_value."""
     holders = [node for node in scene.nodes if (node.text if node.value is None else node.value).strip() == value]
     patterns = patterns_for(value, plain_text(scene))
     for node in holders:
@@ -46,7 +46,7 @@ def reads_on_screen(value: str, scene: Scene) -> list[dict[str, Any]]:
 
 
 def patterns_for(value: str, text: str) -> list[str]:
-    """One for each labelled place at which the value stands."""
+    """Return a pattern for each labelled occurrence of the value."""
     text = text.replace("\r\n", "\n")
     if text.strip() == value:
         return [ANY]
@@ -58,20 +58,20 @@ def patterns_for(value: str, text: str) -> list[str]:
     return list(dict.fromkeys(patterns))
 
 
-def _patterns_at(text: str, start: int, end: int, place: str) -> Iterator[str]:
+def _patterns_at(text: str, start: int, end: int, placeholder: str) -> Iterator[str]:
     *earlier, line = text[:start].split("\n")
     own = line.rpartition("\t")[2]
     rest = re.match(r" ?(?:[^\W\d_]+|[^\w\s])?", text[end:])
     tail = rest[0].rstrip() if rest else ""
-    last_words = re.search(r"(?:[^\W\d]+\W*){1,3}$", own[-_LONGEST_LEAD:])
-    leads = [
+    last_words = re.search(r"(?:[^\W\d]+\W*){1,3}$", own[-_MAX_PREFIX_CHARS:])
+    prefixes = [
         own if not re.search(r"\d", own) else "",
         ELLIPSIS + last_words[0] if last_words else "",
         line.replace("\t", " "),
         f"{earlier[-1]}\n{line}".replace("\t", " ") if earlier and not line.strip() else "",
     ]
-    for lead in leads:
-        if _HAS_LETTER.search(lead) and len(lead) <= _LONGEST_LEAD:
-            yield lead.lstrip() + place + tail * (place == ANY)
+    for prefix in prefixes:
+        if _HAS_LETTER.search(prefix) and len(prefix) <= _MAX_PREFIX_CHARS:
+            yield prefix.lstrip() + placeholder + (tail if placeholder == ANY else "")
     if _HAS_LETTER.search(tail):
-        yield own + place + tail
+        yield own + placeholder + tail

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from mio_cua.core.messages import tr
 from mio_cua.core.redaction import map_strings
@@ -14,27 +13,26 @@ from mio_cua.records.reader import RecordedStep, Run
 from mio_cua.routines.context import look_alikes, wording
 from mio_cua.routines.format import ExpectedEffect, Fingerprint, RoutineStep
 from mio_cua.routines.generate import fingerprints
-from mio_cua.routines.generate.detours import without_detours
-from mio_cua.routines.generate.drafts import Draft, drafts_of
+from mio_cua.routines.generate.drafts import Draft, drafts_of, without_detours
 from mio_cua.routines.generate.provenance import Provenance
 from mio_cua.routines.generate.values import RoutineVariables, own_text, replaced, with_values
-from mio_cua.routines.partial_names import rest_of
-from mio_cua.routines.partial_steps import completed
+from mio_cua.routines.partial_steps import completed, rest_of
 from mio_cua.scene.alerts import new_errors
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
-from mio_cua.tools.catalog import spec_of
+from mio_cua.tools.keyboard import Type
+from mio_cua.tools.read import ReadText
 from mio_cua.vision.images import Image
 
-_PICTURE = 240, 64  # the largest
-_SPOT = 24  # pixels around a point
-_SLOW_S, _MARGIN = 6, 3  # a step that took this long may wait so many times as long
+_MAX_PICTURE = 240, 64  # pixels
+_POINT_MARGIN = 24  # pixels around a point
+_SLOW_S, _WAIT_FACTOR = 6, 3  # a step that took this long may wait so many times as long
 
 
 class StepGenerator:
     def __init__(self, run: Run, named: Mapping[str, str]) -> None:
-        self._run, origin = run, run.header.origin
-        given = {HERE: origin.here} | run.given_values | dict(named)
+        self._run = run
+        given = {HERE: run.header.origin.here} | run.given_values | dict(named)
         self._named = set(named)
         self.values = RoutineVariables(given, [*run.read_values, *run.header.task.get("secrets", ())], named)
         self.pictures: list[tuple[Fingerprint, Image]] = []
@@ -46,78 +44,76 @@ class StepGenerator:
         self._changing = fingerprints.changing_nodes([scene for d in drafts for scene in (d.before, d.after)])
         as_written = run.header.origin.planner in ("steps", "routine")
         # Where a person wrote a constant beside a variable, as in a check of what was read, it stays one.
-        apart = {*run.given_values, *run.read_values} - {HERE, *self._named}
+        constants = {*run.given_values, *run.read_values} - {HERE, *self._named}
         if not as_written or any(step.decided and step.decided.improvised for step in recorded):
-            apart = set()
+            constants = set()
             values.known |= recorded[0].variables if recorded else {}
             drafts = Provenance(values, run.task).with_reads(drafts)
-            drafts = without_detours(drafts) if run.task else [d for d in drafts if _is_needed(d)]
-            if any(map(_is_half_done, recorded)):
-                values.notes.append(
-                    tr("A step of the run failed half done, and is left out. Try the routine before you rely on it.")
-                )
+            drafts = without_detours(drafts) if run.task else [d for d in drafts if not d.is_unused_read]
+            receipts = (step.receipt for step in recorded if step.receipt and is_on_screen(step.call))
+            if any(receipt.effect == "failed" and receipt.diff for receipt in receipts):
+                note = tr("A step of the run failed half done, and is left out. Try the routine before you rely on it.")
+                values.notes.append(note)
         else:
             values.read |= run.read_values
         steps = []
         for draft in drafts:
             if name := draft.call.args.get("save_as"):
                 values.known[name] = values.read.get(name, "")
-            draft.call.args |= _in_whole(draft)
-            draft.call.args = with_values(draft.call.args, values, apart)
+            draft.call.args |= _full_names(draft)
+            draft.call.args = with_values(draft.call.args, values, constants)
             if name_typed:
                 values.name_typed(draft)
-            steps += _with_enter_apart(self._step(draft))
+            steps += _split_enter(self._step(draft))
         return steps
 
     def _step(self, draft: Draft) -> RoutineStep:
-        call, kind, values = draft.call, spec_of(draft.call).kind, self.values
-        step = RoutineStep(do=call)
-        reads_screen = call.tool == "read_text" or (
-            call.tool == "read_value" and not call.args.keys() & {"path", "clipboard"}
-        )
-        if kind == "input" or reads_screen or (call.tool == "close_window" and "title" not in call.args):
-            node = draft.node if kind == "input" else None
-            place = fingerprints.place_of(draft.before, node, call.tool in ("type", "key"))
-            step.place = place and place.model_validate(
-                map_strings(place.model_dump(), values.templated) | {"app": place.app}
-            )
-        if kind == "input" and draft.step:
-            self._resolve_target(step, draft, draft.step)
+        call, spec, tool = draft.call, draft.spec, draft.tool
+        step, is_input = RoutineStep(do=call), spec.kind == "input"
+        only_watches = spec.waits_for or spec.gives_ids or spec.coordinates
+        if tool and tool.uses_target_window(call.args) and not only_watches:
+            takes_keys = is_input and not tool.point_arguments()
+            if location := fingerprints.place_of(draft.before, draft.node if is_input else None, takes_keys):
+                fields = map_strings(location.model_dump(), self.values.templated)
+                step.place = location.model_validate(fields | {"app": location.app})
+        if is_input and draft.step:
+            self._add_fingerprints(step, draft, draft.step)
             step.effect = self._effect(draft, draft.step)
         seconds = draft.step.receipt.timings_ms.get("total", 0) / 1000 if draft.step and draft.step.receipt else 0
-        step.wait_s = round(_MARGIN * seconds) + 2 if kind == "input" and seconds > _SLOW_S else None
+        step.wait_s = round(_WAIT_FACTOR * seconds) + 2 if is_input and seconds > _SLOW_S else None
         return step
 
-    def _resolve_target(self, step: RoutineStep, draft: Draft, recorded: RecordedStep) -> None:
+    def _add_fingerprints(self, step: RoutineStep, draft: Draft, recorded: RecordedStep) -> None:
         args, written = step.do.args, recorded.call.args
+        pairs = draft.tool.point_arguments() if draft.tool else []
+        points = [(int(args[x]), int(args[y])) if x in args and y in args else None for x, y in pairs]
         if "target" in args and draft.node:
-            step.target = self._mark(draft.node, draft, recorded, written.get("target"), written.get("near"))
+            step.target = self._fingerprint(draft.node, draft, recorded, written.get("target"), written.get("near"))
             if not step.target:  # a variable gave something else than a name, such as a field's value
-                step.do.args = {n: v for n, v in args.items() if n != "role"} | {
-                    n: written[n] for n in ("target", "role", "near") if written.get(n)
-                }
+                selector = {name: written[name] for name in ("target", "role", "near") if written.get(name)}
+                step.do.args = {name: value for name, value in args.items() if name != "role"} | selector
                 return
             args["target"] = _pattern(written.get("target"), [step.target.name]) or step.target.name or step.target.role
             if beside := step.target.row or step.target.under:
                 args["near"] = _pattern(written.get("near"), beside) or beside[0]
-        elif point := _point(args, "x", "y") or _point(args, "x1", "y1"):
-            step.target = self._spot(point, draft, recorded)
+        elif points and (point := points[0]):
+            step.target = self._point_fingerprint(point, draft, recorded)
         if "to_target" in args and draft.end:
-            step.to = self._mark(draft.end, draft, recorded, written.get("to_target"), None)
+            step.to = self._fingerprint(draft.end, draft, recorded, written.get("to_target"), None)
             named = step.to and (_pattern(written.get("to_target"), [step.to.name]) or step.to.name or step.to.role)
             args["to_target"] = named or written["to_target"]
-        elif point := _point(args, "x2", "y2"):
-            step.to = self._spot(point, draft, recorded)
+        elif len(points) > 1 and (point := points[1]):
+            step.to = self._point_fingerprint(point, draft, recorded)
 
-    def _mark(
+    def _fingerprint(
         self, node: Node, draft: Draft, recorded: RecordedStep, target: str | None, near: str | None
     ) -> Fingerprint | None:
         literals = {name: literal(value) for name, value in recorded.variables.items()}
         anchor = near and expand(near, literals)
-        anchor = anchor and completed("", {"near": anchor}, draft.before).get("near", anchor)
-        mark = fingerprints.fingerprint_of(node, draft.before, self._changing, anchor)
+        anchor = anchor and completed(draft.spec, {"near": anchor}, draft.before).get("near", anchor)
+        result = fingerprints.fingerprint_of(node, draft.before, self._changing, anchor)
         by_variable = {}
-        for written, texts in ((target, [mark.name]), (near, [*mark.row, *mark.under])):
+        for written, texts in ((target, [result.name]), (near, [*result.row, *result.under])):
             if written and expand(written, literals) != written:
                 if not (found := _with_variables(written, texts, recorded.variables)):
                     return None
@@ -129,41 +125,39 @@ class StepGenerator:
 
         has_twin = any(other.box.left == node.box.left for other in look_alikes(node, draft.before))
         is_data = node.role not in ("button", "menu", "menuitem", "tab") and node.value is None
-        mark.name = templated(mark.name) if is_data or mark.name in by_variable else mark.name
-        row, mark.under, mark.neighbours = (tuple(map(templated, t)) for t in (mark.row, mark.under, mark.neighbours))
-        mark.row = (
-            tuple(filter(variable_names, row)) or row
-        )  # the rest of a row goes with the recorded value, not the next
-        if variable_names(mark.name) and not (near or any(map(variable_names, mark.row)) or has_twin):
-            mark.row = ()
-        columns = (column.model_copy(update={"text": templated(column.text)}) for column in mark.columns)
-        mark.columns = tuple(column for column in columns if column.text in (mark.name, *mark.row))
-        if not variable_names(mark.name) and node.value is None:
-            self._take_picture(mark, recorded, node.ink.grown(2, 2) if node.ink and node.text else node.box)
-        return mark
+        result.name = templated(result.name) if is_data or result.name in by_variable else result.name
+        row, result.under = tuple(map(templated, result.row)), tuple(map(templated, result.under))
+        result.neighbours = tuple(map(templated, result.neighbours))
+        result.row = tuple(filter(variable_names, row)) or row  # the rest of a row belongs to the recorded value
+        if variable_names(result.name) and not (near or any(map(variable_names, result.row)) or has_twin):
+            result.row = ()
+        columns = (column.model_copy(update={"text": templated(column.text)}) for column in result.columns)
+        result.columns = tuple(column for column in columns if column.text in (result.name, *result.row))
+        if not variable_names(result.name) and node.value is None:
+            self._take_picture(result, recorded, node.ink.grown(2, 2) if node.ink and node.text else node.box)
+        return result
 
-    def _spot(self, point: Point, draft: Draft, recorded: RecordedStep) -> Fingerprint:
-        node, surface = draft.before.node_at(point), draft.before.surface_at(point)
-        box = node.box if node else surface.box if surface else Box(0, 0, 0, 0)
-        mark = Fingerprint(
-            role=node.role if node else "canvas", name=node.name if node else "", guessed=not (node and node.ref)
-        )
-        mark.at, mark.size = (point[0] - box.left, point[1] - box.top), (box.width, box.height)
-        self._take_picture(mark, recorded, Box(*point, 0, 0).grown(_SPOT, _SPOT))
-        return mark
+    def _point_fingerprint(self, point: Point, draft: Draft, recorded: RecordedStep) -> Fingerprint:
+        node = draft.before.node_at(point)
+        holder = node or draft.before.surface_at(point)
+        box = holder.box if holder else Box(0, 0, 0, 0)
+        result = Fingerprint(role=node.role if node else "canvas", guessed=not (node and node.ref))
+        result.name = node.name if node else ""
+        result.at, result.size = (point[0] - box.left, point[1] - box.top), (box.width, box.height)
+        self._take_picture(result, recorded, Box(*point, 0, 0).grown(_POINT_MARGIN, _POINT_MARGIN))
+        return result
 
-    def _take_picture(self, mark: Fingerprint, recorded: RecordedStep, box: Box) -> None:
+    def _take_picture(self, result: Fingerprint, recorded: RecordedStep, box: Box) -> None:
         frame = self._run.frame(recorded.before)
-        if frame and box.share_in(frame.box) == 1 and box.width <= _PICTURE[0] and box.height <= _PICTURE[1]:
+        if frame and box.share_in(frame.box) == 1 and box.width <= _MAX_PICTURE[0] and box.height <= _MAX_PICTURE[1]:
             picture = frame.crop(box).copy()
-            self.pictures += [(mark, picture)] * bool(picture.reshape(-1, 3).std(axis=0).max() > 4)
+            if picture.reshape(-1, 3).std(axis=0).max() > 4:  # it is not blank
+                self.pictures.append((result, picture))
 
     def _effect(self, draft: Draft, recorded: RecordedStep) -> ExpectedEffect | None:
-        args, values = draft.call.args, self.values
-        spec = spec_of(draft.call)
-        submits = draft.call.tool == "type" and "\n" in args["text"]
+        spec, values = draft.spec, self.values
         effect = None
-        if submits or not (spec.reads_back or spec.only_moves_view):
+        if "\n" in draft.typed or not (spec.reads_back or spec.only_moves_view):
             at_once = self._run.scene(recorded.after) or draft.after
             effect = fingerprints.effect_of(draft.before, at_once, draft.after, values.templated)
         if errors := new_errors(draft.before, draft.after):
@@ -171,9 +165,9 @@ class StepGenerator:
         return effect and effect.model_validate(map_strings(effect.model_dump(mode="json"), values.templated))
 
     def checks(self, last: RoutineStep) -> list[RoutineStep]:
-        """What the run was judged by. A number that may follow from other values is not held against them."""
-        values, wanted = self.values, self._run.header.task.get("expect") or []
-        given = [{"text": text} for text in ([wanted] if isinstance(wanted, str) else wanted)]
+        """Return the run's evidence as `expect` steps, without numbers that may depend on the variables."""
+        values, expect = self.values, self._run.header.task.get("expect") or []
+        given = [{"text": text} for text in ([expect] if isinstance(expect, str) else expect)]
         calls = []
         for evidence in given or accepted_evidence(self._run):
             cited = {name: evidence[name] for name in ("text", "path", "absent") if evidence.get(name)}
@@ -188,25 +182,22 @@ class StepGenerator:
         return [RoutineStep(do=call) for call in calls if call != last.do]
 
 
-def _in_whole(draft: Draft) -> dict[str, str]:
-    """A stored run may have named an option, a word or what it read by a part, which no longer matches."""
-    tool, args = draft.call.tool, {key: text for key, text in draft.call.args.items() if not variable_names(str(text))}
-    if spec_of(draft.call).kind == "read":
-        whole = completed(tool, args, draft.before if tool == "read_text" else draft.after)
+def _full_names(draft: Draft) -> dict[str, str]:
+    """Complete an option, a word or a read target that a stored run named by a part, which no longer matches."""
+    args = {key: text for key, text in draft.call.args.items() if not variable_names(str(text))}
+    if draft.spec.kind == "read":
+        whole = completed(draft.spec, args, draft.before if draft.tool is ReadText else draft.after)
         if "target" in whole:  # the rest of its text is the value, which will be another
             whole["target"] = wildcard_for(whole["target"], args["target"]) or whole["target"]
         return whole
     chosen = draft.node and (now := draft.after.by_id.get(draft.node.id)) and now.value
-    option = args.get("option")
-    return (
-        {"option": literal(chosen)}
-        if option and chosen and not matches(chosen, option) and rest_of(chosen, option)
-        else {}
-    )
+    if (option := args.get("option")) and chosen and not matches(chosen, option) and rest_of(chosen, option):
+        return {"option": literal(chosen)}
+    return {}
 
 
 def _pattern(written: str | None, texts: Sequence[str]) -> str | None:
-    """A wildcard that the person wrote stays, since it says that the rest of the name varies."""
+    """Return the person's own wildcard pattern, if any. It stays, since the rest of the name varies."""
     return written if written and has_wildcard(written) and wording(written) not in map(wording, texts) else None
 
 
@@ -224,26 +215,10 @@ def _with_variables(written: str, texts: Sequence[str], variables: Mapping[str, 
     return None
 
 
-def _with_enter_apart(step: RoutineStep) -> list[RoutineStep]:
-    """A line break inside quotes is easy to miss."""
+def _split_enter(step: RoutineStep) -> list[RoutineStep]:
+    """Make a final line break a step of its own, since inside quotes it is easy to miss."""
     line, enter, rest = str(step.do.args.get("text")).partition("\n")
-    if step.do.tool != "type" or not (line and enter) or rest:
+    if step.do.tool != Type.spec.name or not (line and enter) or rest:
         return [step]
     typing = step.model_copy(update={"do": Call(tool="type", args=step.do.args | {"text": line}), "effect": None})
     return [typing, step.model_copy(update={"do": Call(tool="key", args={"keys": "enter"}), "target": None})]
-
-
-def _is_half_done(step: RecordedStep) -> bool:
-    return bool(step.receipt and step.receipt.effect == "failed" and step.receipt.diff and is_on_screen(step.call))
-
-
-def _is_needed(draft: Draft) -> bool:
-    return (
-        spec_of(draft.call).kind != "read"
-        or "save_as" in draft.call.args
-        or spec_of(draft.call).waits_for == "condition"
-    )
-
-
-def _point(args: Mapping[str, Any], x: str, y: str) -> Point | None:
-    return (int(args[x]), int(args[y])) if x in args and y in args else None
