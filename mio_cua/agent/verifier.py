@@ -107,14 +107,13 @@ class Verifier:
         doubts = [*self._activity.error_doubts(past), *(item.description for item in left)]
         return Verdict(None, verified, list(dict.fromkeys(map(str, cited))), doubts)
 
-    def _unmet_expectation(self) -> str | None:
+    def _unmet_expectation(self) -> str:
         def errors() -> list[str]:
             self._runtime.observer.refresh_uncached()
             return [found for evidence in self._expected if (found := check_evidence(evidence, self._runtime))]
 
-        if self._expected and not self._runtime.scope.until(lambda: not errors(), _EXPECT_S, 0.2):
-            return " ".join(errors()) or None
-        return None
+        is_met = not self._expected or self._runtime.scope.until(lambda: not errors(), _EXPECT_S, 0.2)
+        return "" if is_met else " ".join(errors())
 
     def _user_checks(self) -> list[_Check]:
         """Return the user's checks that passed. A wait counts only if no action followed it."""

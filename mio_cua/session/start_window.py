@@ -50,8 +50,7 @@ class StartWindow:
         tool = self._tools.get(call.tool)
         if self._runtime.target_window.id or (tool and tool.uses_target_window(call.args)):
             self.reveal()
-        titles = [call.args.get(name) for name in tool.arguments(Arg.WINDOW)] if tool else []
-        if titles and isinstance(title := titles[0], str):
+        if tool and (names := tool.arguments(Arg.WINDOW)) and isinstance(title := call.args.get(names[0]), str):
             with contextlib.suppress(ActionError):  # the step will say what is wrong
                 self._runtime.windows.find(title)  # which discloses its title
                 self._runtime.observer.refresh()

@@ -28,7 +28,7 @@ give its text as `target` (the whole text; * stands for any). Use x,y only where
 A picture, if there is one, shows the same ids, and x,y are its pixels.
 - Other windows are listed topmost first, some only by application: focus_window shows one.
 - Send up to {batch_limit} actions at once when you are sure of them. They stop at the first that fails, \
-and before pointer or key input with no `target` or element_id once a window or dialog has opened.
+and before input with no `target` or id once a window or dialog has opened, unless a wait_for comes first.
 - Each result is confirmed (read back), changed (with the changes), no_change (which can be right), \
 refused (nothing was sent) \
 or failed (partly sent: look before you repeat it). If something doesn't work, try another way.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from mio_cua.core.textmatch import bare
 from mio_cua.engine.calls import Call
@@ -74,9 +75,7 @@ def drafts_of(run: Run, steps: Sequence[RecordedStep]) -> list[Draft]:
 def without_detours(drafts: Sequence[Draft]) -> list[Draft]:
     """Remove the needless steps. Returning to the same screen is no proof: saving and sending do that too."""
     kept: list[Draft] = []
-    for draft in drafts:
-        if _is_idle(draft):
-            continue
+    for draft in filterfalse(_is_idle, drafts):
         while kept and _makes_needless(draft, kept[-1]):
             kept.pop()
         kept.append(draft)

@@ -147,12 +147,12 @@ class StepGenerator:
         self._take_picture(result, recorded, Box(*point, 0, 0).grown(_POINT_MARGIN, _POINT_MARGIN))
         return result
 
-    def _take_picture(self, result: Fingerprint, recorded: RecordedStep, box: Box) -> None:
+    def _take_picture(self, owner: Fingerprint, recorded: RecordedStep, box: Box) -> None:
         frame = self._run.frame(recorded.before)
         if frame and box.share_in(frame.box) == 1 and box.width <= _MAX_PICTURE[0] and box.height <= _MAX_PICTURE[1]:
             picture = frame.crop(box).copy()
             if picture.reshape(-1, 3).std(axis=0).max() > 4:  # it is not blank
-                self.pictures.append((result, picture))
+                self.pictures.append((owner, picture))
 
     def _effect(self, draft: Draft, recorded: RecordedStep) -> ExpectedEffect | None:
         spec, values = draft.spec, self.values
