@@ -161,7 +161,9 @@ class Verifier:
             return None
         if not self._proof.input_showed:
             return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
-        return tr("That was already true before you acted. Cite what your actions changed, or what you read.")
+        return tr(
+            "That was so before you acted, so it is no evidence. Cite what your actions changed, or what you read."
+        )
 
     def _why_guarded(self, text: str) -> str | None:
         """Return why the path can't be cited. A model could otherwise learn a guarded file's content by guessing."""

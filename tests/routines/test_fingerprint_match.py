@@ -11,7 +11,7 @@ from mio_cua.perception.capture import Capture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.routines.fingerprint_match import FingerprintSearch, surfaces_at
 from mio_cua.routines.format import Fingerprint
-from mio_cua.routines.generate.fingerprints import fingerprint_of, place_of
+from mio_cua.routines.generate.fingerprints import fingerprint_of, location_of
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.scene.targets import NotFound
@@ -190,13 +190,13 @@ def test_another_question_in_the_same_dialog_is_another_place():
         parts = element("text", words, 110, 110, surface="d"), element("button", "OK", 110, 200, surface="d")
         return scene_of(*parts, surfaces=(MAIN, dialog))
 
-    place = place_of(asking("Archive bill 7?"), None, takes_keys=True)
+    place = location_of(asking("Archive bill 7?"), None, takes_keys=True)
     assert surfaces_at(place, asking("Archive bill 7?")) == [dialog]
     for other in (asking("Archive bill 71?"), scene_of(button("OK", 110, 200, True))):
         with pytest.raises(NotFound, match="belongs in"):
             surfaces_at(place, other)
     with pytest.raises(NotFound, match="Question"):
-        surfaces_at(place_of(scene_of(), None, takes_keys=True), asking("Quit?"), for_keys=dialog)
+        surfaces_at(location_of(scene_of(), None, takes_keys=True), asking("Quit?"), for_keys=dialog)
 
 
 def drawn(*texts):

@@ -25,7 +25,7 @@ _TIME_DEPENDENT = re.compile(
 )
 
 
-def place_of(scene: Scene, node: Node | None, takes_keys: bool) -> StepLocation | None:
+def location_of(scene: Scene, node: Node | None, takes_keys: bool) -> StepLocation | None:
     if not (scene.window and scene.surfaces):
         return None
     surface = (node and scene.surface_of(node)) or keyboard_surface(scene.surfaces)

@@ -101,12 +101,13 @@ def test_a_batch_ends_at_its_limit_and_at_the_first_surprise(run, endpoint):
         calls(OPEN, ("type", {"text": "9"})),
         calls(*digits),
         calls(("click", {"element_id": 999}), click("5"), done({"text": "123"})),
-        calls(click("Help"), click("About")),
+        calls(click("Help"), click("About"), ("key", {"keys": "esc"})),
     )
     told = [text.partition(":")[0] for text in results(endpoint.requests[-1])]
-    assert told == ["confirmed", "refused", *["changed"] * 3, "refused", *["refused"] * 3, "changed", "changed"]
-    assert '="123"' in screen(endpoint.requests[3])
-    assert result.steps == 7
+    assert told == ["confirmed", *["changed"] * 4, "refused", *["refused"] * 3, "changed", "changed", "refused"]
+    assert "A dialog or window has opened" in results(endpoint.requests[-1])[-1]
+    assert '="9123"' in screen(endpoint.requests[3])
+    assert result.steps == 9
 
 
 def test_five_thousand_characters_from_a_tool_reach_the_model(run, endpoint, home):
