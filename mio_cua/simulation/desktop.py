@@ -1,6 +1,5 @@
 """Shows one of a scenario's screens at a time. It takes no input itself: simulation/runner.py moves it on."""
 
-import contextlib
 import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -12,12 +11,9 @@ import psutil
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord
-from mio_cua.desktop.common.gestures import Keyboard
 from mio_cua.desktop.common.launching import Launch, Launcher
-from mio_cua.desktop.common.real_pointer import RealPointer
 from mio_cua.desktop.common.tree_access import Tree, TreeAccess
-from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor
-from mio_cua.scene.geometry import Point
+from mio_cua.desktop.protocols import CaptureError, Desktop, Monitor, WindowDriver
 from mio_cua.scene.graph import Window
 from mio_cua.simulation.format import Scenario
 from mio_cua.simulation.sandbox import SimulatedOptions
@@ -31,18 +27,14 @@ def _no_input(*arguments: object, **named: object) -> NoReturn:
 
 class SimulatedDesktop(Desktop):
     shared_as = ""
-    activate = close_window = _no_input
 
     def __init__(self, scenario: Scenario, file: Path, options: SimulatedOptions, scope: CancelScope) -> None:
         self.scenario = scenario
         self.options = options
         self.screen = functools.lru_cache(8)(lambda id_: SimulatedScreen(scenario.whole(id_), file.parent))
         self.screen_id = next(iter(scenario.by_id))
-        self.pointer, self.keyboard = _NoPointer(scope, self.answers), _NoKeyboard(scope, self.answers)
-        self.tree = _StoredTree(self)
-        self.launcher = _NoLauncher({}, options, scope, self.windows)
+        super().__init__(_StoredWindows(self), _StoredTree(self), _NoLauncher({}, options, scope, self.windows))
         self._clipboard = scenario.clipboard
-        self._exits = contextlib.ExitStack()
 
     @property
     def shown(self) -> SimulatedScreen:
@@ -58,32 +50,14 @@ class SimulatedDesktop(Desktop):
     def let_time_pass(self) -> None:
         self.screen_id = self.shown.screen.then or self.screen_id
 
-    def windows(self) -> list[Window]:
-        return self.shown.windows
-
     def monitors(self) -> list[Monitor]:
         return [Monitor("simulated", window.box, True) for window in self.shown.surfaces[:1]]
-
-    def capture(self, window: Window) -> Frame:
-        whole = self.shown.frame
-        if not whole or window not in self.shown.surfaces or not (box := window.box.clip(whole.box)).area:
-            raise CaptureError("The scenario has no image of this window.")
-        return Frame(whole.crop(box).copy(), box)
-
-    def _hidden_windows(self) -> list[Window]:
-        return []
-
-    def is_off_limits(self, window: Window) -> bool:
-        return False
 
     def processes(self) -> list[psutil.Process]:
         return []
 
     def idle_s(self) -> float:
         return math.inf
-
-    def answers(self, window: Window, timeout_s: float) -> bool:
-        return True
 
     def clipboard_get(self) -> str:
         return self._clipboard
@@ -95,17 +69,29 @@ class SimulatedDesktop(Desktop):
         """There is no keyboard; Ctrl+C and the stop switch work."""
 
 
-class _StoredTree(TreeAccess):
-    invoke = insert_text = _no_input
+class _StoredWindows(WindowDriver):
+    def __init__(self, desktop: SimulatedDesktop) -> None:
+        self._desktop = desktop
 
+    def windows(self) -> list[Window]:
+        return self._desktop.shown.windows
+
+    def capture(self, window: Window) -> Frame:
+        whole = self._desktop.shown.frame
+        if not whole or window not in self._desktop.shown.surfaces or not (box := window.box.clip(whole.box)).area:
+            raise CaptureError("The scenario has no image of this window.")
+        return Frame(whole.crop(box).copy(), box)
+
+    def is_off_limits(self, window: Window) -> bool:
+        return False
+
+
+class _StoredTree(TreeAccess):
     def __init__(self, desktop: SimulatedDesktop) -> None:
         self._desktop = desktop
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         return Tree(self._desktop.shown.tree)
-
-    def problem(self) -> str:
-        return ""
 
     def value(self, ref: str) -> str:
         return next((element.value or "" for element in self._desktop.shown.tree if element.ref == ref), "")
@@ -124,17 +110,3 @@ class _NoLauncher(Launcher):
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         return False
-
-
-class _NoPointer(RealPointer):
-    _warp = _button = _wheel = _released_if_we_die = _no_input
-
-    def position(self) -> Point:
-        return 0, 0
-
-    def reaches(self, point: Point, window: Window) -> bool:
-        return True
-
-
-class _NoKeyboard(Keyboard):
-    press = _no_input
