@@ -1,1 +1,1 @@
-"""What every layer needs: errors, cancellation, messages, users' files, text matching and redaction."""
+"""Provides errors, cancellation, messages, users' files, text matching and redaction."""

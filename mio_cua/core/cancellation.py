@@ -1,4 +1,4 @@
-"""A wait that goes through a Waiter ends on a stop or at the time limit."""
+"""Ends every wait on a stop or at the time limit."""
 
 import contextlib
 import math
@@ -25,11 +25,10 @@ class CancelScope:
         self.limit(math.inf)
 
     def now(self) -> float:
-        """The clock of waits."""
         return time.monotonic()
 
     def limit(self, limit_s: float) -> None:
-        """Sets the time limit, counted from now."""
+        """Set the time limit, counted from now."""
         self._limit_s = limit_s
         self._deadline = time.monotonic() + limit_s
 
@@ -38,7 +37,7 @@ class CancelScope:
 
     @contextlib.contextmanager
     def watching(self, watch: Callable[[], None]) -> Iterator[None]:
-        """Meanwhile each check calls `watch`, until that raises: the clearing up that follows may wait again."""
+        """Call `watch` at each check, until it raises: the cleanup that follows may wait again."""
         self._watch = watch
         try:
             yield
@@ -47,7 +46,7 @@ class CancelScope:
 
     @contextlib.contextmanager
     def while_idle(self, callback: Callable[[], None]) -> Iterator[None]:
-        """Meanwhile this thread's sleeps call `chore` again and again. A backend serves one thread only."""
+        """Call `callback` repeatedly in this thread's sleeps. A backend serves one thread only."""
         self._idle_callbacks.append(entry := (threading.get_ident(), callback))
         try:
             yield
@@ -56,7 +55,7 @@ class CancelScope:
 
     @contextlib.contextmanager
     def undisturbed(self) -> Iterator[None]:
-        """Meanwhile no chore is done."""
+        """Suspend the idle callbacks."""
         before, self._undisturbed = self._undisturbed, True
         try:
             yield
@@ -79,9 +78,8 @@ class CancelScope:
         if self.cancelled.is_set():
             raise Stopped("The call was cancelled.")
         if time.monotonic() >= self._deadline:
-            raise TimedOut(
-                "The time limit of {limit:g} s was reached.", "Raise it with --timeout.", limit=self._limit_s
-            )
+            limit = self._limit_s
+            raise TimedOut("The time limit of {limit:g} s was reached.", "Raise it with --timeout.", limit=limit)
         if watch := self._watch:
             self._watch = None
             watch()
@@ -98,7 +96,7 @@ class CancelScope:
             self.check()
 
     def until(self, probe: Callable[[], T], timeout_s: float, interval_s: float = _SLICE_S) -> T:
-        """The probe's first true result, or its last result when the time is up."""
+        """Return the probe's first true result, or its last result when the time is up."""
         end = self.now() + timeout_s
         self.check()
         while not (found := probe()) and self.now() < end:
@@ -106,7 +104,7 @@ class CancelScope:
         return found
 
     def result(self, future: Future[T], timeout_s: float) -> T:
-        """The future's result. It is cancelled on a stop, and when the time is up, which raises TimeoutError."""
+        """Return the future's result. It is cancelled on a stop, and when the time is up, which raises TimeoutError."""
         try:
             if not self.until(lambda: wait([future], _SLICE_S).done, timeout_s, 0):
                 raise TimeoutError

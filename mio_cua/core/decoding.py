@@ -63,7 +63,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
 
 
 def _is_everyday_chinese(data: bytes) -> bool:
-    """Text in most other code pages is valid GBK too, but comes out as rare or lone characters."""
+    # Text in most other code pages is valid GBK too, but comes out as rare or lone characters.
     pairs = re.findall(rb"[\x81-\xfe].", data)
     # The punctuation and the first level of GB 2312. Korean uses the same rows, but none after C8.
     rows = [row for row, cell in pairs if cell > 0xA0 and (row in (0xA1, 0xA3) or 0xB0 <= row <= 0xD7)]

@@ -1,4 +1,4 @@
-"""Expected errors. Each has a cause and, where there is one, a remedy; none is shown as a traceback."""
+"""Defines the expected errors. Each has a cause and maybe a remedy; none is shown as a traceback."""
 
 import difflib
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ class MioError(Exception):
 
 
 class UsageError(MioError):
-    """Wrong usage, settings or input file."""
+    """The usage, the settings or an input file is wrong."""
 
     exit_status = 2
 

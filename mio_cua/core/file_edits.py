@@ -52,7 +52,7 @@ def write_whole(path: Path, data: bytes, new: bool = False) -> None:
 
 
 def save(path: Path, data: bytes) -> None:
-    """For a tool that makes a file, once the guard has let it."""
+    """Write a tool's file, once the guard has allowed it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(real(path), data, new=not path.exists())

@@ -1,4 +1,4 @@
-"""Where mio-cua keeps its own files."""
+"""Locates mio-cua's own files."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ def own_folder() -> Path:
 
 
 def expanded(path: str | Path) -> Path:
-    """With its `~`, or a real user's `~name`, as that home. Any other is a plain name, as is Office's `~$a.docx`."""
+    """Expand `~` and a real user's `~name`. Any other is a plain name, as is Office's `~$a.docx`."""
     path = Path(path)
     if sys.platform == "win32" and path.parts[:1] != ("~",):  # there Python guesses a home for any name
         return path
@@ -25,7 +25,6 @@ def expanded(path: str | Path) -> Path:
 
 
 def installed_program(name: str) -> str | None:
-    """The absolute path of one of this installation's commands."""
     from importlib import metadata
 
     with contextlib.suppress(metadata.PackageNotFoundError):

@@ -1,4 +1,4 @@
-"""Key chords as people write them."""
+"""Parses key chords as people write them."""
 
 import re
 from dataclasses import dataclass
@@ -57,14 +57,13 @@ class Chord:
 
 
 def parse_chord(text: str) -> Chord:
-    """Reads `ctrl+s`, `Ctrl + S`, `ctrl++` or `Page Down`. Raises ValueError, naming the nearest key."""
+    """Parse `ctrl+s`, `Ctrl + S`, `ctrl++` or `Page Down`, or raise a ValueError that names the nearest key."""
     *held, key = (_key_name(part) for part in re.split(r"[+＋](?=\s*\S)", text.strip()))
     for name in held:
         if name not in MODIFIERS:
             raise ValueError(tr('"{key}" is not a modifier; use {known}', key=name, known=", ".join(MODIFIERS)))
     if key not in NAMED_KEYS and key not in MODIFIERS and not (len(key) == 1 and key.isprintable()):
-        near = nearest(key, NAMED_KEYS)
-        raise ValueError(tr('"{key}" is not a key; the nearest is "{near}"', key=key, near=near))
+        raise ValueError(tr('"{key}" is not a key; the nearest is "{near}"', key=key, near=nearest(key, NAMED_KEYS)))
     return Chord(tuple(name for name in MODIFIERS if name in held), key)
 
 

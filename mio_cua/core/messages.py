@@ -29,10 +29,10 @@ def chinese() -> dict[str, str]:
 
 
 def tr(template: str, /, **fields: object) -> str:
-    """The message in the user's language, with its fields filled in."""
+    """Return the message in the user's language, with its fields filled in."""
     translated = chinese().get(template, template) if language() == "zh" else template
     return for_this_caller(translated, lambda name: tr("the setting {name}", name=name)).format(**fields)
 
 
 def truncate(text: str, limit: int) -> str:
-    return text[:limit] + "…" * (len(text) > limit)
+    return text[:limit] + "…" if len(text) > limit else text

@@ -6,30 +6,29 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 _LOOK_ALIKES = {char: f"[{group}]" for group in ("0o", "1il|!", "5s", "8b") for char in group}
-_SHORTEST_PIECE, _LONG_PIECE = 6, 16
+_MIN_PIECE, _LONG_PIECE = 6, 16
 _DISTINCT = 8  # a shorter value would turn up in ordinary words
 
 
 def _as_read(value: str) -> str:
-    """A pattern for the value as OCR may give it: in another case and spacing, and with look-alike characters."""
+    """Return a pattern for the value as OCR may give it: in another case and spacing, with look-alikes."""
     alike = _LOOK_ALIKES if len(value) >= _DISTINCT else {}
-    return r"\s*".join(alike.get(char.lower()) or re.escape(char) for char in value.replace(" ", "")) or re.escape(
-        value
-    )
+    chars = [alike.get(char.lower()) or re.escape(char) for char in value.replace(" ", "")]
+    return r"\s*".join(chars) or re.escape(value)
 
 
 def _pieces(value: str) -> list[str]:
-    """What shows of a value that is wrapped, or scrolled in its field; but no plain word, which may be a label's."""
-    size = max(_SHORTEST_PIECE, min(len(value) // 2, _LONG_PIECE))
+    """Return what may show of a wrapped or scrolled value, but no plain word, which may be a label's."""
+    size = max(_MIN_PIECE, min(len(value) // 2, _LONG_PIECE))
     pieces = {value[start : start + size] for start in range(len(value) - size + 1)}
     return sorted(piece for piece in pieces if size >= _LONG_PIECE or not piece.replace(" ", "").isalpha())
 
 
 def without_passwords(text: str, passwords: Iterable[str]) -> str:
-    """A short one is replaced only where it is all of a text, or of a quotation."""
+    """Redact the passwords; a short one only where it is all of a text or of a quotation."""
     for password in sorted(passwords, key=len, reverse=True):
         for form in (password, json.dumps(password, ensure_ascii=False)[1:-1]):
-            edge = "" if len(password) >= _SHORTEST_PIECE else '["“”]'
+            edge = "" if len(password) >= _MIN_PIECE else '["“”]'
             pattern = rf"(?:^|(?<={edge})){re.escape(form)}(?=$|{edge}|\n|\\n)"
             text = re.sub(pattern, "${password}", text)
     return text
@@ -41,9 +40,8 @@ class Redactor:
     def __init__(self, secrets: Mapping[str, str] | None = None) -> None:
         known = sorted(((value, name) for name, value in (secrets or {}).items() if value), key=lambda s: -len(s[0]))
         self._names = [name for _, name in known]
-        forms = [_as_read(value) for value, _ in known]
-        # A name stands for itself, so that masking twice changes nothing.
-        either = [rf"(\$\{{{re.escape(name)}\}}|{form})" for name, form in zip(self._names, forms, strict=True)]
+        # A name stands for itself, so that redacting is idempotent.
+        either = [rf"(\$\{{{re.escape(name)}\}}|{_as_read(value)})" for value, name in known]
         self._pieces = [(name, pieces) for value, name in known if (pieces := _pieces(value))]
         self._pattern = re.compile("|".join(either), re.IGNORECASE) if known else None
 
@@ -62,7 +60,7 @@ class Redactor:
 
 
 def _without(text: str, pieces: list[str], name: str) -> str:
-    """Overlapping pieces are one run, and give one name."""
+    # Overlapping pieces are one run, and give one name.
     found = [piece for piece in pieces if piece in text]
     starts = [at.start() for at in re.finditer(f"(?={'|'.join(map(re.escape, found))})", text)] if found else []
     kept, end = [], -1
@@ -73,7 +71,6 @@ def _without(text: str, pieces: list[str], name: str) -> str:
 
 
 def map_strings(data: Any, change: Callable[[str], str]) -> Any:
-    """JSON-like data with every string in it changed."""
     if isinstance(data, str):
         return change(data)
     if isinstance(data, dict):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -10,27 +11,37 @@ import yaml
 
 # A `*` between two numbers is a multiplication sign.
 _WILDCARD = re.compile(r"(?<=\d)(?! ?\* ?\d)\*+|(?<=\d )(?!\* ?\d)\*+|(?<!\d)(?<!\d )\*+")
-_LITERAL_STAR = "＊"  # fold() makes it a plain `*`, after the wildcards have been found
+_LITERAL_STAR = "＊"  # normalize() makes it a plain `*`, after the wildcards have been found
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts in which a word has no clear end
 _WORD_CHAR = rf"[^\W{_UNSPACED}]"
 _LETTER = rf"[^\W\d{_UNSPACED}]"
 _CHORD = r"(?:(?:ctrl|control|strg|alt|shift|umschalt|maj|cmd|super|meta|win) ?\+ ?)+\S+?|[⌘⌥⇧⌃]+\S+?"
-_DECORATIONS = tuple(
-    map(
-        re.compile,
-        (
-            rf" (?:{_CHORD})$| ?\((?:{_CHORD}|f\d\d?)\)$",  # a shortcut
-            rf"(?<=[{_UNSPACED}]) ?\([a-z]\)$| ?\([&_]\w\)$",  # an access key; "Report (1)" has none
-            r"^\* ?| ?\*$",  # the mark of a required field
-            r"^[‹«←•◦▪] |^[>›▸▶▾▼] (?=[^\W\d])| ?[›»→▸▶▾▼⌄]$",
-        ),
-    )
+_DECORATIONS = (
+    re.compile(rf" (?:{_CHORD})$| ?\((?:{_CHORD}|f\d\d?)\)$"),  # a shortcut
+    re.compile(rf"(?<=[{_UNSPACED}]) ?\([a-z]\)$| ?\([&_]\w\)$"),  # an access key; "Report (1)" has none
+    re.compile(r"^\* ?| ?\*$"),  # the mark of a required field
+    re.compile(r"^[‹«←•◦▪] |^[>›▸▶▾▼] (?=[^\W\d])| ?[›»→▸▶▾▼⌄]$"),
 )
-_LONGEST_CAPTION, _NEGATION_WITHIN = 300, 80  # characters
+_MAX_CAPTION, _NEGATION_WITHIN = 300, 80  # characters
+LOOK_ALIKES = str.maketrans("li|!o", "11110", " ")  # folds what OCR confuses, in lower case
+# What a sure reading may have in place of a letter. A capital I doesn't follow a small letter.
+_MISREADINGS = {
+    "l": "[l1|]|(?-i:I)",
+    "1": "(?-i:[1lI|])",
+    "i": "i|(?-i:(?<![a-z])[l1|])",
+    "o": "[o0]",
+    "0": "[o0]",
+    "m": "m|rn",
+    " ": " ?",
+    **dict.fromkeys("-–—", "[-–—]"),
+    **dict.fromkeys("'‘", "['‘’`]"),
+    **dict.fromkeys('"“”', '["“”]'),
+}
+_MIN_LIKENESS, _MAX_COMPARED_CHARS = 0.7, 400
 
 
 def normalize(text: str) -> str:
-    """The text without the differences that a person doesn't see or mean: case, spacing, full-width forms."""
+    """Fold the differences that a person doesn't see or mean: case, spacing, full-width forms."""
     if text.isascii():
         return " ".join(text.lower().split())
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("’", "'")
@@ -38,12 +49,12 @@ def normalize(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """A pattern that matches this text alone, for a value that the caller didn't write."""
+    """Escape the wildcards in a value that the caller didn't write."""
     return text.replace("*", _LITERAL_STAR)
 
 
 def pieces_of(pattern: str) -> list[str]:
-    """The texts before, between and after the wildcards. A pattern of nothing but `*` has no wildcard."""
+    """Return the texts before, between and after the wildcards. A pattern of nothing but `*` has no wildcard."""
     return _WILDCARD.split(pattern.strip()) if pattern.strip("* ") else [pattern]
 
 
@@ -56,26 +67,26 @@ def _unpunctuated(text: str) -> str:
 
 
 def _forms(caption: str) -> list[str]:
-    """The caption, and then the same with one decoration less each time."""
+    """Return the caption, and then the same with one decoration less each time."""
     forms = [_unpunctuated(normalize(caption)), _unpunctuated(normalize(re.sub(r"(?<=\S)\t\S+$", "", caption)))]
-    for decoration in _DECORATIONS if len(caption) <= _LONGEST_CAPTION else ():
+    for decoration in _DECORATIONS if len(caption) <= _MAX_CAPTION else ():
         forms.append(_unpunctuated(decoration.sub("", forms[-1])) or forms[-1])
     return forms
 
 
 def bare(text: str) -> str:
-    """A caption without its trailing colon or ellipsis, its access key and its shortcut, as in "保存(S)..."."""
+    """Strip a caption's trailing colon or ellipsis, access key and shortcut, as in "保存(S)..."."""
     return _forms(text)[-1]
 
 
 def same_caption(name: str, text: str) -> bool:
-    """Whether the two differ only in case and decorations. Two different access keys or shortcuts don't match."""
+    """Return whether they differ only in case and decorations. Different access keys or shortcuts don't match."""
     names, texts = _forms(name), _forms(text)
     return texts[0] in names or (names[0] in texts and "*" not in texts[0])
 
 
 def same_reading(name: str, text: str) -> bool:
-    """As same_caption, for a name read from pixels, where I looks like l, a space may be lost, and a caret read."""
+    """Compare captions read from pixels, where I looks like l, a space may be lost, and a caret read."""
 
     def outline(caption: str) -> str:
         return re.sub(r"(?<!\d) | (?!\d)", "", caption.replace("l", "i"))
@@ -84,7 +95,6 @@ def same_reading(name: str, text: str) -> bool:
 
 
 def fits_wildcard(name: str, pattern: str) -> bool:
-    """Whether the pattern has a wildcard, and spells the whole name."""
     if not has_wildcard(pattern):
         return False
     first, *middle, last = map(_fold_piece, pieces_of(pattern))
@@ -94,17 +104,16 @@ def fits_wildcard(name: str, pattern: str) -> bool:
 
 
 def _fold_piece(piece: str) -> str:
-    """Keeps a space beside a wildcard: "Ann *" doesn't match "Anna"."""
+    """Normalize, but keep a space beside a wildcard: "Ann *" doesn't match "Anna"."""
     return normalize(f"|{piece}|")[1:-1]
 
 
 def matches(name: str, pattern: str) -> bool:
-    """Whether a target's text names this caption."""
     return same_caption(name, pattern) or fits_wildcard(name, pattern)
 
 
 def wildcard_for(name: str, text: str) -> str | None:
-    """The pattern that would match a name of which the text is only a part."""
+    """Return the pattern that would match a name of which the text is only a part."""
     before, found, after = bare(name).partition(normalize(text)) if normalize(text) else ("", "", "")
     if not (found and (before or after)) or has_wildcard(text):
         return None
@@ -112,7 +121,7 @@ def wildcard_for(name: str, text: str) -> str | None:
 
 
 def contains_text(whole: str, part: str, exact: bool = False, before: str = "", after: str = "") -> bool:
-    """Whether `part` stands in `whole`, and not as a piece of a word or a number, nor negated.
+    """Return whether `part` stands in `whole`, and not as a piece of a word or a number, nor negated.
 
     So "56" is not in "56088", "5.6" or "-56", and "paid" is not in "unpaid" or "not paid". With `exact`, case and
     spacing count. `before` and `after` are the texts beside `whole` in its sentence, which may negate it.
@@ -127,12 +136,12 @@ def contains_text(whole: str, part: str, exact: bool = False, before: str = "", 
         leading, trailing = text[max(0, start - _NEGATION_WITHIN) : start], text[end : end + _NEGATION_WITHIN]
         return bool(negates_next.search(f"{before} {leading}".casefold()) or negates_last.match(trailing + after))
 
-    places = ((text, *place) for text in {whole, ungrouped} for place in _places(text, part, exact))
-    return any(part[0].isdigit() or not is_negated(*place) for place in places)  # "Order no 5" negates nothing
+    spans = ((text, *span) for text in {whole, ungrouped} for span in _spans(text, part, exact))
+    return any(part[0].isdigit() or not is_negated(*span) for span in spans)  # "Order no 5" negates nothing
 
 
-def _places(text: str, part: str, exact: bool) -> Iterator[tuple[int, int]]:
-    """Where the part stands in the text. A wildcard stays within a line."""
+def _spans(text: str, part: str, exact: bool) -> Iterator[tuple[int, int]]:
+    """Yield the spans of the part in the text. A wildcard stays within a line."""
     first, *rest = _piece_patterns(part, exact)
     tried_up_to = -1
     for found in first.finditer(text):
@@ -184,3 +193,30 @@ def _negations() -> tuple[re.Pattern[str], re.Pattern[str]]:
         return "|".join(word if re.search(f"[{_UNSPACED}]", word) else rf"\b{word}\b" for word in words)
 
     return re.compile(rf"(?:{any_of('before')})(?: *(?:{any_of('between')})){{0,4}} *\Z"), re.compile(any_of("after"))
+
+
+def unaccented(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+
+
+def squeezed(text: str) -> str:
+    """Return the letters and digits, without the differences that two good readings may have."""
+    return re.sub(r"[\W_]", "", normalize(text)).translate(str.maketrans("l1o", "ii0"))
+
+
+def looks_like(reading: str, text: str) -> bool:
+    """Return whether the reading holds the text, but for accents and the letters that look the same."""
+    reading, text = unaccented(reading), "＊".join(map(unaccented, text.split("＊")))  # that is a literal star
+    for piece in filter(str.strip, pieces_of(text)):
+        pattern = "".join(f"(?:{_MISREADINGS.get(char, re.escape(char))})" for char in normalize(piece))
+        reading = re.sub(pattern, normalize(piece).replace("\\", r"\\"), reading, flags=re.IGNORECASE)
+    return contains_text(reading, text)
+
+
+def nearest_part(reading: str, text: str) -> str | None:
+    """Return the part of the reading that a few wrong letters could have made of the text, if there is one."""
+    wanted = squeezed(unaccented(max(pieces_of(text), key=len)))
+    whole = squeezed(unaccented(reading))[:_MAX_COMPARED_CHARS]
+    parts = {whole[start : start + len(wanted)] for start in range(max(1, len(whole) - len(wanted) + 2))}
+    likeness, part = max((SequenceMatcher(None, wanted, part).ratio(), part) for part in parts)
+    return part if wanted and likeness >= (_MIN_LIKENESS if wanted.isascii() else 0.5) else None

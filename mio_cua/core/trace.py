@@ -1,4 +1,4 @@
-"""The trace of one action: what the engine did, in order. Each event also goes to `logging`."""
+"""Records what the engine did in one action, in order. Each event also goes to `logging`."""
 
 import contextlib
 import logging

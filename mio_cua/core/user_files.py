@@ -1,4 +1,4 @@
-"""Reading the text and YAML files that users write and edit."""
+"""Reads the text and YAML files that users write."""
 
 import re
 import unicodedata
@@ -46,7 +46,7 @@ class _TextLoader(yaml.SafeLoader):
 
 
 class StrictModel(BaseModel):
-    """A model that names the nearest key when it is given an unknown one."""
+    """Rejects an unknown key, and names the nearest."""
 
     may_be_empty: ClassVar[tuple[str, ...]] = ()  # the optional fields for which "" is a value
 
@@ -58,43 +58,35 @@ class StrictModel(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in values:
             if key not in known:
-                near = nearest(str(key), known)
-                raise FieldError(tr('unknown key; the nearest is "{near}"', near=near), key)
+                raise FieldError(tr('unknown key; the nearest is "{near}"', near=nearest(str(key), known)), key)
         # Files and models both write an empty value for one that they don't give.
         optional = {field.alias or name for name, field in cls.model_fields.items() if field.default is None}
         optional -= {*cls.may_be_empty}
-        return {
-            key: value for key, value in values.items() if value is not None and (value != "" or key not in optional)
-        }
+        return {key: v for key, v in values.items() if v is not None and (v != "" or key not in optional)}
 
 
 class VersionedModel(StrictModel):
-    """A file whose `version` is looked at first, since a newer one may hold keys that are unknown here."""
+    """Checks `version` first, since a newer file may hold unknown keys."""
 
     version: int = Field(1, ge=1)
 
     @model_validator(mode="before")
     @classmethod
     def _not_newer(cls, values: Any) -> Any:
-        given, ours = (
-            str(values.get("version")) if isinstance(values, dict) else "",
-            cls.model_fields["version"].default,
-        )
+        given = str(values.get("version")) if isinstance(values, dict) else ""
+        ours = cls.model_fields["version"].default
         if re.fullmatch(r"\d{1,9}", given) and int(given) > ours:
             raise FieldError(newer_version(given, ours), "version")
         return values
 
 
 def newer_version(given: object, ours: int) -> str:
-    return tr(
-        "format version {given} is newer than version {ours}, which this mio-cua reads; upgrade it",
-        given=given,
-        ours=ours,
-    )
+    fields = {"given": given, "ours": ours}
+    return tr("format version {given} is newer than version {ours}, which this mio-cua reads; upgrade it", **fields)
 
 
 class FieldError(ValueError):
-    """For a validator to raise, with the place below its model that is wrong."""
+    """Carries the path of the wrong field, below the model whose validator raises it."""
 
     def __init__(self, message: str, *place: str | int) -> None:
         super().__init__(message)
@@ -102,16 +94,16 @@ class FieldError(ValueError):
 
 
 def first_error(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
-    """Where the first fault is, and a line that names the field and the fault."""
-    fault = error.errors()[0]
-    cause = fault.get("ctx", {}).get("error")
-    place = (*fault["loc"], *cause.place) if isinstance(cause, FieldError) else fault["loc"]
+    """Return the first error's path, and a line that describes it."""
+    first = error.errors()[0]
+    cause = first.get("ctx", {}).get("error")
+    place = (*first["loc"], *cause.place) if isinstance(cause, FieldError) else first["loc"]
     field = ".".join(map(str, place))
-    return place, f"{field}: {cause or fault['msg']}" if field else str(cause or fault["msg"])
+    return place, f"{field}: {cause or first['msg']}" if field else str(cause or first["msg"])
 
 
 def load_yaml(path: Path, model: type[_ModelT], max_mib: int = _MAX_MIB, encoding: str | None = None) -> _ModelT:
-    """The file as a `model`. A fault is reported with its line and field."""
+    """Load the file as a `model`. An error names its line and field."""
     text = read_text(path, max_mib << 20, encoding)
     try:
         loader = _TextLoader(text)
@@ -128,13 +120,8 @@ def load_yaml(path: Path, model: type[_ModelT], max_mib: int = _MAX_MIB, encodin
         line = _line_of(root, place)
     # Pasted text and Chinese input methods leave characters that only look like YAML's.
     if (odd := _LOOK_ALIKE.search(text)) and abs((odd_line := text.count("\n", 0, odd.end()) + 1) - line) <= 1:
-        line, why = (
-            odd_line,
-            tr(
-                "a {character} stands where YAML needs a plain colon and spaces",
-                character=unicodedata.name(odd[0][-1]).lower(),
-            ),
-        )
+        name = unicodedata.name(odd[0][-1]).lower()
+        line, why = odd_line, tr("a {character} stands where YAML needs a plain colon and spaces", character=name)
     raise error_at_line(path, line, why)
 
 
@@ -142,15 +129,15 @@ def error_at_line(path: Path, line: int, why: object) -> UsageError:
     return UsageError("{path}, line {line}: {why}", path=path, line=line, why=why)
 
 
-def error_in_file(path: Path, fault: FieldError, max_mib: int = _MAX_MIB, encoding: str | None = None) -> UsageError:
-    """For a fault that shows only once the file is in use."""
-    line = _line_of(_TextLoader(read_text(path, max_mib << 20, encoding)).get_single_node(), fault.place)
-    return error_at_line(path, line, f"{'.'.join(map(str, fault.place))}: {fault}")
+def error_in_file(path: Path, error: FieldError, max_mib: int = _MAX_MIB, encoding: str | None = None) -> UsageError:
+    """Locate an error that shows only once the file is in use."""
+    line = _line_of(_TextLoader(read_text(path, max_mib << 20, encoding)).get_single_node(), error.place)
+    return error_at_line(path, line, f"{'.'.join(map(str, error.place))}: {error}")
 
 
-def _check_shape(root: yaml.Node, path: Path, most: int) -> None:
+def _check_shape(root: yaml.Node, path: Path, limit: int) -> None:
     pending = [root]
-    for _ in range(most):
+    for _ in range(limit):
         if not pending:
             return
         node = pending.pop()
@@ -164,9 +151,9 @@ def _check_shape(root: yaml.Node, path: Path, most: int) -> None:
                     raise yaml.MarkedYAMLError(problem=why, problem_mark=key.start_mark)
                 keys.add(str(key.value))
                 pending.append(value)
-        if len(pending) > most:
+        if len(pending) > limit:
             break
-    raise UsageError("{path} holds more than {limit} values.", path=path, limit=most)
+    raise UsageError("{path} holds more than {limit} values.", path=path, limit=limit)
 
 
 def _line_of(node: yaml.Node | None, place: Sequence[str | int]) -> int:

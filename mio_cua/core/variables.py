@@ -1,4 +1,4 @@
-"""`${name}` in a task's text. `$${name}` stands for the characters `${name}`."""
+"""Expands `${name}` in a task's text. `$${name}` stands for the characters `${name}`."""
 
 import re
 from collections.abc import Container, Mapping
@@ -12,10 +12,12 @@ def variable_names(text: str) -> list[str]:
 
 
 def expand(text: str, values: Mapping[str, str]) -> str:
-    """One pass, so that a value read from the screen can't call up another. Unknown names stay as written."""
+    """Expand in one pass, so that a value from the screen can't call up another. Unknown names stay."""
 
     def value(found: re.Match[str]) -> str:
-        return found[0] if found[2] not in values else found[0][1:] if found[1] else values[found[2]]
+        if found[2] not in values:
+            return found[0]
+        return found[0][1:] if found[1] else values[found[2]]
 
     return _REFERENCE.sub(value, text)
 

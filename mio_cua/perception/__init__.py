@@ -1,1 +1,1 @@
-"""A window in, a Scene out."""
+"""Turns a window into a Scene."""

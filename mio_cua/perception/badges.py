@@ -12,7 +12,6 @@ from mio_cua.core.redaction import Redactor
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.perception.scene_builder import SceneBuilder
 from mio_cua.perception.window_reader import observe_pixels
-from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 from mio_cua.vision.images import load_image
 
@@ -22,12 +21,13 @@ _ICON = Path(__file__).with_name("incognito.png")
 _ALIKE = 0.95
 _DARK = 110
 _TOOLBAR = 80  # the height of tabs and toolbar at 100%
-_MOST_LINES_DOWN, _MOST_LINES_IN = 6, 9
+_LINES_DOWN, _LINES_IN = 6, 9  # in the text's own height, which follows the scale; the page starts below
 
 
 class BadgeReader:
     def __init__(self, desktop: Desktop, is_badge: Callable[[str], bool]) -> None:
-        self._desktop, self._is_badge = desktop, is_badge
+        self._desktop = desktop
+        self._is_badge = is_badge
         self._builder: SceneBuilder | None = None  # it caches what it has read
 
     def shows_badge(self, window: Window, settings: Settings) -> bool | None:
@@ -47,11 +47,7 @@ class BadgeReader:
         toolbar, icon = corner[:_TOOLBAR], load_image(_ICON)
         if min(toolbar.shape[:2]) > len(icon) and cv2.matchTemplate(toolbar, icon, cv2.TM_CCOEFF_NORMED).max() > _ALIKE:
             return True
-        self._builder = self._builder or SceneBuilder(settings, Redactor(), lambda: None)
+        self._builder = self._builder or SceneBuilder(settings, Redactor())
         nodes = observe_pixels(corner, self._builder).scene.nodes
-        return any(self._is_badge(n.text) and _is_in_place(n.ink or n.box, corner.shape[1]) for n in nodes)
-
-
-def _is_in_place(text: Box, width: int) -> bool:
-    """The page starts below. Distances are counted in the text's own height, which follows the scale."""
-    return text.top < _MOST_LINES_DOWN * text.height and width - text.right < _MOST_LINES_IN * text.height
+        boxes = (node.ink or node.box for node in nodes if self._is_badge(node.text))
+        return any(b.top < _LINES_DOWN * b.height and corner.shape[1] - b.right < _LINES_IN * b.height for b in boxes)

@@ -1,6 +1,5 @@
-"""The windows and the target's pixels, with nothing read yet. It is cheap enough to poll."""
+"""Captures the windows and the target's pixels without reading them, cheaply enough to poll."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +24,7 @@ class Capture:
     unseen: str = ""  # why some of the pixels are missing
 
     def composed(self) -> Frame | None:
-        """The surfaces as they lie on the screen, without any other application's pixels."""
+        """Return the surfaces as they lie on the screen, without any other application's pixels."""
         if len(self.frames) <= 1:
             return next(iter(self.frames), None)
         whole = blank(Box.around(frame.box for frame in self.frames), partial=False)
@@ -39,21 +38,14 @@ def blank(box: Box, partial: bool) -> Frame:
 
 
 def all_windows(desktop: Desktop) -> list[Window]:
-    """The hidden ones first, as the lowest."""
+    """Return the windows from the lowest up, the hidden ones first."""
     shown = desktop.windows()
     running = {window.pid for window in shown if window.kind in ("window", "dialog")}
     return [*(window for window in desktop.hidden_windows() if window.pid not in running), *shown]
 
 
-def list_windows(
-    desktop: Desktop,
-    target: str | None,
-    redactor: Redactor,
-    barred: Callable[[Window], object],
-    monitors: Sequence[Monitor] = (),
-) -> Capture:
+def list_windows(allowed: list[Window], target: str | None, redactor: Redactor, monitors: list[Monitor]) -> Capture:
     """Return a Capture that has the windows, each with its monitor's scale, and no pixels yet."""
-    allowed = [window for window in all_windows(desktop) if not barred(window)]
     windows = [fast_replace(w, title=redactor(w.title), scale=_scale_of(w, monitors)) for w in allowed]
     window = next((window for window in windows if window.id == target and not window.hidden), None)
     surfaces = surfaces_of(window, windows) if window and not window.minimized else ()
@@ -62,7 +54,7 @@ def list_windows(
     return Capture(window, surfaces, tuple(others))
 
 
-def _scale_of(window: Window, monitors: Sequence[Monitor]) -> float:
+def _scale_of(window: Window, monitors: list[Monitor]) -> float:
     if not window.capabilities.on_screen or all(monitor.scale == 1 for monitor in monitors):
         return window.scale
     return max(monitors, key=lambda monitor: (monitor.box.clip(window.box).area, monitor.primary)).scale

@@ -1,6 +1,6 @@
-"""How far the text of a look can be relied on, as proof that something is or is not there.
+"""Tells how far an observation's text can be relied on, as proof that something is or is not there.
 
-Nothing here is worked out until a check asks for it, and only doubtful lines are read a second time.
+Nothing here is computed until a check asks for it, and only doubtful lines are read a second time.
 """
 
 import unicodedata
@@ -11,12 +11,11 @@ from statistics import median
 
 from mio_cua.core.messages import tr
 from mio_cua.core.redaction import Redactor
-from mio_cua.core.textmatch import contains_text, normalize, pieces_of
+from mio_cua.core.textmatch import contains_text, looks_like, nearest_part, normalize, pieces_of, squeezed
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, PICTURES, Element, Node, Scene
-from mio_cua.scene.misreading import looks_like, nearest_part, squeezed
 from mio_cua.scene.text import quote
-from mio_cua.vision.detection import Detection
+from mio_cua.vision.detector import Detection
 from mio_cua.vision.ink import sharpness
 from mio_cua.vision.quick_reader import ALPHABET, FOREIGN
 from mio_cua.vision.reader import Reader, Reading
@@ -34,20 +33,20 @@ _LATIN = frozenset(ALPHABET)
 class _Line:
     surface: str
     box: Box
-    spot: Detection
+    hit: Detection
     reader: Reader
 
     @property
     def quick(self) -> Reading:
-        return self.reader.skim(self.spot)
+        return self.reader.skim(self.hit)
 
     @property
     def slow(self) -> Reading:
-        return self.reader.recognise(self.spot)
+        return self.reader.recognise(self.hit)
 
     @property
     def best(self) -> Reading:
-        return self.reader.read(self.spot)
+        return self.reader.read(self.hit)
 
     @property
     def is_foreign(self) -> bool:
@@ -55,7 +54,7 @@ class _Line:
 
     @property
     def lost_letters(self) -> bool:
-        """Whether the quick reader counts more letters of another script than the recogniser could read."""
+        """Return whether the quick reader counts more letters of another script than the recogniser could read."""
         counted = self.quick.text.count(FOREIGN)
         return counted > 1 and sum(char not in _LATIN for char in self.slow.text) < _CUT * counted
 
@@ -63,7 +62,9 @@ class _Line:
     def is_sure(self) -> bool:
         if self.is_foreign:
             return self.slow.confidence >= _SURE_IN_ANOTHER_SCRIPT and not self.lost_letters
-        return self.quick.confidence >= _SURE or squeezed(self.quick.text) == squeezed(self.slow.text) != ""
+        if self.quick.confidence >= _SURE:
+            return True
+        return bool(text := squeezed(self.quick.text)) and text == squeezed(self.slow.text)
 
     @property
     def is_garbled(self) -> bool:
@@ -71,55 +72,48 @@ class _Line:
 
     def has_room_for(self, text: str) -> bool:
         letters = sum(2.5 if unicodedata.east_asian_width(char) == "W" else 1 for char in "".join(pieces_of(text)))
-        return self.spot.confidence >= _LIKELY and self.box.width >= _NARROWEST_LETTER * self.box.height * letters
+        return self.hit.confidence >= _LIKELY and self.box.width >= _NARROWEST_LETTER * self.box.height * letters
 
 
+@dataclass(eq=False)
 class Legibility:
-    """`behind` has what was read in each surface before a dialog was drawn over it."""
-
-    def __init__(
-        self,
-        scene: Scene,
-        spots: Sequence[Sequence[Detection]],
-        boxes: Sequence[Box],
-        elements: Sequence[Element],
-        behind: Mapping[str, Sequence[Node]],
-        reader: Reader,
-        redactor: Redactor,
-    ) -> None:
-        self._scene, self._spots, self._boxes, self._elements = scene, spots, boxes, elements
-        self._behind, self._reader, self._redactor = behind, reader, redactor
+    _scene: Scene
+    _hits: Sequence[Sequence[Detection]]
+    _boxes: Sequence[Box]
+    _elements: Sequence[Element]
+    _behind: Mapping[str, Sequence[Node]]  # what was read in each surface before a dialog was drawn over it
+    _reader: Reader
+    _redactor: Redactor
 
     @cached_property
     def _lines(self) -> list[_Line]:
         return [
-            _Line(surface.id, spot.box.moved(*box.corner), spot, self._reader)
-            for surface, box, spots in zip(self._scene.surfaces, self._boxes, self._spots, strict=True)
-            for spot in spots
-            if spot.layer == "text" and spot.kind != "dots"
+            _Line(surface.id, hit.box.moved(*box.corner), hit, self._reader)
+            for surface, box, hits in zip(self._scene.surfaces, self._boxes, self._hits, strict=True)
+            for hit in hits
+            if hit.layer == "text" and hit.kind != "dots"
         ]
 
     @cached_property
-    def _untold(self) -> list[_Line]:
-        """The lines whose text the tree doesn't give."""
-        told = Index(e for e in self._elements if (e.name or e.value) and e.role not in CONTAINERS | PICTURES)
+    def _not_in_tree(self) -> list[_Line]:
+        named = Index(e for e in self._elements if (e.name or e.value) and e.role not in CONTAINERS | PICTURES)
 
-        def is_told(line: _Line) -> bool:
-            hosts = [element for element in told.touching(line.box) if element.surface == line.surface]
-            if sum(line.box.share_in(host.box.grown(2, 2)) for host in hosts) < _POOR:
+        def in_tree(line: _Line) -> bool:
+            hosts = [element for element in named.touching(line.box) if element.surface == line.surface]
+            if sum(line.box.share_in(host.box.grown(2)) for host in hosts) < _POOR:
                 return False
             # A field's hint or a button's caption may be other than its name.
             is_latin = all(f"{host.name}{host.value or ''}".isascii() for host in hosts)
             return not (is_latin and line.quick.confidence >= _POOR and line.quick.text.count(FOREIGN) > 2)
 
-        return [line for line in self._lines if not is_told(line)]
+        return [line for line in self._lines if not in_tree(line)]
 
     def why_maybe_there(self, text: str, within: Node | None = None) -> str | None:
         """Return why a text that the scene, or one node, doesn't have may be drawn there all the same."""
         return next(self._reasons(text, within), None)
 
     def _reasons(self, text: str, within: Node | None) -> Iterator[str]:
-        lines = [line for line in self._untold if not within or _lies_on(line, within)]
+        lines = [line for line in self._not_in_tree if not within or _lies_on(line, within)]
         if not within and self._is_hidden(text):
             yield tr("a dialog or a menu lies over the place where it may be")
         if not self._reader.knows(normalize(text).replace("*", "")):
@@ -139,7 +133,7 @@ class Legibility:
         covered = (e for e in self._elements if e.ref not in in_scene and HIDDEN not in e.states)
         if any(contains_text(words, text) for element in covered for words in (element.name, element.value or "")):
             return True
-        for dialog in (node for node in self._scene.nodes if node.role == "dialog" and not node.ref):
+        for dialog in (node for node in self._scene.nodes if node.role == "dialog" and not node.in_tree):
             if dialog.surface not in self._behind:
                 return True
             under = (node for node in self._behind[dialog.surface] if node.box.touches(dialog.box))
@@ -164,26 +158,26 @@ class Legibility:
             is_lost = line.is_garbled or (line.lost_letters and line.quick.confidence < _POOR)
             return is_lost and not self._is_cut(line)
         # Latin letters can be read when they are sharp and large enough, so such a line is in another script.
-        is_other_script = line.is_foreign and line.box.height >= _SMALL and sharpness(line.spot.crop) >= _SHARP
+        is_other_script = line.is_foreign and line.box.height >= _SMALL and sharpness(line.hit.crop) >= _SHARP
         return line.is_garbled and not is_other_script and not self._is_cut(line)
 
     def _is_cut(self, line: _Line) -> bool:
-        """What is left of a row at the edge of its list is not in view."""
+        """Return whether the line is the sliver of a row at the edge of its list."""
         around = line.box.grown(0, 6 * max(line.box.height, 12))
         heights = [o.box.height for o in self._lines if o is not line and o.box.touches(around) and o.is_sure]
         return line.box.height < max(_LOWEST, _CUT * median(heights or [0]))
 
     def is_misread(self, node: Node, text: str) -> bool:
         """Return whether the node shows the text only by a reading that is in doubt."""
-        if node.ref and any(contains_text(words, text) for words in (node.text, node.value or "")):
+        if node.in_tree and any(contains_text(words, text) for words in (node.text, node.value or "")):
             return False
         lines = [line for line in self._lines if _lies_on(line, node)]
         own = [line for line in lines if contains_text(line.best.text, text)]
-        return bool(own) and not any(_bears_out(line, text) for line in own)
+        return bool(own) and not any(_confirms(line, text) for line in own)
 
     def unread_lines(self, surface: str, area: Box) -> int:
         """Return how many lines in the area are written in letters that can't be read."""
-        lines = (line for line in self._untold if line.surface == surface and area.contains(line.box.center))
+        lines = (line for line in self._not_in_tree if line.surface == surface and area.contains(line.box.center))
         foreign = (line for line in lines if line.has_room_for("word") and line.quick.confidence >= _POOR)
         return sum(line.lost_letters and not self._is_cut(line) for line in foreign)
 
@@ -192,7 +186,7 @@ def _lies_on(line: _Line, node: Node) -> bool:
     return line.surface == node.surface and line.box.touches(node.box)
 
 
-def _bears_out(line: _Line, text: str) -> bool:
+def _confirms(line: _Line, text: str) -> bool:
     if line.is_sure:
         return True
     pieces = [squeezed(piece) for piece in pieces_of(text)]

@@ -1,4 +1,4 @@
-"""Pictures to hand out: of the whole screen, without secrets, and of a size that clients leave alone."""
+"""Makes pictures for callers: redacted, and of a size that clients don't shrink."""
 
 import contextlib
 import math
@@ -20,7 +20,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame, Image
 
 # Within what Anthropic's models take unshrunk; a model can't click by a picture that was shrunk behind our back.
-MOST_PIXELS, LONGEST_SIDE = 1280 * 800, 1366
+MAX_PIXELS, MAX_SIDE = 1280 * 800, 1366
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,17 +36,17 @@ class Picture:
 
 def picture_of(frame: Frame, windows: Sequence[Window] = (), largest_scale: float = 1) -> Picture:
     box = frame.box
-    scale = min(largest_scale, LONGEST_SIDE / max(box.width, box.height), math.sqrt(MOST_PIXELS / box.area))
+    scale = min(largest_scale, MAX_SIDE / max(box.width, box.height), math.sqrt(MAX_PIXELS / box.area))
     size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
     image = cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     return Picture(np.asarray(image, np.uint8), box, windows)
 
 
 class ImageRedactor:
-    """Paints over the secrets in pixels that no look has read. For one thread at a time."""
+    """Paints over the secrets in pixels that were not observed. It is not thread-safe."""
 
-    def __init__(self, settings: Settings, mask: Redactor) -> None:
-        self._builder = SceneBuilder(settings, mask, lambda: None) if mask.hides_anything else None
+    def __init__(self, settings: Settings, redactor: Redactor) -> None:
+        self._builder = SceneBuilder(settings, redactor) if redactor.hides_anything else None
 
     def without_secrets(self, image: Image) -> Image:
         painted = observe_pixels(image, self._builder).frame if self._builder else None
@@ -59,12 +59,12 @@ def screen_of(desktop: Desktop, window: Window | None) -> Box:
 
 
 def all_in(box: Box, listed: Capture, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
-    """The windows that may be seen, with the target's on top, as they are after a click on it."""
+    """Compose the windows that may be seen, with the target's on top, as after a click on it."""
     others = [window for window in reversed(listed.others) if window.capabilities.on_screen]
     shown = [w for w in (*others, *listed.surfaces) if not w.minimized and w.box.touches(box)]
     whole = blank(box, partial=False)
-    for place, window in enumerate(shown):
-        if not any(window.box.clip(box).share_in(above.box) == 1 for above in shown[place + 1 :]):
+    for index, window in enumerate(shown):
+        if not any(window.box.clip(box).share_in(above.box) == 1 for above in shown[index + 1 :]):
             with contextlib.suppress(ActionError):  # it has closed, or gives no picture
                 frame = pixels_of(window)
                 part = frame.box.clip(box)

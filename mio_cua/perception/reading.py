@@ -1,4 +1,4 @@
-"""Turns the spots in one surface into captions and shapes, and reads only what the tree doesn't tell."""
+"""Turns the detections in one surface into captions and shapes, and reads only what the tree doesn't give."""
 
 import unicodedata
 from collections import defaultdict
@@ -11,8 +11,8 @@ import cv2
 from mio_cua.scene.fusion import agrees, ends_a_field, is_open, leaves_of, wants_icon
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, fast_replace
-from mio_cua.vision.colours import plain_colour
-from mio_cua.vision.detection import Detection
+from mio_cua.vision.detector import Detection
+from mio_cua.vision.icons import plain_colour
 from mio_cua.vision.images import Frame
 from mio_cua.vision.ink import spaced_apart
 from mio_cua.vision.panels import find_panels
@@ -23,31 +23,30 @@ from mio_cua.vision.reader import Reader
 _BY_CONTENT = STATIC | ROW_PARTS | {"textarea", "terminal"}
 _ALWAYS_DRAWN = STATIC | {"button", "toggle", "link", "menu", "menuitem", "tab", "checkbox", "radio"}
 _SAMPLES = 3
-_LEAST_CONFIDENCE = 0.3
+_MIN_CONFIDENCE = 0.3
 _KNOWN = frozenset(ALPHABET)
 
 
-def read_surface(frame: Frame, spots: Sequence[Detection], elements: Sequence[Element], reader: Reader) -> list[Drawn]:
-    """The spots are placed in the frame, and the result on the screen."""
+def read_surface(frame: Frame, hits: Sequence[Detection], elements: Sequence[Element], reader: Reader) -> list[Drawn]:
+    """Read the detections, whose boxes are in the frame. The result's are on the screen."""
     leaves = leaves_of(elements)
-    placed = [(spot, spot.box.moved(*frame.box.corner)) for spot in spots]
-    lines = [(spot, box) for spot, box in placed if spot.layer == "text"]
-    told = _told(lines, leaves, reader) if elements else set()
+    placed = [(hit, hit.box.moved(*frame.box.corner)) for hit in hits]
+    lines = [(hit, box) for hit, box in placed if hit.layer == "text"]
+    known = _known_lines(lines, leaves, reader) if elements else set()
     found: list[Drawn] = []
-    for spot, box in lines:
-        kind: Any = "text" if spot.kind == "dots" and not _may_be_dots(reader.skim(spot).text) else spot.kind
-        if kind == "dots" or box in told:
-            found.append(Caption("", box, spot.confidence, kind))
-        elif name := reader.as_icon(spot):
-            found.append(Shape("icon button", box, spot.confidence, name))
-        elif icons := reader.as_icons(spot):
-            found += [Shape("icon button", at.moved(*frame.box.corner), spot.confidence, name) for at, name in icons]
-        elif (reading := reader.read(spot)).text and reading.confidence >= _LEAST_CONFIDENCE:
-            found += _one_for_each_control(
-                Caption(reading.text, box, min(reading.confidence, spot.confidence + 0.1), kind), spot
-            )
+    for hit, box in lines:
+        kind: Any = "text" if hit.kind == "dots" and not _may_be_dots(reader.skim(hit).text) else hit.kind
+        if kind == "dots" or box in known:
+            found.append(Caption("", box, hit.confidence, kind))
+        elif name := reader.as_icon(hit):
+            found.append(Shape("icon button", box, hit.confidence, name))
+        elif icons := reader.as_icons(hit):
+            found += [Shape("icon button", at.moved(*frame.box.corner), hit.confidence, name) for at, name in icons]
+        elif (reading := reader.read(hit)).text and reading.confidence >= _MIN_CONFIDENCE:
+            confidence = min(reading.confidence, hit.confidence + 0.1)
+            found += _one_for_each_control(Caption(reading.text, box, confidence, kind), hit)
     written = Index(found)
-    shapes = (_shape(spot, box, leaves, reader) for spot, box in placed if spot.layer != "text")
+    shapes = (_shape(hit, box, leaves, reader) for hit, box in placed if hit.layer != "text")
     found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
     found += _swatches(frame, elements, found)
     if not elements:
@@ -55,10 +54,10 @@ def read_surface(frame: Frame, spots: Sequence[Detection], elements: Sequence[El
     return found
 
 
-def _one_for_each_control(caption: Caption, spot: Detection) -> list[Caption]:
-    """The titles of a close-set menu bar may be found as one line, and a target must match whole."""
+def _one_for_each_control(caption: Caption, hit: Detection) -> list[Caption]:
+    # The titles of a close-set menu bar may be found as one line, and a target must match whole.
     words, box = caption.text.split(), caption.box
-    pieces = spaced_apart(spot.crop) if caption.kind in ("menu", "tab", "header") and len(words) > 1 else []
+    pieces = spaced_apart(hit.crop) if caption.kind in ("menu", "tab", "header") and len(words) > 1 else []
     if len(pieces) != len(words):
         return [caption]
     return [
@@ -68,44 +67,44 @@ def _one_for_each_control(caption: Caption, spot: Detection) -> list[Caption]:
 
 
 def _may_be_dots(reading: str) -> bool:
-    """Dots read as one round sign over and over."""
+    # Dots read as one round sign over and over.
     return len(set(reading)) <= 3 and not (reading.isdigit() and set(reading) <= set("123457"))
 
 
 def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Shape]:
-    """A button that has nothing on it is named by its colour."""
+    """Name each blank button by its colour."""
     inked = Index(part for part in found if isinstance(part, Caption) or part.name)
     buttons = [e.box for e in elements if wants_icon(e)] if elements else [s.box for s in found if s.kind == "button"]
     named = ((box, plain_colour(frame.crop(box))) for box in buttons if not inked.touching(box))
-    return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3, 3))]
+    return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3))]
 
 
-def _shape(spot: Detection, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
-    kind: Any = spot.kind.removesuffix(" on")
-    if spot.layer == "mark" and kind in ("icon", "button"):
+def _shape(hit: Detection, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:
+    kind: Any = hit.kind.removesuffix(" on")
+    if hit.layer == "mark" and kind in ("icon", "button"):
         wanted = is_open(box, leaves) or ends_a_field(box, leaves) or any(map(wants_icon, leaves.touching(box)))
-        name = reader.name(spot) if wanted else ""
-        if wanted and not name and (text := reader.as_text(spot)):
-            return Caption(text, box, spot.confidence, "text" if kind == "icon" else kind)
-        return Shape("icon" if kind == "icon" else "icon button", box, spot.confidence, name)
-    return Shape(kind, box, spot.confidence, on=kind != spot.kind)
+        name = reader.name(hit) if wanted else ""
+        if wanted and not name and (text := reader.as_text(hit)):
+            return Caption(text, box, hit.confidence, "text" if kind == "icon" else kind)
+        return Shape("icon" if kind == "icon" else "icon button", box, hit.confidence, name)
+    return Shape(kind, box, hit.confidence, on=kind != hit.kind)
 
 
-def _told(lines: Sequence[tuple[Detection, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:
-    """The lines that need no reading. A few of each role are read all the same, since a tree can be wrong."""
+def _known_lines(lines: Sequence[tuple[Detection, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:
+    """Return the lines that need no reading. A few of each role are read all the same, since a tree can be wrong."""
     by_role: dict[str, list[tuple[Detection, Box, list[Element]]]] = defaultdict(list)
-    for spot, box in lines:
+    for hit, box in lines:
         hosts = [leaf for leaf in leaves.touching(box) if box.share_in(leaf.box) > 0.8]
-        fitting = [host for host in hosts if _would_fit(host, spot, box, reader)]
+        fitting = [host for host in hosts if _would_fit(host, hit, box, reader)]
         if fitting:
-            by_role[fitting[0].role if fitting[0].role in _BY_CONTENT else "control"].append((spot, box, fitting))
-    told = set()
+            by_role[fitting[0].role if fitting[0].role in _BY_CONTENT else "control"].append((hit, box, fitting))
+    known = set()
     for group in by_role.values():
-        # Chosen by their pixels, so that the same ones are checked at each look.
+        # Chosen by their pixels, so that the same ones are checked each time.
         group.sort(key=lambda line: line[0].digest)
-        if all(agrees(hosts[0], reader.read(spot).text) for spot, _, hosts in group[:_SAMPLES]):
-            told |= {box for _, box, _ in group[_SAMPLES:]}
-    return told
+        if all(agrees(hosts[0], reader.read(hit).text) for hit, _, hosts in group[:_SAMPLES]):
+            known |= {box for _, box, _ in group[_SAMPLES:]}
+    return known
 
 
 def _would_fit(element: Element, line: Detection, box: Box, reader: Reader) -> bool:
@@ -123,12 +122,12 @@ def _would_fit(element: Element, line: Detection, box: Box, reader: Reader) -> b
 
 @lru_cache(maxsize=2048)
 def _width(text: str) -> float:
-    """Roughly, in heights of its line."""
+    """Estimate the text's width, in line heights."""
     return sum(1 if unicodedata.east_asian_width(char) in "WF" else 0.56 for char in text)
 
 
 def as_drawn(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Element]:
-    """Where the pixels are blank, the tree's text is dropped. Its controls stay, as a hover may show them."""
+    """Drop the tree's text where the pixels are blank. Its controls stay, as a hover may show them."""
     inked = Index(part for part in found if isinstance(part, Caption) or part.kind == "icon button")
     kept = []
     for element in elements:

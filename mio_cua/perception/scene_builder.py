@@ -1,4 +1,4 @@
-"""Makes a scene of a glance and a tree, and holds what need not be worked out again."""
+"""Builds a scene from a capture and a tree, and caches what it has read."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,7 +17,8 @@ from mio_cua.scene.fusion import misplaced, tree_lags
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, fast_replace
 from mio_cua.scene.identity import Identities
-from mio_cua.vision.detection import Detection, RegionDetector
+from mio_cua.vision.detection import RegionDetector
+from mio_cua.vision.detector import Detection
 from mio_cua.vision.images import Frame
 from mio_cua.vision.ocr import alphabet_of, default_model
 from mio_cua.vision.reader import Reader
@@ -38,15 +39,14 @@ class Observation:
     legibility: Legibility | None = field(default=None, compare=False, repr=False)  # None where no pixels were read
 
     def frame_of(self, surface: str) -> Frame | None:
-        """Return one surface's own pixels."""
         pairs = zip(self.capture.surfaces, self.capture.frames, strict=True)
         return next((frame for window, frame in pairs if window.id == surface), None)
 
 
-class _Seen(NamedTuple):
+class _Fused(NamedTuple):
     nodes: tuple[Node, ...]
     secrets: list[Box]
-    astray: bool
+    mismatch: bool
     lags: bool
     elements: list[Element]  # those under a dialog too
 
@@ -60,70 +60,68 @@ def load_models(settings: Settings) -> None:
 
 
 class SceneBuilder:
-    """`check` is called between model runs, and may raise to stop."""
+    """Calls `check` between model runs, which may raise to stop."""
 
-    def __init__(self, settings: Settings, redactor: Redactor, check: Callable[[], None]) -> None:
-        self._detector, self._redactor, self._check = settings.detector, redactor, check
+    def __init__(self, settings: Settings, redactor: Redactor, check: Callable[[], None] = lambda: None) -> None:
+        self._detector = settings.detector
+        self._redactor = redactor
+        self._check = check
         self._reader = Reader(settings.ocr_model, check)
         self.identities = Identities()
-        self._spotters: dict[str, RegionDetector] = {}
-        self._last: tuple[tuple[Window, ...], list[list[Detection]], Tree, _Seen] | None = None
+        self._finders: dict[str, RegionDetector] = {}
+        self._last: tuple[tuple[Window, ...], list[list[Detection]], Tree, _Fused] | None = None
         self._behind: dict[str, list[Node]] = {}  # by surface: the last nodes with no dialog drawn over them
 
-    def spot(self, capture: Capture) -> list[list[Detection]]:
-        """For each surface. This part needs no tree, so it can run while that is read."""
-        kept = self._spotters
-        self._spotters = {s.id: kept.get(s.id) or RegionDetector(self._detector, self._check) for s in capture.surfaces}
-        return [
-            spotter.spot(frame.image) for spotter, frame in zip(self._spotters.values(), capture.frames, strict=True)
-        ]
+    def detect(self, capture: Capture) -> list[list[Detection]]:
+        """Return each surface's detections. This needs no tree, so it can run while that is read."""
+        old = self._finders
+        self._finders = {s.id: old.get(s.id) or RegionDetector(self._detector, self._check) for s in capture.surfaces}
+        return [one.detect(frame.image) for one, frame in zip(self._finders.values(), capture.frames, strict=True)]
 
     def has_seen(self, tree: Tree) -> bool:
         return bool(self._last and self._last[2] is tree)
 
-    def look(self, capture: Capture, spots: list[list[Detection]], tree: Tree) -> Observation:
+    def build(self, capture: Capture, hits: list[list[Detection]], tree: Tree) -> Observation:
         last = self._last
-        same_pixels = last and last[0] == capture.surfaces and all(a is b for a, b in zip(last[1], spots, strict=True))
-        seen = last[3] if last and same_pixels and last[2] == tree else self._see(capture, spots, tree)
-        self._last = capture.surfaces, spots, tree, seen
-        notes, cut = _notes(capture, tree, seen.astray), tree.truncated or tree.much_out_of_view
-        scene = Scene(capture.window, capture.surfaces, seen.nodes, capture.others, cut, notes)
+        same_pixels = last and last[0] == capture.surfaces and all(a is b for a, b in zip(last[1], hits, strict=True))
+        fused = last[3] if last and same_pixels and last[2] == tree else self._fuse(capture, hits, tree)
+        self._last = capture.surfaces, hits, tree, fused
+        notes, cut = _notes(capture, tree, fused.mismatch), tree.truncated or tree.much_out_of_view
+        scene = Scene(capture.window, capture.surfaces, fused.nodes, capture.others, cut, notes)
         self._behind = _behind_dialogs(scene, self._behind)
-        is_partial = cut or tree.some_out_of_view
         boxes = [frame.box for frame in capture.frames]
-        legibility = Legibility(scene, spots, boxes, seen.elements, self._behind, self._reader, self._redactor)
-        return Observation(
-            scene, capture, _painted_over(capture.composed(), seen.secrets), seen.lags, is_partial, legibility
-        )
+        legibility = Legibility(scene, hits, boxes, fused.elements, self._behind, self._reader, self._redactor)
+        frame = _painted_over(capture.composed(), fused.secrets)
+        return Observation(scene, capture, frame, fused.lags, cut or tree.some_out_of_view, legibility)
 
-    def _see(self, capture: Capture, spots: list[list[Detection]], tree: Tree) -> _Seen:
+    def _fuse(self, capture: Capture, hits: list[list[Detection]], tree: Tree) -> _Fused:
         elements: list[Element] = []
         drawn: dict[str, list[Drawn]] = {}
         secrets: list[Box] = []
-        astray = undrawn = False
-        for surface, frame, spotted in zip(capture.surfaces, capture.frames, spots, strict=True):
+        mismatch = undrawn = False
+        for surface, frame, own_hits in zip(capture.surfaces, capture.frames, hits, strict=True):
             own = [element for element in tree.elements if element.surface == surface.id]
             own = [e for e in own if e.role not in STATIC or _UNWRITTEN.sub("", e.name).strip()]
-            found = read_surface(frame, spotted, own, self._reader)
+            found = read_surface(frame, own_hits, own, self._reader)
             if wrong := set(misplaced(own, [part for part in found if isinstance(part, Caption)])):
-                own, astray = [element for element in own if element not in wrong], True
-                found = read_surface(frame, spotted, own, self._reader)
+                own, mismatch = [element for element in own if element not in wrong], True
+                found = read_surface(frame, own_hits, own, self._reader)
             kept = as_drawn(frame, own, found)
             undrawn |= len(own) - len(kept) > max(1, sum(element.role in STATIC for element in own) / 3)
-            elements += [self._masked_element(element, secrets) for element in kept]
-            drawn[surface.id] = [self._masked_part(part, secrets) for part in found]
+            elements += [self._redact_element(element, secrets) for element in kept]
+            drawn[surface.id] = [self._redact_part(part, secrets) for part in found]
         nodes = assemble(capture.surfaces, elements, drawn, self.identities)
-        return _Seen(nodes, secrets, astray, astray or undrawn or tree_lags(nodes), elements)
+        return _Fused(nodes, secrets, mismatch, mismatch or undrawn or tree_lags(nodes), elements)
 
-    def _masked_element(self, element: Element, secrets: list[Box]) -> Element:
+    def _redact_element(self, element: Element, secrets: list[Box]) -> Element:
         plain = _UNWRITTEN.sub("", element.name).strip()
         name, value = self._redactor(plain), element.value and self._redactor(element.value)
-        secrets += [element.box] * ((name, value) != (plain, element.value))
-        return (
-            element if (name, value) == (element.name, element.value) else fast_replace(element, name=name, value=value)
-        )
+        if (name, value) != (plain, element.value):
+            secrets.append(element.box)
+        is_same = (name, value) == (element.name, element.value)
+        return element if is_same else fast_replace(element, name=name, value=value)
 
-    def _masked_part(self, part: Drawn, secrets: list[Box]) -> Drawn:
+    def _redact_part(self, part: Drawn, secrets: list[Box]) -> Drawn:
         if not isinstance(part, Caption) or (text := self._redactor(part.text)) == part.text:
             return part
         secrets.append(part.box)
@@ -131,16 +129,18 @@ class SceneBuilder:
 
 
 def _behind_dialogs(scene: Scene, before: dict[str, list[Node]]) -> dict[str, list[Node]]:
-    dimmed = {node.surface for node in scene.nodes if node.role == "dialog" and not node.ref}
+    dimmed = {node.surface for node in scene.nodes if node.role == "dialog" and not node.in_tree}
     now = {s.id: [node for node in scene.nodes if node.surface == s.id] for s in scene.surfaces if s.id not in dimmed}
     return now | {surface: nodes for surface, nodes in before.items() if surface in dimmed}
 
 
-def _notes(capture: Capture, tree: Tree, astray: bool) -> tuple[str, ...]:
-    notes = [tree.problem if tree.elements else tr("pixels only: {why}", why=tree.problem)] if tree.problem else []
+def _notes(capture: Capture, tree: Tree, mismatch: bool) -> tuple[str, ...]:
+    notes = []
+    if tree.problem:
+        notes.append(tree.problem if tree.elements else tr("pixels only: {why}", why=tree.problem))
     if capture.unseen:
         notes.append(tr("pixels are missing: {why}", why=capture.unseen))
-    if astray:
+    if mismatch:
         notes.append(tr("the tree's list doesn't match what is drawn, so its rows are from pixels only"))
     if tree.truncated:
         notes.append(tr("the tree was cut short, so some nodes are from pixels only"))
@@ -156,5 +156,5 @@ def _painted_over(frame: Frame | None, boxes: Sequence[Box]) -> Frame | None:
         return frame
     painted = Frame(frame.image.copy(), frame.box)
     for box in boxes:
-        painted.crop(box.grown(2, 2))[:] = BACKDROP
+        painted.crop(box.grown(2))[:] = BACKDROP
     return painted

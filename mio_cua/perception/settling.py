@@ -1,8 +1,8 @@
-"""Waits for a window to come to rest after input."""
+"""Waits for a window to settle after input."""
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.desktop.protocols import Desktop
@@ -10,115 +10,135 @@ from mio_cua.perception.capture import Capture
 from mio_cua.perception.window_reader import WindowReader
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.surfaces import keyboard_surface
+from mio_cua.scene.thresholds import scaled
 from mio_cua.vision.changes import FAINT, changed_regions
 
-_QUIET_S = 0.1
-_FIRST_CHANGE_S = 0.35
-_LONGEST_S = 2.0
-_POLL_S = 0.012
-_TALLEST_CONTROL = 120
-_STRONG = 90  # grey levels
-_RESTLESS_S = 0.4
-_RESTLESS_CHANGES = 4
-_LARGEST_RESTLESS = 160 * 160
+
+@dataclass(frozen=True)
+class Settling:
+    """Decides when a window has settled. benchmarks/speed.py measures the wait, and reach.py whether it suffices."""
+
+    quiet_s: float = 0.1
+    first_change_s: float = 0.35
+    timeout_s: float = 2.0
+    poll_s: float = 0.012
+    strong_change: int = 90  # grey levels, more than a hover makes
+    control_px: int = 120  # the tallest
+    hover_px: int = 20  # from the pointer to its highlight; twice that across
+    highlight_px: int = 4  # margins
+    fading_px: int = 6
+    spinner_margin_px: int = 8
+    same_region_px: int = 24
+    spinner_px: int = 160  # the side of the largest animation that is ignored
+    spinner_s: float = 0.4  # how long and how often it must have changed
+    spinner_changes: int = 4
+
+
+SETTLING = Settling()
+
+
+def _limits(capture: Capture) -> Settling:
+    return scaled(SETTLING, capture.window.scale if capture.window else 1)
 
 
 def differences(before: Capture, after: Capture, least: int = FAINT, but: Sequence[Box] = ()) -> list[Box]:
-    """Where the target looks different. Tooltips come and go by themselves, so they don't count."""
-    old, new = (
-        {s.id: frame for s, frame in zip(g.surfaces, g.frames, strict=True) if s.kind != "tooltip"}
-        for g in (before, after)
-    )
+    """Return where the target looks different. Tooltips come and go by themselves, so they don't count."""
+    pairs = (zip(capture.surfaces, capture.frames, strict=True) for capture in (before, after))
+    old, new = ({surface.id: frame for surface, frame in own if surface.kind != "tooltip"} for own in pairs)
     regions = [frame.box for id_, frame in (old | new).items() if id_ not in old or id_ not in new]
-    return regions + [
-        region for id_ in old.keys() & new.keys() for region in changed_regions(old[id_], new[id_], least, but)
-    ]
+    return regions + [box for id_ in old.keys() & new.keys() for box in changed_regions(old[id_], new[id_], least, but)]
 
 
-def differs_beyond_hover(before: Capture, after: Capture, pointer_spots: Sequence[Point], but: Sequence[Box]) -> bool:
-    """Leaves aside the pale highlights of the controls that the pointer came to and left."""
-    regions = differences(before, after, but=but)
-    small = [region for region in regions if region.height <= _TALLEST_CONTROL]
-    lit = [region.grown(4, 4) for region in small if any(region.grown(40, 20).contains(at) for at in pointer_spots)]
+def differs_beyond_hover(before: Capture, after: Capture, path: Sequence[Point], but: Sequence[Box]) -> bool:
+    """Return whether more changed than the pale highlights of the controls on the pointer's path."""
+    regions, limits = differences(before, after, but=but), _limits(after)
+    small, reach = [region for region in regions if region.height <= limits.control_px], limits.hover_px
+    lit = [box.grown(limits.highlight_px) for box in small if any(map(box.grown(2 * reach, reach).contains, path))]
     elsewhere = [region for region in regions if not any(region.share_in(highlight) > 0.9 for highlight in lit)]
-    return bool(elsewhere or differences(before, after, _STRONG, but))
+    return bool(elsewhere or differences(before, after, limits.strong_change, but))
 
 
 @dataclass
 class _ChangedRegion:
-    """A place that has changed in this wait."""
-
     box: Box
     first_at: float
     last_at: float
     changes: int = 1
     late: Box | None = None  # without its first changes, which may be the input's own effect nearby
 
-    @property
-    def animated(self) -> Box | None:
-        persistent = self.changes >= _RESTLESS_CHANGES and self.last_at - self.first_at >= _RESTLESS_S
-        return self.late.grown(8, 8) if persistent and self.late and self.late.area <= _LARGEST_RESTLESS else None
+    def animated(self, limits: Settling) -> Box | None:
+        persists = self.changes >= limits.spinner_changes and self.last_at - self.first_at >= limits.spinner_s
+        late = self.late
+        return late.grown(limits.spinner_margin_px) if persists and late and late.area <= limits.spinner_px**2 else None
 
 
+@dataclass(eq=False)
 class Settler:
-    def __init__(self, desktop: Desktop, eyes: WindowReader, scope: CancelScope) -> None:
-        self._desktop, self._eyes, self._scope = desktop, eyes, scope
-        self.animated: list[Box] = []  # small places that keep changing by themselves, as a spinner does
-        self._fading_until = 0.0
+    _desktop: Desktop
+    _reader: WindowReader
+    _scope: CancelScope
+    animated: list[Box] = field(default_factory=list)  # small regions that keep changing, as a spinner does
+    _fading_until: float = 0.0
 
     def wait(self, target: str | None, before: Capture, touched: Sequence[Box] = ()) -> bool:
-        """Returns when the application has handled its input and its pixels stand still; False if it hangs.
+        """Wait until the application has handled its input and its pixels are still. Return False if it hangs.
 
         The fading of a control that was `touched` is not waited for here, but by finish().
         """
-        last = self._eyes.capture(target)
-        if last.surfaces and not self._desktop.wait_idle(keyboard_surface(last.surfaces), _LONGEST_S):
+        last = self._reader.capture(target)
+        if last.surfaces and not self._desktop.wait_idle(keyboard_surface(last.surfaces), SETTLING.timeout_s):
             return False
-        controls = [box.grown(6, 6) for box in touched if box.height <= _TALLEST_CONTROL]
+        limits = _limits(last)
+        controls = [box.grown(limits.fading_px) for box in touched if box.height <= limits.control_px]
         moved = bool(differences(before, last, but=self.animated))
-        self._watch(target, last, _QUIET_S if moved else _FIRST_CHANGE_S, controls)
+        self._watch(target, last, limits.quiet_s if moved else limits.first_change_s, controls)
         return True
 
     def expect_fading(self) -> None:
-        """After something other than an action's input has changed a highlight."""
-        self._fading_until = time.monotonic() + _FIRST_CHANGE_S
+        """Note that something other than an action's input has changed a highlight."""
+        self._fading_until = time.monotonic() + SETTLING.first_change_s
 
     def finish(self, target: str | None) -> None:
-        """Before input, so that the end of the last action's fading isn't taken for this one's effect."""
+        """Wait out the last action's fading, so that it isn't taken for the next one's effect."""
         if time.monotonic() < self._fading_until:
-            self._watch(target, self._eyes.capture(target), _QUIET_S, ())
+            self._watch(target, self._reader.capture(target), SETTLING.quiet_s, ())
 
     def _watch(self, target: str | None, last: Capture, patience_s: float, controls: Sequence[Box]) -> None:
         still_since, self._fading_until = time.monotonic(), 0.0
-        deadline = still_since + _LONGEST_S
-        stirs: list[_ChangedRegion] = []
+        deadline = still_since + SETTLING.timeout_s
+        tracked: list[_ChangedRegion] = []
+        limits = _limits(last)
         while (now := time.monotonic()) < deadline and now - still_since < patience_s:
-            self._scope.sleep(_POLL_S)
-            capture = self._eyes.capture(target)
-            if stirred := differences(last, capture):
-                stirs = _stirred(stirs, stirred, now)
-                found = [box for stir in stirs if (box := stir.animated)]
+            self._scope.sleep(limits.poll_s)
+            capture = self._reader.capture(target)
+            if changed := differences(last, capture):
+                _track(tracked, changed, now, limits)
+                found = [box for region in tracked if (box := region.animated(limits))]
                 self.animated = [box for box in self.animated if not any(box.share_in(new) == 1 for new in found)]
                 self.animated += found
-            regions = stirred and differences(last, capture, but=self.animated)
-            only_fading = patience_s == _QUIET_S and all(any(r.share_in(c) == 1 for c in controls) for r in regions)
+            regions = changed and differences(last, capture, but=self.animated)
+            on_controls = all(any(region.share_in(box) == 1 for box in controls) for region in regions)
+            only_fading = on_controls and patience_s == limits.quiet_s
             if (regions and not only_fading) or len(last.others) != len(capture.others):
                 if capture.surfaces and len(capture.surfaces) != len(last.surfaces):  # a new dialog is blank at first
-                    self._desktop.wait_idle(keyboard_surface(capture.surfaces), _LONGEST_S)
-                last, patience_s, still_since = capture, _QUIET_S, time.monotonic()
-            elif stirred:
-                last, self._fading_until = capture, now + _FIRST_CHANGE_S if regions else self._fading_until
-        going_on = [stir.box for stir in stirs if stir.changes > 1 and now - stir.last_at < 2 * _QUIET_S]
+                    self._desktop.wait_idle(keyboard_surface(capture.surfaces), SETTLING.timeout_s)
+                last, patience_s, still_since = capture, SETTLING.quiet_s, time.monotonic()
+            elif changed:
+                last = capture
+                if regions:
+                    self._fading_until = now + limits.first_change_s
+        going_on = [one.box for one in tracked if one.changes > 1 and now - one.last_at < 2 * limits.quiet_s]
         self.animated = [box for box in self.animated if any(map(box.touches, going_on))]
 
 
-def _stirred(stirs: list[_ChangedRegion], regions: Sequence[Box], now: float) -> list[_ChangedRegion]:
-    for region in regions[:64]:
-        if not (stir := next((stir for stir in stirs if stir.box.grown(24, 24).touches(region)), None)):
-            stirs = [*stirs, _ChangedRegion(region, now, now)]
-        else:
-            stir.box = Box.around((stir.box, region))
-            if now - stir.first_at > _RESTLESS_S / 2:
-                stir.late = Box.around((stir.late or region, region))
-            stir.changes, stir.last_at = stir.changes + (stir.last_at < now), now
-    return stirs
+def _track(tracked: list[_ChangedRegion], changed: Sequence[Box], now: float, limits: Settling) -> None:
+    for box in changed[:64]:
+        if not (region := next((one for one in tracked if one.box.grown(limits.same_region_px).touches(box)), None)):
+            tracked.append(_ChangedRegion(box, now, now))
+            continue
+        region.box = Box.around((region.box, box))
+        if now - region.first_at > limits.spinner_s / 2:
+            region.late = Box.around((region.late or box, box))
+        if region.last_at < now:
+            region.changes += 1
+        region.last_at = now

@@ -1,4 +1,4 @@
-"""Looks at a window: captures it, reads its tree and its pixels side by side, and makes a Scene."""
+"""Observes a window: captures it, reads its tree and its pixels in parallel, and makes a Scene."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -15,17 +15,17 @@ from mio_cua.core.redaction import Redactor
 from mio_cua.core.trace import timed
 from mio_cua.desktop.common.tree_access import Tree
 from mio_cua.desktop.protocols import Desktop
-from mio_cua.perception.capture import Capture, list_windows, with_pixels
+from mio_cua.perception.capture import Capture, all_windows, list_windows, with_pixels
 from mio_cua.perception.scene_builder import Observation, SceneBuilder, load_models
 from mio_cua.perception.tree_cache import TreeCache
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Element, Scene, Window
-from mio_cua.vision.images import Frame, Image, load_image
+from mio_cua.vision.images import Frame, Image, bounds, load_image
 
 _CAPTURE_TRIES = 5
 _TORN_TRIES = 3
 _MONITOR_CACHE_S = 2
-_beside = ThreadPoolExecutor(thread_name_prefix="pixels")
+_pool = ThreadPoolExecutor(thread_name_prefix="pixels")
 
 
 class WindowReader:
@@ -38,7 +38,10 @@ class WindowReader:
         barred: Callable[[Window], object] = lambda window: False,
     ) -> None:
         self._barred = barred
-        self._desktop, self._scope, self._source, self._redactor = desktop, scope, source, redactor
+        self._desktop = desktop
+        self._scope = scope
+        self._source = source
+        self._redactor = redactor
         self._builder = SceneBuilder(source.current, redactor, scope.check)
         self.identities = self._builder.identities
         self.trees = TreeCache(desktop.tree, desktop.answers)
@@ -47,8 +50,8 @@ class WindowReader:
         self._monitors = lru_cache(maxsize=1)(lambda period: desktop.monitors())
 
     def listed(self, target: str | None) -> Capture:
-        monitors = self._monitors(time.monotonic() // _MONITOR_CACHE_S)
-        return list_windows(self._desktop, target, self._redactor, self._barred, monitors)
+        allowed = [window for window in all_windows(self._desktop) if not self._barred(window)]
+        return list_windows(allowed, target, self._redactor, self._monitors(time.monotonic() // _MONITOR_CACHE_S))
 
     def capture(self, target: str | None) -> Capture:
         for _ in range(_CAPTURE_TRIES - 1):
@@ -63,54 +66,52 @@ class WindowReader:
             load_models(self._source.current)
         timings: dict[str, float] = {}
         with timed("total", timings):
-            look = self._look(target, timings)
-            if self.trees.is_patched and self._last and _has_new_strays(self._last.scene, look.scene):
+            new = self._read(target, timings)
+            if self.trees.is_patched and self._last and _has_new_strays(self._last.scene, new.scene):
                 self.trees.forget()  # the tree may have them, in a branch that was not read
-                look = self._look(target, timings)
-        self._last = look = replace(look, scene=replace(look.scene, timings_ms=timings))
-        return look
+                new = self._read(target, timings)
+        self._last = new = replace(new, scene=replace(new.scene, timings_ms=timings))
+        return new
 
-    def _look(self, target: str | None, timings: dict[str, float]) -> Observation:
+    def _read(self, target: str | None, timings: dict[str, float]) -> Observation:
         for _ in range(_TORN_TRIES):
             with timed("capture", timings):
                 capture = self.capture(target)
             if not (self._source.current.tree and capture.surfaces):
                 with timed("detect", timings):
-                    tree, spots = Tree(), self._builder.spot(capture)
+                    tree, hits = Tree(), self._builder.detect(capture)
                 break
-            spotting = _beside.submit(self._builder.spot, capture)
+            detecting = _pool.submit(self._builder.detect, capture)
             try:
                 with timed("tree", timings):
                     tree = self.trees.read(capture)
             finally:
                 with timed("detect", timings):
-                    spots = spotting.result()
+                    hits = detecting.result()
             # If a dialog came, went or moved meanwhile, the tree and the pixels are of different moments.
-            if self._builder.has_seen(tree) or _places(capture) == _places(self.listed(target)):
+            if self._builder.has_seen(tree) or _boxes(capture) == _boxes(self.listed(target)):
                 break
         with timed("read", timings):
-            return self._builder.look(capture, spots, tree)
+            return self._builder.build(capture, hits, tree)
 
     def without_tree(self, capture: Capture) -> Scene:
-        """Its ids are not those of a look."""
-        self._pixel_builder = builder = self._pixel_builder or SceneBuilder(
-            self._source.current, self._redactor, self._scope.check
-        )
-        return builder.look(capture, builder.spot(capture), Tree()).scene
+        """Return a scene from pixels alone, whose ids are its own."""
+        builder = self._pixel_builder or SceneBuilder(self._source.current, self._redactor, self._scope.check)
+        self._pixel_builder = builder
+        return builder.build(capture, builder.detect(capture), Tree()).scene
 
     def out_of_view(self, scene: Scene) -> Sequence[Element]:
-        """What the tree knows to be scrolled away."""
         tree = self._desktop.tree.read(scene.surfaces, out_of_view=True) if self._source.current.tree else Tree()
         return [element for element in tree.elements if "offscreen" in element.states]
 
 
-def _places(capture: Capture) -> list[tuple[str, Box]]:
+def _boxes(capture: Capture) -> list[tuple[str, Box]]:
     return [(surface.id, surface.box) for surface in capture.surfaces]
 
 
 def _has_new_strays(before: Scene, after: Scene) -> bool:
-    with_tree = {node.surface for node in after.nodes if node.ref}
-    return any(not node.ref and node.surface in with_tree and node.id not in before.by_id for node in after.nodes)
+    with_tree = {node.surface for node in after.nodes if node.in_tree}
+    return any(not node.in_tree and node.surface in with_tree and node.id not in before.by_id for node in after.nodes)
 
 
 def observe_image(path: Path, settings: Settings | None = None) -> Observation:
@@ -118,11 +119,11 @@ def observe_image(path: Path, settings: Settings | None = None) -> Observation:
     load_models(settings)
     timings: dict[str, float] = {}
     with timed("total", timings):
-        look = observe_pixels(image, SceneBuilder(settings, Redactor(), lambda: None), path.name)
-    return replace(look, scene=replace(look.scene, timings_ms=timings))
+        new = observe_pixels(image, SceneBuilder(settings, Redactor()), path.name)
+    return replace(new, scene=replace(new.scene, timings_ms=timings))
 
 
 def observe_pixels(image: Image, builder: SceneBuilder, title: str = "") -> Observation:
-    window = Window("image", title, Box(0, 0, image.shape[1], image.shape[0]))
+    window = Window("image", title, bounds(image))
     capture = Capture(window, (window,), (), (Frame(image, window.box),))
-    return builder.look(capture, builder.spot(capture), Tree())
+    return builder.build(capture, builder.detect(capture), Tree())

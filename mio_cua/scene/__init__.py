@@ -1,1 +1,1 @@
-"""The scene graph: values and pure functions."""
+"""Defines the scene graph, as values and pure functions."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from mio_cua.core.textmatch import normalize
 from mio_cua.scene.documents import shows_file
-from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Role, Scene, Window
+from mio_cua.scene.graph import HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.wording import mentions, normalize_wording, pattern
 
 _MAX_MESSAGE_CHARS = 300
@@ -37,7 +37,6 @@ def _confirmations(before: Scene, after: Scene) -> set[str]:
 
 
 def new_activity(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list[str]:
-    """Return the messages about work in progress that `after` shows and `before` did not."""
     return [text for text in new_messages(before, after, typed) if is_busy(text)]
 
 
@@ -46,11 +45,10 @@ def is_error(text: str) -> bool:
     sentences = re.split(r"(?<=[.!?])\s+|(?<=[。?])", normalize_wording(text))
     statements = (pattern("harmless").sub("~", sentence) for sentence in sentences if not sentence.endswith("?"))
     label = f"(?:{pattern('labels').pattern}){_AFTER_LABEL}"
-    return any(re.match(label, said) or pattern("errors").search(said) for said in statements)
+    return any(re.match(label, text) or pattern("errors").search(text) for text in statements)
 
 
 def is_busy(text: str) -> bool:
-    """Return whether a message tells of work in progress, as "Saving..." does."""
     return mentions("busy", text)
 
 
@@ -70,10 +68,7 @@ def new_messages(before: Scene, after: Scene, typed: Iterable[str] = ()) -> list
 
 
 def message_lines(scene: Scene) -> list[Node]:
-    """Return the nodes whose role allows them to be a message."""
-    return [
-        node for node in scene.nodes if node.role in _MESSAGE_ROLES and node.text and not node.states & {HIDDEN, ICON}
-    ]
+    return [n for n in scene.nodes if n.role in _MESSAGE_ROLES and n.text and not n.states & {HIDDEN, ICON}]
 
 
 def _new_messages_in(surface: Window, before: Scene, after: Scene) -> Iterator[Node]:
@@ -88,19 +83,9 @@ def _new_messages_in(surface: Window, before: Scene, after: Scene) -> Iterator[N
                 fresh.append(node)
     shows_content = surface.kind == "window" and shows_file(surface)
     for node in fresh:
-        roles = _ancestor_roles(node, after)
+        roles = {other.role for other in (node, *after.ancestors(node))}
         # Without a tree, a file's text can't be told from a message beside it.
-        is_content = len(fresh) > _MAX_NEW_LINES or (shows_content and (not node.ref or "document" in roles))
+        is_content = len(fresh) > _MAX_NEW_LINES or (shows_content and (not node.in_tree or "document" in roles))
         is_excluded = roles & _CONTENT_ROLES or (is_content and not roles & {"statusbar", "dialog"})
         if not is_excluded and len(node.text) <= _MAX_MESSAGE_CHARS:
             yield node
-
-
-def _ancestor_roles(node: Node, scene: Scene) -> set[Role]:
-    roles = {node.role}
-    for _ in scene.nodes:  # bounded, in case parents form a ring
-        if node.parent not in scene.by_id:
-            break
-        node = scene.by_id[node.parent]
-        roles.add(node.role)
-    return roles

@@ -1,4 +1,4 @@
-"""The actions that are valid on a node now."""
+"""Lists the actions that a node offers."""
 
 from mio_cua.scene.graph import CHECKABLES, SCROLLERS, TEXT_INPUTS, Node, NodeAction
 

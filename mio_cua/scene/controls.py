@@ -4,31 +4,30 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import ICON, Caption, Node, Role, Shape, State
+from mio_cua.scene.graph import ICON, Caption, Drawn, Node, Role, Shape, State
+from mio_cua.scene.thresholds import LAYOUT, Layout
 
 STEPS = ("up", "down")  # the icons at a field's end that change its number
 _ACTIVE = (*STEPS, "close")  # in a field, these are more than its ornament
 _ICONS = ("icon", "icon button")
 _TICKS: dict[str, Role] = {"checkbox": "checkbox", "radio": "radio", "switch": "toggle"}
 _FRAMES = ("button", "field", "combo", "textarea", "slider", "scrollbar")
-_INSIDE = 0.6
-_SURE_WHEN_EMPTY = 0.88
 
 
-def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape]) -> list[Node]:
+def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape], layout: Layout) -> list[Node]:
     marks = [shape for shape in shapes if shape.kind in _ICONS or shape.kind in _TICKS]
     captions, marks = _one_reading_each(captions, marks)
     lines, icons = Index(captions), Index(mark for mark in marks if mark.kind in _ICONS)
     ticks = Index(mark for mark in marks if mark.kind in _TICKS)
-    taken: set[Caption | Shape] = set()
+    taken: set[Drawn] = set()
     nodes = []
     for frame in sorted((shape for shape in shapes if shape.kind in _FRAMES), key=lambda shape: shape.box.area):
         if any(frame.box.share_in(tick.box) > 0.5 for tick in ticks.touching(frame.box)):
             continue
-        if any(0.2 < c.box.share_in(frame.box) <= _INSIDE for c in lines.touching(frame.box)):
+        if any(LAYOUT.cut < c.box.share_in(frame.box) <= LAYOUT.inside for c in lines.touching(frame.box)):
             continue  # no control's edge runs through a caption
-        words = [c for c in lines.touching(frame.box) if c not in taken and c.box.share_in(frame.box) > _INSIDE]
-        signs = [i for i in icons.touching(frame.box) if i not in taken and i.box.share_in(frame.box) > _INSIDE]
+        words = [c for c in lines.touching(frame.box) if c not in taken and c.box.share_in(frame.box) > LAYOUT.inside]
+        signs = [i for i in icons.touching(frame.box) if i not in taken and i.box.share_in(frame.box) > LAYOUT.inside]
         if framed := _framed(surface, frame, words, signs):
             nodes.append(framed[0])
             taken.update(framed[1])
@@ -36,42 +35,42 @@ def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape]) -> 
         if mark.kind in _TICKS:
             states: frozenset[State] = frozenset({"checked"} if mark.on else ())
             nodes.append(Node(_TICKS[mark.kind], "", mark.box, surface, states=states, confidence=mark.confidence))
-        elif mark not in taken and not (mark.kind == "icon" and _adorns(mark.box, lines)):
+        elif mark not in taken and not (mark.kind == "icon" and _adorns(mark.box, lines, layout)):
             nodes.append(_icon_node("image" if mark.kind == "icon" else "button", mark, mark.box, surface))
     return nodes + [_caption_node(caption, surface) for caption in captions if caption not in taken]
 
 
 def _one_reading_each(captions: Sequence[Caption], marks: Sequence[Shape]) -> tuple[list[Caption], list[Shape]]:
-    """The same ink may be taken both for a sign and for an icon; the surer of the two stays."""
+    """Keep the surer of a sign and an icon that were found in the same ink."""
     lines = Index(captions)
-    beaten: set[Caption | Shape] = set()
+    beaten: set[Drawn] = set()
     for mark in marks:
         for caption in lines.touching(mark.box):
-            if caption.box.share_in(mark.box) > _INSIDE:
+            if caption.box.share_in(mark.box) > LAYOUT.inside:
                 beaten.add(caption if mark.confidence > caption.confidence else mark)
-            elif mark.box.share_in(caption.box) > _INSIDE and mark.kind in _ICONS:
+            elif mark.box.share_in(caption.box) > LAYOUT.inside and mark.kind in _ICONS:
                 beaten.add(mark)
     return [c for c in captions if c not in beaten], [mark for mark in marks if mark not in beaten]
 
 
 def _framed(
     surface: str, frame: Shape, words: list[Caption], icons: list[Shape]
-) -> tuple[Node, Sequence[Caption | Shape]] | None:
-    """The frame's node, and what it takes in."""
+) -> tuple[Node, Sequence[Drawn]] | None:
+    """Return the frame's node, and the parts that it absorbs."""
 
     def node(role: Role, text: str = "", value: str | None = None) -> Node:
         confidence = min([frame.confidence, *(word.confidence for word in words)])
         return Node(role, text, frame.box, surface, value=value, confidence=confidence)
 
-    if not words and not icons and frame.confidence < _SURE_WHEN_EMPTY:
+    if not words and not icons and frame.confidence < LAYOUT.sure_empty_frame:
         return None
     if frame.kind in ("slider", "scrollbar"):
         return node(frame.kind), icons
     lines = {word.box.center[1] // max(1, words[0].box.height) for word in words}
     if frame.kind == "textarea" or (frame.kind == "field" and len(lines) > 2):
         return node("textarea"), ()
-    is_square = frame.box.width < 1.6 * frame.box.height and (bool(icons) or frame.kind == "combo")
-    is_long = frame.box.width > 16 * frame.box.height and _stand_apart(words)
+    is_square = frame.box.width < LAYOUT.square * frame.box.height and (bool(icons) or frame.kind == "combo")
+    is_long = frame.box.width > LAYOUT.long * frame.box.height and _stand_apart(words)
     if (frame.kind == "button" and not is_long) or (is_square and not words):
         if _stand_apart(words) or _are_rows(words) or (not words and len(icons) > 1):
             return None  # several buttons that touch
@@ -92,9 +91,9 @@ def _stand_apart(words: Sequence[Caption]) -> bool:
 
 
 def _are_rows(words: Sequence[Caption]) -> bool:
-    """Further apart than the lines of one caption."""
-    downwards = sorted(words, key=lambda word: word.box.top)
-    return any(b.box.top - a.box.bottom >= 0.6 * max(a.box.height, b.box.height) for a, b in pairwise(downwards))
+    """Return whether they are further apart than the lines of one caption."""
+    boxes = sorted((word.box for word in words), key=lambda box: box.top)
+    return any(b.top - a.bottom >= LAYOUT.row_gap * max(a.height, b.height) for a, b in pairwise(boxes))
 
 
 def _in_order(words: Sequence[Caption]) -> str:
@@ -102,11 +101,11 @@ def _in_order(words: Sequence[Caption]) -> str:
     return " ".join(word.text for word in sorted(words, key=lambda word: word.box.left if one_line else word.box.top))
 
 
-def _adorns(icon: Box, lines: Index[Caption]) -> bool:
-    """Whether a caption stands right after the icon, or under it."""
+def _adorns(icon: Box, lines: Index[Caption], layout: Layout) -> bool:
+    """Return whether a caption stands right after the icon, or under it."""
     side = max(icon.width, icon.height)
-    after = Box(icon.right, icon.center[1] - 2, side + 8, 4)
-    under = Box(icon.center[0] - 2, icon.bottom, 4, side // 2 + 8)
+    after = Box(icon.right, icon.center[1] - layout.margin_px, side + layout.space_px, layout.slack_px)
+    under = Box(icon.center[0] - layout.margin_px, icon.bottom, layout.slack_px, side // 2 + layout.space_px)
     centred = any(abs(line.box.center[0] - icon.center[0]) <= side / 2 for line in lines.touching(under))
     return centred or bool(lines.touching(after))
 

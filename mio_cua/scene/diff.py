@@ -1,4 +1,4 @@
-"""What changed between two scenes, in words."""
+"""Describes what changed between two scenes."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -8,29 +8,28 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, fast_replace
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
+from mio_cua.scene.values import common_prefix
 
-_MOST_LISTED = 5
-_MOST_EDITS = 8
+_MAX_LISTED = 5
+_MAX_EDITS = 8
 _EXCERPT = 60
 _WORD_OR_NUMBER = re.compile(r"\w{3}|\d[\d.,:%]")
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*)?")
 
 
 def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]:
-    """One phrase for each change, or none when the scenes say the same.
+    """Return one phrase for each change.
 
-    `restless` are the places that keep changing by themselves. A spinner's frames read as stray signs there.
+    In the `animated` regions, a spinner's frames read as stray signs, which are ignored.
     """
     if animated:
         before, after = (_without_noise(scene, animated) for scene in (before, after))
     changes = _window_changes(before, after)
     kept = {surface.id for surface in before.surfaces} & {surface.id for surface in after.surfaces}
-    edits = [
-        edit for node in after.nodes if node.id in before.by_id for edit in _node_changes(before.by_id[node.id], node)
-    ]
-    changes += edits[:_MOST_EDITS]
-    if len(edits) > _MOST_EDITS:
-        changes.append(f"{len(edits) - _MOST_EDITS} more changed")
+    edits = [edit for n in after.nodes if n.id in before.by_id for edit in _node_changes(before.by_id[n.id], n)]
+    changes += edits[:_MAX_EDITS]
+    if len(edits) > _MAX_EDITS:
+        changes.append(f"{len(edits) - _MAX_EDITS} more changed")
     changes += _listed("appeared", _only_in(after, before, kept))
     changes += _listed("gone", _only_in(before, after, kept))
     if not changes and _scrolled(before, after):
@@ -39,20 +38,19 @@ def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]
 
 
 def _without_noise(scene: Scene, animated: Sequence[Box]) -> Scene:
-    """Words and numbers stay, since a counter that an action has started is its effect."""
+    # Words and numbers stay, since a counter that an action has started is its effect.
 
     def is_noise(node: Node) -> bool:
-        is_inside = not node.ref and any(node.box.share_in(box) > 0.5 for box in animated)
+        is_inside = not node.in_tree and any(node.box.share_in(box) > 0.5 for box in animated)
         return is_inside and (ICON in node.states or not _WORD_OR_NUMBER.search(node.value or node.text))
 
     return replace(scene, nodes=tuple(node for node in scene.nodes if not is_noise(node)))
 
 
 def diff_by_content(before: Scene, after: Scene) -> list[str]:
-    """For scenes of different processes, whose ids have nothing to do with each other."""
-    old: dict[Hashable, int] = {
-        (node.role, node.box.relative_to(before.window.box)): node.id for node in before.nodes if before.window
-    }
+    """Compare scenes of different processes, whose ids are unrelated."""
+    window = before.window
+    old: dict[Hashable, int] = {(n.role, n.box.relative_to(window.box)): n.id for n in before.nodes if window}
     old |= {(node.role, node.text): node.id for node in before.nodes if node.text}
 
     def renumbered(node: Node) -> Node:
@@ -66,10 +64,9 @@ def _window_changes(before: Scene, after: Scene) -> list[str]:
     old = {window.id: window for window in (*before.surfaces, *before.others)}
     new = {window.id: window for window in (*after.surfaces, *after.others)}
     switched = (before.window and before.window.id) != (after.window and after.window.id)
-    opened = [window for id_, window in new.items() if id_ not in old and (window.kind == "window" or not switched)]
-    closed = [window for id_, window in old.items() if id_ not in new and (window.kind == "window" or not switched)]
-    changes = [f"{describe_window(window)} opened" for window in opened if window.kind != "tooltip"]
-    changes += [f"{describe_window(window)} closed" for window in closed if window.kind != "tooltip"]
+    kinds = ("window",) if switched else ("window", "dialog", "popup")
+    changes = [f"{describe_window(w)} opened" for w in new.values() if w.id not in old and w.kind in kinds]
+    changes += [f"{describe_window(w)} closed" for w in old.values() if w.id not in new and w.kind in kinds]
     changes += [
         f"title: {quote(old[surface.id].title)} → {quote(surface.title)}"
         for surface in after.surfaces
@@ -84,10 +81,9 @@ def _node_changes(old: Node, new: Node) -> list[str]:
     subject = f"{new.role} {quote(new.name, 40)}" if new.name else new.role
     changes = []
     # A hint goes as typing starts, and an icon may be named otherwise under a hover.
-    guessed = (not new.ref and "type" in new.actions) or (
-        ICON in old.states | new.states and not (old.text and new.text)
-    )
-    if old.text != new.text and not guessed:
+    is_hint = not new.in_tree and "type" in new.actions
+    is_icon = ICON in old.states | new.states and not (old.text and new.text)
+    if old.text != new.text and not (is_hint or is_icon):
         changes.append(f"{new.role}: {_transition(old.text, new.text)}")
     if (old.value or "") != (new.value or ""):
         changes.append(f"{subject}: {_transition(old.value or '', new.value or '')}")
@@ -103,9 +99,8 @@ def _node_changes(old: Node, new: Node) -> list[str]:
 
 
 def _transition(old: str, new: str) -> str:
-    same = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
-    start = max(0, same - 10) if max(len(old), len(new)) > _EXCERPT else 0
-    return " → ".join("…" * bool(start) + _plain(text[start:]) for text in (old, new))
+    start = max(0, common_prefix(old, new) - 10) if max(len(old), len(new)) > _EXCERPT else 0
+    return " → ".join(("…" if start else "") + _plain(text[start:]) for text in (old, new))
 
 
 def _plain(text: str) -> str:
@@ -113,28 +108,28 @@ def _plain(text: str) -> str:
 
 
 def _only_in(scene: Scene, other: Scene, surfaces: set[str]) -> list[Node]:
-    """Nodes that the other scene lacks, less those that were merely under one of its menus or dialogs."""
+    """Return the nodes that the other scene lacks, unless one of its menus or dialogs covered them."""
     here = {surface.id for surface in scene.surfaces}
-    lids = [surface.box for surface in other.surfaces if surface.id not in here]
+    covers = [surface.box for surface in other.surfaces if surface.id not in here]
     return [
         node
         for node in scene.nodes
         if node.surface in surfaces
         and node.id not in other.by_id
         and node.role not in CONTAINERS
-        and (node.ref or node.text or not (ICON in node.states or node.role == "scrollbar"))
-        and uncovered(node.box, lids)
+        and (node.in_tree or node.text or not (ICON in node.states or node.role == "scrollbar"))
+        and uncovered(node.box, covers)
     ]
 
 
 def _listed(verb: str, nodes: Sequence[Node]) -> list[str]:
-    more = f" and {len(nodes) - _MOST_LISTED} more" if len(nodes) > _MOST_LISTED else ""
-    telling = sorted(nodes, key=lambda node: not (node.name or node.value))[:_MOST_LISTED]
-    return [f"{verb}: {', '.join(map(describe, telling))}{more}"] if nodes else []
+    more = f" and {len(nodes) - _MAX_LISTED} more" if len(nodes) > _MAX_LISTED else ""
+    listed = sorted(nodes, key=lambda node: not (node.name or node.value))[:_MAX_LISTED]
+    return [f"{verb}: {', '.join(map(describe, listed))}{more}"] if nodes else []
 
 
 def _scrolled(before: Scene, after: Scene) -> bool:
     if not (before.window and after.window) or before.window.box != after.window.box:
         return False
-    kept = [node for node in after.nodes if node.id in before.by_id and (node.ref or node.text)]
+    kept = [node for node in after.nodes if node.id in before.by_id and (node.in_tree or node.text)]
     return any(node.box.share_in(before.by_id[node.id].box) < 0.3 for node in kept)

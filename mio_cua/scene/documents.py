@@ -1,4 +1,4 @@
-"""What a window's title and application tell about its document."""
+"""Infers a document's state from its window's title and application."""
 
 import re
 
@@ -32,9 +32,8 @@ def is_marked(window: Window) -> bool:
     if _LEADING_MARK.match(window.title):
         return True
     word = rf"(?:[(\[]|— )(?:{pattern('modified').pattern})(?:[)\]]|$)"
-    return not is_browser(window) and bool(
-        _TRAILING_MARK.search(window.title) or re.search(word, normalize_wording(window.title))
-    )
+    mark = _TRAILING_MARK.search(window.title) or re.search(word, normalize_wording(window.title))
+    return bool(mark) and not is_browser(window)
 
 
 def unmarked_title(window: Window) -> str:

@@ -1,7 +1,7 @@
-"""Boxes and points, in physical screen pixels. Coordinates may be negative."""
+"""Defines boxes and points, in physical screen pixels, which may be negative."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 Point = tuple[int, int]
@@ -55,13 +55,18 @@ class Box(NamedTuple):
         return Box(left, top, max(0, right - left), max(0, bottom - top))
 
     def share_in(self, other: "Box") -> float:
-        """How much of this box lies in the other, from 0 to 1."""
+        """Return the share of this box that lies in the other."""
         return self.clip(other).area / self.area if self.touches(other) and self.area else 0.0
+
+    def overlap(self, other: "Box") -> float:
+        """Return the larger of the shares that the two boxes have in each other."""
+        return max(self.share_in(other), other.share_in(self))
 
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.width, self.height)
 
-    def grown(self, dx: int, dy: int) -> "Box":
+    def grown(self, dx: int, dy: int | None = None) -> "Box":
+        dy = dx if dy is None else dy
         return Box.from_edges(self.left - dx, self.top - dy, self.right + dx, self.bottom + dy)
 
     def relative_to(self, other: "Box") -> "Box":
@@ -75,7 +80,7 @@ class Box(NamedTuple):
         return shared > 0.6 * low and high <= 4 * low
 
     def distance(self, other: "Box") -> float:
-        """The gap between the nearest edges."""
+        """Return the gap between the nearest edges."""
         dx = max(self.left - other.right, other.left - self.right, 0)
         dy = max(self.top - other.bottom, other.top - self.bottom, 0)
         return float((dx * dx + dy * dy) ** 0.5)
@@ -86,8 +91,18 @@ class Box(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """For indexing an image whose origin is 0, 0."""
+        """Return the index into an image whose origin is 0, 0."""
         return slice(max(0, self.top), max(0, self.bottom)), slice(max(0, self.left), max(0, self.right))
+
+
+def merged(boxes: Iterable[Box], should_merge: Callable[[Box, Box], bool]) -> list[Box]:
+    kept: list[Box] = []
+    for box in boxes:
+        while other := next((other for other in kept if should_merge(box, other)), None):
+            kept.remove(other)
+            box = Box.around((other, box))
+        kept.append(box)
+    return kept
 
 
 class Placed(Protocol):
@@ -99,23 +114,21 @@ P = TypeVar("P", bound=Placed)
 
 
 class Index(Generic[P]):
-    """Finds the things at a place without trying them all. They come in the order in which they were given."""
-
-    _BAND = 32
+    """Finds things by position, in the order in which they were given."""
 
     def __init__(self, things: Iterable[P]) -> None:
         self._things = list(things)
         self._bands: dict[int, list[int]] = defaultdict(list)
-        for place, thing in enumerate(self._things):
+        for index, thing in enumerate(self._things):
             for band in self._bands_of(thing.box):
-                self._bands[band].append(place)
+                self._bands[band].append(index)
 
     def _bands_of(self, box: Box) -> range:
-        return range(box.top // self._BAND, (box.top + box.height) // self._BAND + 1)
+        return range(box.top // 32, (box.top + box.height) // 32 + 1)
 
     def _near(self, box: Box) -> list[P]:
-        places = {place for band in self._bands_of(box) for place in self._bands.get(band, ())}
-        return [self._things[place] for place in sorted(places)]
+        indices = {index for band in self._bands_of(box) for index in self._bands.get(band, ())}
+        return [self._things[index] for index in sorted(indices)]
 
     def touching(self, box: Box) -> list[P]:
         return [thing for thing in self._near(box) if thing.box.touches(box)]
@@ -125,8 +138,6 @@ class Index(Generic[P]):
 
 
 class Viewport(NamedTuple):
-    """How the pixels of a picture map to the screen."""
-
     origin: Point = (0, 0)
     scale: float = 1.0
 

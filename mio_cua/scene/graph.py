@@ -1,6 +1,6 @@
-"""The values that a scene is made from, and the scene itself."""
+"""Defines the scene and the values that it is made from."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar, get_args
@@ -45,7 +45,7 @@ T = TypeVar("T")
 
 
 def fast_replace(value: T, /, **changes: Any) -> T:
-    """As dataclasses.replace, in a tenth of the time: a look makes thousands of copies."""
+    """Do as dataclasses.replace, ten times as fast: an observation makes thousands of copies."""
     copy = object.__new__(type(value))
     vars(copy).update(vars(value), **changes)
     return copy
@@ -53,7 +53,7 @@ def fast_replace(value: T, /, **changes: Any) -> T:
 
 @dataclass(frozen=True)
 class Capabilities:
-    """What a window's driver can do. The defaults are those of a native window."""
+    """Says what a window's driver can do. The defaults are a native window's."""
 
     on_screen: bool = True  # its boxes are screen pixels, and it can be raised, covered and claimed
     real_input: bool = True  # the real pointer and keyboard reach it
@@ -85,13 +85,13 @@ class Window:
         return self.capabilities.on_screen and not self.minimized
 
     def as_node(self, role: Role) -> "Node":
-        """For input that goes where there is no node."""
+        """Return a stand-in, for input that goes where there is no node."""
         return Node(role, "", self.box, self.id)
 
 
 @dataclass(frozen=True)
 class Element:
-    """One object of an accessibility tree. `ref` is the backend's handle for it."""
+    """Holds one object of an accessibility tree. `ref` is the backend's handle for it."""
 
     ref: str
     role: Role
@@ -106,7 +106,7 @@ class Element:
 
 @dataclass(frozen=True)
 class Caption:
-    """A run of text found in pixels. Its text is empty where the tree tells it, so that it was not read."""
+    """Holds text found in pixels. It is empty if it was not read, because the tree gives it."""
 
     text: str
     box: Box
@@ -116,8 +116,6 @@ class Caption:
 
 @dataclass(frozen=True)
 class Shape:
-    """Anything but text that was found in pixels."""
-
     kind: Literal[
         "icon", "icon button", "checkbox", "radio", "switch",
         "button", "field", "combo", "textarea", "slider", "scrollbar", "divider", "dialog",
@@ -187,7 +185,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Scene:
-    """One look at a window. `surfaces` are the window, its dialogs and its popups, lowest first."""
+    """Holds one observation. `surfaces` are the window, its dialogs and its popups, lowest first."""
 
     window: Window | None = None
     surfaces: tuple[Window, ...] = ()
@@ -206,26 +204,24 @@ class Scene:
         return self.focused_in(self.layout)
 
     def focused_in(self, surfaces: Container[str]) -> Node | None:
-        holders = [
-            node for node in self.nodes if "focused" in node.states and node.actions and node.surface in surfaces
-        ]
+        holders = [n for n in self.nodes if "focused" in n.states and n.actions and n.surface in surfaces]
         # While a browser's own dialog or address bar has the keys, the page still reports its focus.
         outside = {node.surface for node in holders if node.role in ("button", "field") and not self.in_document(node)}
         holders = [node for node in holders if node.surface not in outside or not self.in_document(node)]
         return min(holders, key=lambda node: ("type" not in node.actions, node.box.area), default=None)
 
-    def in_document(self, node: Node) -> bool:
-        for _ in self.nodes:  # bounded, because a faulty tree's parents can form a ring
-            if not (holder := self.by_id.get(node.parent or 0)):
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        for _ in self.nodes:  # bounded, because a faulty tree's parents can form a cycle
+            if node.parent not in self.by_id:
                 break
-            if holder.role == "document":
-                return True
-            node = holder
-        return False
+            yield (node := self.by_id[node.parent])
+
+    def in_document(self, node: Node) -> bool:
+        return any(ancestor.role == "document" for ancestor in self.ancestors(node))
 
     @property
     def layout(self) -> frozenset[str]:
-        """The surfaces that decide where input goes."""
+        """Return the surfaces that decide where input goes."""
         return frozenset(surface.id for surface in self.surfaces if surface.kind != "tooltip")
 
     def surface_of(self, node: Node) -> Window | None:
@@ -243,9 +239,7 @@ class Scene:
         return {
             "window": self.window and _window_json(self.window),
             "surfaces": [_window_json(surface) for surface in self.surfaces],
-            "others": [
-                _window_json(other) | {"minimized": other.minimized, "hidden": other.hidden} for other in self.others
-            ],
+            "others": [_window_json(w) | {"minimized": w.minimized, "hidden": w.hidden} for w in self.others],
             "nodes": [node.to_json() for node in self.nodes],
             "truncated": self.truncated,
             "notes": list(self.notes),
@@ -257,14 +251,9 @@ class Scene:
         def windows(listed: list[dict[str, Any] | None]) -> tuple[Window, ...]:
             return tuple(Window(**_own_fields(Window, window)) for window in listed if window)
 
-        return cls(
-            next(iter(windows([data["window"]])), None),
-            windows(data["surfaces"]),
-            tuple(map(Node.from_json, data["nodes"])),
-            windows(data.get("others", [])),
-            data["truncated"],
-            tuple(data["notes"]),
-        )
+        window = next(iter(windows([data["window"]])), None)
+        nodes, others = tuple(map(Node.from_json, data["nodes"])), windows(data.get("others", []))
+        return cls(window, windows(data["surfaces"]), nodes, others, data["truncated"], tuple(data["notes"]))
 
 
 def _own_fields(kind: type[Node | Window], data: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Lasting ids: a node keeps its id while it stays on screen, and no id is given twice."""
+"""Assigns stable ids: a node keeps its id while it stays on screen, and no id is given twice."""
 
 import itertools
 from collections import Counter, OrderedDict, defaultdict
@@ -9,28 +9,27 @@ from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, ROW_PARTS, TEXT_IN
 
 _REMEMBERED_REFS = 5000
 _REMEMBERED_SURFACES = 16
-_MOST_EDITS = 3
+_MAX_EDITS = 3
 
 
 class Identities:
     def __init__(self) -> None:
         self._next = itertools.count(1)
         self._by_ref: OrderedDict[Hashable, int] = OrderedDict()
-        self._last_seen: OrderedDict[str, tuple[str, list[Node]]] = OrderedDict()  # title; nodes, placed in the surface
+        self._last_seen: OrderedDict[str, tuple[str, list[Node]]] = OrderedDict()  # title; nodes with local boxes
 
     def number_from(self, first: int) -> None:
         self._next = itertools.count(first)
 
     def assign(self, surface: Window, nodes: Sequence[Node]) -> list[Node]:
-        """The nodes of one surface, with ids."""
         local = [fast_replace(node, box=node.box.relative_to(surface.box)) for node in nodes]
-        known = {place: self._by_ref[key] for place, node in enumerate(local) if (key := _key(node)) in self._by_ref}
+        known = {index: self._by_ref[key] for index, node in enumerate(local) if (key := _key(node)) in self._by_ref}
         title, old = self._last_seen.pop(surface.id, ("", []))
         # Under a new title, other text in the same place is another page's, not an edit.
         ids = _Matcher(old, local, known).match(allow_edits=title == surface.title)
-        local = [fast_replace(node, id=ids.get(place) or next(self._next)) for place, node in enumerate(local)]
+        local = [fast_replace(node, id=ids.get(index) or next(self._next)) for index, node in enumerate(local)]
         for node in local:
-            if node.ref:
+            if node.in_tree:
                 self._by_ref[_key(node)] = node.id
                 self._by_ref.move_to_end(_key(node))
         self._last_seen[surface.id] = surface.title, local
@@ -47,8 +46,8 @@ def _key(node: Node) -> Hashable:
 
 
 def _sign(node: Node) -> tuple[str, str]:
-    """What stays the same about a node. In pixels a hover can make text look like a button, and typing ends a hint."""
-    if node.ref:
+    """Return a stable key. In pixels a hover can make text look like a button, and typing ends a hint."""
+    if node.in_tree:
         return node.role, node.text
     if node.role in TEXT_INPUTS or node.role == "combo":
         return "input", ""
@@ -58,8 +57,6 @@ def _sign(node: Node) -> tuple[str, str]:
 
 
 class _Side:
-    """The nodes of one look."""
-
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._index = Index(node for node in nodes if _sign(node)[1] and ICON not in node.states)
         self._neighbours: dict[int, tuple[str, ...]] = {}
@@ -73,11 +70,11 @@ class _Side:
 
 
 class _Matcher:
-    """Pairs the nodes that have no known tree handle with those of the last look."""
+    """Pairs the nodes that have no known tree handle with those of the last scene."""
 
     def __init__(self, old: Sequence[Node], new: Sequence[Node], known: dict[int, int]) -> None:
-        self._old, self._new, self._ids = old, new, dict(known)
-        self._old_by_id = {node.id: node for node in old}
+        self._old, self._new = old, new
+        self._ids = dict(known)
 
     def match(self, allow_edits: bool) -> dict[int, int]:
         if not self._unpaired()[1]:
@@ -85,8 +82,8 @@ class _Matcher:
         self._before, self._after = _Side(self._old), _Side(self._new)
         self._pair_unique(lambda node, side: (_sign(node), node.box, side.neighbours(node)))
         self._pair_unique(lambda node, _: _sign(node) if self._is_distinct(node) else None)
-        self._pair_unique(lambda node, side: (_sign(node), row) if (row := side.neighbours(node)) or node.ref else None)
-        self._pair_by_place()
+        self._pair_unique(lambda n, side: (_sign(n), row) if (row := side.neighbours(n)) or n.in_tree else None)
+        self._pair_by_position()
         if allow_edits:
             self._pair_edits()
         return self._ids
@@ -97,64 +94,59 @@ class _Matcher:
     def _unpaired(self) -> tuple[list[Node], list[int]]:
         taken = set(self._ids.values())
         # A tree node whose handle is gone has gone; only rows are re-created as they scroll.
-        old = [node for node in self._old if node.id not in taken and (not node.ref or node.role in ROW_PARTS)]
-        return old, [place for place in range(len(self._new)) if place not in self._ids] if old else []
+        old = [node for node in self._old if node.id not in taken and (not node.in_tree or node.role in ROW_PARTS)]
+        return old, [index for index in range(len(self._new)) if index not in self._ids] if old else []
 
     def _pair_unique(self, key: Callable[[Node, _Side], Hashable]) -> None:
         old, new = self._unpaired()
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for node in old:
             groups[key(node, self._before)][0].append(node.id)
-        for place in new:
-            groups[key(self._new[place], self._after)][1].append(place)
-        for found, (ids, places) in groups.items():
-            if found is not None and len(ids) == len(places) == 1:
-                self._ids[places[0]] = ids[0]
+        for index in new:
+            groups[key(self._new[index], self._after)][1].append(index)
+        for found, (ids, indices) in groups.items():
+            if found is not None and len(ids) == len(indices) == 1:
+                self._ids[indices[0]] = ids[0]
 
     def _moves(self) -> list[tuple[Box, Box]]:
-        return [
-            (self._old_by_id[id_].box, self._new[place].box)
-            for place, id_ in self._ids.items()
-            if id_ in self._old_by_id
-        ]
+        boxes = {node.id: node.box for node in self._old}
+        return [(boxes[id_], self._new[index].box) for index, id_ in self._ids.items() if id_ in boxes]
 
-    def _pair_by_place(self) -> None:
-        """Look-alikes move as their nearest paired neighbour does, unless their row is another one."""
+    def _pair_by_position(self) -> None:
+        # Look-alikes move as their nearest paired neighbour does, unless their row is another one.
         old, new = self._unpaired()
         moves = self._moves()
         alike: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for place in new:
-            alike[_sign(self._new[place])].append(place)
+        for index in new:
+            alike[_sign(self._new[index])].append(index)
         for node in (node for node in old if _sign(node) in alike):
             was, now = min(moves, key=lambda move: move[0].distance(node.box), default=(node.box, node.box))
             expected = node.box.moved(now.left - was.left, now.top - was.top)
-            for place in alike[_sign(node)]:
-                other = self._new[place]
-                if place in self._ids or max(expected.share_in(other.box), other.box.share_in(expected)) < 0.5:
+            for index in alike[_sign(node)]:
+                other = self._new[index]
+                if index in self._ids or expected.overlap(other.box) < 0.5:
                     continue
                 before, after = set(self._before.neighbours(node)), set(self._after.neighbours(other))
                 if before <= after or after <= before:
-                    self._ids[place] = node.id
+                    self._ids[index] = node.id
                     break
 
     def _pair_edits(self) -> None:
-        """Text that changed in place, while all around it stood still, is the same node: a display, a counter."""
+        # Text that changed in place, while all around it stood still, is the same node: a display, a counter.
         old, new = self._unpaired()
         old, moves = [node for node in old if node.role not in CONTAINERS], self._moves()
-        if len(old) > min(_MOST_EDITS, max(1, len(moves))) or any(was.share_in(now) < 0.3 for was, now in moves):
+        if len(old) > min(_MAX_EDITS, max(1, len(moves))) or any(was.share_in(now) < 0.3 for was, now in moves):
             return
         for node in old:
-            spots = [place for place in new if place not in self._ids and _in_place(node, self._new[place])]
-            if len(spots) == 1:
-                self._ids[spots[0]] = node.id
+            fitting = [index for index in new if index not in self._ids and _in_place(node, self._new[index])]
+            if len(fitting) == 1:
+                self._ids[fitting[0]] = node.id
 
 
 def _in_place(old: Node, new: Node) -> bool:
-    slack = old.box.height // 2
-    aligned = min(
-        abs(old.box.left - new.box.left), abs(old.box.right - new.box.right), abs(old.box.center[0] - new.box.center[0])
-    )
+    a, b = old.box, new.box
+    offset = min(abs(a.left - b.left), abs(a.right - b.right), abs(a.center[0] - b.center[0]))
     kinds = {_sign(old)[0], _sign(new)[0]}
     same_kind = len(kinds) == 1 or kinds == {"", ICON}
-    edited = not old.ref and not new.ref and old.text != new.text and same_kind
-    return edited and old.box.same_row(new.box) and aligned <= slack
+    edited = not old.in_tree and not new.in_tree and old.text != new.text and same_kind
+    return edited and a.same_row(b) and offset <= a.height // 2

@@ -1,4 +1,4 @@
-"""Joins the views of a scrolled list into one. Lines are known by their place in the list, since their text repeats."""
+"""Joins the views of a scrolled list into one. Lines are known by position, since their text repeats."""
 
 import statistics
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _IN_STEP = 0.9
 class ListLine(NamedTuple):
     text: str
     box: Box
-    is_drawn: bool = True  # read from pixels, and not told by a tree
+    is_drawn: bool = True  # read from pixels, not given by a tree
 
 
 View = Sequence[ListLine]
@@ -28,7 +28,7 @@ View = Sequence[ListLine]
 
 @dataclass(frozen=True)
 class Fit:
-    """A distance by which the lines of one view may have moved up to make the next."""
+    """Holds a distance by which one view's lines may have moved up to make the next."""
 
     shift: int
     pairs: Sequence[tuple[ListLine, ListLine]] = ()  # the same line in both
@@ -39,27 +39,20 @@ def lines_of(nodes: Sequence[Node], area: Box) -> list[ListLine]:
     inside = [n for n in nodes if area.contains(n.box.center) and not n.states & {ICON, HIDDEN}]
     parents = {node.parent for node in inside if node.text or node.value}
     lines = [
-        ListLine(text, node.box, not node.ref)
+        ListLine(text, node.box, not node.in_tree)
         for node in inside
         if node.role not in CONTAINERS | PICTURES | {"scrollbar", "password"} and node.id not in parents
-        if (text := node.value or node.text) and (node.ref or node.box.height >= _SLIVER)
+        if (text := node.value or node.text) and (node.in_tree or node.box.height >= _SLIVER)
     ]
-    told = Index(line for line in lines if not line.is_drawn)
-    return [
-        line
-        for line in lines
-        if not (line.is_drawn and any(line.box.share_in(other.box) > 0.5 for other in told.touching(line.box)))
-    ]
+    tree = Index(line for line in lines if not line.is_drawn)
+    return [a for a in lines if not (a.is_drawn and any(a.box.share_in(b.box) > 0.5 for b in tree.touching(a.box)))]
 
 
 def _is_same(upper: ListLine, lower: ListLine, shift: int) -> bool:
-    """An edge of the view may cut a tall one short."""
+    # An edge of the view may cut a tall one short.
     moved = lower.box.moved(0, shift)
     in_place = abs(upper.box.center[1] - moved.center[1]) <= max(SLACK, 0.4 * min(upper.box.height, moved.height))
-    cut = (
-        abs(upper.box.height - moved.height) > 2 * SLACK
-        and max(upper.box.share_in(moved), moved.share_in(upper.box)) > 0.3
-    )
+    cut = abs(upper.box.height - moved.height) > 2 * SLACK and upper.box.overlap(moved) > 0.3
     return upper.text == lower.text and upper.box.touches(moved) and (in_place or cut)
 
 
@@ -68,7 +61,7 @@ def _pairs(upper: View, lower: Index[ListLine], shift: int) -> list[tuple[ListLi
 
 
 def fits(upper: View, lower: View, changed: Box) -> list[Fit]:
-    """There are several where lines repeat. `changed` holds the part of the window that scrolls."""
+    """Return the possible shifts: several where lines repeat. `changed` holds the part that scrolls."""
     upper, lower = ([line for line in view if line.box.touches(changed)] for view in (upper, lower))
     alike = defaultdict(list)
     for line in lower:
@@ -93,12 +86,12 @@ def fits(upper: View, lower: View, changed: Box) -> list[Fit]:
 
 
 def is_shifted(one: View, other: View) -> bool:
-    """Whether more is different than a clock or a hover would change."""
+    """Return whether more is different than a clock or a hover would change."""
     return len(one) + len(other) - 2 * len(_pairs(one, Index(other), 0)) > 2
 
 
 def likeliest(found: Sequence[Fit], most: float | None) -> tuple[Fit, bool]:
-    """And whether no other is as good. A scroll moves a list by `most`, or by less at its end."""
+    """Return the best fit, and whether it is unrivalled. A scroll moves a list by `most`, or less at its end."""
     possible = [fit for fit in found if most and fit.shift <= most + SLACK]
     if possible:
         best = min(possible, key=lambda fit: (fit.misses / len(fit.pairs), -fit.shift))
@@ -109,7 +102,7 @@ def likeliest(found: Sequence[Fit], most: float | None) -> tuple[Fit, bool]:
 
 
 def repeats(view: View, area: Box, whole: bool) -> bool:
-    """Whether the view would look the same some lines further on: the `whole` area, or a column of it."""
+    """Return whether the view would look the same some lines further on: the `whole` area, or a column of it."""
     for fit in fits(view, view, area):
         paired = {line for pair in fit.pairs for line in pair}
         span = area if whole else Box.around(line.box for line in paired)
@@ -119,17 +112,17 @@ def repeats(view: View, area: Box, whole: bool) -> bool:
     return False
 
 
-def share_told(told: View, drawn: View) -> float:
-    """How many of the drawn lines a tree has, where they are drawn. None, if it lags behind a scroll."""
+def share_told(tree: View, drawn: View) -> float:
+    """Return the share of the drawn lines that a tree has in place, or 0 if it lags behind a scroll."""
     counts = Counter(line.text for line in drawn)
     distinct = [line for line in drawn if counts[line.text] == 1 and len(line.text) > 2]
-    holders = [(line, [other for other in told if not other.is_drawn and line.text in other.text]) for line in distinct]
+    holders = [(line, [other for other in tree if not other.is_drawn and line.text in other.text]) for line in distinct]
     placed = [any(line.box.share_in(other.box) > 0.8 for other in found) for line, found in holders if found]
     return sum(placed) / len(distinct) if placed and sum(placed) >= _IN_STEP * len(placed) else 0
 
 
 def stitch(views: Sequence[View], shifts: Sequence[int], changed: Box) -> list[ListLine]:
-    """The lines of the whole list, with boxes as if it were all in view. Each stretch is taken from one view alone."""
+    """Return the whole list's lines, boxed as if all were in view. Each stretch comes from one view alone."""
     shared = [_pairs(upper, Index(lower), shift) for (upper, lower), shift in zip(pairwise(views), shifts, strict=True)]
     moving = {line for pairs in shared for pair in pairs for line in pair}
     # Where a list scrolls by whole rows, a column that says the same in each never changes.
@@ -152,13 +145,13 @@ def _is_among(line: ListLine, others: Index[ListLine]) -> bool:
 
 
 def _cut(shared: Sequence[tuple[ListLine, ListLine]], middle: int) -> int:
-    """In the upper view: just above the shared line that is farthest from both views' edges, if one is near."""
+    """Return the top, in the upper view, of the shared line nearest to `middle`, if one is near."""
     tops = [upper.box.top for upper, lower in shared if abs(upper.box.height - lower.box.height) <= SLACK]
     return min((top for top in tops if abs(top - middle) < _NEAR), key=lambda top: abs(top - middle), default=middle)
 
 
 def _in_all(views: Sequence[View]) -> set[ListLine]:
-    """What stays in place as the list scrolls: the window around it, or a header that floats over it."""
+    """Return what stays in place as the list scrolls: the window around it, or a header that floats over it."""
     lines = set(views[0])
     for index in map(Index, views[1:]):
         lines = {line for line in lines if _is_among(line, index)}
@@ -166,7 +159,7 @@ def _in_all(views: Sequence[View]) -> set[ListLine]:
 
 
 def as_text(lines: Sequence[ListLine], indent: bool = False) -> str:
-    """A line for each row, with a tab between its columns."""
+    """Return a line for each row, with a tab between its columns."""
     rows: list[list[ListLine]] = []
     for line in sorted(lines, key=lambda line: line.box.center[1]):
         if rows and rows[-1][0].box.same_row(line.box):
@@ -175,13 +168,13 @@ def as_text(lines: Sequence[ListLine], indent: bool = False) -> str:
             rows.append([line])
     margin = min((line.box.left for line in lines), default=0)
     ordered = [sorted(row, key=lambda line: line.box.left) for row in rows]
-    return "\n".join(" " * ((row[0].box.left - margin) // _INDENT * indent) + _joined(row) for row in ordered)
+    return "\n".join(" " * ((row[0].box.left - margin) // _INDENT if indent else 0) + _joined(row) for row in ordered)
 
 
 def _joined(row: Sequence[ListLine]) -> str:
-    """Wide spaces part a line that is read from pixels; a tree's cells touch each other."""
-    gaps = [
-        " " if a.is_drawn and b.box.left - a.box.right < 1.5 * max(a.box.height, b.box.height) else "\t"
-        for a, b in pairwise(row)
-    ]
-    return "".join(gap + line.text for gap, line in zip(["", *gaps], row, strict=True))
+    # Wide spaces part a line that is read from pixels; a tree's cells touch each other.
+    text = row[0].text
+    for a, b in pairwise(row):
+        is_space = a.is_drawn and b.box.left - a.box.right < 1.5 * max(a.box.height, b.box.height)
+        text += (" " if is_space else "\t") + b.text
+    return text

@@ -1,4 +1,4 @@
-"""Which windows belong together, and which of them take input."""
+"""Tells which windows belong together, and which of them take input."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ from mio_cua.scene.graph import Window
 
 
 def main_window(window: Window, windows: Sequence[Window]) -> Window:
-    """The window that owns a dialog, through any chain of dialogs."""
     by_id = {other.id: other for other in windows}
     for _ in windows:  # bounded, because owners can form a ring
         if window.owner not in by_id:
@@ -17,7 +16,7 @@ def main_window(window: Window, windows: Sequence[Window]) -> Window:
 
 
 def surfaces_of(target: Window, windows: Sequence[Window]) -> tuple[Window, ...]:
-    """The target with its dialogs and popups, in the stacking order of `windows`."""
+    """Return the target with its dialogs and popups, in the stacking order of `windows`."""
 
     def belongs(window: Window) -> bool:
         top = main_window(window, windows)
@@ -32,31 +31,30 @@ def title_bar_height(window: Window) -> int:
 
 
 def blocked(surfaces: Sequence[Window]) -> set[str]:
-    """The surfaces that lie under a modal dialog."""
-    top_modal = max((place for place, surface in enumerate(surfaces) if surface.modal), default=0)
+    """Return the surfaces that lie under a modal dialog."""
+    top_modal = max((index for index, surface in enumerate(surfaces) if surface.modal), default=0)
     return {surface.id for surface in surfaces[:top_modal]}
 
 
 def keyboard_surface(surfaces: Sequence[Window]) -> Window:
-    """The window or dialog that keys are meant for."""
-    shut = blocked(surfaces)
-    open_to_keys = [s for s in surfaces if s.kind in ("window", "dialog") and s.id not in shut] or list(surfaces)
+    inert = blocked(surfaces)
+    open_to_keys = [s for s in surfaces if s.kind in ("window", "dialog") and s.id not in inert] or list(surfaces)
     return next((surface for surface in open_to_keys if surface.active), open_to_keys[-1])
 
 
 def covers(surface_id: str, surfaces: Sequence[Window]) -> list[Box]:
-    """The boxes of the surfaces above this one. A tooltip yields to the pointer, so it covers nothing."""
-    place = [surface.id for surface in surfaces].index(surface_id)
-    return [surface.box for surface in surfaces[place + 1 :] if surface.kind != "tooltip"]
+    """Return the boxes of the surfaces above this one. A tooltip yields to the pointer, so it covers nothing."""
+    index = [surface.id for surface in surfaces].index(surface_id)
+    return [surface.box for surface in surfaces[index + 1 :] if surface.kind != "tooltip"]
 
 
 def free_points(box: Box, obstacles: Sequence[Box]) -> list[Point]:
-    """Sample points of the box that no obstacle holds, the centre first."""
+    """Return sample points of the box that no obstacle holds, the centre first."""
     shares = (0.5, 0.75, 0.25, 0.92, 0.08)
     points = [(box.left + int(box.width * x), box.top + int(box.height * y)) for y in shares for x in shares]
     return [point for point in points if not any(other.contains(point) for other in obstacles)]
 
 
-def uncovered(box: Box, lids: Sequence[Box]) -> bool:
-    touching = [lid for lid in lids if lid.clip(box).area]
+def uncovered(box: Box, above: Sequence[Box]) -> bool:
+    touching = [other for other in above if other.clip(box).area]
     return not touching or bool(free_points(box, touching))

@@ -1,10 +1,10 @@
-"""Finding the one node that a piece of text means."""
+"""Finds the one node that a text names."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from enum import IntEnum
 
 from mio_cua.core.errors import ActionError
@@ -24,15 +24,15 @@ from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
 
-_MOST_SUGGESTED = 5
-# What people call a role takes in its close kin.
-_KIN = {"button": {"toggle"}, "field": TEXT_INPUTS, "item": {"cell", "menuitem"}, "menu": {"menuitem"}}
+_MAX_SUGGESTED = 5
+# A role in a query also matches these similar ones.
+_SIMILAR_ROLES = {"button": {"toggle"}, "field": TEXT_INPUTS, "item": {"cell", "menuitem"}, "menu": {"menuitem"}}
 # A sign on a button may be taken for an icon.
 _ICON_OF_SIGN = {"+": "add", "-": "minus", "×": "close", "x": "close", "<": "back", ">": "forward", "...": "more"}
 
 
 class NotFound(ActionError):
-    """No node fits now; one may yet appear."""
+    """Says that no node matches yet."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Query:
 
 
 class NameMatch(IntEnum):
-    """The ways in which a text names a node, the best first."""
+    """Ranks the ways in which a text names a node, the best first."""
 
     EXACT = 0
     CAPTION = 1  # but for case and decorations
@@ -64,13 +64,13 @@ def _written(node: Node) -> tuple[str, ...]:
 
 
 def _named(nodes: Sequence[Node], fits: Callable[[str], bool]) -> list[Node]:
-    """The pixels' reading of a named control counts only where no name fits."""
+    # The pixels' reading of a named control counts only where no name fits.
     found = [node for node in nodes if any(map(fits, _written(node)))]
     return [node for node in found if any(fits(name) for name in (node.text, node.label) if name)] or found
 
 
 def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[Node]:
-    """A field's text is not its name: "A1" in a sheet's Name Box is no cell."""
+    # A field's text is not its name: "A1" in a sheet's Name Box is no cell.
     found = [node for node in nodes if node.value and matches(node.value, text)]
     fields = [node for node in found if node.role == "field"]
 
@@ -79,7 +79,7 @@ def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[No
             return not any(field.box.share_in(node.box) > 0.5 for field in fields)
         if node.role != "field":
             return True
-        if not node.ref and action not in ("type", None):  # a button may be taken for a field
+        if not node.in_tree and action not in ("type", None):  # a button may be taken for a field
             return True
         if node.name or any(other.role == "combo" and node.box.share_in(other.box) > 0.5 for other in found):
             return False
@@ -89,7 +89,7 @@ def _with_value(nodes: Sequence[Node], text: str, action: str | None) -> list[No
 
 
 def labelled_values(text: str, label: str) -> list[str]:
-    """The different values of lines such as "Total: 42". The range "A1:F9" and the time "12:30" have no label."""
+    """Return the distinct values of lines such as "Total: 42". "A1:F9" and "12:30" have no label."""
     *open_ended, last = (re.escape(piece.replace("＊", "*")) for piece in pieces_of(label.strip().rstrip(":：= ")))
     name = "".join(f"{piece}[^:：=\n]*?" for piece in open_ended) + last
     lines = re.findall(rf"(?im)^[^\w\n]*{name}[^\S\n]*(?:(?<!\d):|:(?=\s)|[：=])[^\S\n]*(\S.*)$", text)
@@ -97,12 +97,12 @@ def labelled_values(text: str, label: str) -> list[str]:
 
 
 def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tuple[NameMatch, list[Node]]:
-    """The nodes that the text names best, and in which way. `action` is None for reading."""
+    """Return the nodes that the text names best, and in which way. `action` is None for reading."""
     icons = normalize(text), _ICON_OF_SIGN.get(normalize(text))
     ways: dict[NameMatch, Callable[[], list[Node]]] = {
         NameMatch.EXACT: lambda: _named(nodes, lambda name: name.strip() == text.strip()),
         NameMatch.CAPTION: lambda: _named(nodes, lambda name: same_caption(name, text)),
-        NameMatch.READING: lambda: _named([n for n in nodes if not n.ref], lambda name: same_reading(name, text)),
+        NameMatch.READING: lambda: _named([n for n in nodes if not n.in_tree], lambda name: same_reading(name, text)),
         NameMatch.ICON: lambda: [node for node in nodes if ICON in node.states and node.text in icons],
         NameMatch.WILDCARD: lambda: _named(nodes, lambda name: fits_wildcard(name, text)),
         NameMatch.ROLE: lambda: [n for n in nodes if n.role == text.strip() and not (n.name and action == "click")],
@@ -113,45 +113,33 @@ def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tupl
 
 
 def find(scene: Scene, query: Query, action: str | None) -> Node:
-    """The one node that offers `action` and fits the query."""
-    roles = {query.role, *_KIN.get(query.role or "", ())}
+    roles = {query.role, *_SIMILAR_ROLES.get(query.role or "", ())}
     # A role from pixels is a guess, so such a node may be whatever the query calls it.
     pool = [node for node in scene.nodes if not query.role or node.role in roles or node.source == "vision"]
-    required_action = [node for node in pool if action is None or action in node.actions]
-    way, found = _best(required_action, query.text, action)
+    way, found = _best(_offering(pool, action), query.text, action)
     unusable_way, unusable = _best([node for node in pool if "disabled" in node.states], query.text, action)
     if action and unusable_way < way:
         raise NotFound("{node} is disabled.", node=describe(unusable[0]))
     if not found:
-        raise NotFound(
-            "Nothing that offers {action} matches {query}.",
-            "Nearest: {nodes}",
-            action=action or "read",
-            query=query,
-            nodes=near_misses(scene, query.text, action),
-        )
+        fields = {"action": action or "read", "query": query, "nodes": near_misses(scene, query.text, action)}
+        raise NotFound("Nothing that offers {action} matches {query}.", "Nearest: {nodes}", **fields)
     found = [node for node in found if node.role in roles] or found
     found = _foremost(scene, _beside(scene, found, query.near, way) if query.near else found, way)
     if len(found) > 1:
-        raise ActionError(
-            "{query} matches {count} nodes: {nodes}.",
-            "Say which one with `near`.",
-            query=query,
-            count=len(found),
-            nodes=", ".join(describe(node) for node in found[:_MOST_SUGGESTED]),
-        )
+        fields = {"query": query, "count": len(found), "nodes": ", ".join(map(describe, found[:_MAX_SUGGESTED]))}
+        raise ActionError("{query} matches {count} nodes: {nodes}.", "Say which one with `near`.", **fields)
     return _with_ink_on(found[0], query.text) if way == NameMatch.WILDCARD else found[0]
 
 
 def matching(scene: Scene, text: str) -> list[Node]:
-    """All the nodes that a text could mean or that show it, the most exact first."""
+    """Return the nodes that a text could name or that show it, the most exact first."""
     labels = {node.labelled_by for node in scene.nodes}
     found = {node.id: node for node in (*_best(scene.nodes, text)[1], *showing(scene, text))}
     return [node for node in found.values() if node.id not in labels]
 
 
 def _with_ink_on(node: Node, pattern: str) -> Node:
-    """A caption from pixels may run over several controls, so a click goes to the words that the pattern spells."""
+    # A caption from pixels may run over several controls, so a click goes to the words that the pattern spells.
     whole, words = normalize(node.text), max(map(normalize, pieces_of(pattern)), key=len)
     found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", whole) or re.search(re.escape(words), whole)
     if node.source != "vision" or node.role not in STATIC | {"link"} or not found:
@@ -162,23 +150,23 @@ def _with_ink_on(node: Node, pattern: str) -> Node:
 
 
 def _foremost(scene: Scene, found: list[Node], way: NameMatch) -> list[Node]:
-    """Breaks only the ties that are none to a person: an open menu comes first, and a control before its label."""
+    """Break the ties that a person wouldn't see: an open menu comes first, and a control before its label."""
     popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
     found = [node for node in found if node.surface in popups] or found
     labels = {node.labelled_by for node in found}
     found = [node for node in found if node.id not in labels] or found
     # From pixels, a label may be taken for that of the control below it as well.
     if len(labels) == 1 and (label := scene.by_id.get(found[0].labelled_by or 0)):
-        found = [node for node in found if node.ref or node.box.same_row(label.box)] or found
+        found = [node for node in found if node.in_tree or node.box.same_row(label.box)] or found
     found = [node for node in found if node.role not in CONTAINERS] or found
     found = [node for node in found if not node.states & {HIDDEN, COVERED}] or found
-    found = [node for node in found if not any(_wraps(node, other) for other in found[:_MOST_SUGGESTED])] or found
+    found = [node for node in found if not any(_wraps(node, other) for other in found[:_MAX_SUGGESTED])] or found
     controls = [node for node in found if node.role not in STATIC]
     return controls if controls and way < NameMatch.WILDCARD else found
 
 
 def _wraps(outer: Node, inner: Node) -> bool:
-    """A row and the link that is its caption are one thing to a person."""
+    # A row and the link that is its caption are one thing to a person.
     is_within = outer.surface == inner.surface and inner.box.share_in(outer.box) == 1 and inner.box != outer.box
     return is_within and outer.role in ROW_PARTS and inner.role not in STATIC and inner.name == outer.name
 
@@ -186,10 +174,6 @@ def _wraps(outer: Node, inner: Node) -> bool:
 def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[Node]:
     # A row's subject may stand in a field of an editable table.
     anchors = _best(scene.nodes, near)[1] or [node for node in scene.nodes if node.value and matches(node.value, near)]
-    if not anchors:
-        raise NotFound(
-            "Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=near_misses(scene, near, None)
-        )
     pairs = [(node, anchor) for node in found for anchor in anchors if node.surface == anchor.surface]
     pairs = [(node, anchor) for node, anchor in pairs if node is not anchor] or pairs
     in_row = [(node, anchor) for node, anchor in pairs if node.box.same_row(anchor.box)]
@@ -199,7 +183,8 @@ def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[
         pairs = [(node, anchor) for node, anchor in pairs if node.id not in elsewhere]
     pairs = in_row or pairs
     if not pairs:
-        raise NotFound("Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=describe(found[0]))
+        nearest = describe(found[0]) if anchors else near_misses(scene, near, None)
+        raise NotFound("Nothing matches near {near}.", "Nearest: {nodes}", near=quote(near), nodes=nearest)
     winners: dict[int, Node] = {}
     for anchor in anchors:
         gaps = {node.id: node.box.distance(anchor.box) for node, paired in pairs if paired is anchor}
@@ -208,19 +193,18 @@ def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[
 
 
 def _has_own_subject(scene: Scene, node: Node, anchor: Node, way: NameMatch) -> bool:
-    """From pixels roles are guesses, and a button that is taken for a field has its row's subject as its label."""
+    # From pixels roles are guesses, and a button that is taken for a field has its row's subject as its label.
     own = (node.id,) if way == NameMatch.VALUE else (node.id, node.labelled_by)
+    row = [other for other in scene.nodes if other.id not in own and other.box.same_row(node.box)]
     return any(
-        (other.role == anchor.role or (not (other.ref and anchor.ref) and other.text and other.role not in CONTAINERS))
-        and other.id not in own
-        and other.box.same_row(node.box)
-        and abs(other.box.left - anchor.box.left) < 8
-        for other in scene.nodes
+        n.role == anchor.role or (not (n.in_tree and anchor.in_tree) and n.text and n.role not in CONTAINERS)
+        for n in row
+        if abs(n.box.left - anchor.box.left) < 8
     )
 
 
 def in_another_row(node: Node, before: Scene, after: Scene) -> bool:
-    """Whether a node that has look-alikes now stands in a row with another subject, as in a list that was sorted."""
+    """Return whether a node with look-alikes is now in a row with another subject, as after sorting."""
 
     def subject(scene: Scene) -> str:
         row = scene.by_id[node.id].row
@@ -231,23 +215,26 @@ def in_another_row(node: Node, before: Scene, after: Scene) -> bool:
 
 
 def suggestions(scene: Scene, text: str, action: str | None) -> str:
-    """The valid choices whose names are most like `text`."""
-    required_action = [node for node in scene.nodes if action is None or action in node.actions]
-
     def likeness(node: Node) -> float:
-        return max(
-            (difflib.SequenceMatcher(None, normalize(name)[:80], normalize(text)).ratio() for name in node.names),
-            default=0,
-        )
+        matchers = (SequenceMatcher(None, normalize(name)[:80], normalize(text)) for name in node.names)
+        return max((matcher.ratio() for matcher in matchers), default=0)
 
-    return ", ".join(map(describe, sorted(required_action, key=likeness, reverse=True)[:_MOST_SUGGESTED])) or tr("none")
+    ranked = sorted(_offering(scene.nodes, action), key=likeness, reverse=True)
+    return ", ".join(map(describe, ranked[:_MAX_SUGGESTED])) or tr("none")
+
+
+def _offering(nodes: Sequence[Node], action: str | None) -> list[Node]:
+    return [node for node in nodes if action is None or action in node.actions]
 
 
 def near_misses(scene: Scene, text: str, action: str | None) -> str:
-    """The suggestions, and the wildcard that would match where the text is only a part of a name."""
-    required_action = [node for node in scene.nodes if action is None or action in node.actions]
-    said = [name for node in required_action for name in (*_written(node), *_shown_value(node))]
-    if not (patterns := {name: pattern for name in said if (pattern := wildcard_for(name, text))}):
+    """Return the suggestions, and the wildcard that would match where the text is only a part of a name."""
+    texts: list[str] = []
+    for node in _offering(scene.nodes, action):
+        texts += _written(node)
+        if node.value and node.role not in ("field", "combo"):
+            texts.append(node.value)
+    if not (patterns := {name: pattern for name in texts if (pattern := wildcard_for(name, text))}):
         return suggestions(scene, text, action)
     name = min(patterns, key=lambda name: (not contains_text(name, text), len(name)))
     pattern = patterns[name]
@@ -255,30 +242,27 @@ def near_misses(scene: Scene, text: str, action: str | None) -> str:
     return f"{suggestions(scene, text, action)}. {hint}"
 
 
-def _shown_value(node: Node) -> tuple[str, ...]:
-    return (node.value,) if node.value and node.role not in ("field", "combo") else ()
-
-
 def showing(scene: Scene, text: str) -> list[Node]:
-    """The nodes whose text or value holds `text`. A phrase may run over neighbours in a row."""
+    """Return the nodes whose text or value holds `text`. A phrase may run over neighbours in a row."""
     rows: dict[int, list[Node]] = {}
     for node in scene.nodes:
         rows.setdefault(node.row, []).append(node)
 
     def shows(node: Node) -> bool:
-        if not (said := [words for words in _said(node) if words and contains_text(words, text)]):
+        if not (texts := [words for words in _texts(node) if words and contains_text(words, text)]):
             return False
         before, after = _rest_of_sentence(node, rows[node.row])
-        return any(contains_text(words, text, before=before, after=after) for words in said)
+        return any(contains_text(words, text, before=before, after=after) for words in texts)
 
     found = list(filter(shows, scene.nodes))
     if found or " " not in normalize(text) or has_wildcard(text):
         return found
-    return [row[0] for row in rows.values() if contains_text(" ".join(_words(node) for node in row), text)]
+    lines = ((row[0], " ".join(value or name for name, value, _ in map(_texts, row))) for row in rows.values())
+    return [first for first, line in lines if contains_text(line, text)]
 
 
 def _rest_of_sentence(node: Node, row: Sequence[Node]) -> tuple[str, str]:
-    """The texts just before and after a node in its line. A page gives a bold "not" as a node of its own."""
+    """Return the texts beside a node in its line. A page gives a bold "not" as a node of its own."""
 
     def joins(left: Node, right: Node) -> bool:
         inline = {left.role, right.role} <= STATIC | {"link"}
@@ -291,24 +275,19 @@ def _rest_of_sentence(node: Node, row: Sequence[Node]) -> tuple[str, str]:
     return before, row[end + 1].text if row[end + 1 :] and joins(node, row[end + 1]) else ""
 
 
-def _said(node: Node) -> tuple[str, ...]:
+def _texts(node: Node) -> tuple[str, ...]:
     if HIDDEN in node.states:
         return "", "", ""
-    return node.text * (ICON not in node.states), node.value or "", node.shown_as
-
-
-def _words(node: Node) -> str:
-    text, value, _ = _said(node)
-    return value or text
+    return "" if ICON in node.states else node.text, node.value or "", node.shown_as
 
 
 def sightings(scene: Scene, text: str) -> int:
-    """In how many nodes and titles the text stands."""
+    """Count the nodes and titles that show the text."""
     return len(showing(scene, text)) + sum(contains_text(surface.title, text) for surface in scene.surfaces)
 
 
 def find_window(windows: Sequence[Window], title: str) -> Window:
-    """The topmost window with this id or title: an exact title first, then a part of one, then an application."""
+    """Return the topmost window with this id or title, else with a part of the title, else of this application."""
     tests: tuple[Callable[[Window], bool], ...] = (
         lambda window: title in (window.id, window.title),
         lambda window: normalize(title) == normalize(window.title),

@@ -1,8 +1,9 @@
-"""The compact text form of a scene. All text from the screen is quoted, so it can't pass for structure."""
+"""Renders a scene as compact text. All text from the screen is quoted, so it can't pass for structure."""
 
 import json
 import re
 from itertools import groupby
+from operator import attrgetter
 
 from mio_cua.scene.candidates import POINTER
 from mio_cua.scene.geometry import Viewport
@@ -15,13 +16,14 @@ _VALUE_CHARS = 600
 _SHORTENED = 80, 40
 _MORE = "({count} more lines: read_text with offset={offset} gives them)"
 _NOTICE_CHARS = 64
-_MOST_WINDOWS = 12
+_MAX_WINDOWS = 12
 SHOWN_STATES = ("focused", "checked", "mixed", "selected", "expanded", "disabled", "readonly", HIDDEN)
+_row, _role = attrgetter("row"), attrgetter("role")
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """The text with whatever could steer a terminal written as an escape."""
+    """Escape whatever could steer a terminal."""
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -43,12 +45,12 @@ def describe_window(window: Window) -> str:
 
 
 def plain_text(scene: Scene) -> str:
-    """What the screen says: a line for each row, with a tab between its nodes."""
+    """Return the screen's text: a line for each row, with a tab between its nodes."""
 
     def parts(node: Node) -> tuple[str, ...]:
         if node.value is None:
             return () if node.states & {ICON, HIDDEN} or node.role in CONTAINERS else (node.text,)
-        return node.text if node.ref and not node.labelled_by else "", node.value
+        return node.text if node.in_tree and not node.labelled_by else "", node.value
 
     lines = ("\t".join(part for node in row for part in parts(node) if part) for _, row in groupby(scene.nodes, _row))
     return "\n".join(filter(None, lines))
@@ -57,22 +59,24 @@ def plain_text(scene: Scene) -> str:
 def scene_text(
     scene: Scene, budget: int | None = DEFAULT_BUDGET, viewport: Viewport | None = None, more: str = _MORE
 ) -> str:
-    """Over the budget, long texts give way first, so that every node keeps its place if that can be."""
-    ending = [f"({note})" for note in scene.notes]
+    """Render the scene. Over the budget, long texts are shortened before any node is left out."""
+    footer = [f"({note})" for note in scene.notes]
     if scene.others:
-        titles = [quote(other.title, 60) + _state(other) for other in scene.others[:_MOST_WINDOWS]]
-        extra = len(scene.others) - _MOST_WINDOWS
-        ending.insert(0, f"other windows: {', '.join(titles)}" + (f" and {extra} more" if extra > 0 else ""))
+        titles = [quote(other.title, 60) + _state(other) for other in scene.others[:_MAX_WINDOWS]]
+        extra = len(scene.others) - _MAX_WINDOWS
+        footer.insert(0, f"other windows: {', '.join(titles)}" + (f" and {extra} more" if extra > 0 else ""))
     for longest in (_VALUE_CHARS, *_SHORTENED):
-        text = "\n".join([*_surface_lines(scene, viewport, longest), *ending])
+        text = "\n".join([*_surface_lines(scene, viewport, longest), *footer])
         if budget is None or len(text) <= budget:
             return text
-    room = (budget or 0) - sum(len(line) + 1 for line in ending) - _NOTICE_CHARS
-    return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room, more), *ending])
+    room = (budget or 0) - sum(len(line) + 1 for line in footer) - _NOTICE_CHARS
+    return "\n".join([*_within(_surface_lines(scene, viewport, _VALUE_CHARS), room, more), *footer])
 
 
 def _state(window: Window) -> str:
-    return " hidden or in the tray" if window.hidden else " minimized" * window.minimized
+    if window.hidden:
+        return " hidden or in the tray"
+    return " minimized" if window.minimized else ""
 
 
 def _surface_lines(scene: Scene, viewport: Viewport | None, longest: int) -> list[str]:
@@ -96,7 +100,7 @@ def _within(lines: list[str], room: int, more: str) -> list[str]:
 
 
 def _node_lines(nodes: list[Node], viewport: Viewport | None, longest: int) -> list[str]:
-    """One line for each row, indented under its container. A role is written once for neighbours that share it."""
+    """Return a line for each row, indented under its container. Neighbours of one role name it once."""
     labels = {node.labelled_by for node in nodes}
     depths: dict[int | None, int] = {}
     lines = []
@@ -106,24 +110,14 @@ def _node_lines(nodes: list[Node], viewport: Viewport | None, longest: int) -> l
         depth = depths.get(first.parent, 0)
         if first.role in CONTAINERS:
             depths[first.id] = depth + 1
-        runs = [
-            f"{role} {' '.join(_entry(node, viewport, longest) for node in run)}"
-            for role, run in groupby(members, _role)
-        ]
-        lines.append(" " * depth + " ".join(runs))
+        runs = ([role, *(_entry(node, viewport, longest) for node in run)] for role, run in groupby(members, _role))
+        lines.append(" " * depth + " ".join(map(" ".join, runs)))
     return lines
 
 
-def _row(node: Node) -> int:
-    return node.row
-
-
-def _role(node: Node) -> str:
-    return node.role
-
-
 def _entry(node: Node, viewport: Viewport | None, longest: int) -> str:
-    entry = f"[{node.id}]" + "/".join(_named(node, name, min(_NAME_CHARS, longest)) for name in _distinct_names(node))
+    distinct = {name.rstrip(":： "): name for name in node.names}.values()
+    entry = f"[{node.id}]" + "/".join(_named(node, name, min(_NAME_CHARS, longest)) for name in distinct)
     if node.value is not None:
         entry += f"={quote(node.value, longest)}"
     marks: list[str] = [state for state in SHOWN_STATES if state in node.states]
@@ -132,7 +126,3 @@ def _entry(node: Node, viewport: Viewport | None, longest: int) -> str:
     if viewport and node.role in PICTURES and node.box.area > 10_000:
         marks.append("box={},{},{},{}".format(*viewport.to_picture(node.box)))
     return " ".join([entry, *marks])
-
-
-def _distinct_names(node: Node) -> list[str]:
-    return list({name.rstrip(":： "): name for name in node.names}.values())

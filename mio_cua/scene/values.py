@@ -7,16 +7,17 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 from typing import NamedTuple
 
+from mio_cua.core.textmatch import LOOK_ALIKES
+
 SIGNS = str.maketrans("×÷−⋅", "*/-*")
 _QUANTITY = re.compile(
     r"(?P<sign>[-+]?) ?(?:[$€£¥₹₩₽]|[A-Z]{3} )? ?(?P<late_sign>-?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?) ?"
     r"(?P<unit>[^\d\s.,:/()-]{0,4})"
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([/.-])\d{1,2}\1\d{1,4}(?:[ T].*)?|\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?", re.I)
-_LOOK_ALIKES = str.maketrans("li|!o", "11110", " ")
-_SHORTEST_CODE = 6  # digits, of a phone, card or account number
-_LONGEST_WORD, _COMPARED = 40, 500  # characters
-_LONGEST_SHORTHAND = 6  # such as "(c)", which shares nothing with its replacement
+_MIN_CODE = 6  # digits, of a phone, card or account number
+_MAX_WORD, _COMPARED = 40, 500  # characters
+_MAX_SHORTHAND = 6  # such as "(c)", which shares nothing with its replacement
 
 
 class Similarity(IntEnum):
@@ -27,7 +28,7 @@ class Similarity(IntEnum):
 
 
 class Insertion(NamedTuple):
-    """Where typed text stands in a field's new value."""
+    """Says where typed text is in a field's new value."""
 
     start: int
     end: int
@@ -39,19 +40,18 @@ def _plain(text: str) -> str:
 
 
 def _readings(digits: str) -> list[Decimal]:
-    """The values that it may mean, the likelier first: "1,250" has two."""
+    """Return the values that it may mean, the likelier first: "1,250" has two."""
     found = []
     for point, groups in ((".", ",' "), (",", ".' ")):
         whole, _, fraction = digits.partition(point)
-        if re.fullmatch(rf"\d*|[1-9]\d{{0,2}}(?:[{groups}]\d{{2,3}})*[{groups}]\d{{3}}", whole) and re.fullmatch(
-            r"\d*", fraction
-        ):
+        is_grouped = re.fullmatch(rf"\d*|[1-9]\d{{0,2}}(?:[{groups}]\d{{2,3}})*[{groups}]\d{{3}}", whole)
+        if is_grouped and re.fullmatch(r"\d*", fraction):
             found.append(Decimal(f"0{re.sub(r'[^0-9]', '', whole)}.{fraction}0"))
     return found
 
 
 def _quantity(text: str) -> tuple[list[Decimal], str]:
-    """Its possible values and its unit; no values if it is not a number."""
+    """Return its possible values, if it is a number, and its unit."""
     if not (found := _QUANTITY.fullmatch(text)):
         return [], ""
     sign = -1 if "-" in (found["sign"], found["late_sign"]) else 1
@@ -71,7 +71,7 @@ def letters_of(text: str) -> str:
 
 
 def compare(typed: str, held: str) -> Similarity:
-    """How the whole value of a one-line field relates to what was typed."""
+    """Return how the whole value of a one-line field relates to what was typed."""
     if typed == held:
         return Similarity.EXACT
     typed, held = _plain(typed), _plain(held)
@@ -101,26 +101,26 @@ def _compare_dates(typed: str, held: str) -> Similarity:
 
 
 def _compare_masked(typed: str, held: str) -> Similarity:
-    """A mask adds or moves the separators of a number or a code. It doesn't drop a sign, or a word's punctuation."""
+    # A mask adds or moves the separators of a number or a code. It doesn't drop a sign, or a word's punctuation.
     ours, theirs = letters_of(typed), letters_of(held)
     digits = sum(map(str.isdigit, ours))
     if digits and ours == theirs:
         rest = iter(held.casefold())
         only_added = all(char in rest for char in typed.casefold())
-        regrouped = digits >= _SHORTEST_CODE and re.fullmatch(r"[\w(+][\w ()./-]*", typed) and not is_number(typed)
+        regrouped = digits >= _MIN_CODE and re.fullmatch(r"[\w(+][\w ()./-]*", typed) and not is_number(typed)
         spaced = typed.replace(" ", "") == held.replace(" ", "")
         return Similarity.FORMATTED if only_added or regrouped or spaced else Similarity.CHANGED
-    with_prefix = digits >= _SHORTEST_CODE and held.startswith("+") and theirs.endswith(ours.lstrip("0"))
+    with_prefix = digits >= _MIN_CODE and held.startswith("+") and theirs.endswith(ours.lstrip("0"))
     return Similarity(with_prefix)
 
 
 def compare_reading(typed: str, read: str) -> Similarity:
-    """As compare, for a value read from pixels. Only a difference that no misreading explains is a change."""
+    """Compare with a value read from pixels. Only a difference that no misreading explains is a change."""
     if (likeness := compare(typed, read)) != Similarity.CHANGED:
         return likeness
     if not typed.isascii():
         return Similarity.UNSURE
-    ours, theirs = (_plain(text).lower().translate(_LOOK_ALIKES) for text in (typed, read))
+    ours, theirs = (_plain(text).lower().translate(LOOK_ALIKES) for text in (typed, read))
     if theirs in (ours, ours + "1"):  # the caret
         return Similarity.UNSURE
     is_other_number = letters_of(read).isdigit() and abs(len(letters_of(read)) - len(letters_of(typed))) > 1
@@ -132,11 +132,11 @@ def compare_reading(typed: str, read: str) -> Similarity:
 
 
 def find_insertion(old: str, new: str, text: str, at_end: bool = False) -> Insertion | None:
-    """Where `new` has the text at a caret or in place of a selection of `old`; with `at_end`, after all of it."""
+    """Find the text in `new`, at a caret or in place of a selection of `old`; with `at_end`, after all of it."""
     if at_end:
         return Insertion(len(old), len(old + text), new[len(old + text) :]) if new.startswith(old + text) else None
     found, start = [], new.find(text)
-    shared_start, shared_end = _shared_start(old, new), _shared_end(old, new)
+    shared_start, shared_end = common_prefix(old, new), common_prefix(old[::-1], new[::-1])
     while 0 <= start <= shared_start:
         end = start + len(text)
         kept = min(shared_end, len(old) - start, len(new) - end)
@@ -146,7 +146,7 @@ def find_insertion(old: str, new: str, text: str, at_end: bool = False) -> Inser
 
 
 def has_completion(old: str, new: str, text: str) -> bool:
-    """Whether the application has added something straight after the text, and changed nothing else."""
+    """Return whether the application has added something straight after the text, and changed nothing else."""
     if not (found := find_insertion(old, new, text)) or not found.extra:
         return False
     rest = new[found.end + len(found.extra) :]
@@ -154,35 +154,30 @@ def has_completion(old: str, new: str, text: str) -> bool:
 
 
 def uncorrected(old: str, new: str, text: str) -> str | None:
-    """The value that typing the text should have given, if `new` looks like an autocorrected form of that.
+    """Return the value that typing the text should have given, if `new` looks like an autocorrected form of that.
 
     Text that was cut short or refused is not one, since the application means its limit.
     """
     start, end = changed_span(old, new)
     arrived, old_end = new[start:end], len(old) - (len(new) - end)
-    if not arrived or text.startswith(arrived) or len(arrived) > 2 * len(text) + _LONGEST_WORD:
+    if not arrived or text.startswith(arrived) or len(arrived) > 2 * len(text) + _MAX_WORD:
         return None
     # The old text that differs was either selected, or is the word before the caret, which was corrected too.
     gone = old[start:old_end]
-    forms = [text, gone + text] if len(gone) <= _LONGEST_WORD else [text]
+    forms = [text, gone + text] if len(gone) <= _MAX_WORD else [text]
 
     def likeness(form: str) -> float:
         return SequenceMatcher(None, form[-_COMPARED:].lower(), arrived[-_COMPARED:].lower(), autojunk=False).ratio()
 
-    if len(text) > _LONGEST_SHORTHAND and max(map(likeness, forms)) < 0.4:
+    if len(text) > _MAX_SHORTHAND and max(map(likeness, forms)) < 0.4:
         return None
     return old[:start] + max(forms, key=likeness) + old[old_end:]
 
 
 def changed_span(old: str, new: str) -> tuple[int, int]:
-    """The part of `new` that lies between what it shares with `old` at either end."""
-    start = _shared_start(old, new)
-    return start, len(new) - _shared_end(old[start:], new[start:])
+    start = common_prefix(old, new)
+    return start, len(new) - common_prefix(old[start:][::-1], new[start:][::-1])
 
 
-def _shared_start(one: str, other: str) -> int:
+def common_prefix(one: str, other: str) -> int:
     return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
-
-
-def _shared_end(one: str, other: str) -> int:
-    return _shared_start(one[::-1], other[::-1])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import yaml
 
@@ -19,24 +20,18 @@ def normalize_wording(text: str) -> str:
 
 
 @cache
-def _table() -> dict[str, dict[str, list[str]]]:
-    table: dict[str, dict[str, list[str]]] = yaml.safe_load(
-        files("mio_cua.scene").joinpath("wording.yaml").read_bytes()
-    )
-    return table
+def _table() -> Any:
+    return yaml.safe_load(files(__package__).joinpath("wording.yaml").read_bytes())
 
 
 @cache
 def pattern(kind: str) -> re.Pattern[str]:
-    """Return one expression for all the entries of a kind, in all languages."""
     return re.compile("|".join(f"(?:{entry})" for language in _table().values() for entry in language[kind]))
 
 
 def mentions(kind: str, text: str) -> bool:
-    """Return whether wording of this kind is anywhere in the text."""
     return bool(pattern(kind).search(normalize_wording(text)))
 
 
 def is_caption(kind: str, text: str) -> bool:
-    """Return whether the whole text is a caption of this kind."""
     return bool(pattern(kind).fullmatch(normalize_wording(bare(text))))

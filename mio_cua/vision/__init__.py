@@ -1,1 +1,1 @@
-"""Pixels in, boxes out."""
+"""Finds and reads things in pixels."""

@@ -1,4 +1,4 @@
-"""Writes pictures as a GIF or an MP4, one at a time, so that a long film takes no more memory than a short one."""
+"""Writes pictures as a GIF or an MP4, one at a time, so that a long video takes no more memory than a short one."""
 
 import functools
 from collections.abc import Iterable, Sequence
@@ -26,9 +26,9 @@ def _changed(before: Image, after: Image) -> Sequence[int]:
     return cv2.boundingRect(functools.reduce(cv2.max, cv2.split(cv2.absdiff(before, after))))
 
 
-def write_gif(file: BinaryIO, film: Animation, size: tuple[int, int]) -> None:
+def write_gif(file: BinaryIO, video: Animation, size: tuple[int, int]) -> None:
     last = None
-    for picture, seconds in film:
+    for picture, seconds in video:
         image = _padded(picture, size)
         left, top, width, height = (0, 0, *size) if last is None else _changed(last, image)
         part = PIL.Image.fromarray(image[top : top + max(1, height), left : left + max(1, width), ::-1]).quantize()
@@ -47,7 +47,7 @@ def check_mp4() -> None:
         raise UsageError("An MP4 needs the extra [video].", "Run `pip install av`, or write a .gif.") from None
 
 
-def write_mp4(file: BinaryIO, film: Animation, size: tuple[int, int]) -> None:
+def write_mp4(file: BinaryIO, video: Animation, size: tuple[int, int]) -> None:
     import av
 
     size = size[0] + size[0] % 2, size[1] + size[1] % 2
@@ -56,7 +56,7 @@ def write_mp4(file: BinaryIO, film: Animation, size: tuple[int, int]) -> None:
         codec = stream.codec_context
         codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
         shown = 0
-        for picture, seconds in film:
+        for picture, seconds in video:
             frame = av.VideoFrame.from_ndarray(_padded(picture, size), format="bgr24").reformat(format="yuv420p")
             for _ in range(max(1, round(seconds * 10))):
                 frame.pts, frame.time_base, shown = shown, Fraction(1, 10), shown + 1

@@ -1,4 +1,4 @@
-"""Where two frames differ."""
+"""Finds where two frames differ."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _CARET_HEIGHTS = range(8, 129)
 
 
 def changed_areas(before: Image, after: Image) -> list[Box]:
-    """Boxes that hold every byte that differs between two images of one size."""
+    """Return boxes around every byte that differs between two images of one size."""
     areas: list[Box] = []
     for top in range(0, len(after) if before is not after else 0, _BAND):
         old, new = before[top : top + _BAND], after[top : top + _BAND]
@@ -28,13 +28,13 @@ def changed_areas(before: Image, after: Image) -> list[Box]:
         for left, right in zip(columns[np.r_[0, gaps + 1]].tolist(), columns[np.r_[gaps, -1]].tolist(), strict=True):
             rows = np.flatnonzero(difference[:, 3 * left : 3 * right + 3].max(axis=1)).tolist()
             area = Box.from_edges(left, top + rows[0], right + 1, top + rows[-1] + 1)
-            above = [other for other in areas if other.touches(area.grown(2, 2))]
+            above = [other for other in areas if other.touches(area.grown(2))]
             areas = [*(other for other in areas if other not in above), Box.around((area, *above))]
     return areas
 
 
 def changed_regions(before: Frame, after: Frame, least: int = FAINT, but: Sequence[Box] = ()) -> list[Box]:
-    """The regions that changed visibly, in screen pixels, less those within `but`. A blinking caret is no change."""
+    """Return the screen regions that changed visibly, less those within `but` and a blinking caret."""
     if before.box != after.box:
         return [after.box]
     regions = []
@@ -50,7 +50,7 @@ def changed_regions(before: Frame, after: Frame, least: int = FAINT, but: Sequen
 
 
 def _is_caret(before: Image, after: Image, region: Box) -> bool:
-    """A thin bar, of one colour from top to bottom while it shows."""
+    # A thin bar, of one colour from top to bottom while it shows.
     if region.width > _CARET_WIDTH + 2 or region.height not in _CARET_HEIGHTS:
         return False
     bars = (image[region.grown(0, -1).slices] for image in (before, after))

@@ -1,14 +1,15 @@
 """Finds text, icons and controls with our own small model, which runs again only around what changed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, merged
 from mio_cua.vision.images import Image
-from mio_cua.vision.runtime import own_model, shares
+from mio_cua.vision.runtime import own_model, softmax
 
 # The model has three layers, since a caption and an icon can lie in a frame.
 KINDS = {
@@ -16,12 +17,12 @@ KINDS = {
     "mark": ("icon", "button", "checkbox", "checkbox on", "radio", "radio on", "switch", "switch on"),
     "frame": ("button", "field", "combo", "textarea", "slider", "scrollbar"),
 }
-_MOST_INSET = 10
+_MAX_INSET = 10
 _STRIDE = 16
-_REACH = 144, 128  # no pixel further across or down than this has a say in a result
-_MOST_PIXELS = 2_600_000  # in one pass, which bounds its memory and the time to notice a stop
+_REACH = 144, 128  # no pixel further across or down than this affects a result
+_MAX_PIXELS = 2_600_000  # in one pass, which bounds its memory and the time to notice a stop
 _CORE = {"text": -0.4, "mark": -0.4, "frame": 0.0}  # the score from which a cell is in a core
-_LEAST_CONFIDENCE = {"text": 0.55, "mark": 0.6, "frame": 0.72}
+_MIN_CONFIDENCE = {"text": 0.55, "mark": 0.6, "frame": 0.72}
 
 
 class Found(NamedTuple):
@@ -31,37 +32,48 @@ class Found(NamedTuple):
     confidence: float
 
 
+@dataclass(frozen=True)
+class Detection:
+    layer: str
+    kind: str
+    box: Box
+    confidence: float
+    crop: Image = field(compare=False, repr=False)
+    digest: bytes = b""
+
+
 def inset_of(layer: str, shorter_side: float) -> float:
-    """The model marks each thing's core, which is so far inside its box that neighbours don't touch."""
-    return min(shorter_side / 4, _MOST_INSET) if layer == "frame" else shorter_side / 4
+    """Return how far inside its box the model marks a thing's core, so that neighbours don't touch."""
+    return min(shorter_side / 4, _MAX_INSET) if layer == "frame" else shorter_side / 4
 
 
 class Detector:
-    """For the pictures of one window at one size. `check` is called between passes, and may raise to stop."""
+    """Detects in one window at one size. `check` is called between passes, and may raise to stop."""
 
-    def __init__(self, width: int, height: int, check: Callable[[], None]) -> None:
-        self._model, self._check = own_model("detector"), check
-        self._picture = Box(0, 0, width, height)
-        self._whole = _on_grid(self._picture)
+    def __init__(self, picture: Box, check: Callable[[], None]) -> None:
+        self._model = own_model("detector")
+        self._check = check
+        self._picture, self._whole = picture, _on_grid(picture)
         _, _, width, height = self._whole
         self._cores = np.zeros((len(KINDS), height // 2, width // 2), np.uint8)
         self._kinds = np.zeros((height // 8, width // 8, sum(map(len, KINDS.values()))), np.uint8)
-        self._judged: dict[tuple[str, Box], Found | None] = {}
+        self._found: dict[tuple[str, Box], Found | None] = {}
 
     def find(self, image: Image, changed: Sequence[Box]) -> list[Found]:
-        """`changed` holds every pixel that is not as in the last image."""
-        stale = _joined([_on_grid(box.grown(*_REACH)).clip(self._whole) for box in changed])
+        """Return all that is found. `changed` must hold every pixel that differs from the last image."""
+        areas = [_on_grid(box.grown(*_REACH)).clip(self._whole) for box in changed]
+        stale = merged(areas, lambda a, b: _cost(Box.around((a, b))) <= _cost(a) + _cost(b))  # one pass is cheaper
         for area in stale:
             for part in _passes(area, self._whole):
                 self._check()
                 self._run(image, part)
-        kept, self._judged = self._judged, {}
+        kept, self._found = self._found, {}
         for layer, cores in zip(KINDS, self._cores, strict=True):
             for core in self._cores_in(layer, cores):
                 key = layer, core
-                fresh = key not in kept or any(area.touches(_doubled(core).grown(8, 8)) for area in stale)
-                self._judged[key] = self._verifier(layer, cores, core) if fresh else kept[key]
-        return [found for found in self._judged.values() if found]
+                fresh = key not in kept or any(map(Box(*(2 * n for n in core)).grown(8).touches, stale))
+                self._found[key] = self._classify(layer, cores, core) if fresh else kept[key]
+        return [found for found in self._found.values() if found]
 
     def _run(self, image: Image, area: Box) -> None:
         seen = area.grown(*_REACH).clip(self._whole)
@@ -82,7 +94,7 @@ class Detector:
         for outline in reversed(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]):
             yield Box(*cv2.boundingRect(outline))
 
-    def _verifier(self, layer: str, cores: Image, core: Box) -> Found | None:
+    def _classify(self, layer: str, cores: Image, core: Box) -> Found | None:
         step, zero = self._model.units(0)
         likely = 1 / (1 + np.exp((zero - cores[core.slices].astype(np.float32)) * step))
         across, down = likely.max(axis=0), likely.mean(axis=1)
@@ -90,7 +102,7 @@ class Detector:
         width, height = 2 * float(across.sum()) + 0.5, 2 * float(down.sum() / down.max())
         middle = 2 * (core.top + 0.5 + float(down @ np.arange(core.height) / down.sum()))
         confidence = float(across.mean())
-        if confidence < _LEAST_CONFIDENCE[layer]:
+        if confidence < _MIN_CONFIDENCE[layer]:
             return None
         inset = inset_of(layer, 2 * min(width, height))
         edges = 2 * core.left - inset, middle - height / 2 - inset, 2 * core.right + inset, middle + height / 2 + inset
@@ -101,7 +113,7 @@ class Detector:
         cells = self._kinds[core.top // 4 : (core.bottom + 3) // 4, core.left // 4 : (core.right + 3) // 4]
         first = sum(len(KINDS[other]) for other in list(KINDS)[: list(KINDS).index(layer)])
         scores = cells[:, :, first : first + len(KINDS[layer])] * self._model.units(1)[0]
-        return KINDS[layer][int(shares(scores).sum(axis=(0, 1)).argmax())]
+        return KINDS[layer][int(softmax(scores).sum(axis=(0, 1)).argmax())]
 
 
 def _on_grid(box: Box) -> Box:
@@ -113,28 +125,13 @@ def _shrunk(box: Box, times: int) -> Box:
     return Box(*(number // times for number in box))
 
 
-def _doubled(box: Box) -> Box:
-    return Box(*(2 * number for number in box))
-
-
-def _joined(areas: Sequence[Box]) -> list[Box]:
-    """Areas are joined wherever one pass over both costs less than two."""
-    joined: list[Box] = []
-    for area in areas:
-        while other := next((o for o in joined if _cost(Box.around((o, area))) <= _cost(o) + _cost(area)), None):
-            joined.remove(other)
-            area = Box.around((other, area))
-        joined.append(area)
-    return joined
-
-
 def _cost(area: Box) -> int:
     return area.grown(*_REACH).area
 
 
 def _passes(area: Box, whole: Box) -> list[Box]:
-    """Halves an area along its longer side until each part fits in a pass."""
-    if area.grown(*_REACH).clip(whole).area <= _MOST_PIXELS:
+    """Halve an area along its longer side until each part fits in a pass."""
+    if area.grown(*_REACH).clip(whole).area <= _MAX_PIXELS:
         return [area]
     left, top, width, height = area
     half = max(width, height) // 2 // _STRIDE * _STRIDE

@@ -20,8 +20,6 @@ MAX_PIXELS = 40_000_000
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Pixels, and the place on the screen that they show."""
-
     image: Image
     box: Box
     partial: bool = False  # some or all of it couldn't be captured, and is blank
@@ -31,6 +29,10 @@ class Frame:
 
     def same_as(self, other: "Frame") -> bool:
         return self.box == other.box and not cv2.norm(self.image, other.image, cv2.NORM_INF)
+
+
+def bounds(image: Image) -> Box:
+    return Box(0, 0, image.shape[1], image.shape[0])
 
 
 def without_alpha(bgra: Image) -> Image:

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mio_cua.scene.geometry import Box
-from mio_cua.vision.images import Image
+from mio_cua.vision.images import Image, bounds
 
-MOST_REACH = 20  # pixels further than this from a rough box have no say in its fit
+MAX_REACH = 20  # pixels further than this from a rough box don't affect its fit
 _FAINTEST = 12  # grey levels
 _STRONG = 80
 _LARGE, _TALL = 22, 14  # the height of a large glyph, and of its rough box
+_GLYPH, _LARGE_WORD = 1.6, 6  # widths, in heights
 _CLEAR = 8  # from a rough box: beyond its glyphs, and still within their field
 _RUN = re.compile(b"\x01+")
 _PLAIN_INK = 64  # levels from the paper
@@ -29,17 +30,17 @@ def rim_colour(patch: Image) -> NDArray[np.uint8]:
 
 
 def fit(image: Image, rough: Box) -> Box | None:
-    """The box of the ink that a rough box stands for, without the borders and neighbours that reach into it."""
-    is_short = rough.width < (6 if rough.height >= _TALL else 1.6) * rough.height
+    """Return the exact box of a rough box's ink, without the borders and neighbours that reach into it."""
+    is_short = rough.width < (_LARGE_WORD if rough.height >= _TALL else _GLYPH) * rough.height
     if is_short and (glyphs := _large_glyphs(image, rough)):
         return glyphs
     reach = 3 + min(rough.height, 60) // 4
-    area = rough.grown(reach, reach).clip(Box(0, 0, image.shape[1], image.shape[0]))
+    area = rough.grown(reach).clip(bounds(image))
     inner = rough.clip(area).relative_to(area)
     if not inner.area:
         return None
     grey = to_grey(image[area.slices])
-    contrast = np.abs(grey.astype(np.int16) - _commonest(grey[inner.grown(1, 1).slices]))
+    contrast = np.abs(grey.astype(np.int16) - _commonest(grey[inner.grown(1).slices]))
     ink = contrast > max(_FAINTEST, int(contrast[inner.slices].max()) // 4)
     _clear_surround(ink.view(np.uint8))
     # A line right across the area is a border, unless the image ends there.
@@ -54,21 +55,21 @@ def fit(image: Image, rough: Box) -> Box | None:
 
 
 def _large_glyphs(image: Image, rough: Box) -> Box | None:
-    """A few large, bold digits have more ink than paper, and their rough box is often too small."""
-    area = rough.grown(MOST_REACH - 2, MOST_REACH - 2).clip(Box(0, 0, image.shape[1], image.shape[0]))
+    # A few large, bold digits have more ink than paper, and their rough box is often too small.
+    area = rough.grown(MAX_REACH - 2).clip(bounds(image))
     grey, inner = to_grey(image[area.slices]), rough.relative_to(area)
-    paper = rim_colour(grey[inner.grown(_CLEAR, _CLEAR).slices])
+    paper = rim_colour(grey[inner.grown(_CLEAR).slices])
     contrast = cv2.absdiff(grey, np.full_like(grey, paper))
     _, parts, sizes, _ = cv2.connectedComponentsWithStats((contrast > _STRONG).view(np.uint8))
     touched = [Box(*sizes[part, :4].tolist()) for part in np.unique(parts[inner.slices]) if part]
     if not touched or not all(max(_LARGE, 0.8 * rough.height) <= part.height > part.width / 0.9 for part in touched):
         return None
     box = Box.around(touched)
-    return box.moved(*area.corner) if box.grown(1, 1).share_in(area.relative_to(area)) == 1 else None
+    return box.moved(*area.corner) if box.grown(1).share_in(area.relative_to(area)) == 1 else None
 
 
 def _clear_surround(ink: Image) -> None:
-    """Around a badge, the page may have the colour of the badge's text."""
+    # Around a badge, the page may have the colour of the badge's text.
     corners = [(x, y) for x in (0, ink.shape[1] - 1) for y in (0, len(ink) - 1) if ink[y, x]]
     for corner in corners if len(corners) > 2 else ():
         cv2.floodFill(ink, None, corner, (0,))
@@ -91,10 +92,9 @@ def in_same_colours(first: Image, second: Image) -> bool:
 
 
 def _commonest(grey: Image) -> int:
-    """Counted over neighbouring levels too, so that a gradient beats the solid strokes on it."""
-    return int(
-        np.convolve(np.bincount(grey.ravel(), minlength=256), (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1), "same").argmax()
-    )
+    """Return the commonest level, smoothed so that a gradient beats the solid strokes on it."""
+    histogram = np.bincount(grey.ravel(), minlength=256)
+    return int(np.convolve(histogram, (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1), "same").argmax())
 
 
 def runs_of(flags: ArrayLike) -> list[tuple[int, int]]:
@@ -102,7 +102,7 @@ def runs_of(flags: ArrayLike) -> list[tuple[int, int]]:
 
 
 def words_of(ink: NDArray[np.bool_], least_gap: float) -> list[tuple[int, int]]:
-    """The columns from and to which the ink runs with no gap as wide as `least_gap`."""
+    """Return the column spans of the ink that have no gap as wide as `least_gap`."""
     words: list[tuple[int, int]] = []
     for left, right in runs_of(ink.any(axis=0)):
         if words and left - words[-1][1] < least_gap:
@@ -112,7 +112,6 @@ def words_of(ink: NDArray[np.bool_], least_gap: float) -> list[tuple[int, int]]:
 
 
 def spaced_apart(crop: Image) -> list[tuple[int, int]]:
-    """The pieces of a line that stand further apart than its words would."""
     ink = np.abs(crop.astype(np.int16) - rim_colour(crop)).max(axis=2) > _PLAIN_INK
     return words_of(ink, _WIDER_THAN_A_SPACE * (len(crop) - 2))
 
@@ -128,5 +127,5 @@ def _span(flags: ArrayLike, start: int, end: int, slack: int) -> tuple[int, int]
 
 
 def cut_out(image: Image, box: Box) -> Image:
-    """The ink with a rim of its background."""
-    return image[box.grown(1, 1).slices].copy()
+    """Return the ink with a rim of its background."""
+    return image[box.grown(1).slices].copy()

@@ -11,8 +11,8 @@ from mio_cua.vision.images import Frame
 from mio_cua.vision.ink import to_grey
 
 _STRIP = 32  # pixels across; a narrow strip is not spoiled by a scroll bar or a hover beside it
-_FEWEST_ROWS = 16  # different ones; a highlight that moves to another row has fewer
-_LEAST_MARK = 4
+_MIN_ROWS = 16  # different ones; a highlight that moves to another row has fewer
+_MIN_MARK = 4
 _STRAY_SHARE = 0.25  # of a row; a scroll bar may be among its pixels
 _WEIGHTS = np.random.default_rng(0).integers(1, 2**62, _STRIP + 3, np.uint64)
 
@@ -29,7 +29,7 @@ def measure_shift(before: Frame, after: Frame, area: Box, possible: range, sidew
     Rows of pixels that occur once in each picture vote for it. Without enough of them, return None.
     """
     area = area.clip(after.box)
-    if before.box != after.box or min(area.width, area.height) < _LEAST_MARK:
+    if before.box != after.box or min(area.width, area.height) < _MIN_MARK:
         return None
     old, new = (to_grey(frame.crop(area)) for frame in (before, after))
     if sideways:
@@ -45,11 +45,11 @@ def measure_shift(before: Frame, after: Frame, area: Box, possible: range, sidew
         for pixels in np.unique(shifts[(possible.start <= shifts) & (shifts < possible.stop)]).tolist():
             voters = shifts == pixels
             rows[pixels].update(keys[voters].tolist())
-            if voters.sum() >= _LEAST_MARK:
+            if voters.sum() >= _MIN_MARK:
                 top, bottom = int(sources[voters].min()) + 1, int(sources[voters].max()) + 2
                 places[pixels].append(Box.from_edges(left, top, left + strips[0].shape[1], bottom))
     best = max(places, key=lambda pixels: len(rows[pixels]), default=0)
-    if len(rows[best]) < _FEWEST_ROWS:
+    if len(rows[best]) < _MIN_ROWS:
         return None
     source = Box.around(places[best])
     top, bottom = _extent(old[:, source.slices[1]], new[:, source.slices[1]], source, best)

@@ -1,4 +1,4 @@
-"""A screenshot with each node's box and id drawn on it."""
+"""Draws each node's box and id on a screenshot."""
 
 import cv2
 import numpy as np
@@ -28,21 +28,20 @@ def draw_overlay(frame: Frame, scene: Scene, viewport: Viewport | None = None) -
     font = PIL.ImageFont.load_default(height)
     boxes = [(node, viewport.to_picture(node.box)) for node in scene.nodes if "blocked" not in node.states]
     for node, box in boxes:
-        pen.rectangle(
-            (*box.corner, max(box.left, box.right - 1), max(box.top, box.bottom - 1)), None, _BGR[node.source]
-        )
+        far_corner = max(box.left, box.right - 1), max(box.top, box.bottom - 1)
+        pen.rectangle((*box.corner, *far_corner), None, _BGR[node.source])
     for node, box in boxes:
         width = int(font.getlength(str(node.id))) + 2
-        spots = [spot for spot in _tag_spots(box, width, height, node.role in CONTAINERS) if spot.share_in(whole) == 1]
+        tags = [tag for tag in _tag_boxes(box, width, height, node.role in CONTAINERS) if tag.share_in(whole) == 1]
         # The first place that hides about as little as any.
-        tag = min(spots, key=lambda spot: clutter[spot.slices].mean() // 16, default=Box(*box.corner, width, height))
+        tag = min(tags, key=lambda tag: clutter[tag.slices].mean() // 16, default=Box(*box.corner, width, height))
         clutter[tag.slices] = 1000
         pen.rectangle((*tag.corner, tag.right - 1, tag.bottom - 1), _BGR[node.source])
         pen.text((tag.left + 1, tag.center[1]), str(node.id), fill="white", font=font, anchor="lm")
     return np.asarray(picture)
 
 
-def _tag_spots(box: Box, width: int, height: int, is_container: bool) -> list[Box]:
+def _tag_boxes(box: Box, width: int, height: int, is_container: bool) -> list[Box]:
     left, top, right, bottom = box.left, box.top, box.right - width, box.bottom - height
     inside = [(left, top), (right, top), (left, bottom), (right, bottom)]
     outside = [(left, top - height + 2), (left - width, top), (left, box.bottom - 2), (box.right, top)]

@@ -1,4 +1,4 @@
-"""Finds the long upright edges that part a window into panes, and a dialog that is drawn over a dimmed page."""
+"""Finds outlines that are too long for the detector: of wide fields, of panes, and of a dialog over a dimmed page."""
 
 from itertools import combinations
 
@@ -13,8 +13,11 @@ from mio_cua.vision.ink import to_grey
 _ROWS = 4  # only every fourth row is looked at
 _STEP = 3  # grey levels across an edge
 _SHORTEST = 80
-_MOST_EDGES = 40
+_MAX_EDGES = 40
 _DIMMED = 0.75
+_BORDER_STEP = 4  # grey levels across an edge
+_MIN_FIELD_HEIGHT = 12
+_RIM = 8  # of the window
 
 
 def upright_edges(image: Image) -> list[Box]:
@@ -26,30 +29,54 @@ def upright_edges(image: Image) -> list[Box]:
     upright = cv2.morphologyEx(steps, cv2.MORPH_OPEN, np.ones((_SHORTEST // _ROWS + 1, 1), np.uint8))
     boxes = map(cv2.boundingRect, cv2.findContours(upright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
     edges = [Box(x, y * _ROWS, w, h * _ROWS) for x, y, w, h in boxes]
-    return sorted(sorted(edges, key=lambda edge: -edge.height)[:_MOST_EDGES])
+    return sorted(sorted(edges, key=lambda edge: -edge.height)[:_MAX_EDGES])
 
 
 def find_panels(image: Image) -> list[Shape]:
     grey, edges = to_grey(image[::_ROWS]), upright_edges(image)
     height, width = image.shape[:2]
     dividers = [Shape("divider", edge) for edge in edges if edge.height > height / 2]
-    sides = [
-        Box.around(pair)
-        for pair in combinations(edges, 2)
-        if abs(pair[0].top - pair[1].top) <= 3 * _ROWS and abs(pair[0].bottom - pair[1].bottom) <= 3 * _ROWS
-    ]
-    lids = [box for box in sides if abs(box.center[0] - width / 2) < width / 16 and _floats(grey, box)]
-    return dividers + [Shape("dialog", box) for box in sorted(lids, key=lambda box: box.area)[-1:]]
+    pairs = combinations(edges, 2)
+    sides = [Box.around((a, b)) for a, b in pairs if max(abs(a.top - b.top), abs(a.bottom - b.bottom)) <= 3 * _ROWS]
+    dialogs = [box for box in sides if abs(box.center[0] - width / 2) < width / 16 and _floats(grey, box)]
+    return dividers + [Shape("dialog", box) for box in sorted(dialogs, key=lambda box: box.area)[-1:]]
 
 
 def _floats(grey: Image, box: Box) -> bool:
     left, top, right, bottom = box.left, box.top // _ROWS, box.right, box.bottom // _ROWS
     if box.width < 2 * _SHORTEST or min(left, grey.shape[1] - right) < 24 or min(top, len(grey) - bottom) < 4:
         return False
-    around = (
-        grey[top:bottom, left - 16],
-        grey[top:bottom, right + 16],
-        grey[top - 4, left:right],
-        grey[bottom + 3, left:right],
-    )
-    return bool(max(np.median(side) for side in around) < _DIMMED * np.median(grey[top:bottom, left:right:_ROWS]))
+    rows, columns = grey[top:bottom], grey[:, left:right]
+    page = rows[:, left - 16], rows[:, right + 16], columns[top - 4], columns[bottom + 3]  # 16 pixels out
+    return bool(max(map(np.median, page)) < _DIMMED * np.median(rows[:, left:right:_ROWS]))
+
+
+def whole_field(image: Image, box: Box) -> Box | None:
+    """Extend the box to the field's ends. Return None if neither side is near one, or it is a window's bar."""
+    if box.height < _MIN_FIELD_HEIGHT:
+        return None
+    band = to_grey(image[box.top : box.bottom + 4]).astype(np.int16)
+    steps_down = np.abs(np.diff(band[box.height - 5 :], axis=0)) >= _BORDER_STEP
+    on_edge = steps_down[steps_down[:, box.left : box.right].sum(axis=1).argmax()]
+    # Above and below where its text would stand.
+    rows = band[[box.height // 6 + 1, box.height - box.height // 6 - 2]]
+    walls = (np.abs(np.diff(rows, axis=1, prepend=rows[:, :1])) >= _BORDER_STEP).all(axis=0)
+    ends = np.flatnonzero(walls | ~on_edge)
+    slack = box.height // 2 + 4
+    before, after = ends[ends <= box.left + slack], ends[ends >= box.right - slack]
+    if not before.size or not after.size:
+        return None
+    left = box.left if before[-1] >= box.left - slack else int(before[-1])
+    right = box.right if after[0] <= box.right + slack else int(after[0])
+    is_a_bar = (left != box.left and left < _RIM) or (right != box.right and right > image.shape[1] - _RIM)
+    has_an_end = left == box.left or right == box.right
+    return Box.from_edges(left, box.top, right, box.bottom) if has_an_end and not is_a_bar else None
+
+
+def left_wall(image: Image, box: Box) -> Box | None:
+    strip = Box(max(0, box.left - 5), box.top + box.height // 8 + 1, 11, box.height * 3 // 4 - 1)
+    if box.height < _MIN_FIELD_HEIGHT:
+        return None
+    steps = np.abs(np.diff(to_grey(image[strip.slices]).astype(np.int16), axis=1)) >= 2 * _BORDER_STEP
+    columns = (np.flatnonzero(steps.mean(axis=0) > 0.9) + strip.left + 1).tolist()
+    return Box.from_edges(columns[0], box.top, min(columns[-1], columns[0] + 3), box.bottom) if columns else None

@@ -52,7 +52,7 @@ def open_model(file: Path, provider: str = CPU, threads: int = 0) -> Any:
 
 
 class OwnModel:
-    """One of the models in the wheel. It works in whole numbers, so the same pixels always give the same result."""
+    """Runs a model from the wheel. It works in integers, so the same pixels always give the same result."""
 
     def __init__(self, name: str) -> None:
         # For a line or an icon, waking a second thread takes longer than the work.
@@ -60,27 +60,26 @@ class OwnModel:
         self.facts: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def run(self, batch: NDArray[np.uint8]) -> list[NDArray[np.uint8]]:
-        """Takes and gives arrays of batch, height, width and channels."""
+        """Run on arrays of batch, height, width and channels."""
         return list(self._session.run(None, {"x": batch}))
 
     def units(self, output: int = 0) -> tuple[float, int]:
-        """An output's byte stands for (byte - zero) * step."""
+        """Return an output's step and zero: a byte stands for (byte - zero) * step."""
         return float(self.facts[f"step {output}"]), int(self.facts[f"zero {output}"])
 
 
 own_model = cache(OwnModel)
 
 
-def shares(scores: NDArray[Any]) -> NDArray[np.float32]:
-    """The softmax over the last axis."""
+def softmax(scores: NDArray[Any]) -> NDArray[np.float32]:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), np.float32)
 
 
 @cache
 def recogniser(file: Path) -> Any:
-    required_action = [provider for provider in _ACCELERATORS if provider in _runtime().get_available_providers()]
-    return open_model(file, _choice(file, required_action[0]) if required_action else CPU)
+    available = [provider for provider in _ACCELERATORS if provider in _runtime().get_available_providers()]
+    return open_model(file, _choice(file, available[0]) if available else CPU)
 
 
 def device_of(model: Path) -> str:
@@ -89,7 +88,7 @@ def device_of(model: Path) -> str:
 
 
 def _choice(model: Path, accelerator: str) -> str:
-    """Measured once for each machine and runtime, and remembered."""
+    """Return the better provider, measured once for each machine and runtime."""
     file = own_folder() / "ocr_devices.json"
     key = f"{model.stem} {accelerator} {_runtime().__version__} {platform.node()}"
     known: dict[str, str] = {}

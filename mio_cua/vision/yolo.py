@@ -1,4 +1,4 @@
-"""A user's detector of controls: a YOLO model of version 8 or later in ONNX, such as OmniParser's."""
+"""Runs a user's detector of controls: a YOLO model of version 8 or later in ONNX, such as OmniParser's."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,12 +11,12 @@ import numpy as np
 from mio_cua.core.errors import UsageError
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.vision.detector import Found
-from mio_cua.vision.images import Image
+from mio_cua.vision.images import Image, bounds
 from mio_cua.vision.runtime import open_model
 
 _FREE_SIDE = 1280  # for a model that takes any size
-_LEAST_SCORE = 0.25
-_MOST_OVERLAP = 0.4
+_MIN_SCORE = 0.25
+_MAX_OVERLAP = 0.4
 _BACKDROP = (114, 114, 114)
 
 
@@ -31,13 +31,12 @@ def load_detector(file: Path) -> Any:
 
 
 def with_its_finds(file: Path, image: Image, ours: Sequence[Found]) -> list[Found]:
-    """Our finds, and a button wherever the other detector has a control and we have none."""
+    """Add a button wherever the other detector finds a control and ours found none."""
     index, added = Index(ours), []
     for box, score in _boxes(load_detector(file), image):
-        there = [found for found in index.touching(box) if max(found.box.share_in(box), box.share_in(found.box)) > 0.5]
+        there = [found for found in index.touching(box) if found.box.overlap(box) > 0.5]
         if all(found.kind in ("text", "icon") for found in there):
-            added += [Found("frame", "button", box, score)]
-            added += [Found("mark", "button", box, score)] * (not there)
+            added += [Found(layer, "button", box, score) for layer in (("frame",) if there else ("frame", "mark"))]
     return [*ours, *added]
 
 
@@ -49,9 +48,9 @@ def _boxes(session: Any, image: Image) -> list[tuple[Box, float]]:
     below, beside = height - small.shape[0], width - small.shape[1]
     padded = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_BACKDROP)
     rows = session.run(None, {taken.name: cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)})[0][0].T
-    rows = rows[rows[:, 4:].max(axis=1) >= _LEAST_SCORE]
+    rows = rows[rows[:, 4:].max(axis=1) >= _MIN_SCORE]
     scores = rows[:, 4:].max(axis=1).tolist()
     boxes = (np.hstack((rows[:, :2] - rows[:, 2:4] / 2, rows[:, 2:4])) / scale).round().astype(int).tolist()
-    whole = Box(0, 0, image.shape[1], image.shape[0])
-    kept = [(Box(*boxes[n]).clip(whole), scores[n]) for n in cv2.dnn.NMSBoxes(boxes, scores, 0, _MOST_OVERLAP)]
+    whole = bounds(image)
+    kept = [(Box(*boxes[n]).clip(whole), scores[n]) for n in cv2.dnn.NMSBoxes(boxes, scores, 0, _MAX_OVERLAP)]
     return [(box, score) for box, score in kept if box.area]

@@ -108,9 +108,9 @@ def test_text_that_moved_is_not_read_again(runtime):
 
 
 def test_the_readings_that_are_kept_are_bounded(monkeypatch):
-    monkeypatch.setattr(reader, "_KEPT", 5)
+    monkeypatch.setattr(reader, "_CACHE_SIZE", 5)
     assert texts(picture(ROWS, SIZE), builder := new_builder()) == list(ROWS)
-    assert len(builder._reader._kept) == 5
+    assert len(builder._reader._cache) == 5
 
 
 def glance_at(image, active=True):
@@ -120,7 +120,7 @@ def glance_at(image, active=True):
 
 def scene_with(image, elements):
     builder, capture = new_builder(), glance_at(image)
-    return builder.look(capture, builder.spot(capture), Tree(elements)).scene
+    return builder.build(capture, builder.detect(capture), Tree(elements)).scene
 
 
 @pytest.mark.parametrize("pattern", ["Invoice {} was paid", "第{}号发票已经付款"])
@@ -149,7 +149,7 @@ def test_a_tree_whose_texts_lie_on_blank_paper_is_known_to_lag(behind, lags):
     rows = {name: (20, 20 + 90 * n) for n, name in enumerate(("Street", "Postcode", "Account"))}
     tree = Tree([element("text", name, x, y + behind, 80, 19) for name, (x, y) in rows.items()])
     builder, capture = new_builder(), glance_at(picture(rows, (320, 320)))
-    assert builder.look(capture, builder.spot(capture), tree).tree_lags == lags
+    assert builder.build(capture, builder.detect(capture), tree).tree_lags == lags
 
 
 def test_a_digit_is_a_change_and_a_caret_is_not():
@@ -164,7 +164,7 @@ def test_a_digit_is_a_change_and_a_caret_is_not():
 
 
 @pytest.mark.parametrize("active", [True, False])
-def test_a_tree_is_trusted_only_for_as_long_again_as_it_has_stood(monkeypatch, active):
+def test_a_tree_is_cached_for_as_long_as_it_has_been_stable(monkeypatch, active):
     clock, reads = SimpleNamespace(now=100.0), []
     monkeypatch.setattr(tree_cache, "time", SimpleNamespace(monotonic=lambda: clock.now))
     access = SimpleNamespace(

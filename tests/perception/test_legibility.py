@@ -4,12 +4,12 @@ from PIL import ImageFilter
 from support.pictures import new_builder, picture, pixels
 from support.scenes import caption, element, scene_of
 
+from mio_cua.core.textmatch import looks_like
 from mio_cua.engine.scrolling.wheel_point import clear_lane
 from mio_cua.perception.window_reader import observe_pixels
 from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.identity import Identities
-from mio_cua.scene.misreading import looks_like
 from mio_cua.scene.targets import showing
 from mio_cua.vision.images import Frame
 from mio_cua.vision.motion import measure_shift

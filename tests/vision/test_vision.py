@@ -17,7 +17,7 @@ from mio_cua.core.errors import ActionError
 from mio_cua.perception.window_reader import observe_image, observe_pixels
 from mio_cua.scene.geometry import Box
 from mio_cua.vision import ocr
-from mio_cua.vision.ctc import spell
+from mio_cua.vision.quick_reader import spell
 from mio_cua.vision.template import find_picture
 
 COLUMNS = [(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.6, 0.4, 0), (0.3, 0.7, 0), (0, 0.4, 0.6), (0.5, 0.1, 0.4)]

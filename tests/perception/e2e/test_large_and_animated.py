@@ -69,7 +69,7 @@ def test_a_page_of_20000_nodes_gives_its_visible_part(rig, calls, sections):
 
 def test_a_spinner_and_a_caret_do_not_hold_up_a_step(rig, monkeypatch):
     rig.open_page(f"{SPINNER}<p><input id=word aria-label=Word><p><button onclick='this.innerText=7'>Count</button>")
-    monkeypatch.setattr(settling, "_LONGEST_S", 10_000)  # so that only rest can end the wait
+    monkeypatch.setattr(settling, "SETTLING", settling.Settling(timeout_s=10_000))  # only settling can end the wait
     assert rig.do('type "Hi" into "Word"').effect == "confirmed"
     assert 'button: "Count" → 7' in rig.do('click "Count"').diff
     # Chromium adds its memory use to a tab's name at a moment of its own.
