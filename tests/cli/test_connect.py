@@ -12,11 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from mio_cua.cli.clients import entry, jsonc, saving
+from mio_cua.cli.clients import entry, jsonc
 from mio_cua.cli.clients.entry import ServerCommand, entry_for, launch_here
 from mio_cua.cli.clients.merge import merged
-from mio_cua.cli.clients.places import files_of
-from mio_cua.cli.clients.table import client_named, clients
+from mio_cua.cli.clients.table import client_named, clients, files_of
 from mio_cua.cli.connect import connect
 
 PROGRAM = "C:\\用户 名\\𠮷\\Scripts\\mio-cua-mcp.exe"
@@ -241,7 +240,8 @@ def test_what_the_user_added_to_our_entry_stays():
         "args": ["--tools", /* few */ "compact"], "timeout": 90, "autoApprove": ["a"], "env": {"KEY": "k"}}}}"""
     assert merged(text, client_named("cline"), LAUNCH)[0] == text.replace("/old/", "/new/")
     launch = ServerCommand(LAUNCH.program, {"--input": "real"}, {})
-    assert merged(text, client_named("cline"), launch)[1]["args"] == ["--tools", "compact", "--input", "real"]
+    edited, ours = merged(text, client_named("cline"), launch)
+    assert (ours["args"], "/* few */" in edited) == (["--tools", "compact", "--input", "real"], True)
 
 
 @pytest.mark.parametrize("tools", [[], ["--tools"], ["--tools", "full"], ["--tools=full"]])
@@ -280,7 +280,7 @@ SCATTERED = '[[skills]]\na = nan\n\n[mcp_servers.a]\ncommand = "a" # 注释\n\n[
     "text",
     [
         SCATTERED,
-        SCATTERED + "[mcp_servers.'mio-cua'] # ours\nenabled = true\n\n# next\n[mcp_servers.mio-cua.env]\nA = 'b'\n",
+        "[mcp_servers.'mio-cua'] # ours\nenabled = true\n\n# next\n[mcp_servers.mio-cua.env]\nA = 'b'\n",
         "model = 'x'\n[mcp_servers.mio-cua]\nenabled = true",
         "model = 'x'\n# no line break",
         "mcp_servers.a.command = 'a'\n",
@@ -302,6 +302,20 @@ def test_the_rest_of_a_toml_file_stays(text, newline):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        SCATTERED + "[mcp_servers.mio-cua]\nenabled = true\n",
+        "[mcp_servers.mio-cua]\nargs = [\n  '--no-tree', # it is slow here\n]\n",
+    ],
+)
+def test_a_toml_file_that_an_edit_would_damage_is_kept_and_the_entry_is_printed(text):
+    path = put(file_of("codex"), text)
+    result = run("codex", "--write", "--tools", "compact")
+    assert (result.exit_code, result.stdout) == (2, run("codex", "--tools", "compact").stdout)
+    assert path.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("cursor", '{\n/* a\nb */ "a": 1\n"b": 2}', "line 4: Expecting ','"),
@@ -318,6 +332,7 @@ def test_the_rest_of_a_toml_file_stays(text, newline):
         ("cursor", "{}".encode("utf-16"), "line 1: the text is not UTF-8"),
         ("cursor", '{"a": 1，\r\n"b": 2}', "line 1: Expecting ',' delimiter, at '，'"),
         ("codex", "a = 1\r\nb =\xa01\r\n", "line 2: Invalid value, at '\\xa01'"),
+        ("codex", "[a]\nargs = 1\n[mcp_servers.mio-cua]\nargs = 1\n", 'line 4: "args" is not a list'),
         ("codex", "a = 1\nb = \n", "line 2: Invalid value"),
         ("codex", "a = 1\nb = [\n", "line 2: Invalid value"),
         ("codex", "# mcp_servers\n[[mcp_servers]]\n[[mcp_servers]]\n", 'line 2: "mcp_servers" is not a mapping'),
@@ -333,7 +348,7 @@ def test_a_broken_file_is_left_alone(name, content, message):
 
 def test_an_edit_that_would_change_other_data_is_not_written(monkeypatch):
     path = put(file_of("cursor"), '{"a": 1}')
-    monkeypatch.setattr(jsonc, "_with_value", lambda text, keys, value: json.dumps({keys[0]: value}))
+    monkeypatch.setattr(jsonc, "with_value", lambda text, keys, value, newline: json.dumps({keys[0]: value}))
     assert "without changing something else" in run("cursor", "--write").stderr
     assert path.read_bytes() == b'{"a": 1}'
 
@@ -372,7 +387,7 @@ def test_a_write_that_fails_leaves_nothing_behind(trouble, monkeypatch):
     elif trouble == "read-only":
         monkeypatch.setattr(os, "access", lambda *_: False)
     else:
-        monkeypatch.setattr(saving, "_copy_access", lambda *_: put(path, b"{ }"))
+        monkeypatch.setattr(os, "fsync", lambda _: put(path, b"{ }"))
     assert run("cursor", "--write").exit_code == 2
     assert list(path.parent.iterdir()) == [path]
     assert path.read_bytes() == (b"{ }" if trouble == "changed" else b"{}")

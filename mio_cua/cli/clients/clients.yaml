@@ -9,7 +9,7 @@ claude-code:
     - path: ~/.claude.json
   fixed: {type: stdio}
   reference: "${NAME:-}"
-  # No time-out: its own is about 28 hours.
+  # No timeout: its own is about 28 hours.
 
 claude-desktop:
   title: Claude Desktop

@@ -15,7 +15,7 @@ _SCRIPT = "mio-cua-mcp"
 # Not WAYLAND_DISPLAY: once it is unset, some clients pass on the reference to it, which would look like Wayland.
 _SESSION = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
 _OUR_PROGRAM = re.compile(rf"(.*[/\\])?{_SCRIPT}(\.exe)?|mio_cua\.[\w.]+", re.IGNORECASE)
-_OUR_OPTION = re.compile(r"--(tools|desktop|input|config|secret|no-tree)(=.*)?")
+_OUR_OPTION = re.compile(r"--(tools|desktop|input|config|secret|no-tree|verbose)(=.*)?")
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,8 @@ class ServerCommand:
 
 
 def launch_here(options: Mapping[str, str | None], platform: str = sys.platform) -> ServerCommand:
-    return ServerCommand(
-        _program(),
-        {f"--{name}": value for name, value in options.items() if value},
-        {name: os.environ.get(name, "") for name in _SESSION if platform == "linux"},
-    )
+    session = {name: os.environ.get(name, "") for name in _SESSION if platform == "linux"}
+    return ServerCommand(_program(), {f"--{name}": value for name, value in options.items() if value}, session)
 
 
 def _program() -> list[str]:
@@ -38,20 +35,20 @@ def _program() -> list[str]:
 
 
 def entry_for(client: Client, launch: ServerCommand, old: Mapping[str, Any]) -> dict[str, Any]:
-    """The entry, with all that the user has added to the `old` one."""
-    program, *args = *launch.program, *_with_options(_options_in(command_line(old)), launch.options)
+    """Return the entry, with all that the user has added to the `old` one."""
+    program, *args = *launch.program, *_arguments(command_line(old), launch.options)
     entry = {**old, **client.fixed}
     entry |= {"command": [program, *args]} if client.args_in_command else {"command": program, "args": args}
     # An unset variable would reach the server as an empty value, or as the reference itself.
-    today = {name: value for name, value in launch.session.items() if value}
+    present = {name: value for name, value in launch.session.items() if value}
     env = old.get(client.env_key, {})
     if client.names_key and launch.session:
         named = old.get(client.names_key, [])
         entry[client.names_key] = [*named, *(name for name in launch.session if name not in named)]
-    elif client.reference and today:
-        entry[client.env_key] = {name: client.reference.replace("NAME", name) for name in today} | env
-    elif today:
-        entry[client.env_key] = env | today
+    elif client.reference and present:
+        entry[client.env_key] = {name: client.reference.replace("NAME", name) for name in present} | env
+    elif present:
+        entry[client.env_key] = env | present
     return entry | {key: limit for key, limit in client.timeouts.items() if key not in old}
 
 
@@ -60,18 +57,13 @@ def command_line(entry: Mapping[str, Any]) -> list[str]:
     return [str(word) for word in (*(command if isinstance(command, list) else [command]), *entry.get("args", []))]
 
 
-def _options_in(words: Sequence[str]) -> Sequence[str]:
-    """The server's own arguments, without those of whatever started it (uvx, python -m, cmd /c)."""
-    after_program = [at + 1 for at, word in enumerate(words) if _OUR_PROGRAM.fullmatch(word)]
-    at_option = [at for at, word in enumerate(words) if _OUR_OPTION.fullmatch(word)]
-    return words[min([*after_program[-1:], *at_option, len(words)]) :]
-
-
-def _with_options(old: Sequence[str], options: Mapping[str, str]) -> list[str]:
-    """Each option gets its value where it stands, or else is added."""
-    words = list(old)
+def _arguments(old: Sequence[str], options: Mapping[str, str]) -> list[str]:
+    """Return the old arguments without the launcher's (uvx, python -m, cmd /c), with each option set or added."""
+    after_program = [at + 1 for at, word in enumerate(old) if _OUR_PROGRAM.fullmatch(word)]
+    at_option = [at for at, word in enumerate(old) if _OUR_OPTION.fullmatch(word)]
+    words = list(old[min([*after_program[-1:], *at_option, len(old)]) :])
     for name, value in options.items():
-        places = [at for at, word in enumerate(words) if word.partition("=")[0] == name]
-        for at in reversed(places or [len(words)]):
+        indexes = [at for at, word in enumerate(words) if word.partition("=")[0] == name]
+        for at in reversed(indexes or [len(words)]):
             words[at : at + (2 if name in words[at : at + 1] else 1)] = name, value
     return words

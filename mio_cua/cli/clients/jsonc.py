@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mio_cua.cli.clients.syntax import LINE_BREAK, Change, KeyPath, broken_at, line_at, line_break_of
-
+LINE_BREAK = re.compile(r"\r\n|\n|\r")
 _STRING = r'"(?:[^"\\\r\n]++|\\.)*+"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*,|(,)(?=\s*[\]}}])")
@@ -23,27 +22,11 @@ class _Span(NamedTuple):
 
 def loads(text: str) -> Any:
     plain = _plain(text)
-    try:
-        return json.loads(_blanked(_PYTHON_ONLY, plain, "?")) if plain.strip() else {}
-    except json.JSONDecodeError as error:
-        raise broken_at(text, error.pos, error.msg.removesuffix(" at")) from None
+    return json.loads(_blanked(_PYTHON_ONLY, plain, "?")) if plain.strip() else {}
 
 
-def dumps(data: Mapping[str, Any], ascii_only: bool) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=ascii_only)
-
-
-def line_of(text: str, keys: KeyPath) -> int:
-    return line_at(text, _find(_plain(text), keys).key)
-
-
-def edits(text: str, entry: KeyPath, changes: Sequence[Change]) -> Iterator[str]:
-    if not _plain(text).strip():
-        newline = line_break_of(text)
-        text += newline * (text[-1:] not in "\r\n") + "{}" + newline
-    for keys, value in changes:
-        text = _with_value(text, keys, value)
-    yield text
+def offset_of(text: str, keys: Sequence[str]) -> int:
+    return _find(_plain(text), keys).key
 
 
 def _blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
@@ -51,7 +34,7 @@ def _blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
 
 
 def _plain(text: str) -> str:
-    """Strict JSON in which everything is at the same offset."""
+    """Return strict JSON in which everything is at the same offset."""
     return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
 
 
@@ -60,7 +43,7 @@ def _next_token(plain: str, offset: int) -> int:
 
 
 def _members(plain: str, holder: _Span) -> dict[str, _Span]:
-    """Of a key that is given twice the last one counts, as it does for the clients."""
+    """Return an object's members. Of a duplicate key the last one counts, as it does for the clients."""
     members, end = {}, holder.start + 1
     while plain[key := _next_token(plain, end)] != "}":
         name, after = _DECODER.raw_decode(plain, key)
@@ -69,7 +52,7 @@ def _members(plain: str, holder: _Span) -> dict[str, _Span]:
     return members
 
 
-def _find(plain: str, keys: KeyPath) -> _Span:
+def _find(plain: str, keys: Sequence[str]) -> _Span:
     start = _next_token(plain, 0)
     span = _Span(start, start, len(plain.rstrip()))
     for key in keys:
@@ -82,14 +65,18 @@ def _indent_at(text: str, offset: int) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _with_value(text: str, keys: KeyPath, value: Any) -> str:
+def with_value(text: str, keys: Sequence[str], value: Any, newline: str) -> str:
+    """Return the text with one member set or added, in the style of its neighbours. All comments stay."""
+    if not _plain(text).strip():
+        text += ("" if text[-1:] in "\r\n" else newline) + "{}" + newline
     plain = _plain(text)
     holder = _find(plain, keys[:-1])
     members = _members(plain, holder)
     if old := members.get(keys[-1]):
-        return text[: old.start] + json.dumps(value, ensure_ascii=False) + text[old.end :]
+        comments = "".join(found + newline for found in _COMMENT.findall(text, old.start, old.end) if found)
+        return text[: old.start] + comments + json.dumps(value, ensure_ascii=False) + text[old.end :]
 
-    newline, last = line_break_of(text), max(members.values(), default=None)
+    last = max(members.values(), default=None)
     step = _indent_at(text, _next_token(plain, _find(plain, ()).start + 1)) or "  "
     outer = _indent_at(text, holder.key)
     margin = newline + (_indent_at(text, last.key) if last else outer + step)
