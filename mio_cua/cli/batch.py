@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from mio_cua.runners.batch.results import Results
     from mio_cua.runners.batch.tasks import BatchTask
 
+    Tasks = Sequence[BatchTask]
+
 
 def batch(
     context: Context,
@@ -25,14 +27,11 @@ def batch(
     routine: Annotated[Path | None, Option(metavar="FILE", help="Do this routine once for each row.")] = None,
     rows: Annotated[Path | None, Option(metavar="DATA.csv", help="Its headings are the routine's variables.")] = None,
     out: Annotated[
-        Path | None,
-        Option("-o", "--output", metavar="RESULTS.jsonl", help="Else NAME.results.jsonl, beside the tasks."),
+        Path | None, Option("-o", "--output", metavar="RESULTS.jsonl", help="Else NAME.results.jsonl beside the tasks.")
     ] = None,
     workers: options.Workers = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run them on this Ray cluster.")] = None,
-    retry: Annotated[
-        bool, Option("--retry", help="It is safe to repeat a task that failed or crashed midway.")
-    ] = False,
+    retry: Annotated[bool, Option("--retry", help="It is safe to repeat a task that ended midway.")] = False,
     provider: options.Provider = None,
     model: options.ModelName = None,
     base_url: options.BaseUrl = None,
@@ -46,6 +45,7 @@ def batch(
     encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     yes: options.Yes = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Run many tasks side by side, each on a fresh virtual desktop. Run again, it skips what is finished."""
     with output.reported():
@@ -59,61 +59,54 @@ def batch(
         if not (source := file or rows) or bool(file) == bool(routine) or bool(routine) != bool(rows):
             raise UsageError("Give a file of tasks, or --routine with --rows.")
         settings = options.settings_of(context.params)
-        settings = settings.model_copy(
-            update={"desktop": "virtual" if ray else desktop_for_tasks(settings.desktop == "current")}
-        )
+        on_current = settings.desktop == "current"
+        settings = settings.model_copy(update={"desktop": "virtual" if ray else desktop_for_tasks(on_current)})
         reader = BatchReader(settings, options.variables_from(var), secret or ())
-        tasks = reader.of_rows(routine, source, output.note) if routine else reader.of_lines(source)
+        tasks = reader.read_table(routine, source, output.note) if routine else reader.read_jsonl(source)
         if not ray:  # a node has its own keys and secrets
             check_planner(settings)
             reader.check_secrets(tasks)
         with (results := Results(out or source.with_suffix(".results.jsonl"))).opened():
-            tasks = list(map(results.known_as, tasks))
+            tasks = list(map(results.with_stored_key, tasks))
             due = still_to_do(tasks, results, retry)
             if earlier := len(tasks) - len(due):
                 output.note(tr("Skipped, as they have been run before: {count}.", count=earlier))
             with sparing_runs(settings.artifact_dir, results.first_start(tasks)):
                 stopped_by = _run(due, results, settings, workers, ray, retry) if due else ""
-        all_done = _sum_up(tasks, due, results)
+        all_done = _summarize(tasks, due, results)
         if stopped_by:
             raise Stopped("Stopped by {by}.", by=stopped_by)
     raise Exit(int(not all_done))
 
 
 def _run(
-    due: Sequence["BatchTask"],
-    results: "Results",
-    settings: "Settings",
-    workers: int | None,
-    ray: str | None,
-    retry: bool,
+    due: "Tasks", results: "Results", settings: "Settings", workers: int | None, ray: str | None, retry: bool
 ) -> str:
-    """Returns who stopped it, if anybody did."""
-    from mio_cua.cli.progress import Bar, workers_here
-    from mio_cua.runners.batch.cluster import joined
+    """Run the tasks, and return who stopped them, if anybody did."""
+    from mio_cua.cli.progress import Bar, local_worker_count
+    from mio_cua.runners.batch.cluster import ray_cluster
     from mio_cua.runners.batch.running import LocalRunner, run_batch
 
     with contextlib.ExitStack() as exits:
-        cluster = exits.enter_context(joined(ray, settings)) if ray else None
-        size = (workers or cluster.cpus) if cluster else workers_here(workers or 1, settings.desktop == "current")
+        cluster = exits.enter_context(ray_cluster(ray, settings)) if ray else None
+        size = (workers or cluster.cpus) if cluster else local_worker_count(workers or 1, settings.desktop == "current")
         bar = exits.enter_context(contextlib.closing(Bar(len(due))))
         pool = bar.pool(size, settings, cluster.new_worker) if cluster else bar.pool(size, settings)
-        for outcome, comes_again in run_batch(due, results, pool, cluster or LocalRunner(settings), retry):
-            with bar.hidden(advance=not comes_again):
+        for outcome, will_retry in run_batch(due, results, pool, cluster or LocalRunner(settings), retry):
+            with bar.hidden(advance=not will_retry):
                 _show(outcome.id, outcome)
         return pool.scope.stopped_by
 
 
 def _show(id_: str, outcome: "BatchOutcome") -> None:
-    told = " ".join(
-        filter(None, (outcome.summary, outcome.task_id and f"({outcome.task_id}, {outcome.duration:.1f} s)"))
-    )
-    output.say_parts("", f"{outcome.status:8}", f"{id_}: {told}".replace("\n", "\\n"))
+    run = f"({outcome.task_id}, {outcome.duration:.1f} s)" if outcome.task_id else ""
+    text = " ".join(filter(None, (outcome.summary, run)))
+    output.say_parts("", f"{outcome.status:8}", f"{id_}: {text}".replace("\n", "\\n"))
     for doubt in outcome.doubts:
         output.say(doubt.replace("\n", "\\n"), " " * 8 + tr("unverified:"), output.MIDDLING)
 
 
-def _sum_up(tasks: Sequence["BatchTask"], due: Sequence["BatchTask"], results: "Results") -> bool:
+def _summarize(tasks: "Tasks", due: "Tasks", results: "Results") -> bool:
     run_now = {task.key for task in due}
     ended = [(task, outcome) for task in tasks if (outcome := results.latest.get(task.key))]
     for task, outcome in ended:

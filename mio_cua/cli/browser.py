@@ -4,44 +4,39 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Exit, Option, Typer
 
 from mio_cua.cli import options, output
 from mio_cua.cli.setup import show_checks
+from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import UsageError
-from mio_cua.core.folders import expanded
+from mio_cua.core.folders import expanded, installed_program
 from mio_cua.core.messages import tr
+from mio_cua.core.writing import write_errors_reported
+from mio_cua.desktop.common import terminal
 
-app = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="The extension that lets mio-cua work in background tabs."
-)
-SkipQuestion = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
-_ANSWER_S = 120
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="The extension for working in background tabs.")
+SkipQuestion = Annotated[bool, Option("--yes", help="Don't ask first.")]
+_ANSWER_TIMEOUT_S = 120
 
 
 @app.command()
 def setup(
     yes: SkipQuestion = False,
     user_data_dir: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FOLDER", help="Also for a browser whose data is there. Windows needs none."),
+        list[Path] | None, Option(metavar="FOLDER", help="Also for a browser whose data is there. Windows needs none.")
     ] = None,
 ) -> None:
     """Prepare the extension's folder, and register its host for this user."""
-    from mio_cua.core.writing import write_errors_reported
-
     with output.reported(), write_errors_reported():
-        from mio_cua.core.folders import installed_program
         from mio_cua.desktop.browser import registration
 
-        if not (program := installed_program("mio-cua-browser-host")):
+        if not (program := installed_program(host := "mio-cua-browser-host")):
             raise UsageError(
-                "This installation lacks the program {name}.",
-                "Install mio-cua again, with pip.",
-                name="mio-cua-browser-host",
+                "This installation lacks the program {name}.", "Install mio-cua again, with pip.", name=host
             )
         more, folder = [expanded(path).absolute() for path in user_data_dir or ()], registration.extension_folder()
-        _agree(tr("This writes:"), [str(folder.parent), *registration.places(more)], yes)
+        _confirm(tr("This writes:"), [str(folder.parent), *registration.places(more)], yes)
         registration.register(program, more)
     output.say(tr("Now, in Chrome or Edge:"))
     steps = (
@@ -55,39 +50,30 @@ def setup(
 
 
 @app.command()
-def status(yes: Annotated[bool, typer.Option("--yes", hidden=True)] = False, as_json: options.Json = False) -> None:
+def status(yes: Annotated[bool, Option("--yes", hidden=True)] = False, as_json: options.Json = False) -> None:
     """Check the path to the browser, by opening, capturing and clicking a blank tab."""
     with output.reported(as_json):
         from mio_cua.runners.browser_check import examine_browser
 
         checks = list(examine_browser())
     ok = all(check.status == "ok" for check in checks)
-    if as_json:
-        output.print_json({"ok": ok, "checks": [check.model_dump() for check in checks]})
-    else:
-        show_checks(checks)
-    raise typer.Exit(0 if ok else 1)
+    show_checks(checks, {"ok": ok, "checks": [check.model_dump() for check in checks]}, as_json)
 
 
 @app.command()
 def remove(yes: SkipQuestion = False) -> None:
     """Undo what setup did."""
-    from mio_cua.core.writing import write_errors_reported
-
     with output.reported(), write_errors_reported():
         from mio_cua.desktop.browser import registration
 
-        _agree(tr("This removes:"), [str(registration.extension_folder().parent), *registration.places()], yes)
+        _confirm(tr("This removes:"), [str(registration.extension_folder().parent), *registration.places()], yes)
         registration.unregister()
     output.say(tr("Removed. Take the extension out of the browser too, at chrome://extensions or edge://extensions."))
 
 
-def _agree(heading: str, places: Sequence[str], yes: bool) -> None:
-    from mio_cua.core.cancellation import CancelScope
-    from mio_cua.desktop.common import terminal
-
+def _confirm(heading: str, places: Sequence[str], yes: bool) -> None:
     output.say("\n  ".join([heading, *places]), err=True)
     if not (yes or terminal.is_attended()):
         raise UsageError("There is nobody to ask.", "Run it at a terminal, or with --yes.")
-    if not (yes or terminal.ask_yes_no(tr("Go on?"), CancelScope(), _ANSWER_S)):
-        raise typer.Exit(1)
+    if not (yes or terminal.ask_yes_no(tr("Go on?"), CancelScope(), _ANSWER_TIMEOUT_S)):
+        raise Exit(1)

@@ -12,7 +12,7 @@ from mio_cua.cli import options, output
 from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
 
-_MOST_BYTES = 2 << 20
+_MAX_BYTES = 2 << 20
 _LISTS = ("steps", "files", "via", "coordinate", "start_coordinate", "region", "variables")
 
 
@@ -23,28 +23,29 @@ def call(
     ] = None,
     config: options.Config = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Run one tool, in your running `mio-cua serve` if there is one."""
     with output.reported(as_json):
         from mio_cua.cli.call_client import in_this_process, through_server
         from mio_cua.server.discovery import running_server
 
-        args, settings = _parsed(arguments or []), options.settings_from(config)
+        args, settings = _parse_arguments(arguments or []), options.settings_from(config)
         if (server := running_server()) and config:
             raise UsageError("The call would go to your running server, which has its own settings.")
         body, status = through_server(server, tool, args) if server else in_this_process(settings, tool, args)
     if as_json:
         output.print_json(body)
     for block in body["content"] if not as_json else ():
-        output.say(block["text"].replace("\r\n", "\n") if "text" in block else _saved(block), err=status > 1)
+        output.say(block["text"].replace("\r\n", "\n") if "text" in block else _save_image(block), err=status > 1)
     raise Exit(status)
 
 
-def _parsed(words: list[str]) -> dict[str, Any]:
+def _parse_arguments(words: list[str]) -> dict[str, Any]:
     if all(word.partition("=")[0].isidentifier() and "=" in word for word in words):
         pairs = [word.partition("=") for word in words]
         return {name: _json(value) if name in _LISTS else value for name, _, value in pairs}
-    if not isinstance(args := _json(sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else " ".join(words)), dict):
+    if not isinstance(args := _json(sys.stdin.buffer.read(_MAX_BYTES) if words == ["-"] else " ".join(words)), dict):
         raise UsageError("The arguments must be a JSON object: {why}.", why=type(args).__name__)
     return args
 
@@ -58,7 +59,7 @@ def _json(text: str | bytes) -> Any:
         ) from None
 
 
-def _saved(image: dict[str, str]) -> str:
+def _save_image(image: dict[str, str]) -> str:
     suffix = "." + image["mimeType"].removeprefix("image/")
     with tempfile.NamedTemporaryFile(prefix="mio-cua-", suffix=suffix, delete=False) as file:
         file.write(base64.b64decode(image["data"]))

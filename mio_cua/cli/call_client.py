@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
@@ -24,9 +25,13 @@ def through_server(address: Address, name: str, args: dict[str, Any]) -> Answer:
             url = f"/tools/{quote(name, safe='')}?folder={quote(os.fsencode(Path.cwd()), safe='')}"
             server.request("POST", url, body, {"Authorization": f"Bearer {address.token}"})
             reply = server.getresponse()
-            return _answer(json.loads(reply.read()), reply.status)
+            answer = json.loads(reply.read())
         except (OSError, HTTPException, ValueError):
             raise MioError("The server gave no answer, so the call's outcome is unknown.") from None
+    for receipt in answer.get("receipts", ()):
+        for event in receipt.get("trace", ()):
+            logging.getLogger("mio_cua.trace").debug("%s: %s", event["phase"], event["message"])
+    return _answer(answer, reply.status)
 
 
 def _answer(body: dict[str, Any], status: int) -> Answer:
@@ -50,10 +55,8 @@ def in_this_process(settings: Settings, name: str, args: dict[str, Any]) -> Answ
             what = tool.spec.name
         if what:
             raise UsageError("{what} needs a process that lasts.", "Start `mio-cua serve`, and call again.", what=what)
-    with (
-        contextlib.closing(service := ToolService(settings, persistent=False)),
-        on_signals(lambda by: request.cancelled.set()),
-    ):
+    service = ToolService(settings, persistent=False)
+    with contextlib.closing(service), on_signals(lambda by: request.cancelled.set()):
         if was_stopped := calls_are_stopped():
             service.session.scope.stop(tr("an earlier stop"))
         if (command := command_for(step)) and command.is_immediate:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from mio_cua.cli import options, output
-from mio_cua.cli.observe import look_at_window
+from mio_cua.cli.observe import observe_window
 from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.writing import check_replaceable
@@ -38,17 +38,15 @@ def gen_scenario(
         if run:
             screens = write_run(find_run(settings.artifact_dir, run), name or file.stem, file, not no_images)
         else:
-            look = observe_image(image, settings) if image else look_at_window(settings, window)
-            write_screen(look, name or file.stem, image.name if image else "capture", file, not no_images)
+            observation = observe_image(image, settings) if image else observe_window(settings, window)
+            write_screen(observation, name or file.stem, image.name if image else "capture", file, not no_images)
     output.say(tr("Wrote {path}; screens: {count}", path=file, count=screens))
 
 
 def gen_routine(
     run_id: options.RunId,
     file: Output,
-    var: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="Make this value of the run a variable.")
-    ] = None,
+    var: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Make this value a variable.")] = None,
     config: options.Config = None,
 ) -> None:
     """Write a routine that repeats a successful run with no model, for `run --routine`."""
@@ -57,11 +55,10 @@ def gen_routine(
         from mio_cua.routines.generate.routine import routine_of, save_routine
 
         check_replaceable(file)
-        made = routine_of(find_run(options.settings_from(config).artifact_dir, run_id), options.variables_from(var))
-        save_routine(made, file)
-    for note in made.notes:
+        run = find_run(options.settings_from(config).artifact_dir, run_id)
+        generated = routine_of(run, options.variables_from(var))
+        save_routine(generated, file)
+    for note in generated.notes:
         output.note(note)
-    names = ", ".join(made.routine.variables) or tr("none")
-    output.say(
-        tr("Wrote {path}; steps: {count}; variables: {names}", path=file, count=len(made.routine.steps), names=names)
-    )
+    count, names = len(generated.routine.steps), ", ".join(generated.routine.variables) or tr("none")
+    output.say(tr("Wrote {path}; steps: {count}; variables: {names}", path=file, count=count, names=names))

@@ -19,24 +19,8 @@ from mio_cua.cli.switch import stop, unlock
 from mio_cua.core.flags import use_flags
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    run,
-    observe,
-    history,
-    replay,
-    resume,
-    gen_scenario,
-    gen_routine,
-    serve,
-    call,
-    connect,
-    stop,
-    unlock,
-    batch,
-    smoke,
-    doctor,
-    providers,
-):
+_RUNS = (run, observe, history, replay, resume, gen_scenario, gen_routine)
+for command in (*_RUNS, serve, call, connect, stop, unlock, batch, smoke, doctor, providers):
     app.command()(command)
 app.add_typer(browser.app, name="browser")
 
@@ -49,13 +33,11 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+_VERSION = typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+
+
 @app.callback()
-def _common(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+def _common(context: typer.Context, version: Annotated[bool, _VERSION] = False) -> None:
     """Say what you want done, and it operates your desktop applications."""
     use_flags(*flags_of(context.invoked_subcommand or ""))
 

@@ -8,6 +8,9 @@ from typer import Option
 
 from mio_cua.cli import options, output
 from mio_cua.core.errors import ActionError, DesktopError, UsageError
+from mio_cua.core.writing import write_file
+from mio_cua.scene.geometry import Viewport
+from mio_cua.scene.text import scene_text
 
 if TYPE_CHECKING:
     from mio_cua.config.settings import Settings
@@ -15,37 +18,33 @@ if TYPE_CHECKING:
 
 
 def observe(
-    window: Annotated[
-        str | None, Option(metavar="TITLE", help="Part of the window's title; else the active one.")
-    ] = None,
+    window: Annotated[str | None, Option(metavar="TITLE", help="Part of its title; else the active window.")] = None,
     image: Annotated[Path | None, Option(metavar="FILE", help="Read a picture instead of a window.")] = None,
     no_tree: options.NoTree = False,
     overlay: Annotated[Path | None, Option(metavar="OUT.png", help="Save a picture with the nodes numbered.")] = None,
     config: options.Config = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Show a window as the planner sees it."""
     with output.reported(as_json):
-        from mio_cua.core.writing import write_file
         from mio_cua.perception.window_reader import observe_image
-        from mio_cua.scene.geometry import Viewport
-        from mio_cua.scene.text import scene_text
         from mio_cua.vision.images import to_png
         from mio_cua.vision.overlay import draw_overlay
 
         if window and image:
             raise UsageError("Give --window or --image, not both.")
         settings = options.settings_from(config, no_tree=no_tree, desktop="current")
-        look = observe_image(image, settings) if image else look_at_window(settings, window)
-        if overlay and look.frame:
-            write_file(overlay, to_png(draw_overlay(look.frame, look.scene)))
+        observation = observe_image(image, settings) if image else observe_window(settings, window)
+        if overlay and observation.frame:
+            write_file(overlay, to_png(draw_overlay(observation.frame, observation.scene)))
     if as_json:
-        output.print_json(look.scene.to_json())
+        output.print_json(observation.scene.to_json())
     else:
-        output.say(scene_text(look.scene, budget=None, viewport=Viewport()))
+        output.say(scene_text(observation.scene, budget=None, viewport=Viewport()))
 
 
-def look_at_window(settings: "Settings", title: str | None) -> "Observation":
+def observe_window(settings: "Settings", title: str | None) -> "Observation":
     from mio_cua.desktop.backends import has_display
     from mio_cua.session.session import Session
 

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from mio_cua.cli.output import log_to_stderr
 from mio_cua.core.errors import UsageError
 
 if TYPE_CHECKING:
     from mio_cua.config.settings import AgentConfig
 
+Verbose = Annotated[bool, Option("-v", "--verbose", callback=log_to_stderr, help="Log each action's trace on stderr.")]
 Provider = Annotated[str | None, Option(metavar="NAME", help="steps, or a provider from `mio-cua providers`.")]
 ModelName = Annotated[str | None, Option(metavar="NAME", help="The model's name.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Any OpenAI-compatible endpoint.")]
@@ -21,9 +23,8 @@ EncodingName = Annotated[
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Most actions to take.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for a task.")]
 DesktopKind = Annotated[Literal["current", "virtual"] | None, Option(help="Yours, or a private one.")]
-InputKind = Annotated[
-    Literal["auto", "background", "real"] | None, Option("--input", help="Whether the real pointer and keys are used.")
-]
+_Input = Literal["auto", "background", "real"]
+InputKind = Annotated[_Input | None, Option("--input", help="Whether the real pointer and keys are used.")]
 ToolSetName = Literal["full", "compact", "computer"]
 ToolSetOption = Annotated[ToolSetName, Option(help="Which tools an MCP client is offered.")]
 WindowTitle = Annotated[str | None, Option(metavar="TITLE", help="Part of the title of the window to start in.")]
@@ -46,7 +47,7 @@ def variables_from(pairs: list[str] | None) -> dict[str, str]:
 
 
 def settings_of(flags: Mapping[str, Any]) -> "AgentConfig":
-    """From those that a command has of `run`'s flags."""
+    """Return the settings, given those of `run`'s flags that a command has."""
     given = {name: flags.get(name) for name in ("provider", "model", "base_url", "max_steps", "desktop", "encoding")}
     given |= {"task_timeout_s": flags["timeout"], "input": flags["input_"], "confirm_off": flags.get("yes") or None}
     return settings_from(flags["config"], no_tree=flags.get("no_tree", False), **given)

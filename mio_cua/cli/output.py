@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import io
 import json
+import logging
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,7 @@ _PLAIN_SIGNS = {"→": "->", "…": "...", "✓": "(set)"}
 
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:
-    """For output in a code page: our own signs in ASCII, and any other missing character as its escape."""
+    """Encode for a code page: our own signs in ASCII, and any other missing character as its escape."""
     assert isinstance(error, UnicodeEncodeError)
     char = error.object[error.start]
     return _PLAIN_SIGNS.get(char) or char.encode("ascii", "backslashreplace").decode(), error.start + 1
@@ -44,8 +45,26 @@ def spell_out_missing_characters() -> None:
             stream.reconfigure(errors="mio-cua")
 
 
+class _LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        """Write to whatever standard error is now, since a progress bar replaces it."""
+        with contextlib.suppress(OSError, AttributeError):  # it may be closed, or None
+            sys.stderr.write(printable(self.format(record)).replace("\n", "\n    ") + "\n")
+
+
+def log_to_stderr(verbose: bool) -> None:
+    """Send the "mio_cua" logger to standard error, for -v."""
+    if not verbose:
+        return
+    logger, handler = logging.getLogger("mio_cua"), _LogHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s.%(msecs)03d %(name)s %(message)s", "%H:%M:%S"))
+    logger.handlers = [handler]
+    logger.propagate = False
+    logger.setLevel(logging.DEBUG)
+
+
 def say(text: str, mark: str = "", colour: str | None = None, *, err: bool = False) -> None:
-    """Prints a line, after a coloured word if there is one."""
+    """Print a line, after a coloured word if there is one."""
     typer.echo(f"{typer.style(mark, fg=colour, bold=True)} {printable(text)}" if mark else printable(text), err=err)
 
 
@@ -54,18 +73,22 @@ def note(text: str) -> None:
 
 
 def say_parts(before: str, word: str, after: str, *, err: bool = False) -> None:
-    """Prints a line with an effect or a status in it, in its colour."""
+    """Print a line with an effect or a status in it, in its colour."""
     coloured = typer.style(word, fg=_COLOURS.get(word.strip()))
     typer.echo(f"{printable(before)}{coloured}{printable(after)}", err=err)
 
 
+def is_unicode() -> bool:
+    return "utf" in (sys.stdout.encoding or "").lower()
+
+
 def print_json(data: Any) -> None:
-    typer.echo(printable(json.dumps(data, ensure_ascii="utf" not in (sys.stdout.encoding or "").lower())))
+    typer.echo(printable(json.dumps(data, ensure_ascii=not is_unicode())))
 
 
 @contextlib.contextmanager
 def reported(as_json: bool = False) -> Iterator[None]:
-    """Turns an expected error into its message and exit status."""
+    """Turn an expected error into its message and exit status."""
     try:
         yield
     except MioError as error:
@@ -92,12 +115,14 @@ def show_event(event: "Event") -> None:
 
 
 def show_receipt(step: int, receipt: "Receipt", *, whole: bool = False, err: bool = False) -> None:
-    told = receipt.outcome.removeprefix(receipt.effect).replace("\n", "\\n")
+    text = receipt.outcome.removeprefix(receipt.effect).replace("\n", "\\n")
     if receipt.output is not None:
-        told += f" = {json.dumps(receipt.output[: None if whole else 80], ensure_ascii=False)}"
-    told = told if whole else truncate(told, _LINE_CHARS)
+        text += f" = {json.dumps(receipt.output[: None if whole else 80], ensure_ascii=False)}"
+    text = text if whole else truncate(text, _LINE_CHARS)
     seconds = receipt.timings_ms.get("total", 0) / 1000
-    say_parts(f"{step:3}  {receipt.action}  ", receipt.effect, f"{told}  ({seconds:.1f} s)", err=err)
+    say_parts(f"{step:3}  {receipt.action}  ", receipt.effect, f"{text}  ({seconds:.1f} s)", err=err)
+    for event in receipt.trace if whole else ():
+        say(f"{event.at_ms:9.0f} ms  {event.phase:8} {event.message}".replace("\n", "\\n"), err=err)
 
 
 def show_result(result: "Result") -> None:

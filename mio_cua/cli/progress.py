@@ -37,17 +37,17 @@ class Bar:
         self._progress.stop()
 
     def pool(self, size: int, settings: Settings, new_worker: Callable[[], Worker] = LocalWorker) -> WorkerPool:
-        """One whose questions come to this terminal, if somebody is there to see it."""
+        """Return a worker pool whose questions come to this terminal, if somebody is there to see them."""
 
         def ask(question: str, scope: CancelScope) -> bool:
             with self.hidden():
                 return terminal.ask_yes_no(printable(question), scope, settings.confirm_timeout_s)
 
-        is_seen = terminal.is_attended() and (settings.desktop == "current" or are_isolated(False))
-        return WorkerPool(size, settings, ask if is_seen else None, new_worker)
+        can_ask = terminal.is_attended() and (settings.desktop == "current" or are_isolated(False))
+        return WorkerPool(size, settings, ask if can_ask else None, new_worker)
 
 
-def workers_here(wanted: int, on_current: bool) -> int:
+def local_worker_count(wanted: int, on_current: bool) -> int:
     if wanted == 1 or are_isolated(on_current):
         return wanted
     output.note(tr("These tasks share one mouse and keyboard, so they run one at a time."))

@@ -8,6 +8,7 @@ from typer import Option
 from mio_cua.cli import options, output
 from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr, truncate
+from mio_cua.scene.text import scene_text
 
 if TYPE_CHECKING:
     from mio_cua.records.reader import Run
@@ -49,19 +50,13 @@ def _summary(folder: Path) -> dict[str, Any]:
     try:
         return Run(folder).summary()
     except UsageError as error:
-        return {
-            "task_id": folder.name,
-            "status": "UNREADABLE",
-            "task": "",
-            "summary": str(error),
-            "steps": 0,
-            "duration": 0,
-        }
+        empty = {"task_id": folder.name, "status": "UNREADABLE", "task": ""}
+        return empty | {"summary": str(error), "steps": 0, "duration": 0}
 
 
 def replay(
     run_id: options.RunId,
-    full: Annotated[bool, Option("--full", help="Also print each decision, scene and output.")] = False,
+    full: Annotated[bool, Option("--full", help="Also print each decision, scene, output and trace.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with all of the run.")] = None,
     video: Annotated[Path | None, Option(metavar="FILE", help="Write a .gif or .mp4.")] = None,
     config: options.Config = None,
@@ -88,31 +83,27 @@ def _print_run(run: "Run", full: bool) -> None:
     from mio_cua.records.report.timeline import timeline
 
     output.say(run.task, tr("Task:"))
-    for moment in timeline(run):
+    for item in timeline(run):
         if full:
-            _print_turn(run, moment)
-        step = moment.step
+            _print_decision(run, item)
+        step = item.step
         if step and step.receipt:
             output.show_receipt(step.number, step.receipt, whole=full)
-        elif step or full or moment.effect in ("refused", "note"):
-            told = f": {moment.detail}" * bool(moment.detail)
-            output.say_parts(
-                f"{step.number if step else '':3}  {moment.action}  ", moment.effect, told.replace("\n", "\\n")
-            )
+        elif step or full or item.effect in ("refused", "note"):
+            detail = f": {item.detail}".replace("\n", "\\n") if item.detail else ""
+            output.say_parts(f"{step.number if step else '':3}  {item.action}  ", item.effect, detail)
     if run.header.result:
         output.show_result(run.header.result.model_copy(update={"artifacts": str(run.folder)}))
     else:
-        output.say_parts(
-            "", run.status, " " + tr("Run {id}, recorded in {path}", id=run.header.task_id, path=run.folder)
-        )
+        where = tr("Run {id}, recorded in {path}", id=run.header.task_id, path=run.folder)
+        output.say_parts("", run.status, f" {where}")
 
 
-def _print_turn(run: "Run", moment: "TimelineItem") -> None:
-    from mio_cua.scene.text import scene_text
+def _print_decision(run: "Run", item: "TimelineItem") -> None:
     from mio_cua.steps.printer import call_as_json
 
-    decided, scene = moment.decided, run.scene(moment.before)
-    if decided and not moment.opens_turn:
+    decided, scene = item.decided, run.scene(item.before)
+    if decided and not item.starts_decision:
         return
     lines = [(decided and decided.scene_text) or (scene_text(scene, None) if scene else "")]
     if decided:

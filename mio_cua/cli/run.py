@@ -24,9 +24,7 @@ def run(
     desktop: options.DesktopKind = None,
     input_: options.InputKind = None,
     window: options.WindowTitle = None,
-    expect: Annotated[
-        list[str] | None, Option(metavar="TEXT", help="Text that the screen must show at the end.")
-    ] = None,
+    expect: Annotated[list[str] | None, Option(metavar="TEXT", help="Text that must show at the end.")] = None,
     var: options.Variables = None,
     secret: options.Secrets = None,
     encoding: options.EncodingName = None,
@@ -38,8 +36,9 @@ def run(
     simulate_scenario: Annotated[
         Path | None, Option(metavar="FILE", help="Work on this scenario, in place of a desktop.")
     ] = None,
-    perceive: Annotated[bool, Option("--perceive", help="Read the scenario's images anew.")] = False,
+    perceive: Annotated[bool, Option("--perceive", help="Read the scenario's images again.")] = False,
     watch: Annotated[bool, Option("--watch", help="Show the run live in your browser, with a Stop button.")] = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Do a task on the desktop. F9 or Ctrl+C stops it."""
     with output.reported(as_json):
@@ -51,7 +50,7 @@ def run(
         if perceive and not simulate_scenario:
             raise UsageError("--perceive goes with --simulate-scenario.")
         settings = options.settings_of(context.params)
-        wanted = Task(
+        request = Task(
             instruction=" ".join(task or ()),
             routine=routine,
             variables=options.variables_from(var),
@@ -59,21 +58,21 @@ def run(
             expect=expect or [],
             window=window,
         )
-        how: dict[str, Any] = {"dry_run": dry_run, "scenario": simulate_scenario, "perceive": perceive}
+        arguments: dict[str, Any] = {"dry_run": dry_run, "scenario": simulate_scenario, "perceive": perceive}
         if watch:
             from mio_cua.server.live.watch import watched_run
 
-            result = watched_run(settings, output.show_event, lambda agent: agent.run(wanted, **how))
+            result = watched_run(settings, output.show_event, lambda agent: agent.run(request, **arguments))
         else:
-            result = Agent(settings, on_event=output.show_event).run(wanted, **how)
-    _end(result, as_json)
+            result = Agent(settings, on_event=output.show_event).run(request, **arguments)
+    _exit_with(result, as_json)
 
 
 def resume(
     context: Context,
     run_id: options.RunId,
-    skip: Annotated[bool, Option("--skip", help="The step that was broken off was done.")] = False,
-    redo: Annotated[bool, Option("--redo", help="The step that was broken off was not done.")] = False,
+    skip: Annotated[bool, Option("--skip", help="The step that was interrupted was done.")] = False,
+    redo: Annotated[bool, Option("--redo", help="The step that was interrupted was not done.")] = False,
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = None,
     provider: options.Provider = None,
@@ -87,6 +86,7 @@ def resume(
     encoding: options.EncodingName = None,
     yes: options.Yes = False,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Go on with a run that was stopped, reached a limit, failed or crashed."""
     with output.reported(as_json):
@@ -97,15 +97,15 @@ def resume(
         settings = options.settings_of(context.params)
         result = Agent(settings, on_event=output.show_event).resume(
             run_id,
-            unfinished="skip" if skip else "redo" if redo else None,
+            unfinished="skip" if skip else ("redo" if redo else None),
             variables=options.variables_from(var),
             secrets=secret or (),
             window=window,
         )
-    _end(result, as_json)
+    _exit_with(result, as_json)
 
 
-def _end(result: "Result", as_json: bool) -> NoReturn:
+def _exit_with(result: "Result", as_json: bool) -> NoReturn:
     from mio_cua.records.format import EXIT_STATUS
 
     if as_json:

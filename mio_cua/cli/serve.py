@@ -13,25 +13,22 @@ from mio_cua.core.messages import tr
 if TYPE_CHECKING:
     from mio_cua.config.settings import Settings
     from mio_cua.server.queue import RequestQueue
-    from mio_cua.session.events import Event
 
 _STRONG_TOKEN = 32
 
 
-def host_for(settings: "Settings", secrets: list[str] | None) -> "RequestQueue":
+def queue_for(settings: "Settings", secrets: list[str] | None) -> "RequestQueue":
     from mio_cua.server.queue import RequestQueue
     from mio_cua.server.service import ToolService
-
-    return RequestQueue(ToolService(settings, secrets or (), _show_notice))
-
-
-def _show_notice(event: "Event") -> None:
-    """No step is printed: clients keep a server's standard error in logs, or never read it."""
     from mio_cua.session.events import Notice
 
-    if isinstance(event, Notice):
-        with contextlib.suppress(OSError):
-            output.note(event.text)
+    def show_notice(event: object) -> None:
+        """Print notices but no steps: clients keep a server's standard error in logs, or never read it."""
+        if isinstance(event, Notice):
+            with contextlib.suppress(OSError):
+                output.note(event.text)
+
+    return RequestQueue(ToolService(settings, secrets or (), show_notice))
 
 
 def serve(
@@ -43,6 +40,7 @@ def serve(
     encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
+    verbose: options.Verbose = False,
 ) -> None:
     """Serve the tools by MCP and REST, with a live page. Ctrl+C ends it."""
     with output.reported():
@@ -57,11 +55,11 @@ def serve(
         if 0 < len(given) < _STRONG_TOKEN:
             output.note(tr("{name} is short enough to be guessed.", name=TOKEN_VARIABLE))
         listener = HttpListener(port, given)
-        os.environ[TOKEN_VARIABLE] = listener.token  # so that it is masked on screen, and kept from applications
+        os.environ[TOKEN_VARIABLE] = listener.token  # so that it is redacted on screen, and kept from applications
 
         def ready() -> None:
             token = f"${TOKEN_VARIABLE}" if given else listener.token
             output.say(f"MCP    {listener.url}/mcp\nREST   {listener.url}/tools/NAME")
             output.say(f"Live   {listener.url}/#token={token}\nToken  {token}")
 
-        serve_http(host_for(settings, secret), tools, listener, ready)
+        serve_http(queue_for(settings, secret), tools, listener, ready)

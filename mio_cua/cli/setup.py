@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from rich.cells import cell_len, set_cell_size
 from typer import Exit
@@ -16,23 +16,27 @@ if TYPE_CHECKING:
 _COLOURS = {"ok": output.GOOD, "failed": output.BAD}
 
 
-def doctor(desktop: options.DesktopKind = None, config: options.Config = None, as_json: options.Json = False) -> None:
+def doctor(
+    desktop: options.DesktopKind = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+    verbose: options.Verbose = False,
+) -> None:
     """Check that capture, OCR, clicking and typing work here."""
     with output.reported(as_json):
         from mio_cua.runners.doctor import examine
 
         report = examine(options.settings_from(config, desktop=desktop), output.show_event)
+    show_checks(report.checks, report.model_dump(), as_json)
+
+
+def show_checks(checks: Iterable["CheckResult"], report: dict[str, Any], as_json: bool) -> NoReturn:
     if as_json:
-        output.print_json(report.model_dump())
-    else:
-        show_checks(report.checks)
-    raise Exit(0 if report.ok else 1)
-
-
-def show_checks(checks: Iterable["CheckResult"]) -> None:
-    for check in checks:
+        output.print_json(report)
+    for check in () if as_json else checks:
         line = f"{check.name:10} {check.detail} {check.remedy}".rstrip()
         output.say(line, f"{check.status:8}", _COLOURS.get(check.status, output.MIDDLING))
+    raise Exit(0 if report["ok"] else 1)
 
 
 def providers() -> None:

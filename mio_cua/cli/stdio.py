@@ -5,7 +5,7 @@ import os
 import typer
 
 from mio_cua.cli import options, output
-from mio_cua.cli.serve import host_for
+from mio_cua.cli.serve import queue_for
 
 
 def mcp(
@@ -16,16 +16,17 @@ def mcp(
     encoding: options.EncodingName = None,
     no_tree: options.NoTree = False,
     config: options.Config = None,
+    verbose: options.Verbose = False,
 ) -> None:
     """Lend mio-cua's tools to an assistant, by MCP over standard input and output."""
     # Before any library is loaded, and for good: whatever one prints goes to standard error.
     wire = open(os.dup(1), "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
     os.dup2(2, 1)
     with output.reported():
-        from mio_cua.server.stdio import serve_stdio
+        from mio_cua.server.mcp import serve_stdio
 
         settings = options.settings_from(config, desktop=desktop, input=input_, no_tree=no_tree, encoding=encoding)
-        serve_stdio(host_for(settings, secret), tools, wire)
+        serve_stdio(queue_for(settings, secret), tools, wire)
 
 
 def main() -> None:

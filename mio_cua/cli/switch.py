@@ -9,7 +9,7 @@ from mio_cua.core.messages import tr
 from mio_cua.desktop.common import terminal
 from mio_cua.guard.kill_switch import set_switch
 
-_ANSWER_S = 60
+_ANSWER_TIMEOUT_S = 60
 
 
 def stop() -> None:
@@ -24,7 +24,7 @@ def unlock() -> None:
     with output.reported():
         if not terminal.is_attended():
             raise UsageError("Only a person at a terminal can unlock.")
-        if not terminal.ask_yes_no(tr("Let mio-cua act again?"), CancelScope(), _ANSWER_S):
+        if not terminal.ask_yes_no(tr("Let mio-cua act again?"), CancelScope(), _ANSWER_TIMEOUT_S):
             raise Exit(1)
         set_switch("unlock")
     output.say(tr("Unlocked."))

@@ -82,8 +82,8 @@ def endpoint_of(settings: Settings) -> Endpoint:
     own_url = settings.base_url or (os.environ.get("OPENAI_BASE_URL") if name == "openai" else None)
     key_env = profile.key_env
     if "api_key_env" in settings.model_fields_set:
-        anothers = {other.key_env for other in profiles().values()} - {profile.key_env}
-        key_env = settings.api_key_env if own_url or settings.api_key_env not in anothers else key_env
+        other_keys = {other.key_env for other in profiles().values()} - {profile.key_env}
+        key_env = settings.api_key_env if own_url or settings.api_key_env not in other_keys else key_env
     key = os.environ.get(key_env, "").strip() if key_env else ""
     if profile.key_env and not key and not own_url:
         raise UsageError("{provider} needs an API key.", "Set the variable {name}.", provider=name, name=key_env)

@@ -31,13 +31,13 @@ ENDPOINT_KEYS = ("provider", "model", "base_url", "api_key_env")
 
 
 def _listed(given: Any) -> Any:
-    """A list may be written on one line, as it must be in a variable."""
+    """Split a list that is written on one line, as it must be in a variable."""
     items = re.split("[,，;；、]", given) if isinstance(given, str) else given
     return [item for item in items if item and str(item).strip()] if isinstance(items, list) else items
 
 
 def _regions(given: Any) -> Any:
-    """One region, or several, as lists or as text."""
+    """Parse one region, or several, given as lists or as text."""
     regions = re.split("[;；]", given) if isinstance(given, str) else given
     if not isinstance(regions, list):
         return regions
@@ -130,34 +130,32 @@ class Settings(StrictModel):
 
     @model_validator(mode="after")
     def _keeps_empty_fields(self) -> Self:
-        """An assignment passes all the fields through Strict's validator, which drops those that are None."""
+        """Restore the fields that are None, which StrictModel's validator drops on each assignment."""
         for name in type(self).model_fields:
             vars(self).setdefault(name, None)
         return self
 
     @property
     def file(self) -> Path | None:
-        """The settings file, whether it exists yet or not."""
+        """Return the settings file, whether it exists yet or not."""
         return None
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """What was given in the call or as flags."""
+        """Return what was given in the call or as flags."""
         return self.model_dump(exclude_unset=True)
 
     def read_again(self) -> Self:
         return self
 
     def with_room_for(self, steps: int) -> Self:
-        """The default limit is for a model that loses its way, so steps that are known beforehand come on top."""
-        return (
-            self
-            if "max_steps" in self.model_fields_set
-            else self.model_copy(update={"max_steps": self.max_steps + steps})
-        )
+        """Add steps that are known beforehand to the default limit, which is meant for a model that loses its way."""
+        if "max_steps" in self.model_fields_set:
+            return self
+        return self.model_copy(update={"max_steps": self.max_steps + steps})
 
     def shareable(self) -> dict[str, Any]:
-        """The settings as JSON, without what a URL can carry of a password or a token."""
+        """Return the settings as JSON, without any password or token in the URL."""
         return self.model_dump(mode="json") | {"base_url": self.base_url and public_url(self.base_url)}
 
 
@@ -191,7 +189,7 @@ class AgentConfig(Settings):
         return {name: value for name, value in self if arguments.get(name) is not None or value != first[name]}
 
     def read_again(self) -> Self:
-        """With the file as it is now. What a program has set since it was first read stays."""
+        """Read the file again. What a program has set since it was first read stays."""
         file, arguments, first = self._source
         fresh = type(self)(None if file == own_folder() / "config.yaml" else file, **arguments)
         return fresh.model_copy(update={name: value for name, value in self if value != first[name]})
@@ -204,11 +202,8 @@ class AgentConfig(Settings):
 def _from_environment() -> dict[str, str]:
     given = {name.removeprefix(PREFIX).lower(): value for name, value in os.environ.items() if name.startswith(PREFIX)}
     # Near misses are kept so that they are reported; other variables with the prefix aren't settings.
-    return {
-        key: value
-        for key, value in given.items()
-        if value and difflib.get_close_matches(key, Settings.model_fields, cutoff=0.8)
-    }
+    names = Settings.model_fields
+    return {key: value for key, value in given.items() if value and difflib.get_close_matches(key, names, cutoff=0.8)}
 
 
 def _checked(values: dict[str, Any], origin: str) -> Settings:

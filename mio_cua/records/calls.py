@@ -30,18 +30,18 @@ def without_defaults(call: Call) -> Call:
 
 
 def name_of(node: Node) -> str:
-    """A field's hint goes when it is filled, and some drop-downs are named after their value; a label stays."""
-    passing = node.value is not None and (not node.ref or normalize(node.text) == normalize(node.value))
-    return node.label if passing and node.label else node.name
+    """Return a stable name: a field's hint goes when it is filled, and a drop-down may be named after its value."""
+    is_transient = node.value is not None and (not node.ref or normalize(node.text) == normalize(node.value))
+    return node.label if is_transient and node.label else node.name
 
 
 def is_surface(node: Node | None) -> bool:
-    """Whether it matters where on the node a point is."""
+    """Return whether it matters where on the node a point is."""
     return not node or node.role in PICTURES | CONTAINERS | {"textarea", "slider", "scrollbar", "terminal"}
 
 
 def by_name(call: Call, step: RecordedStep, scene: Scene | None) -> tuple[Call, Node | None, Node | None]:
-    """The call with its targets named, and their nodes. A point stays one where its place matters."""
+    """Return the call with its targets named, and their nodes. A point is kept where its position matters."""
     args, nodes = dict(without_defaults(call).args), scene.by_id if scene else {}
     ready = step.ready
     node = nodes.get(step.node_id or 0)
@@ -58,12 +58,11 @@ def by_name(call: Call, step: RecordedStep, scene: Scene | None) -> tuple[Call, 
 
 
 def accepted_evidence(run: Run) -> list[dict[str, Any]]:
-    """What a model cited for the claim that ended the run."""
+    """Return the evidence that a model cited for the claim that ended the run."""
     last = {type(event): event for event in run.events}
     decided, judged = last.get(Decided), last.get(Judged)
-    if not (
-        run.status == "SUCCESS" and isinstance(decided, Decided) and isinstance(judged, Judged) and judged.accepted
-    ):
+    accepted = run.status == "SUCCESS" and isinstance(judged, Judged) and judged.accepted
+    if not (accepted and isinstance(decided, Decided)):
         return []
     cited = [call.args.get("evidence") or [] for call in decided.calls if call.tool == "done"]
     return [] if run.header.task.get("expect") else [item for items in cited[:1] for item in items]

@@ -39,7 +39,7 @@ class Result(BaseModel):
     usage: Usage = Field(default_factory=Usage)
     variables: dict[str, str] = Field(default_factory=dict)
     plan: list[PlannedAction] = Field(default_factory=list)
-    mended: str | None = None  # the file of a routine that a model mended
+    mended: str | None = None  # the file of a routine that a model repaired
 
 
 class Origin(BaseModel):
@@ -55,7 +55,7 @@ class Origin(BaseModel):
 
     @property
     def here(self) -> str:
-        """The working folder, with a final separator."""
+        """Return the working folder, with a final separator."""
         return self.folder.rstrip("/\\") + ("\\" if "\\" in self.folder else "/")
 
 
@@ -77,7 +77,7 @@ class RecordEvent(BaseModel):
 
 
 class Decided(RecordEvent):
-    """A planner's turn."""
+    """A planner's decision."""
 
     event: Literal["decided"] = "decided"
     look: int
@@ -129,7 +129,7 @@ class Finished(RecordEvent):
     look: int
     receipt: Receipt
     saved: dict[str, str] = Field(default_factory=dict)  # the variables that it set
-    window: TargetWindow | None = None  # here too, since a crash may lose the look
+    window: TargetWindow | None = None  # here too, since a crash may lose the observation
 
 
 class Judged(RecordEvent):

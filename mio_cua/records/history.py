@@ -15,7 +15,7 @@ LAST = "last"
 
 
 def run_folders(artifact_dir: Path) -> list[Path]:
-    """The newest first. A folder that the user renamed is among them."""
+    """Return the run folders, newest first. A folder that the user renamed is among them."""
 
     def started(folder: Path) -> float:
         with contextlib.suppress(UsageError, ValueError):
@@ -29,7 +29,7 @@ def run_folders(artifact_dir: Path) -> list[Path]:
 
 
 def find_run(artifact_dir: Path, name: str | Path) -> Run:
-    """By its id, a part of that, `last`, or the path of its folder."""
+    """Find a run by its id, a part of that, `last`, or the path of its folder."""
     name = str(name).strip()
     for folder in (artifact_dir / name, expanded(name)) if name not in (LAST, "") else ():
         with contextlib.suppress(OSError):
@@ -37,15 +37,11 @@ def find_run(artifact_dir: Path, name: str | Path) -> Run:
                 return Run(folder.absolute())
     folders = run_folders(artifact_dir)
     found = folders[:1] if name == LAST else [folder for folder in folders if name and name in folder.name]
+    name = quote(name)
     if len(found) > 1:
-        raise UsageError(
-            "{count} runs have {name} in their id.", "Give more of it.", count=len(found), name=quote(name)
-        )
+        raise UsageError("{count} runs have {name} in their id.", "Give more of it.", count=len(found), name=name)
     if not found:
         raise UsageError(
-            "There is no run {name} in {path}.",
-            "`mio-cua history` lists the runs.",
-            name=quote(name),
-            path=artifact_dir,
+            "There is no run {name} in {path}.", "`mio-cua history` lists the runs.", name=name, path=artifact_dir
         )
     return Run(found[0])

@@ -14,17 +14,19 @@ from mio_cua.records.format import EVENTS_FILE, LIVE_FILE, LOCK_FILE, LOOKS
 from mio_cua.records.history import TASK_ID
 from mio_cua.records.reader import Run, is_running, lock_of
 
+_DRAFTS = r"\.\w{8}"  # atomic_writer's folder, which a crash may leave
 _OUR_FILES = re.compile(
-    rf"(?:{RUN_HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE}|{LOOKS}(?:/\d+\.(?:json|png))?)(?:\.part)?"
+    rf"(?:(?:{_DRAFTS}/)?(?:{RUN_HEADER_FILE}|{EVENTS_FILE}|{LOCK_FILE}|{LIVE_FILE})|{_DRAFTS}"
+    rf"|{LOOKS}(?:/{_DRAFTS})?(?:/\d+\.(?:json|png))?)(?:\.part)?"
 )
 _LEFT_BY_BROWSING = (".DS_Store", "Thumbs.db")
 _PRUNED = ".pruned"
 _BATCH = re.compile(r"\.batch-(\d+)-\w+")
-_LONGEST_KEPT_S = 30 * 24 * 3600  # over the limit, for a run that can be resumed or that a batch goes on from
+_MAX_AGE_S = 30 * 24 * 3600  # over the limit, for a run that can be resumed or that a batch goes on from
 
 
 def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
-    expired = time.time() - _LONGEST_KEPT_S
+    expired = time.time() - _MAX_AGE_S
     spared_from = max(expired, min(_batch_starts(artifact_dir), default=float("inf")))
     runs = []
     for header in artifact_dir.glob(f"*/{RUN_HEADER_FILE}"):
@@ -57,7 +59,7 @@ def prune(artifact_dir: Path, max_bytes: int, keep: Path) -> None:
 
 @contextlib.contextmanager
 def sparing_runs(artifact_dir: Path, since: float) -> Iterator[None]:
-    """While a batch runs, no process prunes a run that was written after the time `since`."""
+    """Keep every process from pruning a run that was written after the time `since`."""
     marker = artifact_dir / f".batch-{int(since) - 2}-{time.time_ns():x}"  # a file's time may be that much coarser
     with contextlib.ExitStack() as exits:
         with write_errors_reported(artifact_dir):
@@ -74,8 +76,7 @@ def _batch_starts(artifact_dir: Path) -> list[int]:
 
 
 def _is_unfinished(run: Run) -> bool:
-    origin = run.header.origin
-    return run.status != "SUCCESS" and bool(run.task) and not (origin and origin.scenario)
+    return run.status != "SUCCESS" and bool(run.task) and not run.header.origin.scenario
 
 
 def _remove_screenshots(folder: Path) -> int:

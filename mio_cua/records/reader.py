@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
@@ -53,7 +52,7 @@ class RecordedStep:
 
     @property
     def before(self) -> int:
-        """The look in which it was aimed."""
+        """Return the number of the observation in which its target was resolved."""
         return (self.ready or self.started).look
 
     @property
@@ -62,13 +61,14 @@ class RecordedStep:
 
     @property
     def node_id(self) -> int | None:
-        aimed = self.ready or self.receipt
-        return aimed.node_id if aimed else None
+        source = self.ready or self.receipt
+        return source.node_id if source else None
 
 
 class Run:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.header = folder, _header(folder)
+        self.folder = folder
+        self.header = _header(folder)
         self._look = functools.lru_cache(8)(self._read_look)
 
     @property
@@ -83,16 +83,15 @@ class Run:
 
     @functools.cached_property
     def events(self) -> list[AnyRecordEvent]:
-        return list(self._read_events())
-
-    def _read_events(self) -> Iterator[AnyRecordEvent]:
+        events = []
         with contextlib.suppress(FileNotFoundError), (self.folder / files.EVENTS_FILE).open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:
-                    yield _EVENT.validate_json(line)
+                    events.append(_EVENT.validate_json(line))
                 except ValidationError:
                     if line.endswith(b"\n") and line.strip():  # else a crash cut it short
                         raise error_at_line(Path(lines.name), number, tr("it is damaged")) from None
+        return events
 
     @functools.cached_property
     def steps(self) -> list[RecordedStep]:
@@ -130,7 +129,9 @@ class Run:
 
     @property
     def duration(self) -> float:
-        return self.header.result.duration if self.header.result else self.events[-1].at if self.events else 0
+        if self.header.result:
+            return self.header.result.duration
+        return self.events[-1].at if self.events else 0
 
     def summary(self) -> dict[str, Any]:
         result = self.header.result
@@ -159,7 +160,7 @@ class Run:
         return None
 
     def scene(self, look: int | None) -> Scene | None:
-        """None for a look that a crash kept from the disk."""
+        """Return a stored scene, or None if a crash kept it from the disk."""
         return found[0] if (found := self._look(look)) else None
 
     def node(self, step: RecordedStep) -> Node | None:
@@ -190,7 +191,7 @@ def look_file(folder: Path, number: int, suffix: str) -> Path:
 
 
 def lock_of(folder: Path) -> FileLock:
-    """Held while a run is written. The system lets it go when its holder ends, however that is."""
+    """Return the lock that is held while a run is written. The system frees it when its holder ends."""
     return FileLock(folder / files.LOCK_FILE, timeout=0, mode=0o600, thread_local=False)
 
 

@@ -1,6 +1,7 @@
 """Writes a run's folder as the run goes. Only the user can read it."""
 
 import contextlib
+import functools
 import json
 import os
 import secrets
@@ -20,6 +21,7 @@ from mio_cua.config.settings import Settings
 from mio_cua.core.errors import RecordError, UsageError
 from mio_cua.core.folders import RUN_HEADER_FILE
 from mio_cua.core.redaction import Redactor, map_strings, without_passwords
+from mio_cua.core.writing import atomic_writer
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.records.format import EVENTS_FILE, LOOKS, AnyRecordEvent, Origin, Result, Resumed, RunHeader
 from mio_cua.records.pruning import prune
@@ -28,8 +30,8 @@ from mio_cua.vision.images import to_png
 
 _PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
 _FREE_TEXT = ("task", "settings", "calls", "call", "said", "notes", "detail", "saved", "summary")
-_LOCK_S = 0.5  # `history` holds the lock for a moment, to see whether it is free
-_MOST_WAITING = 4  # looks, each of which holds a screenshot in memory
+_LOCK_TIMEOUT_S = 0.5  # `history` holds the lock for a moment, to see whether it is free
+_MAX_PENDING = 4  # observations, each of which holds a screenshot in memory
 
 
 def new_task_id() -> str:
@@ -43,20 +45,22 @@ def new_run(task: dict[str, Any], settings: Settings, origin: Origin) -> RunHead
 
 class Recorder:
     def __init__(self, run: RunHeader | Run, settings: Settings, redactor: Redactor) -> None:
-        """Starts the folder of a new run, or goes on in that of a stored one."""
-        self._settings, self._redactor = settings, redactor
+        """Start the folder of a new run, or continue in that of a stored one."""
+        self._settings = settings
+        self._redactor = redactor
         self._passwords: frozenset[str] = frozenset()
-        self._looks, self._started = 0, time.monotonic()
+        self._looks = 0
+        self._started = time.monotonic()
         self._last: Observation | None = None
         self._writer = ThreadPoolExecutor(1, "record")
-        self._waiting: deque[Future[None]] = deque()
-        with self._writing():
+        self._pending: deque[Future[None]] = deque()
+        self._header = run.header if isinstance(run, Run) else run
+        self.folder = run.folder if isinstance(run, Run) else settings.artifact_dir / run.task_id
+        with record_errors_reported(self.folder.parent):
             if isinstance(run, Run):
-                self._header, self.folder = run.header, run.folder
                 self._take_lock()
-                self._take_up(run)
+                self._reopen(run)
             else:
-                self._header, self.folder = run, settings.artifact_dir / run.task_id
                 self._make_folder()
                 self._take_lock()
 
@@ -66,82 +70,83 @@ class Recorder:
 
     @property
     def elapsed(self) -> float:
-        """The seconds that the run has been going, in all."""
+        """Return the seconds that the run has been going, in all."""
         return round(time.monotonic() - self._started, 2)
 
     def _take_lock(self) -> None:
         self._lock = lock_of(self.folder)
         try:
-            self._lock.acquire(timeout=_LOCK_S)
+            self._lock.acquire(timeout=_LOCK_TIMEOUT_S)
         except Timeout:  # another process has resumed it since it was found free
             raise UsageError("Run {id} is still going.", "`mio-cua stop` stops it.", id=self.task_id) from None
 
     def _make_folder(self) -> None:
-        """Under another name at first, so that no crash leaves a run without its header."""
+        """Make the folder under a hidden name first, so that no crash leaves a run without its header."""
         self.folder.parent.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
         draft = self.folder.with_name(f".{self.task_id}")
         draft.mkdir(_PRIVATE_FOLDER)
         try:
             (draft / LOOKS).mkdir(_PRIVATE_FOLDER)
-            _write(draft / RUN_HEADER_FILE, self._masked(self._header, indent=2), "wb")
+            _write(draft / RUN_HEADER_FILE, self._encode(self._header, indent=2))
             draft.rename(self.folder)
         except OSError:
             shutil.rmtree(draft, ignore_errors=True)
             raise
 
-    def _take_up(self, run: Run) -> None:
+    def _reopen(self, run: Run) -> None:
         result, events = run.header.result, self.folder / EVENTS_FILE
         stored = [int(file.stem) for file in (self.folder / LOOKS).glob("*") if file.stem.isdecimal()]
-        self._looks, self._started = max([run.last_look, *stored]), self._started - run.duration
+        self._looks = max([run.last_look, *stored])
+        self._started -= run.duration
         (self.folder / LOOKS).mkdir(_PRIVATE_FOLDER, exist_ok=True)
-        _write_whole(events, b"".join(self._masked(event) + b"\n" for event in run.events))  # without a cut last line
+        _write(events, b"".join(self._encode(event) + b"\n" for event in run.events))  # without a cut last line
         self.add(Resumed(after=result and result.status, summary=result.summary if result else ""))
         self._header = self._header.model_copy(update={"result": None})
         self._write_header()
 
     def look(self, look: Observation) -> int:
-        """Stores the scene and its screenshot, unless they are the last ones stored, and returns their number.
+        """Store the scene and its screenshot, unless they are the last ones stored, and return their number.
 
-        They are written beside the run, so a fault in writing them is raised by a later call.
+        Another thread writes them, so a write error is raised by a later call.
         """
         last, self._last = self._last, look
-        same_pixels = last and (
-            last.frame.same_as(look.frame) if last.frame and look.frame else last.frame is look.frame
-        )
+        before, now = last.frame if last else None, look.frame
+        same_pixels = before.same_as(now) if before and now else before is now
         if not (last and same_pixels and last.scene == look.scene):
             self._looks += 1
-            self._waiting.append(self._writer.submit(self._write_look, look, self._looks))
-        self._catch_up(_MOST_WAITING)
+            self._pending.append(self._writer.submit(self._write_look, look, self._looks))
+        self._catch_up(_MAX_PENDING)
         return self._looks
 
     def _write_look(self, look: Observation, number: int) -> None:
         scene = look.scene.to_json() | {"image_bbox": look.frame and list(look.frame.box)}
-        with self._writing():
+        with record_errors_reported(self.folder.parent):
             if look.frame:
-                _write_whole(look_file(self.folder, number, ".png"), to_png(look.frame.image))
-            _write_whole(look_file(self.folder, number, ".json"), _json(scene))
+                _write(look_file(self.folder, number, ".png"), to_png(look.frame.image))
+            _write(look_file(self.folder, number, ".json"), _json(scene))
 
-    def _catch_up(self, most_left: int) -> None:
-        while self._waiting and (len(self._waiting) > most_left or self._waiting[0].done()):
-            self._waiting.popleft().result()
+    def _catch_up(self, max_left: int) -> None:
+        while self._pending and (len(self._pending) > max_left or self._pending[0].done()):
+            self._pending.popleft().result()
 
     def add(self, entry: AnyRecordEvent) -> None:
         entry.at = self.elapsed
-        with self._writing():
-            _write(self.folder / EVENTS_FILE, self._masked(entry) + b"\n", "ab")
+        opener = functools.partial(os.open, mode=_PRIVATE_FILE)
+        with record_errors_reported(self.folder.parent), open(self.folder / EVENTS_FILE, "ab", opener=opener) as file:
+            file.write(self._encode(entry) + b"\n")
 
     def add_file(self, name: str, data: bytes) -> None:
-        with self._writing():
-            _write_whole(self.folder / name, data)
+        with record_errors_reported(self.folder.parent):
+            _write(self.folder / name, data)
 
     def withhold(self, passwords: Set[str]) -> None:
-        """A text is known for a password only once it is typed, so it is taken out of what was written before."""
+        """Redact passwords from what is already written: a text is known to be one only once it is typed."""
         if passwords <= self._passwords:
             return
         self._passwords, steps = frozenset(passwords), self.folder / EVENTS_FILE
-        with self._writing():
-            lines = [_json(self._concealed(json.loads(line))) + b"\n" for line in steps.read_bytes().splitlines()]
-            _write_whole(steps, b"".join(lines))
+        with record_errors_reported(self.folder.parent):
+            lines = [_json(self._redacted(json.loads(line))) + b"\n" for line in steps.read_bytes().splitlines()]
+            _write(steps, b"".join(lines))
             self._write_header()
 
     def finish(self, result: Result) -> None:
@@ -149,49 +154,44 @@ class Recorder:
         self._writer.shutdown()
         try:
             prune(self._settings.artifact_dir, self._settings.artifact_max_bytes, keep=self.folder)
-            with self._writing():
+            with record_errors_reported(self.folder.parent):
                 self._write_header()
             self._catch_up(0)
         finally:
             self._lock.release()
 
     def _write_header(self) -> None:
-        _write_whole(self.folder / RUN_HEADER_FILE, self._masked(self._header, indent=2))
+        _write(self.folder / RUN_HEADER_FILE, self._encode(self._header, indent=2))
 
-    def _masked(self, model: BaseModel, indent: int | None = None) -> bytes:
-        return _json(self._concealed(model.model_dump(mode="json")), indent)
+    def _encode(self, model: BaseModel, indent: int | None = None) -> bytes:
+        return _json(self._redacted(model.model_dump(mode="json")), indent)
 
-    def _concealed(self, data: dict[str, Any]) -> dict[str, Any]:
-        """Only the fields that hold free text: a PIN may also stand in a date or an id."""
+    def _redacted(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Redact only the fields that hold free text: a PIN may also stand in a date or an id."""
 
         def redact(text: str) -> str:
             return without_passwords(self._redactor(text), self._passwords)
 
         return data | {name: map_strings(data[name], redact) for name in _FREE_TEXT if name in data}
 
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise RecordError(
-                "Can't write the record in {path}: {why}.",
-                "Free some space there, or set artifact_dir.",
-                path=self.folder.parent,
-                why=error.strerror,
-            ) from None
+
+@contextlib.contextmanager
+def record_errors_reported(artifact_dir: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RecordError(
+            "Can't write the record in {path}: {why}.",
+            "Free some space there, or set artifact_dir.",
+            path=artifact_dir,
+            why=error.strerror,
+        ) from None
 
 
 def _json(data: Any, indent: int | None = None) -> bytes:
     return json.dumps(data, ensure_ascii=False, indent=indent).encode(errors="replace")
 
 
-def _write_whole(path: Path, data: bytes) -> None:
-    draft = path.with_name(f"{path.name}.part")
-    _write(draft, data, "wb")
-    draft.replace(path)
-
-
-def _write(path: Path, data: bytes, mode: str) -> None:
-    with open(path, mode, opener=lambda name, flags: os.open(name, flags, _PRIVATE_FILE)) as file:
+def _write(path: Path, data: bytes) -> None:
+    with atomic_writer(path, _PRIVATE_FILE) as file:
         file.write(data)

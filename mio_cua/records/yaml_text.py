@@ -17,7 +17,7 @@ class _Dumper(yaml.SafeDumper):
 
     def text(self, text: str) -> yaml.Node:
         # Between single quotes a line break would be folded, and other breaks lost.
-        style = '"' if not text.replace("\n", "").isprintable() else "|" if "\n" in text else None
+        style = '"' if not text.replace("\n", "").isprintable() else ("|" if "\n" in text else None)
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

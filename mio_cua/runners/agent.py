@@ -53,9 +53,9 @@ class Agent:
         scenario: str | Path | None = None,
         perceive: bool = False,
     ) -> Result:
-        """Raises UsageError, before any action, for a wrong task or setting. Every other end is a Result.
+        """Run a task. Raise UsageError, before any action, for a wrong task or setting. Any other end is a Result.
 
-        With a `scenario` the desktop is simulated, and `perceive` reads its images anew.
+        With a `scenario` the desktop is simulated, and `perceive` reads its images again.
         """
         task = Task(instruction=task) if isinstance(task, str) else task
         if not scenario:
@@ -63,9 +63,8 @@ class Agent:
         file = expanded(scenario).absolute()
         loaded = load_scenario(file, self.config.encoding)
         task, settings = in_scenario(task, self.config, loaded)
-        return self._run(
-            task, settings, Simulation(loaded, file, settings, catalog(self._functions), perceive), dry_run
-        )
+        simulation = Simulation(loaded, file, settings, catalog(self._functions), perceive)
+        return self._run(task, settings, simulation, dry_run)
 
     def resume(
         self,
@@ -76,26 +75,19 @@ class Agent:
         secrets: Iterable[str] = (),
         window: str | None = None,
     ) -> Result:
-        """Goes on with a stored run. `unfinished` says what to do with an action whose outcome can't be told."""
+        """Continue a stored run. `unfinished` says what to do with an action whose outcome is unknown."""
         run = find_run(self.config.artifact_dir, run_id)
         check_resumable(run, self.config, bool(self._planner))
         task, origin = Task.model_validate(run.header.task), run.header.origin
-        more: dict[str, object] = {
-            "variables": task.variables | dict(variables or {}),
-            "secrets": [*task.secrets, *secrets],
-        }
+        more: dict[str, object] = {"variables": task.variables | dict(variables or {})}
+        more["secrets"] = [*task.secrets, *secrets]
         more["window"] = window or (None if run.steps else task.window)
         in_place = Environment(DesktopOptions(folder=Path(origin.folder)))
         earlier = Resumption(run, unfinished)
-        return self._run(task.model_copy(update=more), settings_of(run, self.config), in_place, earlier=earlier)
+        return self._run(task.model_copy(update=more), settings_of(run, self.config), in_place, past=earlier)
 
     def _run(
-        self,
-        task: Task,
-        settings: Settings,
-        environment: Environment,
-        dry_run: bool = False,
-        earlier: Resumption | None = None,
+        self, task: Task, settings: Settings, where: Environment, dry_run: bool = False, past: Resumption | None = None
     ) -> Result:
         routine = RoutineRun(task, settings, self._planner) if task.routine else None
         task, settings = (routine.task, routine.settings) if routine else (task, settings)
@@ -105,17 +97,17 @@ class Agent:
             on_event=self._on_event,
             confirm=self._confirm,
             tools=catalog(self._functions),
-            environment=environment,
+            environment=where,
             persistent=False,
         )
         with signals_stop(session.scope), contextlib.closing(session), self.watcher(session):
             planner = routine.planner if routine else self._planner or planner_for(settings)
-            result = run_task(session, planner, task, dry_run, earlier)
+            result = run_task(session, planner, task, dry_run, past)
         if routine:
             routine.save_repaired(result, session.notify)
         return result
 
     def stop(self) -> None:
-        """Ends the current run as ABORTED. Safe to call from any thread."""
+        """End the current run as ABORTED. Any thread may call this."""
         if self._session:
             self._session.scope.stop("Agent.stop()")

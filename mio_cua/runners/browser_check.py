@@ -22,20 +22,15 @@ def examine_browser() -> Iterator[CheckResult]:
     yield CheckResult(name="extension", status="ok", detail=str(folder))
     programs = {registration.registered_program(place) for place in registration.places()}
     if None in programs or not all(Path(program or "").is_file() for program in programs):
-        yield CheckResult(
-            name="host", status="failed", detail=tr("It is not registered, or its program has gone."), remedy=set_up
-        )
+        detail = tr("It is not registered, or its program has gone.")
+        yield CheckResult(name="host", status="failed", detail=detail, remedy=set_up)
     else:
         yield CheckResult(name="host", status="ok", detail=", ".join(sorted(map(str, programs))))
     with contextlib.closing(tabs := Tabs(scope := CancelScope(), Path)):
         if not (links := tabs.links()):
             remedy = tr("Start the browser, load the extension as setup says, and click its button.")
-            yield CheckResult(
-                name="browser",
-                status="failed",
-                detail=" ".join([tr("None is connected."), *tabs.news()]),
-                remedy=remedy,
-            )
+            detail = " ".join([tr("None is connected."), *tabs.news()])
+            yield CheckResult(name="browser", status="failed", detail=detail, remedy=remedy)
         for link in links:
             try:
                 _try_a_tab(link, scope)
@@ -50,9 +45,8 @@ def _try_a_tab(link: Link, scope: CancelScope) -> None:
         session.call("Runtime.evaluate", expression="onclick = event => window.clicked = event.isTrusted")
         session.call("Page.captureScreenshot")
         at = {"x": 9, "y": 9, "button": "left", "clickCount": 1}
-        session.send_input(
-            *(("Input.dispatchMouseEvent", {"type": kind, **at}) for kind in ("mousePressed", "mouseReleased"))
-        )
+        events = [("Input.dispatchMouseEvent", {"type": kind, **at}) for kind in ("mousePressed", "mouseReleased")]
+        session.send_input(*events)
         if not session.call("Runtime.evaluate", expression="window.clicked")["result"].get("value"):
             raise ActionError("The click didn't arrive.")
     finally:

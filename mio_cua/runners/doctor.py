@@ -17,12 +17,14 @@ from pydantic import BaseModel
 
 from mio_cua.config.providers import STEPS, endpoint_of, provider_name
 from mio_cua.config.settings import Settings, public_url
-from mio_cua.core.errors import ActionError, MioError, RecordError, Stopped
+from mio_cua.core.errors import ActionError, MioError, Stopped
 from mio_cua.core.messages import tr
 from mio_cua.desktop import common
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.engine.calls import Call
 from mio_cua.guard.stop import signals_stop
+from mio_cua.records.writer import record_errors_reported
+from mio_cua.scene.graph import Window
 from mio_cua.scene.targets import showing
 from mio_cua.session.events import Listener
 from mio_cua.session.session import Session
@@ -34,7 +36,7 @@ _PACKAGES = re.compile(
     "mio.cua|rapidocr|onnxruntime|openai|opencv|comtypes|pyvda|mss|xa11y|pynput|python-xlib|dbus.fast"
 )
 _SESSION = ("XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "WAYLAND_DISPLAY", "DISPLAY", "SESSIONNAME", "TERM_PROGRAM")
-_LIMIT_S = 55
+_TIMEOUT_S = 55
 
 
 class CheckResult(BaseModel):
@@ -52,29 +54,26 @@ class Report(BaseModel):
 
 
 def examine(settings: Settings, listener: Listener | None = None) -> Report:
-    findings: list[CheckResult] = []
+    checks: list[CheckResult] = []
 
     def attempt(name: str, check: Callable[[], str], remedy: str = "", *, needs: str = "", vital: bool = True) -> None:
-        if needs and not any(finding.name == needs and finding.status == "ok" for finding in findings):
-            findings.append(CheckResult(name=name, status="skipped", detail=tr("needs {name}", name=needs)))
+        if needs and not any(done.name == needs and done.status == "ok" for done in checks):
+            checks.append(CheckResult(name=name, status="skipped", detail=tr("needs {name}", name=needs)))
             return
         try:
-            findings.append(CheckResult(name=name, status="ok", detail=check()))
+            checks.append(CheckResult(name=name, status="ok", detail=check()))
         except Stopped:
             raise
         except MioError as error:
             status: Literal["failed", "warning"] = "failed" if vital else "warning"
-            findings.append(CheckResult(name=name, status=status, detail=error.cause, remedy=remedy or error.remedy))
+            checks.append(CheckResult(name=name, status=status, detail=error.cause, remedy=remedy or error.remedy))
 
     attempt("planner", lambda: _planner(settings))
     attempt("ocr", lambda: tr("on {device}", device=device_of(settings.ocr_model or default_model())))
     attempt("records", lambda: _records(settings.artifact_dir))
-    session = Session(
-        settings.model_copy(update={"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}),
-        on_event=listener,
-        persistent=False,
-    )
-    session.scope.limit(_LIMIT_S)
+    overrides = {"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}
+    session = Session(settings.model_copy(update=overrides), on_event=listener, persistent=False)
+    session.scope.limit(_TIMEOUT_S)
     with signals_stop(session.scope), contextlib.closing(session), contextlib.closing(_Probe(session)) as probe:
         no_input = tr("Close any screen locker or open menu, and switch the input method off.")
         attempt("desktop", probe.desktop)
@@ -89,12 +88,8 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
     system |= {"machine": platform.machine(), "locale": str(locale.getlocale()), "output": str(sys.stdout.encoding)}
     system |= {"python": platform.python_version(), "platform": platform.platform()}
     system |= {name: os.environ.get(name, "") for name in _SESSION if name in os.environ}
-    return Report(
-        ok=all(finding.status != "failed" for finding in findings),
-        system=system,
-        settings=settings.shareable(),
-        checks=findings,
-    )
+    ok = all(done.status != "failed" for done in checks)
+    return Report(ok=ok, system=system, settings=settings.shareable(), checks=checks)
 
 
 def _planner(settings: Settings) -> str:
@@ -105,20 +100,13 @@ def _planner(settings: Settings) -> str:
 
 
 def _records(folder: Path) -> str:
-    try:
-        with tempfile.TemporaryFile(dir=next(place for place in (folder, *folder.parents) if place.exists())):
-            return str(folder)
-    except OSError as error:
-        raise RecordError(
-            "Can't write the record in {path}: {why}.",
-            "Free some space there, or set artifact_dir.",
-            path=folder,
-            why=error.strerror,
-        ) from None
+    existing = (path for path in (folder, *folder.parents) if path.exists())
+    with record_errors_reported(folder), tempfile.TemporaryFile(dir=next(existing)):
+        return str(folder)
 
 
 class _Probe:
-    """Each check is judged by what the window itself reports."""
+    """Checks each ability by what the test window itself reports."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -128,17 +116,10 @@ class _Probe:
         self._session.start()
         if unarmed := self._session.runtime.guard.lease.barred:
             raise ActionError("{why}", why=unarmed)
-        sizes = ", ".join(
-            "{2}x{3} at {0},{1} ".format(*monitor.box) + f"{monitor.scale:.0%}"
-            for monitor in self._session.runtime.desktop.monitors()
-        )
+        monitors, key = self._session.runtime.desktop.monitors(), self._session.settings.emergency_key.upper()
+        sizes = ", ".join("{2}x{3} at {0},{1} ".format(*monitor.box) + f"{monitor.scale:.0%}" for monitor in monitors)
         kind = "virtual" if self._session.options.virtual else "current"
-        return tr(
-            "{kind}, {sizes}, stop key {key} armed",
-            kind=kind,
-            sizes=sizes,
-            key=self._session.settings.emergency_key.upper(),
-        )
+        return tr("{kind}, {sizes}, stop key {key} armed", kind=kind, sizes=sizes, key=key)
 
     def tree(self) -> str:
         if problem := self._session.runtime.desktop.tree.problem():
@@ -164,10 +145,7 @@ class _Probe:
         runtime.observer.settle()
         if runtime.observation.capture.unseen:
             raise ActionError("{why}", why=runtime.observation.capture.unseen)
-        if (
-            not runtime.observation.frame
-            or runtime.observation.frame.image.min() == runtime.observation.frame.image.max()
-        ):
+        if not (frame := runtime.observation.frame) or frame.image.min() == frame.image.max():
             raise ActionError("The window's picture is blank.", "Unlock the screen, or use --desktop virtual.")
         return f"{runtime.scene.timings_ms['capture']:.0f} ms"
 
@@ -186,14 +164,14 @@ class _Probe:
     def _try(self, call: Call, reported: str) -> str:
         runtime = self._session.runtime
         receipt = self._session.executor.execute(call).receipt
-        if not runtime.scope.until(
-            lambda: any(w.id == self._id and w.title.endswith(reported) for w in runtime.windows.allowed()), 2
-        ):
+        if not runtime.scope.until(lambda: any(window.title.endswith(reported) for window in self._windows()), 2):
             raise ActionError("The window didn't get it: {outcome}", outcome=receipt.outcome)
         return reported
 
     def close(self) -> None:
         with contextlib.suppress(MioError):
-            for window in self._session.runtime.windows.allowed() if self._id else ():
-                if window.id == self._id:
-                    self._session.runtime.desktop.close_window(window)
+            for window in self._windows() if self._id else ():
+                self._session.runtime.desktop.close_window(window)
+
+    def _windows(self) -> list[Window]:
+        return [window for window in self._session.runtime.windows.allowed() if window.id == self._id]

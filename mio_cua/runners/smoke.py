@@ -39,7 +39,7 @@ from mio_cua.session.events import Listener, Task
 from mio_cua.session.session import Session
 from mio_cua.steps.parser import parse_steps
 
-_CHECK_S = 2.0
+_CHECK_TIMEOUT_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class SmokeResult:
 
 
 def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -> list[SmokeTask]:
-    """Reads and checks every task before any is run."""
+    """Read and check every task before any is run."""
     installed = Path(sysconfig.get_path("data"), "share", "mio-cua", "smoke")
     paths = paths or [Path("smoke") if any(Path("smoke").glob("*.y*ml")) else installed]
     files = [file for path in paths for file in (sorted(path.glob("*.y*ml")) if path.is_dir() else [path])]
@@ -59,11 +59,9 @@ def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -
     if not tasks:
         raise UsageError("There is no smoke task in {path}.", path=", ".join(map(str, paths)))
     ids = [task.id for task in tasks]
-    for name in only:
-        if name not in ids:
-            raise UsageError(
-                'There is no smoke task "{name}"; the nearest is "{near}".', name=name, near=nearest(name, ids)
-            )
+    if name := next((name for name in only if name not in ids), None):
+        near = nearest(name, ids)
+        raise UsageError('There is no smoke task "{name}"; the nearest is "{near}".', name=name, near=near)
     tasks = [task for task in tasks if not only or task.id in only]
     for task in tasks if provider_name(settings) == STEPS else ():
         try:
@@ -75,22 +73,20 @@ def load_tasks(paths: Sequence[Path], only: Sequence[str], settings: Settings) -
 
 
 def _settings_for(task: SmokeTask, settings: Settings, on_current: bool) -> Settings:
-    """A limit that the user set beats the task's own."""
+    """Return the task's settings. A limit that the user set beats the task's own."""
     own = {"task_timeout_s": task.timeout_s, "max_steps": task.max_steps, "tree": task.tree}
     own = {name: value for name, value in own.items() if value is not None and name not in settings.model_fields_set}
     return settings.model_copy(update=own | {"desktop": desktop_for_tasks(on_current)})
 
 
-def side_by_side(tasks: Sequence[SmokeTask], settings: Settings, pool: WorkerPool) -> Iterator[SmokeResult]:
-    of_job = {
-        Job(
-            task.id, functools.partial(run_smoke, task, settings), _settings_for(task, settings, False).task_timeout_s
-        ): task
-        for task in tasks
-    }
-    for job, value in pool.do(deque(of_job)):
+def run_in_pool(tasks: Sequence[SmokeTask], settings: Settings, pool: WorkerPool) -> Iterator[SmokeResult]:
+    task_of = {}
+    for task in tasks:
+        timeout_s = _settings_for(task, settings, False).task_timeout_s
+        task_of[Job(task.id, functools.partial(run_smoke, task, settings), timeout_s)] = task
+    for job, value in pool.run(deque(task_of)):
         if isinstance(value, Failure):
-            value = SmokeResult(of_job[job], Result(status="FAIL", summary="", task_id=""), [value.why])
+            value = SmokeResult(task_of[job], Result(status="FAIL", summary="", task_id=""), [value.why])
         yield value
 
 
@@ -107,14 +103,9 @@ def run_smoke(
     with tempfile.TemporaryDirectory(prefix="smoke-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         write_files(task, folder)
-        options = DesktopOptions(folder=folder, private_home=True)
+        environment = Environment(DesktopOptions(folder=folder, private_home=True))
         session = Session(
-            settings,
-            confirm=confirm,
-            on_event=listener,
-            environment=Environment(options),
-            persistent=False,
-            scope=scope,
+            settings, confirm=confirm, on_event=listener, environment=environment, persistent=False, scope=scope
         )
         planner = planner_for(settings)
         with signals_stop(session.scope), contextlib.closing(session):
@@ -126,16 +117,16 @@ def run_smoke(
                 session.scope.check()
                 if not session.is_open:
                     return SmokeResult(task, result, [result.summary])
-                wrong_end = [tr("it can't be done, so it should end as FAIL")] * (
-                    task.impossible and result.status != "FAIL"
-                )
-                return SmokeResult(task, result, [*wrong_end, *failed_checks(task, session.runtime)])
+                failed = failed_checks(task, session.runtime)
+                if task.impossible and result.status != "FAIL":
+                    failed.insert(0, tr("it can't be done, so it should end as FAIL"))
+                return SmokeResult(task, result, failed)
             except MioError as error:
                 return SmokeResult(task, result, [str(error)], stopped=isinstance(error, Stopped))
 
 
 def write_files(task: SmokeTask, folder: Path) -> None:
-    """A name that ends in / is a folder, as in a scenario."""
+    """Write the task's files. A name that ends in / is a folder, as in a scenario."""
     for relative, content in task.files.items():
         with write_errors_reported(path := folder / relative):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -150,21 +141,19 @@ def failed_checks(task: SmokeTask, runtime: Runtime) -> list[str]:
 
 
 def _comes_true(check: SmokeCheck, runtime: Runtime) -> bool:
-    return runtime.scope.until(lambda: _holds(check, runtime), _CHECK_S, 0.1)
+    return runtime.scope.until(lambda: _holds(check, runtime), _CHECK_TIMEOUT_S, 0.1)
 
 
 def _holds(check: SmokeCheck, runtime: Runtime) -> bool:
     if check.type in ("active_window", "tree_contains"):
         # In the background the focus is the person's, so the target stands for the active window.
-        behind = runtime.settings.input != "real" and not any(s.active for s in runtime.observer.refresh().surfaces)
-        active = [w for w in runtime.windows.allowed() if w.active or (behind and w.id == runtime.target_window.id)]
+        unfocused = runtime.settings.input != "real" and not any(s.active for s in runtime.observer.refresh().surfaces)
+        active = [w for w in runtime.windows.allowed() if w.active or (unfocused and w.id == runtime.target_window.id)]
         if check.type == "active_window":
             return any(normalize(check.contains) in normalize(window.title) for window in active)
         # From the application itself, even when the agent had pixels only.
-        return any(
-            contains_text(f"{e.name}\n{e.value or ''}", check.contains)
-            for e in runtime.desktop.tree.read(active).elements
-        )
+        elements = runtime.desktop.tree.read(active).elements
+        return any(contains_text(f"{element.name}\n{element.value or ''}", check.contains) for element in elements)
     path = runtime.paths.locate(check.path)
     if check.type in ("file_contains", "file_lacks"):
         evidence = Evidence(path=check.path, text=check.contains, absent=check.type == "file_lacks")
@@ -174,17 +163,14 @@ def _holds(check: SmokeCheck, runtime: Runtime) -> bool:
     return {"file_exists": path.is_file(), "dir_exists": path.is_dir(), "path_absent": not path.exists()}[check.type]
 
 
-def junit(verdicts: Sequence[SmokeResult]) -> bytes:
-    failures = sum(bool(verdict.failed) for verdict in verdicts)
-    suite = ElementTree.Element("testsuite", name="mio-cua smoke", tests=str(len(verdicts)), failures=str(failures))
-    for verdict in verdicts:
-        result = verdict.result
-        case = ElementTree.SubElement(
-            suite, "testcase", classname="smoke", name=printable(verdict.task.id), time=str(result.duration)
-        )
-        if verdict.failed:
-            ElementTree.SubElement(case, "failure", message=printable("; ".join(verdict.failed)))
-        ElementTree.SubElement(case, "system-out").text = printable(
-            f"{result.status}: {result.summary}\n{result.artifacts}"
-        )
+def junit(results: Sequence[SmokeResult]) -> bytes:
+    failures = sum(bool(each.failed) for each in results)
+    suite = ElementTree.Element("testsuite", name="mio-cua smoke", tests=str(len(results)), failures=str(failures))
+    for each in results:
+        result, name = each.result, printable(each.task.id)
+        case = ElementTree.SubElement(suite, "testcase", classname="smoke", name=name, time=str(result.duration))
+        if each.failed:
+            ElementTree.SubElement(case, "failure", message=printable("; ".join(each.failed)))
+        summary = f"{result.status}: {result.summary}\n{result.artifacts}"
+        ElementTree.SubElement(case, "system-out").text = printable(summary)
     return bytes(ElementTree.tostring(suite, encoding="utf-8", xml_declaration=True))

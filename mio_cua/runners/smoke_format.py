@@ -9,6 +9,7 @@ from mio_cua.config.settings import Seconds
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import StrictModel
 
+_FileCheck = Literal["file_exists", "dir_exists", "path_absent", "file_contains", "file_lacks", "file_count"]
 _NEEDS = {
     "active_window": ("contains",),
     "file_exists": ("path",),
@@ -22,16 +23,7 @@ _NEEDS = {
 
 
 class SmokeCheck(StrictModel):
-    type: Literal[
-        "active_window",
-        "file_exists",
-        "dir_exists",
-        "path_absent",
-        "file_contains",
-        "file_lacks",
-        "file_count",
-        "tree_contains",
-    ]
+    type: Literal["active_window", _FileCheck, "tree_contains"]
     path: str = ""
     contains: str = ""
     count: int | None = Field(None, ge=0)
@@ -69,5 +61,5 @@ class SmokeTask(StrictModel):
 
     @property
     def script(self) -> str:
-        """What the steps planner is given."""
+        """Return the text that the steps planner is given."""
         return (self.steps if isinstance(self.steps, str) else "\n".join(self.steps)) or self.instruction

@@ -1,6 +1,7 @@
-"""Deals jobs out to workers, and passes the person's stop and answers on to them."""
+"""A worker pool: assigns jobs to workers, and relays stops, questions and log records."""
 
 import contextlib
+import logging
 import math
 import sys
 import time
@@ -19,15 +20,15 @@ from mio_cua.guard.kill_switch import KillSwitch
 from mio_cua.guard.stop import signals_stop, stop_key
 from mio_cua.runners.workers import Failure, LocalWorker, Work, Worker
 
-_POLL_S, _GRACE_S, _STOPPING_S = 0.01, 60.0, 15.0
-_MOST_FALSE_STARTS = 3
+_POLL_S, _GRACE_S, _STOP_TIMEOUT_S = 0.01, 60.0, 15.0
+_MAX_FAILED_STARTS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
     name: str
     work: Work
-    limit_s: float
+    timeout_s: float
 
 
 @dataclass(eq=False)
@@ -43,90 +44,90 @@ def desktop_for_tasks(on_current: bool) -> str:
 
 
 def are_isolated(on_current: bool) -> bool:
-    """Whether each task's desktop has a pointer and a keyboard of its own."""
+    """Return whether each task's desktop has a pointer and a keyboard of its own."""
     return sys.platform == "linux" and not on_current
 
 
+@dataclass
 class WorkerPool:
-    def __init__(
-        self,
-        size: int,
-        settings: Settings,
-        ask: Callable[[str, CancelScope], bool] | None = None,
-        new_worker: Callable[[], Worker] = LocalWorker,
-    ) -> None:
-        """With no `ask`, each worker asks for itself."""
-        self._size, self._settings, self._ask, self._new_worker = size, settings, ask, new_worker
-        self.scope, self._false_starts = CancelScope(), 0
-        self._seats: list[_Slot] = []
+    size: int
+    settings: Settings
+    ask: Callable[[str, CancelScope], bool] | None = None  # without it, each worker asks for itself
+    new_worker: Callable[[], Worker] = LocalWorker
 
-    def do(self, jobs: deque[Job], starting: Callable[[Job], None] = lambda job: None) -> Iterator[tuple[Job, Any]]:
-        """Each job with its result or a Failure, as it ends. Jobs may be added meanwhile; a stop leaves the rest."""
-        with self._heeding_stops():
+    def __post_init__(self) -> None:
+        self.scope = CancelScope()
+        self._failed_starts = 0
+        self._slots: list[_Slot] = []
+
+    def run(self, jobs: deque[Job], on_start: Callable[[Job], None] = lambda job: None) -> Iterator[tuple[Job, Any]]:
+        """Yield each job as it ends, with its result or a Failure. Jobs may be added; a stop leaves the rest."""
+        with self._watching_for_stops():
             try:
-                told_stop = False
-                while (busy := sum(bool(seat.job) for seat in self._seats)) or (jobs and not self.scope.stopped_by):
+                stop_sent = False
+                while (busy := sum(bool(slot.job) for slot in self._slots)) or (jobs and not self.scope.stopped_by):
                     if not self.scope.stopped_by:
-                        self._deal(jobs, busy, starting)
-                    elif not told_stop:
-                        told_stop = True
-                        self._pass_stop_on()
-                    for seat in list(self._seats):
-                        yield from self._hear(seat)
+                        self._assign(jobs, busy, on_start)
+                    elif not stop_sent:
+                        stop_sent = True
+                        self._send_stop()
+                    for slot in list(self._slots):
+                        yield from self._receive(slot)
                     time.sleep(_POLL_S)
             finally:
-                while self._seats:
-                    self._seats.pop().worker.close()
+                while self._slots:
+                    self._slots.pop().worker.close()
 
     @contextlib.contextmanager
-    def _heeding_stops(self) -> Iterator[None]:
-        """The workers hear them too, but not between two tasks, nor on another machine."""
-        with (
-            signals_stop(self.scope),
-            contextlib.closing(KillSwitch(self.scope, False)),
-            contextlib.ExitStack() as exits,
-        ):
-            key = stop_key(self._settings)
+    def _watching_for_stops(self) -> Iterator[None]:
+        """Watch for stops. The workers do too, but not between two tasks, nor on another machine."""
+        with signals_stop(self.scope), contextlib.ExitStack() as exits:
+            exits.callback(KillSwitch(self.scope, False).close)
+            key = stop_key(self.settings)
             with contextlib.suppress(DesktopError):
                 if has_display():
-                    desktop = exits.enter_context(
-                        contextlib.closing(open_desktop(DesktopOptions(tabs=False), self.scope))
-                    )
+                    desktop = open_desktop(DesktopOptions(tabs=False), self.scope)
+                    exits.callback(desktop.close)
                     desktop.watch_key(key, lambda: self.scope.stop(str(key).upper()))
             yield
 
-    def _deal(self, jobs: deque[Job], busy: int, starting: Callable[[Job], None]) -> None:
-        while len(self._seats) < min(self._size, busy + len(jobs)):
-            self._seats.append(_Slot(self._new_worker()))
-        for seat in self._seats:
-            if jobs and seat.is_ready and not seat.job:
-                starting(job := jobs.popleft())
-                seat.job, seat.deadline = job, time.monotonic() + job.limit_s + _GRACE_S
-                seat.worker.send(("job", (job.work, bool(self._ask))))
+    def _assign(self, jobs: deque[Job], busy: int, on_start: Callable[[Job], None]) -> None:
+        while len(self._slots) < min(self.size, busy + len(jobs)):
+            self._slots.append(_Slot(self.new_worker()))
+        for slot in self._slots:
+            if jobs and slot.is_ready and not slot.job:
+                on_start(job := jobs.popleft())
+                slot.job, slot.deadline = job, time.monotonic() + job.timeout_s + _GRACE_S
+                slot.worker.send(("job", job.work, bool(self.ask), logging.getLogger("mio_cua").getEffectiveLevel()))
 
-    def _pass_stop_on(self) -> None:
-        for seat in self._seats:
-            seat.worker.send(("stop", self.scope.stopped_by))
-            seat.deadline = min(seat.deadline, time.monotonic() + _STOPPING_S)
+    def _send_stop(self) -> None:
+        for slot in self._slots:
+            slot.worker.send(("stop", self.scope.stopped_by))
+            slot.deadline = min(slot.deadline, time.monotonic() + _STOP_TIMEOUT_S)
 
-    def _hear(self, seat: _Slot) -> Iterator[tuple[Job, Any]]:
-        job, is_late = seat.job, seat.job and time.monotonic() > seat.deadline
-        match seat.worker.receive() or (is_late and ("gone", tr("Its worker stopped answering."))):
-            case "ready", _:
-                seat.is_ready, self._false_starts = True, 0
-            case "question", question if job and self._ask:
+    def _receive(self, slot: _Slot) -> Iterator[tuple[Job, Any]]:
+        job, is_late = slot.job, time.monotonic() > slot.deadline
+        if not (message := slot.worker.receive()) and job and is_late:
+            message = "gone", tr("Its worker stopped answering.")
+        match message:
+            case ("ready",):
+                slot.is_ready = True
+                self._failed_starts = 0
+            case "log", name, level, text:
+                logging.getLogger(name).log(level, "[%s] %s", job.name if job else "-", text)
+            case "question", question if job and self.ask:
                 with contextlib.suppress(Stopped):
-                    seat.worker.send(("answer", self._ask(f"{job.name}: {question}", self.scope)))
+                    slot.worker.send(("answer", self.ask(f"{job.name}: {question}", self.scope)))
             case "stopped", by:
                 self.scope.stop(by)
             case "done", value if job:
-                seat.job = None
+                slot.job = None
                 yield job, value
             case "gone", why:
-                self._seats.remove(seat)
-                seat.worker.close()
-                self._false_starts += not seat.is_ready
+                self._slots.remove(slot)
+                slot.worker.close()
+                self._failed_starts += not slot.is_ready
                 if job:
                     yield job, Failure(why)
-                elif self._false_starts >= _MOST_FALSE_STARTS * self._size:
+                elif self._failed_starts >= _MAX_FAILED_STARTS * self.size:
                     raise DesktopError("No worker could be started: {why}", why=why)

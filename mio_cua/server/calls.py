@@ -16,7 +16,7 @@ from mio_cua.scene.surfaces import main_window
 from mio_cua.scene.text import quote
 from mio_cua.server.client_view import ClientView
 from mio_cua.server.messages import ClientCall, Reply
-from mio_cua.server.render import MOST_TOKENS, describe_picture, fit_output, new_surfaces, render_receipt, tokens_in
+from mio_cua.server.render import MAX_TOKENS, describe_picture, fit_output, new_surfaces, render_receipt, tokens_in
 from mio_cua.session.batch import Batch
 from mio_cua.session.session import Session
 
@@ -39,12 +39,12 @@ class CallHandler:
         self.lines: list[str] = []  # after a stop, these still tell which steps were done
 
     def run_one(self, call: ClientCall) -> Reply:
-        receipt = self._fit(self.perform(call), call, MOST_TOKENS)
+        receipt = self._fit(self.perform(call), call, MAX_TOKENS)
         return self._reply([render_receipt(receipt), receipt.output or ""], [receipt])
 
     def run_steps(self, calls: Sequence[ClientCall]) -> Reply:
         receipts: list[Receipt] = []
-        room = float(MOST_TOKENS)
+        room = float(MAX_TOKENS)
         try:
             for receipt in self.run_batch(calls, waits=True):
                 receipts.append(receipt := self._fit(receipt, calls[len(receipts)], max(_MIN_TOKENS, room / 3)))
@@ -123,6 +123,5 @@ class CallHandler:
             texts.append(describe_picture(picture, self._session.persistent))
         if runtime.held.names:
             texts.append(tr("Held down: {names}", names=json.dumps(runtime.held.names)))
-        return Reply(
-            "ok" if receipts[-1].delivered else "undelivered", texts, [picture.image] if picture else [], receipts
-        )
+        images = [picture.image] if picture else []
+        return Reply("ok" if receipts[-1].delivered else "undelivered", texts, images, receipts)

@@ -21,7 +21,7 @@ class ClientView:
 
     @property
     def shown(self) -> Scene | None:
-        """The scene of the target that the client saw last."""
+        """Return the scene of the target that the client saw last."""
         return self._session.shown.by_window.get(self._runtime.target_window.id)
 
     @property
@@ -44,7 +44,7 @@ class ClientView:
         return next(((x, y) for x, y in points if isinstance(x, int) and isinstance(y, int)), None)
 
     def locate(self, step: ClientCall) -> tuple[Call, Window | None]:
-        """The call in screen pixels, and the window that it is meant for if that isn't the target."""
+        """Return the call in screen pixels, and the window that it is meant for if that isn't the target."""
         runtime, picture = self._runtime, self._picture if self._in_picture or step.image_width else None
         viewport = picture.viewport if picture else Viewport()
         if picture and step.image_width:
@@ -53,9 +53,8 @@ class ClientView:
         point, windows = self.point_of(call), runtime.desktop.windows()
         meant = runtime.windows.find(step.window) if step.window else None
         if owner := self._session.shown.window_of(call.args.get("element_id", 0)):
-            return call, meant or next(
-                (window for window in windows if window.id == owner != runtime.target_window.id), None
-            )
+            others = {window.id: window for window in windows if window.id != runtime.target_window.id}
+            return call, meant or others.get(owner)
         if not point or call.args.get("target") or self._session.tools[call.tool].spec.kind != "input":
             return call, meant
         if step.image_width and not picture:
@@ -64,7 +63,7 @@ class ClientView:
         return call, meant or under
 
     def _under(self, point: Point, picture: Picture, windows: list[Window]) -> Window | None:
-        """A menu that has opened since the picture lies over it; the executor sees to that."""
+        """Return the window at that point of the picture. The executor checks for a menu that has opened since."""
         was = next((w for w in reversed(picture.windows) if w.kind != "tooltip" and w.box.contains(point)), None)
         if not was or not picture.box.contains(point):
             raise ActionError("The last picture shows no window at that point.", "x,y are in its pixels.")
@@ -73,13 +72,11 @@ class ClientView:
         return None if any(surface.id == was.id for surface in self._surfaces()) else main_window(was, windows)
 
     def _in_front(self, point: Point, windows: list[Window]) -> Window | None:
-        """A target that was chosen is meant even where it is covered."""
+        """Return the top window at the point, or None for a chosen target, which is meant even where it is covered."""
         if self._runtime.target_window.is_chosen and any(surface.box.contains(point) for surface in self._surfaces()):
             return None
-        top = next(
-            (w for w in reversed(windows) if w.kind != "tooltip" and w.is_on_screen and w.box.contains(point)),
-            None,
-        )
+        visible = (window for window in reversed(windows) if window.kind != "tooltip" and window.is_on_screen)
+        top = next((window for window in visible if window.box.contains(point)), None)
         if top:
             self._runtime.windows.check_allowed(top)
         return top if top and top.kind != "popup" else None

@@ -1,18 +1,25 @@
 """The commands that a server adds to the tools. They are about calls and tasks, so the executor doesn't run them."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from mio_cua.agent.run import run_task
 from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
+from mio_cua.engine.driver import InputDriver
 from mio_cua.engine.spec import ToolSpec
 from mio_cua.engine.tool import OptionalPath, Tool, ToolContext, ToolDefinition
+from mio_cua.planners.factory import planner_for
+from mio_cua.records.format import Result
+from mio_cua.routines.run import RoutineRun
 from mio_cua.server.messages import ClientCall, Reply
-from mio_cua.server.tasks import run_for_client
 from mio_cua.session.events import Task
+from mio_cua.session.session import Session
 from mio_cua.tools.wait import Expect, WaitFor
 
 if TYPE_CHECKING:
@@ -102,11 +109,46 @@ the task must be plain steps: open calculator; type "6*7"; press enter; expect "
         task = Task(instruction=self.task or "", variables=variables, expect=self.expect, window=self.window)
         service.end_record()
         with service.reporting_steps():
-            result = run_for_client(session, task, self.routine)
+            result = _run_task(session, task, self.routine)
         text = json.dumps(result.model_dump(mode="json", exclude={"plan"}, exclude_none=True), ensure_ascii=False)
         if result.status == "SUCCESS":
             return Reply("ok", [text])
         return Reply("stopped" if session.scope.stopped_by else "undelivered", [text])
+
+
+def _run_task(session: Session, task: Task, routine_file: str | None) -> Result:
+    """Run a whole task with the ordinary agent, on the server's own desktop."""
+    runtime = session.runtime
+    runtime.guard.reload_settings()
+    task = task.model_copy(update={"secrets": list(session.secrets)})
+    routine = _load_routine(session, task, routine_file) if routine_file else None
+    planner = routine.planner if routine else planner_for(session.settings)
+    variables = dict(runtime.variables)
+    runtime.variables.clear()
+    try:
+        with session.source.overridden(routine.settings if routine else session.settings):
+            result = run_task(session, planner, routine.task if routine else task)
+    finally:
+        session.scope.limit(math.inf)
+        runtime.held.release_all()
+        session.start_window.forget()
+        runtime.variables.clear()
+        runtime.variables.update(variables)
+    if routine:
+        routine.save_repaired(result, session.notify)
+    return result
+
+
+def _load_routine(session: Session, task: Task, name: str) -> RoutineRun:
+    """Load a routine. The client may have written it, so it can't name a new environment variable as a secret."""
+    runtime = session.runtime
+    InputDriver(runtime, lambda: f"{tr('read')} {name}").checks.confirm(runtime.paths.risk(name), in_window=False)
+    routine = RoutineRun(task.model_copy(update={"routine": runtime.paths.locate(name)}), session.settings, None)
+    if missing := set(routine.task.secrets) - session.secrets.keys():
+        raise UsageError(
+            "The routine needs the secret {name}.", "Start the server with `--secret {name}`.", name=min(missing)
+        )
+    return routine
 
 
 class GuardedExpect(Expect):

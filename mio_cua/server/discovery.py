@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 import psutil
 from pydantic import BaseModel, ValidationError
@@ -18,7 +17,7 @@ class Address(BaseModel):
     pid: int
 
     def is_listening(self) -> bool:
-        """After a crash the port may be another program's, which must not get the token."""
+        """Return whether our server has the port. After a crash it may be another's, which must not get the token."""
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(self.pid)
             ports = [c.laddr.port for c in process.net_connections("tcp4") if c.status == psutil.CONN_LISTEN]
@@ -26,13 +25,9 @@ class Address(BaseModel):
         return False
 
 
-def _folder() -> Path:
-    return own_folder() / "servers"
-
-
 @contextlib.contextmanager
 def announced(port: int, token: str) -> Iterator[None]:
-    file = _folder() / f"{port}.json"
+    file = own_folder() / "servers" / f"{port}.json"
     with write_errors_reported(file):
         own_folder().mkdir(0o700, parents=True, exist_ok=True)
         file.parent.mkdir(0o700, exist_ok=True)
@@ -45,9 +40,9 @@ def announced(port: int, token: str) -> Iterator[None]:
 
 
 def running_server() -> Address | None:
-    """The one that was started last."""
+    """Return the running server that was started last."""
     found = []
-    for file in _folder().glob("*.json"):
+    for file in own_folder().glob("servers/*.json"):
         with contextlib.suppress(OSError, ValidationError):
             found.append((file.stat().st_mtime, Address.model_validate_json(file.read_bytes())))
     return next((address for _, address in sorted(found, key=lambda pair: -pair[0]) if address.is_listening()), None)

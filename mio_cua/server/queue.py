@@ -18,12 +18,12 @@ from mio_cua.server.service import ToolService
 from mio_cua.server.toolsets import ALL_TOOLS, UnknownTool, command_for, resolve_name, validate_call
 
 MAX_BODY_BYTES = 1 << 20
-MOST_WAITING = 32
+_MAX_WAITING = 32
 _IDLE_S = 0.02
 
 
 def admit(request: Request, names: list[str]) -> ClientCall:
-    """Raises UsageError for whatever can be refused with no look at the desktop."""
+    """Validate a request. Raise UsageError for whatever can be refused without observing the desktop."""
     request.name = resolve_name(request.name, names)
     try:
         size = len(json.dumps(request.args, ensure_ascii=False).encode())
@@ -48,8 +48,11 @@ class RequestQueue:
         reply.set_running_or_notify_cancel()  # only the request can be cancelled
         try:
             step = admit(request, names)
-            if at_once := self._at_once(step):
-                reply.set_result(at_once)
+            if (command := command_for(step)) and command.is_immediate:
+                reply.set_result(command.handle(self.service, step))
+            elif len(self.service.pending) > _MAX_WAITING:
+                why = tr("{count} calls are waiting already. Try again later.", count=_MAX_WAITING)
+                reply.set_result(Reply("busy", [why]))
             else:
                 self.service.pending.append(request)
                 self._work.put(lambda: reply.set_result(self._answer(request, step)))
@@ -57,35 +60,22 @@ class RequestQueue:
             reply.set_result(Reply("unknown" if isinstance(error, UnknownTool) else "wrong", [str(error)]))
         return reply
 
-    def _at_once(self, step: ClientCall) -> Reply | None:
-        if (command := command_for(step)) and command.is_immediate:
-            return command.handle(self.service, step)
-        if len(self.service.pending) > MOST_WAITING:
-            return Reply("busy", [tr("{count} calls are waiting already. Try again later.", count=MOST_WAITING)])
-        return None
-
     def _answer(self, request: Request, step: ClientCall) -> Reply:
         try:
             if request.cancelled.is_set() or self._closing.is_set():
                 return Reply("undelivered", [tr("The call was cancelled.")])
             return self.service.answer(request, step)
-        except Exception as error:  # one call's fault must not end the server
+        except Exception as error:  # one call's error must not end the server
             logging.getLogger(__name__).exception(request.name)
-            return Reply(
-                "undelivered",
-                [
-                    tr(
-                        "The call ended on an unexpected error ({name}); look before you repeat it.",
-                        name=type(error).__name__,
-                    )
-                ],
-            )
+            name = type(error).__name__
+            why = tr("The call ended on an unexpected error ({name}); look before you repeat it.", name=name)
+            return Reply("undelivered", [why])
         finally:
             self.service.pending.remove(request)
 
     def warm_up(self) -> None:
         def load() -> None:
-            with contextlib.suppress(MioError):  # the first look tells of it
+            with contextlib.suppress(MioError):  # the first observation reports it
                 load_models(self.service.session.settings)
 
         self._work.put(load)
@@ -97,7 +87,7 @@ class RequestQueue:
         self._work.put(lambda: self.service.client_left(client))
 
     def run(self) -> None:
-        """Until close() or a signal. For the main thread, since macOS serves its windows to no other."""
+        """Answer requests until close() or a signal. Call it on the main thread: macOS serves windows to no other."""
         with on_signals(lambda by: self.close()), contextlib.closing(self.service):
             while not (self._closing.is_set() and self._work.empty()):
                 with contextlib.suppress(queue.Empty):

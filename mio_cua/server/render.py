@@ -16,22 +16,24 @@ from mio_cua.scene.text import scene_text
 from mio_cua.server.messages import Reply
 from mio_cua.vision.images import Image, to_png
 
-MOST_TOKENS = 21_000  # of text; clients cut at 25,000, and a picture counts too
-MOST_IMAGE_BYTES = 600_000  # with its base64 and the text, under 1 MB
+MAX_TOKENS = 21_000  # of text; clients cut at 25,000, and a picture counts too
+_MAX_IMAGE_BYTES = 600_000  # with its base64 and the text, under 1 MB
 _NEW_SURFACE_CHARS = 2500
 
 
 def tokens_in(text: str) -> float:
-    """More than a tokenizer makes of it, also of digits, hashes, Chinese and emoji."""
+    """Return an upper bound on the tokens in a text, also for digits, hashes, Chinese and emoji."""
     return sum(map(_weight, text))
 
 
 def _weight(char: str) -> float:
-    return 0.5 if "a" <= char <= "z" or char == " " else 1 if char.isascii() else 2 if char <= "\uffff" else 4
+    if char.isascii():
+        return 0.5 if "a" <= char <= "z" or char == " " else 1
+    return 2 if char <= "\uffff" else 4
 
 
 def fitting(text: str, tokens: float) -> str:
-    """The longest start of the text that fits, ending with a line where it can."""
+    """Return the longest start of the text that fits, ending with a line where it can."""
     if 4 * len(text) <= tokens:
         return text
     for end, char in enumerate(text):
@@ -59,38 +61,37 @@ def render_receipt(receipt: Receipt) -> str:
 
 
 def new_surfaces(before: Container[str], scene: Scene, viewport: Viewport) -> str:
-    """The nodes of a window, dialog or menu that has come up, since a diff only names it."""
+    """Return the nodes of a window, dialog or menu that has come up, since a diff only names it."""
     new = tuple(surface for surface in scene.surfaces if surface.id not in before and surface.kind != "tooltip")
     only_new = replace(scene, surfaces=new, others=())
     return scene_text(only_new, _NEW_SURFACE_CHARS, viewport, more="(more: observe_scene)") if new else ""
 
 
 def describe_picture(picture: Picture, persistent: bool) -> str:
-    height, width = picture.image.shape[:2]
+    size = "Picture {1}x{0}.".format(*picture.image.shape)
     if not persistent:
         (left, top), scale = picture.viewport
-        return f"Picture {width}x{height}. Its x,y is at {left} + x/{scale:.4g}, {top} + y/{scale:.4g} on the screen."
-    return (
-        f"Picture {width}x{height}. x,y are now its pixels; if you see it at another width, give that as image_width."
-    )
+        return f"{size} Its x,y is at {left} + x/{scale:.4g}, {top} + y/{scale:.4g} on the screen."
+    return f"{size} x,y are now its pixels; if you see it at another width, give that as image_width."
 
 
 def encoded(image: Image) -> tuple[str, bytes]:
-    """Its media type and bytes. It is never made smaller, since that would move the coordinates."""
+    """Return its media type and bytes. It is never scaled down, since that would move the coordinates."""
     kind, data = "image/png", to_png(image)
     for quality in (85, 60, 30, 10):
-        if len(data) > MOST_IMAGE_BYTES:
+        if len(data) > _MAX_IMAGE_BYTES:
             kind, data = "image/jpeg", cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
     return kind, data
 
 
 def content_of(reply: Reply) -> list[dict[str, Any]]:
     blocks: list[dict[str, Any]] = []
-    room = MOST_TOKENS + 2000.0
+    room = MAX_TOKENS + 2000.0
     for text in filter(None, reply.texts):
         kept = fitting(text, room)
         room -= tokens_in(kept)
-        blocks.append({"type": "text", "text": (kept + "…" * (kept != text)).encode(errors="replace").decode()})
+        kept += "" if kept == text else "…"
+        blocks.append({"type": "text", "text": kept.encode(errors="replace").decode()})
     for kind, data in map(encoded, reply.images[-1:]):
         blocks.append({"type": "image", "mimeType": kind, "data": base64.b64encode(data).decode()})
     return blocks

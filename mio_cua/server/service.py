@@ -122,9 +122,8 @@ class ToolService:
             return Reply("stopped", [done, text])
         if isinstance(error, DesktopError):  # the next call opens it again
             self._leave()
-        return Reply(
-            "wrong" if isinstance(error, UsageError) else "undelivered", [done, self.session.redactor(str(error))]
-        )
+        text = self.session.redactor(str(error))
+        return Reply("wrong" if isinstance(error, UsageError) else "undelivered", [done, text])
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Notice):
@@ -146,7 +145,7 @@ class ToolService:
         runtime = session.runtime if session.is_open else None
         window = runtime and runtime.scene.window
         return {
-            "state": "stopped" if session.scope.stopped_by else "busy" if request else "ready",
+            "state": "stopped" if session.scope.stopped_by else ("busy" if request else "ready"),
             "stopped_by": session.scope.stopped_by or None,
             "doing": request and request.name,
             "desktop": "virtual" if session.options.virtual else "current",

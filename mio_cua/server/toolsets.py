@@ -32,25 +32,11 @@ def _offered_to(audience: Audience) -> list[str]:
     return [name for name, tool in TOOLS.items() if audience in tool.spec.audiences]
 
 
-SETS: dict[ToolSet, list[str]] = {
-    "full": _offered_to("mcp"),
-    "compact": _offered_to("compact"),
-    "computer": [Computer.spec.name],
-}
+SETS: dict[ToolSet, list[str]] = {"full": _offered_to("mcp"), "compact": _offered_to("compact")}
+SETS["computer"] = [Computer.spec.name]
 ALL_TOOLS = [*SETS["full"], *SETS["computer"]]
 STEPS = _offered_to("act")  # no file or process tool: a person who allows `act` in their client has not allowed those
-_KEPT = (
-    "type",
-    "enum",
-    "description",
-    "required",
-    "default",
-    "minimum",
-    "maximum",
-    "minItems",
-    "maxItems",
-    "maxLength",
-)
+_KEPT = tuple("type enum description required default minimum maximum minItems maxItems maxLength".split())
 _NOT_IN_COMPACT = ("role", "hold_s", "via", "likeness", "max_elements", "save_as", "state")
 _EXPLAINED = {  # once, on click
     "element_id": "From the scene",
@@ -111,9 +97,8 @@ def validate_call(name: str, args: dict[str, Any], folder: str = "", path: str =
         given = vars(arguments_of(name).model_validate(args))
     except ValidationError as error:
         field, why = first_error(error)
-        raise UsageError(
-            "Wrong arguments: {why}.", why=f"{path}{'.' if field else ': '}{why}" if path else why
-        ) from None
+        where = f"{path}{'.' if field else ': '}" if path else ""
+        raise UsageError("Wrong arguments: {why}.", why=where + why) from None
     own = {key: given[key] for key in tool.model_fields if args.get(key) is not None and given[key] is not None}
     if folder:
         own |= _absolute_paths(tool, own, folder)
@@ -155,13 +140,8 @@ def description_of(name: str, tool_set: ToolSet = "full") -> str:
 def _signature(name: str) -> str:
     fields = TOOLS[name].model_fields
     rare = (*_NOT_IN_COMPACT, "near", "y", "y1", "y2", "offset", "modifiers", "image")
-    named = {
-        "element_id": "node" if "target" in fields else "",
-        "target": "",
-        "x": "x, y",
-        "x1": "x1, y1",
-        "x2": "x2, y2",
-    }
+    named = {"element_id": "node" if "target" in fields else "", "target": ""}
+    named |= {"x": "x, y", "x1": "x1, y1", "x2": "x2, y2"}
     return f"{name}({', '.join(filter(None, (named.get(field, field) for field in fields if field not in rare)))})"
 
 
@@ -179,7 +159,7 @@ def schema_of(name: str, tool_set: ToolSet = "full") -> dict[str, Any]:
 
 
 def _step_schema(left_out: Container[str]) -> dict[str, Any]:
-    """Every argument is listed, since some clients send only what a schema names."""
+    """Return a step's schema. It lists every argument, since some clients send only what a schema names."""
     fields: dict[str, Any] = {"tool": {"type": "string", "enum": STEPS}}
     for name in STEPS:
         for field, part in flat_schema(arguments_of(name), ("type",))["properties"].items():
@@ -189,7 +169,7 @@ def _step_schema(left_out: Container[str]) -> dict[str, Any]:
 
 
 def annotations_of(name: str) -> dict[str, bool]:
-    """Only those that differ from MCP's defaults, but for the first two."""
+    """Return the first two hints, and any other that differs from MCP's default."""
     spec = TOOLS[name].spec
     hints = {"readOnlyHint": spec.kind == "read" and not spec.is_destructive, "destructiveHint": spec.is_destructive}
     return hints | ({"openWorldHint": False} if spec.acts_on == "machine" else {})

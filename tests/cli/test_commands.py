@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 from unittest.mock import Mock
 
@@ -95,3 +96,22 @@ def test_a_tilde_that_names_no_user_is_part_of_a_relative_name(name, home):
         ["replay"],
     ):
         assert command(*words, name).exit_code == 2, words
+
+
+@pytest.mark.parametrize("name", ["run", "resume", "call", "observe", "serve", "smoke", "batch", "doctor"])
+def test_verbose_logs_printable_lines_on_standard_error_alone(name, monkeypatch):
+    def log_and_end(*_, **__):
+        logging.getLogger("mio_cua.trace").debug("on \x1b[2J\nscreen")
+        raise KeyboardInterrupt
+
+    logger = logging.getLogger("mio_cua")
+    for field in ("handlers", "propagate"):
+        monkeypatch.setattr(logger, field, getattr(logger, field))
+    monkeypatch.setattr("mio_cua.cli.options.settings_from", log_and_end)
+    words = [name, *(["x"] if name in ("resume", "call", "batch") else [])]
+    try:
+        quiet, verbose = command(*words), command(*words, "-v")
+    finally:
+        logger.setLevel(logging.NOTSET)
+    assert "mio_cua.trace on \\u001b[2J\n    screen\n" in verbose.stderr
+    assert (verbose.stdout, "screen" in quiet.stderr) == ("", False)

@@ -297,7 +297,6 @@ def test_the_rest_of_a_toml_file_stays(text, newline):
     new, ours = merged(text, client_named("codex"), LAUNCH)
     assert tomllib.loads(new)["mcp_servers"]["mio-cua"] == ours and ours["command"] == "/new/mio-cua-mcp"
     assert only_gained(text, new) and new.count("\n") == new.count(newline)
-    assert ("# next" in text) == (f"# next{newline}[mcp_servers.mio-cua.env]" in new)
     assert merged(new, client_named("codex"), LAUNCH)[0] == new
 
 

@@ -148,3 +148,12 @@ def test_a_video_shows_each_step_before_and_after():
     assert (len(frames), sum(difference) / len(difference) < 4) == (82, True)
     with pytest.raises(UsageError, match=r"\.gif or \.mp4"):
         write_video(run, Path("run.avi"))
+
+
+@pytest.mark.parametrize("draft", ["run.json.part", ".a1_b2c3d/run.json", "looks/.a1_b2c3d/0009.png"])
+def test_a_draft_that_a_crash_left_does_not_keep_a_run(home, draft):
+    old, newest = runs(home, 2)
+    (old / draft).parent.mkdir(exist_ok=True)
+    (old / draft).write_text("half")
+    prune(home, 0, keep=newest)
+    assert not old.exists()

@@ -19,23 +19,23 @@ from mio_cua.runners.workers import Failure
 ROUTINE = "variables: {姓名: Ann, code: '1'}\nsteps: ['type \"${姓名} ${code}\"']\n"
 
 
-def of_rows(home, data, name="enter.yaml", notes=None, **variables):
+def read_table(home, data, name="enter.yaml", notes=None, **variables):
     (home / name).write_text(ROUTINE, encoding="utf-8")
     (home / "data.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return BatchReader(AgentConfig(), variables, ()).of_rows(
+    return BatchReader(AgentConfig(), variables, ()).read_table(
         home / name, home / "data.csv", ([] if notes is None else notes).append
     )
 
 
-def of_lines(home, *lines):
+def read_jsonl(home, *lines):
     (home / "tasks.jsonl").write_text("\n".join(x if isinstance(x, str) else json.dumps(x) for x in lines), "utf-8")
-    return BatchReader(AgentConfig(), {}, ()).of_lines(home / "tasks.jsonl")
+    return BatchReader(AgentConfig(), {}, ()).read_jsonl(home / "tasks.jsonl")
 
 
 @pytest.mark.parametrize(("encoding", "mark"), [("utf-8-sig", ","), ("gbk", ","), ("utf-8", ";"), ("utf-16", "\t")])
 def test_a_table_as_excel_saves_it(home, encoding, mark):
     text = '姓名| Code |\r\n李雷 | 007|\r\n||\r\n"Lee, ""Al""\nJr"||\r\n'.replace("|", mark)
-    tasks = of_rows(home, text.encode(encoding))
+    tasks = read_table(home, text.encode(encoding))
     assert [(task.id, task.task.variables) for task in tasks] == [
         ("2", {"姓名": "李雷", "code": "007"}),
         ("4", {"姓名": 'Lee, "Al"\nJr', "code": ""}),
@@ -44,7 +44,7 @@ def test_a_table_as_excel_saves_it(home, encoding, mark):
 
 @pytest.mark.parametrize(("first", "mark"), [("sep=;", ";"), ('"sep=,"', ","), ("SEP=|", "|"), ("sep=\t", "\t")])
 def test_a_first_line_may_name_the_separator(home, first, mark):
-    [task] = of_rows(home, f"{first}\r\n姓名{mark}code\r\nAnn{mark}007\r\n".encode("utf-8-sig"))
+    [task] = read_table(home, f"{first}\r\n姓名{mark}code\r\nAnn{mark}007\r\n".encode("utf-8-sig"))
     assert (task.id, task.task.variables) == ("3", {"姓名": "Ann", "code": "007"})
 
 
@@ -85,7 +85,7 @@ def test_any_cells_come_back(home, rows, mark):
 )
 def test_a_bad_table_is_named(home, text, told):
     with pytest.raises(UsageError, match=told):
-        of_rows(home, text)
+        read_table(home, text)
 
 
 @pytest.mark.parametrize(
@@ -93,18 +93,18 @@ def test_a_bad_table_is_named(home, text, told):
     ["Total,5\nAnn,1", "Total,5", "Ann,1\nBo,2\nCy,3", "Ann,1\nTotal Gym,1", "Ann,1\nBo,2\nSumner,3", "Ann,1\n,1"],
 )
 def test_a_record_that_only_resembles_a_total_is_a_task(home, rows):
-    assert len(of_rows(home, f"姓名,code\n{rows}\n")) == len(rows.splitlines())
+    assert len(read_table(home, f"姓名,code\n{rows}\n")) == len(rows.splitlines())
 
 
 def test_a_new_id_or_a_default_spelled_out_repeats_no_row_of_older_results(home):
     (home / "out.jsonl").write_bytes((ROOT / "tests/routines/version1/enter.results.jsonl").read_bytes())
-    assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Ann")) == ["2"]
-    assert due(home, of_rows(home, "id,code\na,1\nb,2\n", 姓名="Ann")) == ["2"]
-    assert due(home, of_rows(home, "code\n1\n2\n", 姓名="Bo")) == ["1", "2"]
+    assert due(home, read_table(home, "code\n1\n2\n", 姓名="Ann")) == ["2"]
+    assert due(home, read_table(home, "id,code\na,1\nb,2\n", 姓名="Ann")) == ["2"]
+    assert due(home, read_table(home, "code\n1\n2\n", 姓名="Bo")) == ["1", "2"]
 
 
 def test_a_further_column_is_left_aside_when_no_variable_lacks_one(home):
-    [task] = of_rows(home, "姓名,remark\nBo,late\n", notes=(notes := []), code="9")
+    [task] = read_table(home, "姓名,remark\nBo,late\n", notes=(notes := []), code="9")
     assert task.task.variables == {"姓名": "Bo", "code": "9"} and "remark" in notes[0]
 
 
@@ -125,23 +125,24 @@ def test_a_further_column_is_left_aside_when_no_variable_lacks_one(home):
 def test_a_bad_line_is_named(home, line, told):
     (home / "enter.yaml").write_text(ROUTINE, encoding="utf-8")
     with pytest.raises(UsageError, match=rf"tasks.jsonl, line 3: .*{told}"):
-        of_lines(home, {"instruction": "press a"}, "", line)
+        read_jsonl(home, {"instruction": "press a"}, "", line)
 
 
 def test_numbers_stay_as_written(home):
-    [task] = of_lines(home, '{"id": 7, "instruction": "type \'${price}\'", "variables": {"price": 1.50}}')
+    [task] = read_jsonl(home, '{"id": 7, "instruction": "type \'${price}\'", "variables": {"price": 1.50}}')
     assert (task.id, task.task.variables) == ("7", {"price": "1.50"})
 
 
 def due(home, tasks, retry=False):
     with (results := Results(home / "out.jsonl")).opened():
         return [
-            task.task.variables.get("code") for task in still_to_do([*map(results.known_as, tasks)], results, retry)
+            task.task.variables.get("code")
+            for task in still_to_do([*map(results.with_stored_key, tasks)], results, retry)
         ]
 
 
 def test_only_what_has_not_acted_is_run_again_however_the_rows_have_moved(home):
-    tasks = of_rows(home, "code\ndone\nfailed\nunbegun\ncrashed\nkilled\ndone\n", 姓名="Ann")
+    tasks = read_table(home, "code\ndone\nfailed\nunbegun\ncrashed\nkilled\ndone\n", 姓名="Ann")
     ends = [Result(status=status, summary="", task_id="t", steps=2) for status in ("SUCCESS", "FAIL")]
     with (results := Results(home / "out.jsonl")).opened():
         for task in tasks[:5]:
@@ -152,7 +153,9 @@ def test_only_what_has_not_acted_is_run_again_however_the_rows_have_moved(home):
             due(home, tasks)
     with results.file.open("ab") as file:
         file.write('{"version":1,"id":"李'.encode()[:-1])
-    tasks = of_rows(home, "code\nnew\nkilled\ndone\ndone\ncrashed\nunbegun\nfailed\n", "enter.mended2.yaml", 姓名="Ann")
+    tasks = read_table(
+        home, "code\nnew\nkilled\ndone\ndone\ncrashed\nunbegun\nfailed\n", "enter.mended2.yaml", 姓名="Ann"
+    )
     assert due(home, tasks) == due(home, tasks) == ["new", "done", "unbegun"]
     assert due(home, tasks, retry=True) == ["new", "killed", "done", "crashed", "unbegun", "failed"]
     statuses = [json.loads(line)["status"] for line in results.file.read_bytes().splitlines()]
@@ -160,12 +163,12 @@ def test_only_what_has_not_acted_is_run_again_however_the_rows_have_moved(home):
 
 
 def test_a_task_that_changed_after_it_was_done_and_a_file_of_something_else_are_refused(home):
-    [task] = of_lines(home, {"id": "a", "instruction": "press a"})
+    [task] = read_jsonl(home, {"id": "a", "instruction": "press a"})
     with (results := Results(home / "out.jsonl")).opened():
         results.start(task)
         results.end(task, Result(status="SUCCESS", summary="", task_id="t"))
     with pytest.raises(UsageError, match="has changed since"):
-        due(home, of_lines(home, {"id": "a", "instruction": "press b"}))
+        due(home, read_jsonl(home, {"id": "a", "instruction": "press b"}))
     results.file.write_text("my notes")
     with pytest.raises(UsageError, match="line 1: this is not a batch's result"):
         due(home, [task])
@@ -176,6 +179,6 @@ def test_a_task_that_changed_after_it_was_done_and_a_file_of_something_else_are_
 def test_a_table_in_a_code_page_needs_its_name_and_the_routine_stays_utf_8(home, monkeypatch):
     table = "code\nConceição\n".encode("cp1252")
     with pytest.raises(UsageError, match=r"data\.csv is not text.*--encoding"):
-        of_rows(home, table, 姓名="Ann")
+        read_table(home, table, 姓名="Ann")
     monkeypatch.setenv("MIO_CUA_ENCODING", "cp1252")
-    assert of_rows(home, table, 姓名="Ann")[0].task.variables == {"姓名": "Ann", "code": "Conceição"}
+    assert read_table(home, table, 姓名="Ann")[0].task.variables == {"姓名": "Ann", "code": "Conceição"}

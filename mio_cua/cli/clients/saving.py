@@ -28,8 +28,11 @@ def save_entry(path: Path, client: Client, launch: ServerCommand) -> list[str]:
             why = tr("the text is not UTF-8, which clients expect; save the file as UTF-8")
             line += old.count(b"\n", 0, error.start)
         raise UsageError(
-            "{path}, line {line}: {why}", "The file is as it was. Correct it, or merge the entry above by hand.",
-            path=path, line=line, why=why
+            "{path}, line {line}: {why}",
+            "The file is as it was. Correct it, or merge the entry above by hand.",
+            path=path,
+            line=line,
+            why=why,
         ) from None
     if new == old:
         return [tr("{path} is already up to date.", path=path)]

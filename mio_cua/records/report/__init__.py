@@ -1,1 +1,1 @@
-"""A run as a page or a film."""
+"""A run as a page or a video."""

@@ -26,7 +26,7 @@ const pairs = entries => entries.map(([name, value]) => [html("dt", {}, name), h
 const section = (word, ...parts) => parts.flat().some(Boolean) ? [html("h2", {}, words[word]), parts.flat()] : [];
 const list = lines => lines?.length > 0 && html("ul", {}, lines.map(line => html("li", {}, line)));
 const rect = ([x, y, width, height], more) => svg("rect", {x, y, width, height, ...more});
-const told = moment => [moment.detail, ...moment.diff].filter(Boolean).join("; ");
+const explanation = moment => [moment.detail, ...moment.diff].filter(Boolean).join("; ");
 
 function nodeText(node) {
   const value = node.value === null ? "" : `= ${JSON.stringify(node.value)}`;
@@ -62,6 +62,12 @@ function targetShapes(targets) {
   ];
 }
 
+// A cross with an open centre, so that the very pixel stays visible.
+function pointShape({point: [x, y]}) {
+  const d = `M${x - 8.5} ${y + .5}h7m4 0h7M${x + .5} ${y - 8.5}v7m0 4v7`;
+  return svg("g", {class: "point", "data-point": [x, y]}, svg("path", {d, class: "halo"}), svg("path", {d}));
+}
+
 // A scenario may have no images, and is then drawn from its nodes.
 function wireframe(look) {
   return [
@@ -82,7 +88,7 @@ function around([x, y, width, height], [left, top, wholeWidth, wholeHeight]) {
   ];
 }
 
-function figure(word, look, targets, earlier) {
+function figure(word, look, {targets, receipt}, earlier) {
   const box = look?.image_bbox ?? look?.window?.bbox;
   const caption = html("figcaption", {}, [words[word], look?.window?.title].filter(Boolean).join(" · "));
   if (!box) return html("figure", {}, caption, html("p", {class: "faint"}, words.noPicture));
@@ -100,6 +106,7 @@ function figure(word, look, targets, earlier) {
     look.image ? svg("image", {x, y, width, height, href: block(`image-${look.image}`)}) : wireframe(look),
     nodes.map(node => nodeShape(node, known, y)),
     word === "before" ? targetShapes(targets) : [],
+    word === "before" ? receipt?.trace.filter(event => event.point).map(pointShape) : [],
   );
   picture.style.maxWidth = `${view[2] * 1.5}px`;
   return html("figure", {onmouseleave: () => inspect(null)}, caption, picture);
@@ -107,8 +114,8 @@ function figure(word, look, targets, earlier) {
 
 function showScreens(moment, details) {
   const [before, after] = [moment.before, moment.after].map(look => parsed(`look-${look}`));
-  const first = () => figure("before", before, details.targets);
-  const second = () => figure("after", after ?? (moment.step ? null : before), details.targets, before);
+  const first = () => figure("before", before, details);
+  const second = () => figure("after", after ?? (moment.step ? null : before), details, before);
   const shown = {
     before: () => [first()],
     after: () => [second()],
@@ -129,6 +136,8 @@ function stepDetails(moment, {calls, receipt, decision}) {
       html("p", {}, html("span", {class: `chip ${moment.effect}`}, moment.effect), receipt?.route && ` ${receipt.route}`),
       moment.detail && html("p", {}, moment.detail)),
     section("changes", list(moment.diff)),
+    section("trace", receipt?.trace.length > 0 && html("dl", {id: "trace"},
+      pairs(receipt.trace.map(event => [`${Math.round(event.at_ms)} ms ${event.phase}`, event.message])))),
     section("output", receipt?.output && html("pre", {}, receipt.output)),
     section("decision",
       decision?.said && html("p", {}, decision.said),
@@ -222,7 +231,7 @@ function toggleTheme() {
 function filter() {
   const text = $("filter").value.toLowerCase();
   moments.forEach((moment, at) => {
-    $(`row-${at}`).hidden = !`${moment.action} ${moment.effect} ${told(moment)}`.toLowerCase().includes(text);
+    $(`row-${at}`).hidden = !`${moment.action} ${moment.effect} ${explanation(moment)}`.toLowerCase().includes(text);
   });
   if ($(`row-${state.at}`)?.hidden) move(1, -1);
 }
@@ -310,7 +319,7 @@ function addMoment(moment, at) {
     html("span", {class: "number faint"}, moment.step),
     html("span", {}, moment.action),
     html("span", {class: "faint"}, whole >= 1 && seconds(whole)),
-    html("span", {class: "told faint"}, html("b", {}, moment.effect), " ", told(moment)),
+    html("span", {class: "told faint"}, html("b", {}, moment.effect), " ", explanation(moment)),
   ));
 }
 

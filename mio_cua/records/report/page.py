@@ -39,19 +39,16 @@ def _base64(data: bytes) -> str:
 
 
 def _block(name: str, data: Any) -> str:
-    """The page parses a block only when it shows it, so a long run opens as fast as a short one."""
-    text = (
-        data
-        if isinstance(data, str)
-        else json.dumps(map_strings(data, printable), ensure_ascii=False, separators=(",", ":"))
-    )
-    return '<script type="text/plain" id="{}">{}</script>\n'.format(name, text.replace("<", "\\u003c"))
+    """Return one block of data. The page parses only those it shows, so a long run opens as fast as a short one."""
+    if not isinstance(data, str):
+        data = json.dumps(map_strings(data, printable), ensure_ascii=False, separators=(",", ":"))
+    return '<script type="text/plain" id="{}">{}</script>\n'.format(name, data.replace("<", "\\u003c"))
 
 
 def _blocks(run: Run) -> Iterator[str]:
-    listed = timeline(run)
+    items = list(timeline(run))
     images: dict[bytes, str] = {}
-    for look in sorted({look for moment in listed for look in (moment.before, moment.after) if look}):
+    for look in sorted({look for item in items for look in (item.before, item.after) if look}):
         if not (scene := run.scene(look)):
             continue
         image = box = None
@@ -61,15 +58,14 @@ def _blocks(run: Run) -> Iterator[str]:
                 image = images[key] = str(look)
                 yield _block(f"image-{image}", f"data:image/png;base64,{_base64(png)}")
                 yield _block(f"thumbnail-{image}", _thumbnail(png))
-        yield _block(
-            f"look-{look}", scene.to_json() | {"image": image, "image_bbox": box, "text": scene_text(scene, None)}
-        )
-    for number, moment in enumerate(listed):
-        yield _block(f"moment-{number}", _details(run, moment))
+        more = {"image": image, "image_bbox": box, "text": scene_text(scene, None)}
+        yield _block(f"look-{look}", scene.to_json() | more)
+    for number, item in enumerate(items):
+        yield _block(f"moment-{number}", _details(run, item))
     if (live := run.folder / LIVE_FILE).is_file():
         yield _block("live", f"data:image/gif;base64,{_base64(live.read_bytes())}")
     header = run.header.model_dump_json(indent=1, include={"task", "origin", "settings"})
-    yield _block("run", run.summary() | {"header": header, "moments": list(map(_line, listed)), "words": _words()})
+    yield _block("run", run.summary() | {"header": header, "moments": list(map(_line, items)), "words": _words()})
 
 
 def _thumbnail(png: bytes) -> str:
@@ -80,30 +76,29 @@ def _thumbnail(png: bytes) -> str:
     return f"data:image/jpeg;base64,{_base64(small[1].tobytes())}"
 
 
-def _line(moment: TimelineItem) -> dict[str, Any]:
-    receipt, turn = moment.step and moment.step.receipt, moment.decided if moment.opens_turn else None
+def _line(item: TimelineItem) -> dict[str, Any]:
+    receipt, decided = item.step and item.step.receipt, item.decided if item.starts_decision else None
     return {
-        "step": moment.step and moment.step.number,
-        "action": moment.action,
-        "effect": moment.effect,
-        "detail": moment.detail,
+        "step": item.step and item.step.number,
+        "action": item.action,
+        "effect": item.effect,
+        "detail": item.detail,
         "diff": receipt.diff if receipt else [],
-        "at": moment.at,
+        "at": item.at,
         "ms": receipt.timings_ms.get("total", 0) if receipt else 0,
-        "thought_ms": turn.duration_ms if turn else 0,
-        "before": moment.before,
-        "after": moment.after,
+        "thought_ms": decided.duration_ms if decided else 0,
+        "before": item.before,
+        "after": item.after,
     }
 
 
-def _details(run: Run, moment: TimelineItem) -> dict[str, Any]:
-    step = moment.step
+def _details(run: Run, item: TimelineItem) -> dict[str, Any]:
+    step = item.step
+    calls = item.decided.calls if item.decided else ([step.call] if step else [])
     return {
-        "calls": [
-            call_as_json(call) for call in (moment.decided.calls if moment.decided else [step.call] if step else [])
-        ],
+        "calls": list(map(call_as_json, calls)),
         "receipt": step and step.receipt and step.receipt.model_dump(mode="json"),
-        "decision": moment.decided and moment.decided.model_dump(mode="json", exclude={"calls"}),
+        "decision": item.decided and item.decided.model_dump(mode="json", exclude={"calls"}),
         "targets": targets(run, step),
     }
 
@@ -127,6 +122,7 @@ def _words() -> dict[str, str]:
         "nodes": tr("Nodes"),
         "run": tr("Run"),
         "receipt": tr("Receipt"),
+        "trace": tr("Trace"),
         "changes": tr("Changes"),
         "checks": tr("Checked"),
         "doubts": tr("Doubts"),
@@ -139,7 +135,7 @@ def _words() -> dict[str, str]:
         "asSeen": tr("As the model saw it"),
         "verified": tr("verified"),
         "unverified": tr("not verified"),
-        "noPicture": tr("No window was the target, or its look wasn't recorded."),
+        "noPicture": tr("No window was the target, or its screen wasn't recorded."),
         "noSteps": tr("No step was recorded."),
         "nextStep": tr("Next or previous step"),
         "endStep": tr("First or last step"),

@@ -1,4 +1,4 @@
-"""A run as the moments that a person would go through: its steps, claims and breaks."""
+"""A run as the items that a person would go through: its steps, claims and interruptions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,62 +20,45 @@ class TimelineItem:
     detail: str = ""
     step: RecordedStep | None = None
     decided: Decided | None = None
-    opens_turn: bool = False  # the first of its decision, which bears that one's time and tokens
+    starts_decision: bool = False  # the first item of a decision, which carries that one's time and tokens
 
 
-def timeline(run: Run) -> list[TimelineItem]:
-    return list(_moments(run))
-
-
-def _moments(run: Run) -> Iterator[TimelineItem]:
+def timeline(run: Run) -> Iterator[TimelineItem]:
     steps = {step.number: step for step in run.steps}
-    decided, fresh = None, False
+    decided, is_first = None, False
     for event in run.events:
         if isinstance(event, Decided):
-            decided, fresh = event, True
+            decided, is_first = event, True
             if event.calls and event.calls[0].tool == "fail":
-                yield TimelineItem(
-                    "fail",
-                    "failed",
-                    event.at,
-                    event.look,
-                    None,
-                    str(event.calls[0].args.get("reason", "")),
-                    None,
-                    event,
-                    True,
-                )
+                reason = str(event.calls[0].args.get("reason", ""))
+                yield TimelineItem("fail", "failed", event.at, event.look, None, reason, None, event, True)
             continue
         if isinstance(event, Started) and steps[event.step].started is event:
-            yield _of_step(run, steps[event.step], fresh)
+            yield _step_item(steps[event.step], is_first)
         elif isinstance(event, Judged):
             effect = "confirmed" if event.accepted else "refused"
-            yield TimelineItem("done", effect, event.at, event.look, None, event.detail, None, decided, fresh)
+            yield TimelineItem("done", effect, event.at, event.look, None, event.detail, None, decided, is_first)
         elif isinstance(event, Resumed):
             after = f"{event.after}: {event.summary}" if event.after else "KILLED"
             yield TimelineItem(tr("resumed"), "note", event.at, None, None, after)
-        fresh = False
+        is_first = False
 
 
-def _of_step(run: Run, step: RecordedStep, opens_turn: bool) -> TimelineItem:
-    receipt, at = step.receipt, step.started.at
-    if receipt:
-        return TimelineItem(
-            receipt.action, receipt.effect, at, step.before, step.after, receipt.detail, step, step.decided, opens_turn
-        )
-    never_began = run.header.origin and not step.ready
-    detail = tr("it was broken off before it was done") if never_began else tr("its outcome wasn't recorded")
-    effect = "refused" if never_began else "unknown"
-    return TimelineItem(describe_call(step.call), effect, at, step.before, None, detail, step, step.decided, opens_turn)
+def _step_item(step: RecordedStep, is_first: bool) -> TimelineItem:
+    effect: str
+    if receipt := step.receipt:
+        action, effect, detail = receipt.action, receipt.effect, receipt.detail
+    elif step.ready:
+        action, effect, detail = describe_call(step.call), "unknown", tr("its outcome wasn't recorded")
+    else:
+        action, effect, detail = describe_call(step.call), "refused", tr("it was broken off before it was done")
+    return TimelineItem(action, effect, step.started.at, step.before, step.after, detail, step, step.decided, is_first)
 
 
 def targets(run: Run, step: RecordedStep | None) -> list[Box]:
-    """Where the step was aimed, and where a drag ended. A point is a box of no size."""
+    """Return the step's target, and where a drag ended. A point is a box of no size."""
     if not step or not (scene := run.scene(step.before)):
         return []
-    ready = step.ready
-    aims = [(ready.point, ready.node_id), (ready.end_point, ready.end_node_id)] if ready else [(None, step.node_id)]
-    boxes = [
-        Box(*point, 0, 0) if point else node.box if (node := scene.by_id.get(id_ or 0)) else None for point, id_ in aims
-    ]
-    return [box for box in boxes if box]
+    ready, boxes = step.ready, {node.id: node.box for node in scene.nodes}
+    ends = [(ready.point, ready.node_id), (ready.end_point, ready.end_node_id)] if ready else [(None, step.node_id)]
+    return [box for point, id_ in ends if (box := Box(*point, 0, 0) if point else boxes.get(id_ or 0))]

@@ -24,11 +24,11 @@ from mio_cua.records.history import TASK_ID
 from mio_cua.records.pruning import prune
 from mio_cua.routines.format import Routine
 from mio_cua.runners.batch.running import LocalRunner, run_one
-from mio_cua.runners.workers import LocalWorker, Work, Worker, WorkerMessage
+from mio_cua.runners.workers import FromWorker, LocalWorker, ToWorker, Work, Worker
 from mio_cua.session.events import Task
 
 Files = Mapping[str, bytes]
-_WAIT_S = 0.02
+_POLL_S = 0.02
 
 
 class Cluster(LocalRunner):
@@ -43,7 +43,7 @@ class Cluster(LocalRunner):
 
     def work_for(self, task: Task) -> Work:
         files = self._files_of(task.routine, self.settings.encoding) if task.routine else {}
-        return functools.partial(_run_there, task, files, self.settings, str(Path.cwd()))
+        return functools.partial(_run_on_node, task, files, self.settings, str(Path.cwd()))
 
     def result_of(self, value: Any) -> Result:
         result, record = value
@@ -57,7 +57,7 @@ class Cluster(LocalRunner):
 
 
 @contextlib.contextmanager
-def joined(address: str, settings: Settings) -> Iterator[Cluster]:
+def ray_cluster(address: str, settings: Settings) -> Iterator[Cluster]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")  # under `uv run`, Ray would upload the working folder
     try:
@@ -80,56 +80,46 @@ def joined(address: str, settings: Settings) -> Iterator[Cluster]:
         ray.shutdown()
 
 
-class _Actor:
-    """On a node. Its worker is a child: Ray kills those, and a desktop's keeper must live on to clear up."""
+class _Actor(LocalWorker):
+    """Runs on a node. Its worker is a child, since Ray kills actors, and a desktop's supervisor must outlive that."""
 
     def __init__(self, wanted: str) -> None:
         if version("mio-cua") != wanted:
             raise UsageError("A node has mio-cua {theirs}, not {ours}.", theirs=version("mio-cua"), ours=wanted)
-        self._worker = LocalWorker()
-
-    def send(self, message: WorkerMessage) -> None:
-        self._worker.send(message)
-
-    def receive(self) -> WorkerMessage | None:
-        return self._worker.receive(_WAIT_S)
-
-    def close(self) -> None:
-        self._worker.close()
+        super().__init__()
 
 
 class _RemoteWorker:
     def __init__(self, ray: Any, actor: Any) -> None:
-        self._ray, self._actor, self._next, self._has_spoken = ray, actor, actor.receive.remote(), False
+        self._ray = ray
+        self._actor = actor
+        self._next = actor.receive.remote(_POLL_S)
+        self._has_replied = False
 
-    def send(self, message: WorkerMessage) -> None:
+    def send(self, message: ToWorker) -> None:
         self._actor.send.remote(message)
 
-    def receive(self) -> WorkerMessage | None:
+    def receive(self) -> FromWorker | None:
         if not self._ray.wait([self._next], timeout=0)[0]:
             return None
         try:
-            message: WorkerMessage | None = self._ray.get(self._next)
+            message: FromWorker | None = self._ray.get(self._next)
         except self._ray.exceptions.RayError as error:
             return "gone", tr("Its node was lost: {why}", why=str(error).strip().rpartition("\n")[2][:300])
-        self._next, self._has_spoken = self._actor.receive.remote(), True
+        self._next, self._has_replied = self._actor.receive.remote(_POLL_S), True
         return message
 
     def close(self) -> None:
-        if self._has_spoken:  # else it may still be waiting for a free CPU
+        if self._has_replied:  # else it may still be waiting for a free CPU
             self._ray.wait([self._actor.close.remote()], timeout=15)
         self._ray.kill(self._actor)
 
 
 def _routine_files(file: Path, encoding: str | None) -> Files:
     steps = load_yaml(file, Routine, encoding=encoding).steps
-    marks = [mark for step in steps for mark in (step.target, step.to) if mark]
-    pictures = [
-        mark.picture for mark in marks if _is_within(file.parent, mark.picture) and mark.picture.endswith(".png")
-    ]
-    return {
-        name: (file.parent / name).read_bytes() for name in (file.name, *pictures) if (file.parent / name).is_file()
-    }
+    names = [mark.picture for step in steps for mark in (step.target, step.to) if mark]
+    pictures = [name for name in names if _is_within(file.parent, name) and name.endswith(".png")]
+    return {name: path.read_bytes() for name in (file.name, *pictures) if (path := file.parent / name).is_file()}
 
 
 def _is_within(folder: Path, name: str) -> bool:
@@ -144,7 +134,7 @@ def _unpack(files: Files, folder: Path) -> None:
                 file.write_bytes(data)
 
 
-def _run_there(
+def _run_on_node(
     task: Task, files: Files, settings: Settings, folder: str, scope: CancelScope, confirm: Confirm | None
 ) -> tuple[Result, Files]:
     with tempfile.TemporaryDirectory(prefix="batch-") as name:

@@ -15,8 +15,8 @@ from mio_cua.core.user_files import StrictModel, VersionedModel, error_at_line, 
 from mio_cua.records.format import RunStatus, Usage
 
 MAX_BYTES, MAX_TASKS = 16 << 20, 100_000
-_SEP_LINE = re.compile(r'"?sep=([^\w "\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)  # Excel's way to name the mark
-_FIRST_MARK = re.compile(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])')  # by the locale, Excel uses any of them
+_SEP_LINE = re.compile(r'"?sep=([^\w "\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)  # Excel's way to name it
+_FIRST_DELIMITER = re.compile(r'\s*(?:"[^"]*"|[^,;\t\n"])*([,;\t])')  # by the locale, Excel uses any of them
 
 
 class BatchLine(StrictModel):
@@ -56,7 +56,7 @@ def _text(path: Path, encoding: str | None) -> io.StringIO:
     return io.StringIO(read_text(path, MAX_BYTES, encoding), newline=None)
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         if key in values:
@@ -66,25 +66,17 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, BatchLine]]:
-    """Each with its number. Numbers stay as they are written."""
+    """Yield each task with its line number. Numbers in the JSON stay as they are written."""
     for number, text in enumerate(_text(path, encoding), 1):
         try:
             if text := text.strip():
-                yield (
-                    number,
-                    BatchLine.model_validate(
-                        json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_once_each)
-                    ),
-                )
+                data = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_duplicates)
+                yield number, BatchLine.model_validate(data)
         except ValidationError as error:
             raise error_at_line(path, number, first_error(error)[1]) from None
         except json.JSONDecodeError as error:
-            found = text[error.pos : error.pos + 12]
-            why = tr(
-                "a line must be one whole JSON object; {why} at {found!a}",
-                why=error.msg.removesuffix(" at"),
-                found=found,
-            )
+            why, found = error.msg.removesuffix(" at"), text[error.pos : error.pos + 12]
+            why = tr("a line must be one whole JSON object; {why} at {found!a}", why=why, found=found)
             raise error_at_line(path, number, why) from None
         except (ValueError, RecursionError) as error:
             raise error_at_line(path, number, error) from None
@@ -93,15 +85,15 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, B
 def read_rows(
     path: Path, expected: Set[str] = frozenset(), encoding: str | None = None
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each with the number of its first line, and its cells by their headings. Every cell stays text.
+    """Yield each row's first line number, and its cells by heading. Every cell stays text.
 
     The `expected` headings, in lower case, tell a title from the table under it.
     """
     text = _text(path, encoding).getvalue()
     declared = _SEP_LINE.match(text)
-    parted = declared or _FIRST_MARK.match(text)
+    delimiter = declared or _FIRST_DELIMITER.match(text)
     lines = io.StringIO(text[declared.end() :] if declared else text)  # its line stays, empty, and is counted
-    rows = csv.reader(lines, delimiter=parted[1] if parted else ",", strict=True, skipinitialspace=True)
+    rows = csv.reader(lines, delimiter=delimiter[1] if delimiter else ",", strict=True, skipinitialspace=True)
     headings: list[str] = []
     number = 1
     try:
@@ -110,7 +102,7 @@ def read_rows(
                 headings = [cell.strip() for cell in cells] if "".join(cells).strip() else []
                 if headings and expected.isdisjoint(map(str.lower, headings)):
                     _refuse_title(text, rows.line_num, expected)
-                _once_each([(heading.lower(), "") for heading in headings if heading])
+                _without_duplicates([(heading.lower(), "") for heading in headings if heading])
             elif "".join(cells).strip():
                 yield number, _by_heading(headings, cells)
             number = rows.line_num + 1
@@ -119,19 +111,18 @@ def read_rows(
 
 
 def _refuse_title(text: str, after: int, expected: Set[str]) -> None:
-    """It isn't skipped, since a table with no headings would lose its rows down to a cell that looks like one."""
+    """Refuse a title above the headings. Skipping it could drop the first rows of a table that has none."""
     for number, line in enumerate(text.split("\n")[after:], after + 1):
         if any(cell.strip(' "').lower() in expected for cell in re.split(r"[,;\t]", line)):
-            raise ValueError(
-                tr("this looks like a title; delete what is above the headings on line {line}", line=number)
-            )
+            why = tr("this looks like a title; delete what is above the headings on line {line}", line=number)
+            raise ValueError(why)
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
     if len(headings) > 1 and [cell.strip() for cell in cells] == headings:
         raise ValueError(tr("this line repeats the headings; delete it"))
     named = {heading: cell.strip(" \xa0\u3000") for heading, cell in zip(headings, cells, strict=False) if heading}
-    unnamed = [cell for place, cell in enumerate(cells) if not "".join(headings[place : place + 1])]
+    unnamed = [cell for index, cell in enumerate(cells) if not "".join(headings[index : index + 1])]
     if len(named) < (wanted := sum(map(bool, headings))) or "".join(unnamed).strip():
         raise ValueError(tr("its {cells} cells don't fit the {headings} headings", cells=len(cells), headings=wanted))
     return named

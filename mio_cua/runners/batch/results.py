@@ -35,23 +35,23 @@ class Results:
                     exits.enter_context(lock)
                 except Timeout:
                     raise UsageError("Another batch is writing {path}.", path=self.file) from None
-                self._take_up()
+                self._load()
             yield
             if not self._running:
                 self._started_file.unlink(missing_ok=True)
 
-    def _take_up(self) -> None:
+    def _load(self) -> None:
         ended = list(_read(self.file))
         self.latest = {outcome.key: outcome for outcome in ended}
         known = {(outcome.key, outcome.started) for outcome in ended}
-        # With the results deleted, the person means to start anew.
+        # With the results deleted, the person means to start again.
         for outcome in _read(self._started_file) if self.file.exists() else ():
             if (outcome.key, outcome.started) not in known:
                 self._add(outcome)
         self.file.touch(0o600)
         self._started_file.unlink(missing_ok=True)
 
-    def known_as(self, task: BatchTask) -> BatchTask:
+    def with_stored_key(self, task: BatchTask) -> BatchTask:
         """Return the task under the key that it has here, so that a new id or a default spelled out repeats nothing."""
         for key, digest in ((task.key, task.digest), *task.earlier):
             if key in self.latest and self.latest[key].digest == digest:
@@ -67,7 +67,7 @@ class Results:
         return min(starts)
 
     def start(self, task: BatchTask) -> None:
-        """Writes down what will stand if nothing more is heard."""
+        """Record the task as KILLED, which stands if no result comes."""
         self._running[task.key] = outcome = BatchOutcome(
             id=task.id,
             status="KILLED",
@@ -93,7 +93,7 @@ class Results:
 
 
 def _read(file: Path) -> Iterator[BatchOutcome]:
-    """Mends an end that a crash or an editor has left without its line break."""
+    """Yield the outcomes, and repair a last line that a crash or an editor has left without its line break."""
     data = file.read_bytes() if file.exists() else b""
     lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):

@@ -28,24 +28,18 @@ from mio_cua.session.session import Session
 def run_one(
     task: Task, settings: Settings, scope: CancelScope, confirm: Confirm | None, options: DesktopOptions | None = None
 ) -> Result:
-    """In a worker. A mended routine is not saved, since every row would leave its copy."""
+    """Run one task, in a worker. A repaired routine is not saved, since every row would leave its copy."""
     routine = RoutineRun(task, settings, None) if task.routine else None
     task, settings = (routine.task, routine.settings) if routine else (task, settings)
-    with contextlib.closing(
-        Session(
-            settings,
-            secrets=task.secrets,
-            confirm=confirm,
-            environment=Environment(options),
-            persistent=False,
-            scope=scope,
-        )
-    ) as session:
+    session = Session(
+        settings, secrets=task.secrets, confirm=confirm, environment=Environment(options), persistent=False, scope=scope
+    )
+    with contextlib.closing(session):
         return run_task(session, routine.planner if routine else planner_for(settings), task)
 
 
 class LocalRunner:
-    """Where tasks are run: on this machine."""
+    """Runs tasks on this machine."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -59,7 +53,7 @@ class LocalRunner:
 
 
 def still_to_do(tasks: Sequence[BatchTask], results: Results, retry: bool) -> list[BatchTask]:
-    """A task that has acted may have done half its work, so only `retry` repeats it."""
+    """Return the tasks to run. One that has acted may have done half its work, so only `retry` repeats it."""
 
     def is_due(task: BatchTask) -> bool:
         if not (last := results.latest.get(task.key)):
@@ -77,13 +71,13 @@ def still_to_do(tasks: Sequence[BatchTask], results: Results, retry: bool) -> li
 
 
 def run_batch(
-    tasks: Sequence[BatchTask], results: Results, pool: WorkerPool, where: LocalRunner, retry: bool
+    tasks: Sequence[BatchTask], results: Results, pool: WorkerPool, runner: LocalRunner, retry: bool
 ) -> Iterator[tuple[BatchOutcome, bool]]:
-    """Each outcome, and whether its task comes again: with `retry`, a crash is tried once more."""
-    of_job = {Job(task.id, where.work_for(task.task), where.settings.task_timeout_s): task for task in tasks}
-    jobs, repeated = deque(of_job), set[Job]()
-    for job, value in pool.do(jobs, lambda job: results.start(of_job[job])):
-        outcome = results.end(of_job[job], value if isinstance(value, Failure) else where.result_of(value))
+    """Yield each outcome, and whether its task will be retried: with `retry`, a crash is tried once more."""
+    task_of = {Job(task.id, runner.work_for(task.task), runner.settings.task_timeout_s): task for task in tasks}
+    jobs, repeated = deque(task_of), set[Job]()
+    for job, value in pool.run(jobs, lambda job: results.start(task_of[job])):
+        outcome = results.end(task_of[job], value if isinstance(value, Failure) else runner.result_of(value))
         if again := retry and outcome.status == "KILLED" and job not in repeated:
             repeated.add(job)
             jobs.append(job)

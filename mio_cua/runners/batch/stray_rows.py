@@ -20,7 +20,7 @@ _WORDS = {
     "it": r"totale(?: complessivo)?|totali|somma",
     "ru": r"итого|всего|(?:общий )?итог|сумма",
 }
-_MOST_SUSPECTS = 20  # each costs a pass over the table
+_MAX_SUSPECTS = 20  # each costs a pass over the table
 _WORD = "|".join(_WORDS.values())
 _LABEL = re.compile(rf"\W*(?:{_WORD})(?: ?\(.*\))?\W*")
 _IN_LABEL = re.compile(rf"(?:{_WORD})\b.*|.*\b(?:{_WORD})\W*")  # "East Total", "Total for March"
@@ -39,14 +39,14 @@ def stray_row(rows: Sequence[Sequence[str]]) -> tuple[int, str] | None:
 
 
 def _is_units(row: Sequence[str], records: Sequence[Sequence[str]]) -> bool:
-    """Whether it has a word over a column of numbers, and nothing in a column that every record fills."""
+    """Return whether it has a word over a column of numbers, and nothing in a column that every record fills."""
     columns = [(cell, column) for cell, *column in zip(row, *records, strict=True) if all(column)]
     over_numbers = [cell for cell, column in columns if all(_number(other) is not None for other in column)]
     return any(cell and not re.search(r"\d", cell) for cell in over_numbers) and not all(cell for cell, _ in columns)
 
 
 def _is_note(row: Sequence[str], records: Sequence[Sequence[str]]) -> bool:
-    """Whether it has only a first cell, which is far longer than any above it, under full rows."""
+    """Return whether it has only a first cell, which is far longer than any above it, under full rows."""
     is_long = len(row[0]) > 2 * max(len(record[0]) for record in records) and " " in row[0]
     return is_long and len(row) > 1 and not any(row[1:]) and all(map(all, records))
 
@@ -63,11 +63,11 @@ def _total_row(rows: Sequence[Sequence[str]]) -> int | None:
             return index
         if (is_last and has_gap and not label) or any(_IN_LABEL.fullmatch(normalize(cell[:80])) for cell in row):
             suspects.append(index)
-    return next((index for index in suspects[-_MOST_SUSPECTS:] if _holds_a_sum(rows, index)), None)
+    return next((index for index in suspects[-_MAX_SUSPECTS:] if _holds_a_sum(rows, index)), None)
 
 
 def _holds_a_sum(rows: Sequence[Sequence[str]], index: int) -> bool:
-    """Whether a cell is the sum of some that are just above it, or just below it."""
+    """Return whether a cell is the sum of some that are just above it, or just below it."""
     for column, cell in enumerate(rows[index]):
         if not (wanted := _number(cell)):
             continue
@@ -81,6 +81,6 @@ def _holds_a_sum(rows: Sequence[Sequence[str]], index: int) -> bool:
 
 
 def _number(cell: str) -> Decimal | None:
-    """An amount, with a point or a comma before its cents."""
+    """Parse an amount, with a point or a comma before its cents."""
     found = _NUMBER.fullmatch(normalize(cell))
     return Decimal(f"{re.sub(r'[^0-9-]', '', found[1]) or 0}.{found[2] or 0}") if found and found[1].isascii() else None

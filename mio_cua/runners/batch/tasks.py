@@ -42,21 +42,19 @@ class BatchTask:
 class BatchReader:
     def __init__(self, settings: Settings, variables: Mapping[str, str], secrets: Sequence[str]) -> None:
         """The `variables` and `secrets` are for every task."""
-        self._by_steps, self._variables, self._secrets = (
-            provider_name(settings) == STEPS,
-            dict(variables),
-            list(secrets),
-        )
+        self._by_steps = provider_name(settings) == STEPS
+        self._variables = dict(variables)
+        self._secrets = list(secrets)
         self._routine = functools.cache(functools.partial(_checked_routine, encoding=settings.encoding))
         self._encoding = settings.encoding
 
-    def of_lines(self, file: Path) -> list[BatchTask]:
+    def read_jsonl(self, file: Path) -> list[BatchTask]:
         return self._checked(file, read_lines(file, self._encoding))
 
-    def of_rows(self, routine: Path, table: Path, tell: Callable[[str], None]) -> list[BatchTask]:
-        return self._checked(table, self._lines_of(expanded(routine).absolute(), table, tell))
+    def read_table(self, routine: Path, table: Path, notify: Callable[[str], None]) -> list[BatchTask]:
+        return self._checked(table, self._lines_of(expanded(routine).absolute(), table, notify))
 
-    def _lines_of(self, file: Path, table: Path, tell: Callable[[str], None]) -> Iterator[tuple[int, BatchLine]]:
+    def _lines_of(self, file: Path, table: Path, notify: Callable[[str], None]) -> Iterator[tuple[int, BatchLine]]:
         routine = self._routine(file)
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
@@ -73,13 +71,11 @@ class BatchReader:
             row = {name if name in known else spelled.get(name.lower(), name): cell for name, cell in cells.items()}
             id_ = None if "id" in known else row.pop("id", "").strip()[:200]
             if not count:
-                self._check_columns(routine, row, table, tell)
+                self._check_columns(routine, row, table, notify)
             yield number, BatchLine(id=id_, routine=file, variables={name: row[name] for name in row if name in known})
 
-    def _check_columns(
-        self, routine: Routine, row: Mapping[str, str], table: Path, tell: Callable[[str], None]
-    ) -> None:
-        """A variable with no column would enter the value from the recording into every row."""
+    def _check_columns(self, routine: Routine, row: dict[str, str], table: Path, notify: Callable[[str], None]) -> None:
+        """Refuse a variable with no column, which would enter its recorded value into every row."""
         unused = ", ".join(name for name in row if name not in {*routine.variables, *routine.secrets})
         given = {*row, *self._variables, *self._secrets}
         unfilled = [name for name in routine.variables if name not in given and not routine.withheld(name)]
@@ -100,7 +96,7 @@ class BatchReader:
                 name=unfilled[0],
             )
         if unused:
-            tell(tr("The routine has no variable for the column {unused}.", unused=unused))
+            notify(tr("The routine has no variable for the column {unused}.", unused=unused))
 
     def _checked(self, file: Path, lines: Iterable[tuple[int, BatchLine]]) -> list[BatchTask]:
         tasks, seen = list[BatchTask](), Counter[str]()
@@ -130,13 +126,8 @@ class BatchReader:
     def _task(self, line: BatchLine, folder: Path) -> Task:
         file = line.routine and folder / expanded(line.routine)
         variables = self._variables | line.variables
-        task = Task(
-            instruction=line.instruction or "",
-            routine=file,
-            variables=variables,
-            secrets=self._secrets,
-            expect=line.expect,
-        )
+        text = line.instruction or ""
+        task = Task(instruction=text, routine=file, variables=variables, secrets=self._secrets, expect=line.expect)
         check_task(filled_in(task, self._routine(file)) if file else task)
         if self._by_steps and not file:
             parse_steps(task.instruction, [*variables, *self._secrets])
@@ -155,6 +146,6 @@ def _checked_routine(file: Path, encoding: str | None) -> Routine:
 
 
 def _digest(task: Task) -> str:
-    """A routine counts by its name, so that repairing it, or taking its mended copy, repeats nothing."""
+    """Hash a task. A routine counts by its name, so that editing it or using its repaired copy repeats nothing."""
     what = re.sub(r"(\.mended\d*)+$", "", task.routine.stem) if task.routine else task.instruction.strip()
     return hashlib.sha256(json.dumps([what, task.variables], sort_keys=True).encode()).hexdigest()[:16]

@@ -15,20 +15,20 @@ from mio_cua.server.mcp import mcp_server
 from mio_cua.server.queue import MAX_BODY_BYTES, RequestQueue
 from mio_cua.server.toolsets import ToolSet
 
-_MOST_SESSIONS = 200
+_MAX_SESSIONS = 200
 
 
-def serve_http(host: RequestQueue, tool_set: ToolSet, listener: HttpListener, ready: Callable[[], None]) -> None:
-    """Until a signal comes."""
-    session, view = host.service.session, LiveView(host.service.session)
-    host.service.listeners.append(view.heard)
+def serve_http(queue: RequestQueue, tool_set: ToolSet, listener: HttpListener, ready: Callable[[], None]) -> None:
+    """Serve until a signal comes."""
+    session, view = queue.service.session, LiveView(queue.service.session)
+    queue.service.listeners.append(view.on_event)
     sessions = StreamableHTTPSessionManager(
-        mcp_server(host, tool_set), max_request_body_size=MAX_BODY_BYTES, max_sessions=_MOST_SESSIONS
+        mcp_server(queue, tool_set), max_request_body_size=MAX_BODY_BYTES, max_sessions=_MAX_SESSIONS
     )
-    routes = [Route("/mcp", StreamableHTTPASGIApp(sessions)), *rest_routes(host, listener.url), *live_routes(view)]
-    with contextlib.closing(listener), session.scope.while_idle(view.take):
-        listener.start(routes, lambda app: sessions.run(), host.client_left)
+    routes = [Route("/mcp", StreamableHTTPASGIApp(sessions)), *rest_routes(queue, listener.url), *live_routes(view)]
+    with contextlib.closing(listener), session.scope.while_idle(view.refresh):
+        listener.start(routes, lambda app: sessions.run(), queue.client_left)
         with announced(listener.port, listener.token):
             ready()
-            host.warm_up()
-            host.run()
+            queue.warm_up()
+            queue.run()

@@ -4,6 +4,7 @@ import contextlib
 import hmac
 import threading
 from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -30,53 +31,49 @@ def cancelled_on_disconnect(request: Request | None, cancelled: threading.Event)
         events.remove(cancelled)
 
 
+@dataclass
 class AuthMiddleware:
-    def __init__(
-        self,
-        app: ASGIApp,
-        port: int,
-        token: str,
-        public: Container[str],
-        left: Callable[[str], None] = lambda client: None,
-    ) -> None:
-        """The `public` paths hold nothing but the page's own files. `left` is told of an MCP session's end."""
-        self._app, self._token, self._public, self._left = app, token.encode(), public, left
-        self._hosts = {f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
+    app: ASGIApp
+    port: int
+    token: str
+    public: Container[str]  # paths that hold only the page's own files, and need no token
+    on_client_left: Callable[[str], None]  # called when an MCP session ends
 
-    def _objection(self, scope: Scope) -> Response | None:
-        headers = Headers(scope=scope)
+    def _check(self, scope: Scope) -> Response | None:
+        headers, allowed = Headers(scope=scope), (f"127.0.0.1:{self.port}", f"localhost:{self.port}")
         hosts, origins = headers.getlist("host"), headers.getlist("origin")
-        if len(hosts) != 1 or hosts[0].lower() not in self._hosts:
-            return refusal(421, tr("The Host header must be {host}.", host=min(self._hosts)))
+        if len(hosts) != 1 or hosts[0].lower() not in allowed:
+            return refusal(421, tr("The Host header must be {host}.", host=allowed[0]))
         if origins not in ([], [f"http://{hosts[0].lower()}"]):
             return refusal(403, tr("Requests from other origins are refused."))
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        has_token = scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode("latin-1"), self._token)
-        if not (has_token or (scope["path"] in self._public and scope["method"] in ("GET", "HEAD"))):
+        given = token.strip().encode("latin-1")
+        has_token = scheme.lower() == "bearer" and hmac.compare_digest(given, self.token.encode())
+        if not (has_token or (scope["path"] in self.public and scope["method"] in ("GET", "HEAD"))):
             return refusal(401, tr("Give the token in the header Authorization: Bearer TOKEN."))
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
-        if objection := self._objection(scope):
-            return await objection(scope, receive, send)
+            return await self.app(scope, receive, send)
+        if refused := self._check(scope):
+            return await refused(scope, receive, send)
         scope[_TO_CANCEL] = to_cancel = list[threading.Event]()
         status = 0
 
-        async def heard() -> Message:
+        async def watching_receive() -> Message:
             if (message := await receive())["type"] == "http.disconnect":
                 for event in to_cancel:
                     event.set()
             return message
 
-        async def told(message: Message) -> None:
+        async def watching_send(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
             await send(message)
 
-        await self._app(scope, heard, told)
+        await self.app(scope, watching_receive, watching_send)
         # A session's GET stays open for as long as its client lives.
         if (session := Headers(scope=scope).get("mcp-session-id")) and scope["method"] != "POST" and status == 200:
-            self._left(session)
+            self.on_client_left(session)
         return None

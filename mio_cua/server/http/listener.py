@@ -16,12 +16,12 @@ from mio_cua.core.errors import UsageError
 from mio_cua.server.http.auth import AuthMiddleware
 from mio_cua.server.live.routes import PUBLIC
 
-_START_S, _CLOSING_S = 10, 1
+_START_TIMEOUT_S, _CLOSING_S = 10, 1
 
 
 class HttpListener:
     def __init__(self, port: int, token: str | None = None) -> None:
-        """Takes the port at once; 0 is any free one."""
+        """Bind the port at once; 0 is any free one."""
         try:
             self._socket = socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -39,9 +39,9 @@ class HttpListener:
         self,
         routes: Sequence[BaseRoute],
         lifespan: Callable[[Any], AbstractAsyncContextManager[None]] | None = None,
-        left: Callable[[str], None] = lambda client: None,
+        on_client_left: Callable[[str], None] = lambda client: None,
     ) -> None:
-        app = AuthMiddleware(Starlette(routes=routes, lifespan=lifespan), self.port, self.token, PUBLIC, left)
+        app = AuthMiddleware(Starlette(routes=routes, lifespan=lifespan), self.port, self.token, PUBLIC, on_client_left)
         config = uvicorn.Config(
             app,
             log_config=None,
@@ -54,7 +54,7 @@ class HttpListener:
         server = uvicorn.Server(config)
         self._running = server, threading.Thread(target=server.run, args=([self._socket],), name="http", daemon=True)
         self._running[1].start()
-        CancelScope().until(lambda: server.started, _START_S)
+        CancelScope().until(lambda: server.started, _START_TIMEOUT_S)
 
     def close(self) -> None:
         if self._running:

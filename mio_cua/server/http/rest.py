@@ -42,14 +42,13 @@ def body_of(reply: Reply) -> dict[str, Any]:
     return {"isError": reply.status != "ok", "content": content_of(reply), "receipts": receipts}
 
 
-def rest_routes(host: RequestQueue, url: str) -> list[Route]:
+def rest_routes(queue: RequestQueue, url: str) -> list[Route]:
     async def call(http: HttpRequest) -> Response:
         try:
             args = json.loads(await _body(http) or "{}")
         except OverflowError:
-            return refusal(
-                413, tr("The arguments are larger than the limit of {limit} MiB.", limit=MAX_BODY_BYTES >> 20)
-            )
+            why = tr("The arguments are larger than the limit of {limit} MiB.", limit=MAX_BODY_BYTES >> 20)
+            return refusal(413, why)
         except (ValueError, RecursionError, ClientDisconnect) as error:
             return refusal(400, tr("The arguments must be a JSON object: {why}.", why=error))
         if not isinstance(args, dict):
@@ -57,21 +56,18 @@ def rest_routes(host: RequestQueue, url: str) -> list[Route]:
         request = Request(http.path_params["name"], args, folder=http.query_params.get("folder", ""))
         with cancelled_on_disconnect(http, request.cancelled):
             listening = asyncio.ensure_future(http.receive())
-            reply = await asyncio.wrap_future(host.submit(request))
+            reply = await asyncio.wrap_future(queue.submit(request))
         listening.cancel()
         return Response(json.dumps(body_of(reply)), HTTP_STATUS[reply.status], media_type="application/json")
 
     async def health(http: HttpRequest) -> Response:
-        return JSONResponse({"ok": True} | host.service.status())
+        return JSONResponse({"ok": True} | queue.service.status())
 
     async def description(http: HttpRequest) -> Response:
         return JSONResponse(openapi(url))
 
-    return [
-        Route("/tools/{name}", call, methods=["POST"]),
-        Route("/health", health),
-        Route("/openapi.json", description),
-    ]
+    tools = Route("/tools/{name}", call, methods=["POST"])
+    return [tools, Route("/health", health), Route("/openapi.json", description)]
 
 
 async def _body(http: HttpRequest) -> bytes:
@@ -104,13 +100,10 @@ def openapi(url: str) -> dict[str, Any]:
         for name in ALL_TOOLS
     }
     alive = {"200": {"description": "As mio_status", "content": _json({"type": "object"})}, "401": responses["401"]}
-    block = {
-        "type": "object",
-        "properties": {name: {"type": "string"} for name in ("type", "text", "mimeType", "data")},
-    }
+    parts = {name: {"type": "string"} for name in ("type", "text", "mimeType", "data")}
     fields = {
         "isError": {"type": "boolean"},
-        "content": {"type": "array", "items": block},
+        "content": {"type": "array", "items": {"type": "object", "properties": parts}},
         "receipts": {"type": "array", "items": flat_schema(Receipt, ("type", "enum", "required"))},
     }
     return {

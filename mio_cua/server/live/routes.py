@@ -60,14 +60,11 @@ def live_routes(view: LiveView) -> list[Route]:
         view.stop()
         return Response(status_code=204)
 
+    theme = files("mio_cua.records.report").joinpath("theme.css").read_text()
     return [
         fixed("/", _page(), "text/html"),
         fixed("/live.js", _file("live.js"), "text/javascript"),
-        fixed(
-            "/live.css",
-            files("mio_cua.records.report").joinpath("theme.css").read_text() + _file("live.css"),
-            "text/css",
-        ),
+        fixed("/live.css", theme + _file("live.css"), "text/css"),
         Route("/live/state", state),
         Route("/live/frame", frame),
         Route("/live/stop", stop, methods=["POST"]),

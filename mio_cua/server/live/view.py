@@ -19,41 +19,40 @@ from mio_cua.session.events import Acted, Event, Notice
 from mio_cua.session.session import Session
 from mio_cua.vision.images import Frame, to_png
 
-_GAP_S = 0.2
+_MIN_INTERVAL_S = 0.2
 _WATCHED_S = 2.0
-_MOST_LINES = 200
+_MAX_LINES = 200
 _LINE_CHARS = 400
 
 
 class LiveView:
     def __init__(self, session: Session) -> None:
-        self._session, self._image_redactor, self._painting = (
-            session,
-            ImageRedactor(session.settings, session.redactor),
-            threading.Lock(),
-        )
-        self._log: deque[dict[str, Any]] = deque(maxlen=_MOST_LINES)
+        self._session = session
+        self._image_redactor = ImageRedactor(session.settings, session.redactor)
+        self._redacting = threading.Lock()
+        self._log: deque[dict[str, Any]] = deque(maxlen=_MAX_LINES)
         self._numbers = itertools.count(1)
         self._frame: tuple[int, Frame] | None = None
         self._scene: tuple[int, Scene] = 0, Scene()
-        self._due, self.asked_at = 0.0, -math.inf
+        self._due = 0.0
+        self.asked_at = -math.inf
         self.result: Result | None = None
 
-    def heard(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if isinstance(event, Acted):
             receipt = event.receipt
-            told = receipt.explanation
             seconds = round(receipt.timings_ms.get("total", 0) / 1000, 1)
-            self._add(action=receipt.action, effect=receipt.effect, told=told, node=receipt.node_id, seconds=seconds)
+            self._add(receipt.action, receipt.effect, receipt.explanation, node=receipt.node_id, seconds=seconds)
         elif isinstance(event, Notice):
-            self._add(action=tr("Note:"), effect="note", told=event.text)
+            self._add(tr("Note:"), "note", event.text)
         self._due = 0
 
-    def _add(self, told: str, **facts: object) -> None:
-        self._log.append({"number": next(self._numbers), "told": told[:_LINE_CHARS], **facts})
+    def _add(self, action: str, effect: str, text: str, **facts: object) -> None:
+        line = {"action": action, "effect": effect, "told": text[:_LINE_CHARS]}
+        self._log.append({"number": next(self._numbers), **line, **facts})
 
-    def take(self) -> None:
-        """A chore for the Waiter. It costs nothing while nobody watches."""
+    def refresh(self) -> None:
+        """Capture a new frame if one is due. This idle callback costs nothing while nobody watches."""
         session, now = self._session, time.monotonic()
         if not session.is_open or now < self._due or now - self.asked_at > _WATCHED_S:
             return
@@ -63,11 +62,11 @@ class LiveView:
             frame = self._capture()
             if not (frame and self._frame and frame.same_as(self._frame[1])):
                 self._frame = (time.monotonic_ns(), frame) if frame else None
-        self._due = now + max(_GAP_S, 5 * (time.monotonic() - now))
+        self._due = now + max(_MIN_INTERVAL_S, 5 * (time.monotonic() - now))
 
     def _capture(self) -> Frame | None:
         session, runtime = self._session, self._session.runtime
-        if session.secrets:  # between two looks, one may show half typed
+        if session.secrets:  # between two observations, one may show half typed
             return runtime.observation.frame
         listed = runtime.observer.listing()
         if session.options.virtual:
@@ -78,7 +77,7 @@ class LiveView:
         self._session.scope.stop(tr("the live page"))
 
     def png(self) -> bytes | None:
-        with self._painting:
+        with self._redacting:
             return to_png(self._image_redactor.without_secrets(kept[1].image)) if (kept := self._frame) else None
 
     def state(self, after: int, scene_seen: int) -> dict[str, Any]:
@@ -90,7 +89,7 @@ class LiveView:
             if node.role not in CONTAINERS and "blocked" not in node.states
         ]
         return {
-            "status": result.status if result else "STOPPED" if by else "LIVE",
+            "status": result.status if result else ("STOPPED" if by else "LIVE"),
             "summary": result.summary if result else by and tr("Stopped by {by}.", by=by),
             "ended": bool(result),
             "window": scene.window.title if scene.window else "",

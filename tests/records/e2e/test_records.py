@@ -18,6 +18,7 @@ from support.offline import SCENARIOS, play, stored, written
 from support.process import COMMAND, ROOT, cli, eventually
 
 from mio_cua import Agent, AgentConfig
+from mio_cua.core.trace import TraceEvent
 from mio_cua.records.history import run_folders
 from mio_cua.records.reader import Run
 from mio_cua.records.report.page import write_page
@@ -191,3 +192,17 @@ def test_the_generators_from_the_command_line(rig):
     ended = cli("run", "--routine", "sum.yaml", "--simulate-scenario", SCENARIOS / "calculator.yaml", "--var", "a=9")
     assert (ended.returncode, 'with type "9*456"' in ended.stdout) == (1, True)
     assert cli("gen-scenario", "-o", "none.yaml").returncode == 2
+
+
+def test_the_trace_is_printed_and_shown_as_text_and_its_point_is_drawn(browser):
+    result = play(SCENARIOS / "calculator.yaml")
+    step = (run := stored(result)).steps[1]
+    x, y = run.scene(step.before).window.box.center
+    step.receipt.trace = [TraceEvent(at_ms=12.4, phase="point", message=EVIL, point=(x, y))]
+    (run.folder / "steps.jsonl").write_bytes("".join(f"{event.model_dump_json()}\n" for event in run.events).encode())
+    assert "12 ms  point    </script><img src=x onerror=alert(1)><!--\\u001b" in cli("replay", "last", "--full").stdout
+    assert "12 ms" not in cli("replay", "last").stdout
+    shown(browser, result, "#2")
+    assert "</script><img src=x onerror=alert(1)><!--\\u001b" in browser.text("#trace")
+    boxes = "[...document.querySelectorAll('.point')].map(p => p.getBBox())"
+    assert browser.value(f"{boxes}.map(b => [b.x + b.width / 2, b.y + b.height / 2])") == [[x + 0.5, y + 0.5]]

@@ -87,3 +87,9 @@ def test_a_bad_line_starts_nothing_and_a_shared_desktop_takes_one_task_at_a_time
 def test_smoke_tasks_side_by_side(home):
     done = cli("smoke", ROOT / "smoke", "--only", "editor,calculator", "--workers", 2, "--junit", "out.xml")
     assert "2 passed, 0 failed" in done.stdout and 'tests="2"' in (home / "out.xml").read_text(), done.stderr
+
+
+def test_verbose_shows_the_trace_of_a_worker(home):
+    write_tasks(home, {"id": "sum", "instruction": 'open calculator; click "7"'})
+    done = cli("batch", "tasks.jsonl", "-v")
+    assert ("mio_cua.trace [sum] point: " in done.stderr, "point: " in done.stdout) == (True, False), done.stderr
