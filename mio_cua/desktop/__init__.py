@@ -1,1 +1,1 @@
-"""The Desktop interface and its backends. All calls to a window system are here."""
+"""The desktop backends. All calls to a window system are here."""

@@ -12,7 +12,7 @@ _KNOWN = ("desktop", "documents", "downloads", "music", "pictures", "videos")
 
 
 def known_folders() -> dict[str, Path]:
-    """Desktop, Documents and the like, by lower-case name, wherever the system has moved them."""
+    """Return Desktop, Documents and the like, by lower-case name, wherever the system has moved them."""
     if sys.platform == "win32":
         from mio_cua.desktop.windows.folders import redirected_folders
 
@@ -24,17 +24,14 @@ def known_folders() -> dict[str, Path]:
 
 
 def is_hidden(path: Path) -> bool:
-    """By its name, or by the file system's flag."""
     if path.name.startswith("."):
         return True
     try:
         status = path.stat()
     except OSError:
         return False
-    return bool(
-        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
-        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
-    )
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN or flags & stat.UF_HIDDEN)
 
 
 @dataclass(frozen=True)

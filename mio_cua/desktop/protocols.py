@@ -119,8 +119,6 @@ class WindowDriver(ABC):
 
 
 class SystemServices(ABC):
-    """These operations concern no particular window."""
-
     @abstractmethod
     def monitors(self) -> list[Monitor]: ...
 
@@ -151,7 +149,7 @@ class SystemServices(ABC):
         return None
 
     def notify(self, title: str, message: str) -> bool:
-        """Show a notification, and return whether that worked."""
+        """Return whether the notification was shown."""
         return False
 
     def processes(self) -> list[psutil.Process]:
@@ -185,11 +183,11 @@ class Desktop(SystemServices):
         self._exits = contextlib.ExitStack()
 
     def missing_abilities(self) -> list[str]:
-        has = {"real input": not isinstance(self.pointer, NoPointer), "background input": self.background.pointer}
-        return [name for name, part in (has | {"workspaces": self.workspaces}).items() if not part]
+        parts = {"input": self.pointer, "background input": self.background.pointer, "workspaces": self.workspaces}
+        return [name for name, part in parts.items() if isinstance(part, NoPointer | None)]
 
     def driver_for(self, window: Window | None) -> WindowDriver:
-        return next((driver for driver in self.drivers[1:] if window and driver.owns(window)), self.drivers[0])
+        return next((driver for driver in self.drivers if window and driver.owns(window)), self.drivers[0])
 
     def windows(self) -> list[Window]:
         return [window for driver in self.drivers for window in driver.windows()]

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
@@ -12,7 +12,7 @@ from mio_cua.desktop.browser.input import TabInput
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.page_tree import PageTree
 from mio_cua.desktop.browser.session import Blocked
-from mio_cua.desktop.browser.tab import TAB, Tab
+from mio_cua.desktop.browser.tab import TAB
 from mio_cua.desktop.browser.tabs import Tabs
 from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.protocols import CaptureError, Desktop, WindowChanged, WindowDriver
@@ -20,13 +20,11 @@ from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element, Window
 from mio_cua.vision.images import Frame
 
-_CAPTURE_ATTEMPTS, _RETRY_S = 4, 0.1  # a page that is being replaced answers with errors for a moment
-
 
 def add_tabs(desktop: Desktop, scope: CancelScope, vet_file: Callable[[str], Path]) -> None:
     tabs = desktop.launcher.tabs = Tabs(scope, vet_file)
     desktop.drivers = [*desktop.drivers, TabDriver(tabs, desktop.drivers[0], scope)]
-    desktop.tree = _TreeRouter(desktop.tree, _TabTree(tabs))
+    desktop.tree = cast(TreeAccess, _TreeRouter(desktop.tree, _TabTree(tabs)))
     desktop.on_close(tabs.close)
 
 
@@ -50,7 +48,8 @@ class TabDriver(WindowDriver):
     def news(self) -> list[str]:
         return self._tabs.news()
 
-    def capture(self, window: Window, attempts: int = _CAPTURE_ATTEMPTS) -> Frame:
+    def capture(self, window: Window, attempts: int = 4) -> Frame:
+        """Capture with retries: a page that is being replaced answers with errors for a moment."""
         tab = self._tabs.tab_of(window)
         try:
             return tab.capture(window)
@@ -59,7 +58,7 @@ class TabDriver(WindowDriver):
         except ActionError as error:
             if attempts == 1 or not isinstance(error, Refused):
                 raise CaptureError("{why}", why=error) from None
-        self._scope.sleep(_RETRY_S)
+        self._scope.sleep(0.1)
         return self.capture(window, attempts - 1)
 
     def check_operable(self, window: Window) -> None:
@@ -101,15 +100,15 @@ class _TabTree(TreeAccess):
         self._elements: Sequence[Element] = ()  # reused while a dialog blocks the page
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
-        return self._read(surfaces, lambda tab: PageTree(tab, out_of_view))
+        return self._read(surfaces, out_of_view)
 
     def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        return self._read(surfaces, lambda tab: PageTree(tab, False, self._last, changed))
+        return self._read(surfaces, False, self._last, changed)
 
-    def _read(self, surfaces: Sequence[Window], new_reader: Callable[[Tab], PageTree]) -> Tree:
+    def _read(self, surfaces: Sequence[Window], *options: Any) -> Tree:
         try:
             tab = self._tabs.tab_of(surfaces[0])
-            page = self._page(new_reader(tab))
+            page = self._page(PageTree(tab, *options))
         except ActionError as error:
             return Tree(problem=str(error))
         bar = Element(f"{tab.id}/toolbar", "toolbar", "", tab.toolbar.box, tab.id)
@@ -157,26 +156,17 @@ class _TabTree(TreeAccess):
         return FieldState(any(item["name"] == "focused" and item["value"]["value"] for item in properties))
 
 
-def _routed(method: str) -> Any:
-    """Return a method that calls the tree which owns its first argument, a ref or a list of surfaces."""
-
-    def call(router: "_TreeRouter", target: str | Sequence[Window], *args: object, **kwargs: object) -> object:
-        ids = [target] if isinstance(target, str) else [surface.id for surface in target]
-        tree = router.tabs if ids and ids[0].startswith(TAB) else router.native
-        return getattr(tree, method)(target, *args, **kwargs)
-
-    return call
-
-
 @dataclass
-class _TreeRouter(TreeAccess):
+class _TreeRouter:
+    """Passes each TreeAccess call to the tree that owns its first argument, a ref or a list of surfaces."""
+
     native: TreeAccess
     tabs: TreeAccess
 
-    read, read_changed, value = map(_routed, ("read", "read_changed", "value"))
-    invoke, insert_text, scroll, reveal = map(_routed, ("invoke", "insert_text", "scroll", "reveal"))
-    hit_test, field_state = map(_routed, ("hit_test", "field_state"))
-    select_text, replace_text = map(_routed, ("select_text", "replace_text"))
+    def __getattr__(self, method: str) -> Callable[..., object]:
+        def call(*args: Any, **kwargs: Any) -> object:
+            target = args[0] if args and args[0] else ""
+            is_tab = (target if isinstance(target, str) else target[0].id).startswith(TAB)
+            return getattr(self.tabs if is_tab else self.native, method)(*args, **kwargs)
 
-    def problem(self) -> str:
-        return self.native.problem()
+        return call

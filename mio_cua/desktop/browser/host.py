@@ -17,7 +17,7 @@ from mio_cua.desktop.common.processes import program_name
 
 MAX_TO_BROWSER = 1 << 20  # a longer message would make the browser close the port
 _LENGTH = struct.Struct("=I")
-_GO_BETWEENS = ("cmd", "python", "mio-cua")
+_LAUNCHERS = ("cmd", "python", "mio-cua")
 
 
 class _Relay:
@@ -29,42 +29,41 @@ class _Relay:
         for number in itertools.count(1):
             with contextlib.suppress(AuthenticationError, EOFError, ConnectionError):
                 self._clients[number] = listener.accept()
-                threading.Thread(target=self._hear, args=(number,), daemon=True).start()
+                threading.Thread(target=self._serve_client, args=(number,), daemon=True).start()
 
-    def _hear(self, number: int) -> None:
+    def _serve_client(self, number: int) -> None:
         with contextlib.suppress(EOFError, OSError, ValueError):
             while True:
-                self._send(json.loads(self._clients[number].recv_bytes()) | {"client": number})
+                self._send_to_browser(json.loads(self._clients[number].recv_bytes()) | {"client": number})
         with self._to_clients:
             self._clients.pop(number).close()
-        self._send({"client": number, "op": "release"})
+        self._send_to_browser({"client": number, "op": "release"})
 
-    def _send(self, message: dict[str, Any]) -> None:
+    def _send_to_browser(self, message: dict[str, Any]) -> None:
         if len(data := json.dumps(message).encode()) > MAX_TO_BROWSER:
-            self._pass_on(
-                json.dumps({"client": message["client"], "id": message.get("id"), "error": "too large"}).encode()
-            )
+            error = {"client": message["client"], "id": message.get("id"), "error": "too large"}
+            self._send_to_clients(json.dumps(error).encode())
             return
         with self._to_browser:
             sys.stdout.buffer.write(_LENGTH.pack(len(data)) + data)
             sys.stdout.buffer.flush()
 
-    def _pass_on(self, data: bytes) -> None:
-        meant = json.loads(data).get("client")
+    def _send_to_clients(self, data: bytes) -> None:
+        recipient = json.loads(data).get("client")
         with self._to_clients:
             for number, client in list(self._clients.items()):
-                if meant in (None, number):
+                if recipient in (None, number):
                     with contextlib.suppress(OSError):
                         client.send_bytes(data)
 
     def run(self) -> None:
         while len(header := sys.stdin.buffer.read(_LENGTH.size)) == _LENGTH.size:
-            self._pass_on(sys.stdin.buffer.read(*_LENGTH.unpack(header)))
+            self._send_to_clients(sys.stdin.buffer.read(*_LENGTH.unpack(header)))
 
 
 def main() -> None:
-    above = (parent.pid for parent in psutil.Process().parents())
-    with listening(next((pid for pid in above if not program_name(pid).startswith(_GO_BETWEENS)), 0)) as listener:
+    parents = (parent.pid for parent in psutil.Process().parents())
+    with listening(next((pid for pid in parents if not program_name(pid).startswith(_LAUNCHERS)), 0)) as listener:
         relay = _Relay()
         threading.Thread(target=relay.accept, args=(listener,), daemon=True).start()
         relay.run()

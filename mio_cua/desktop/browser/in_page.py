@@ -1,4 +1,4 @@
-"""The few things that are asked of a page by script. They run in a world of our own, which the page can't alter."""
+"""The few scripts that we run in a page. They run in an isolated world, which the page can't alter."""
 
 import contextlib
 from collections.abc import Iterator
@@ -39,16 +39,14 @@ def _frames(tree: Facts) -> Iterator[str]:
 
 
 def _in_each_frame(session: DebuggerSession, script: str) -> Iterator[tuple[str | None, Facts]]:
-    """The main frame first. A frame may go at any moment."""
+    """Run a script in each frame, the main one first. A frame may disappear at any moment."""
     for process in (None, *(own for own, _ in session.frames.values())):
         with contextlib.suppress(Refused):
             for frame in _frames(session.call("Page.getFrameTree", process)["frameTree"]):
                 with contextlib.suppress(Refused):
                     world = session.call("Page.createIsolatedWorld", process, frameId=frame, worldName="mio-cua")
-                    found = session.call(
-                        "Runtime.evaluate", process, expression=script, contextId=world["executionContextId"]
-                    )
-                    yield process, found["result"]
+                    params = {"expression": script, "contextId": world["executionContextId"]}
+                    yield process, session.call("Runtime.evaluate", process, **params)["result"]
 
 
 def _call_on(session: DebuggerSession, process: str | None, object_id: str, function: str, *arguments: Any) -> Any:
@@ -58,7 +56,7 @@ def _call_on(session: DebuggerSession, process: str | None, object_id: str, func
 
 
 def opened_select(session: DebuggerSession, by_click: bool) -> SelectElementState | None:
-    """The drop-down that the last input opened, or would have opened in a tab that is shown."""
+    """Return the drop-down that the last input opened, or would have opened in a tab that is shown."""
     script = _FOCUSED_SELECT % ('":hover"' if by_click else '"*"')
     for number, (process, found) in enumerate(_in_each_frame(session, script)):
         if found.get("subtype") == "node":
@@ -74,5 +72,5 @@ def choose(session: DebuggerSession, select: SelectElementState, index: int) -> 
 
 
 def keep_context_menu_shut(session: DebuggerSession) -> None:
-    """The browser's own, which would take the person's pointer."""
+    """Suppress the browser's context menu, which would take the person's pointer."""
     list(_in_each_frame(session, _NO_MENU))

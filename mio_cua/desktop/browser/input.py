@@ -8,7 +8,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord
 from mio_cua.desktop.browser.in_page import keep_context_menu_shut
-from mio_cua.desktop.browser.session import Facts
+from mio_cua.desktop.browser.session import Facts, InputEvent
 from mio_cua.desktop.browser.sheets import Sheet
 from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.common.background import Background
@@ -18,8 +18,8 @@ from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
 TabOf = Callable[[Window], Tab]
-_NOTCH, _ROWS_A_NOTCH = 100, 3
-_WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_NOTCH, _ROWS_PER_NOTCH = 100, 3
+_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _BUTTONS = {"left": 1, "right": 2, "middle": 4}
 _SHORTCUT = "win" if sys.platform == "darwin" else "ctrl"
 _MODIFIERS = {"alt": 1, "ctrl": 2, "win": 4, "shift": 8}
@@ -32,17 +32,15 @@ _NAMED = {
     "right": ("ArrowRight", 39), "down": ("ArrowDown", 40),
     **{f"f{number}": (f"F{number}", 111 + number) for number in range(1, 25)},
 }  # fmt: skip
-# On macOS it is the application's menu that does these.
+# On macOS the application's menu handles these shortcuts.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "down": "moveToEndOfDocument"}
 _HISTORY = {"alt+left": -1, "alt+right": 1, "f5": 0, "ctrl+r": 0}
 
 
 def _sheet_for(tab: Tab, window: Window) -> Sheet | None:
-    """Raises ActionError if a sheet has come or gone since the window was chosen."""
+    """Return the open sheet. Raise ActionError if one has opened or closed since the window was chosen."""
     sheet = tab.sheet
-    if window.id == (tab.surface_of(sheet) if sheet else tab.id) or (
-        sheet and sheet.kind == "popup" and window.id == tab.id
-    ):
+    if (sheet and window.id == tab.surface_of(sheet)) or (window.id == tab.id and (not sheet or sheet.kind == "popup")):
         return sheet
     raise ActionError("Another window covers the target.")
 
@@ -50,12 +48,12 @@ def _sheet_for(tab: Tab, window: Window) -> Sheet | None:
 class TabPointer(Pointer):
     def __init__(self, tab_of: TabOf, scope: CancelScope, wait_idle: WaitIdle) -> None:
         super().__init__(scope, wait_idle)
-        self._tab_of, self._at, self._count = tab_of, (0, 0), 0
+        self._tab_of, self._at, self._clicks = tab_of, (0, 0), 0
         self._down: Button | None = None
         self._is_dragging = False
 
     def hover(self, window: Window, point: Point) -> None:
-        self._tab, self._window, self._count = self._tab_of(window), window, 0
+        self._tab, self._clicks = self._tab_of(window), 0
         self.move(point)
 
     def _sheet(self) -> Sheet | None:
@@ -67,27 +65,20 @@ class TabPointer(Pointer):
         _sheet_for(self._tab, window)
         yield
 
-    def _mouse(self, kind: str, **more: object) -> tuple[str, Facts]:
-        state = {
-            "modifiers": self._tab.modifiers,
-            "buttons": _BUTTONS.get(self._down or "", 0),
-            "button": self._down or "none",
-        }
-        return "Input.dispatchMouseEvent", {"type": kind, **self._tab.in_css(self._at), **state, **more}
+    def _mouse(self, kind: str, **more: object) -> InputEvent:
+        held = {"buttons": _BUTTONS.get(self._down or "", 0), "button": self._down or "none"}
+        return self._event("Input.dispatchMouseEvent", kind, held | more)
 
-    def _drag(self, kind: str) -> tuple[str, Facts]:
-        tab = self._tab
-        return "Input.dispatchDragEvent", {
-            "type": kind,
-            **tab.in_css(self._at),
-            "data": tab.session.dragged,
-            "modifiers": tab.modifiers,
-        }
+    def _drag(self, kind: str) -> InputEvent:
+        return self._event("Input.dispatchDragEvent", kind, {"data": self._tab.session.dragged})
+
+    def _event(self, method: str, kind: str, params: Facts) -> InputEvent:
+        return method, {"type": kind, **self._tab.in_css(self._at), "modifiers": self._tab.modifiers, **params}
 
     def move(self, point: Point) -> None:
         self._at, session = point, self._tab.session
         if self._down and session.dragged:  # the page has started a drag and drop, which the system would take over
-            session.send_input(*map(self._drag, ["dragEnter"] * (not self._is_dragging) + ["dragOver"]))
+            session.send_input(*map(self._drag, ["dragOver"] if self._is_dragging else ["dragEnter", "dragOver"]))
             self._is_dragging = True
         elif not self._sheet():
             session.send_input(self._mouse("mouseMoved"))
@@ -103,28 +94,28 @@ class TabPointer(Pointer):
         if button == "left" and downs == (True, False):
             tab.show_drop_down(self._at, by_click=True)
 
-    def _press(self, button: Button) -> list[tuple[str, Facts]]:
+    def _press(self, button: Button) -> list[InputEvent]:
         tab = self._tab
         tab.toolbar.leave()
         if button == "right":
             keep_context_menu_shut(tab.session)
-        self._down, self._count, self._is_dragging, tab.session.dragged = button, self._count + 1, False, None
-        return [("Input.setInterceptDrags", {"enabled": True}), self._mouse("mousePressed", clickCount=self._count)]
+        self._down, self._clicks, self._is_dragging, tab.session.dragged = button, self._clicks + 1, False, None
+        return [("Input.setInterceptDrags", {"enabled": True}), self._mouse("mousePressed", clickCount=self._clicks)]
 
-    def _release(self, button: Button) -> list[tuple[str, Facts]]:
+    def _release(self, button: Button) -> list[InputEvent]:
         if not self._down:
             return []
         self._down, dropped = None, self._is_dragging and not self._scope.ended
         if self._tab.session.dragged:
             last = self._drag("drop" if dropped else "dragCancel")
         else:
-            last = self._mouse("mouseReleased", button=button, clickCount=max(1, self._count))
+            last = self._mouse("mouseReleased", button=button, clickCount=max(1, self._clicks))
         return [last, ("Input.setInterceptDrags", {"enabled": False})]
 
     def _wheel(self, direction: Direction) -> None:
-        across, down = _WAYS[direction]
+        across, down = _DIRECTIONS[direction]
         if sheet := self._sheet():
-            sheet.scroll(down * _ROWS_A_NOTCH)
+            sheet.scroll(down * _ROWS_PER_NOTCH)
         else:
             step = _NOTCH / self._tab.scale
             self._tab.session.send_input(self._mouse("mouseWheel", deltaX=across * step, deltaY=down * step))
@@ -175,31 +166,29 @@ class TabKeyboard(Keyboard):
         return 0  # each key is answered before the next is sent
 
 
-def _key(tab: Tab, name: str, down: bool) -> tuple[str, Facts]:
-    """The event; a modifier's also changes those of the tab."""
+def _key(tab: Tab, name: str, down: bool) -> InputEvent:
+    """Return a key's event. For a modifier, also update the tab's held modifiers."""
     name = _SHORTCUT if name == "cmd" else name
     if len(name) > 1 and name not in _NAMED:
         raise ActionError("This keyboard layout can't press {keys}.", keys=name)
     tab.modifiers = tab.modifiers | _MODIFIERS.get(name, 0) if down else tab.modifiers & ~_MODIFIERS.get(name, 0)
     plain = name.isascii() and name.isalnum()
-    key, code = _NAMED.get(name) or (name, ord(name.upper()) if plain else SIGN_CODES.get(name, 32 * (name == " ")))
+    sign_code = 32 if name == " " else SIGN_CODES.get(name, 0)
+    key, code = _NAMED.get(name) or (name, ord(name.upper()) if plain else sign_code)
     key = key.upper() if len(key) == 1 and tab.modifiers == _MODIFIERS["shift"] else key
-    place = {" ": "Space"}.get(key) or (
-        key if len(key) > 1 else f"{'Digit' if key.isdigit() else 'Key'}{key.upper()}" * plain
-    )
-    text = {"Enter": "\r"}.get(key, key * (len(key) == 1)) * (down and not tab.modifiers & ~_MODIFIERS["shift"])
-    if len(text.encode("utf-16-le")) > 2:  # an emoji is no key
+    if len(key) > 1:
+        physical, text = f"{key}Left" if name in _MODIFIERS else key, "\r" if key == "Enter" else ""
+    elif plain and key != " ":
+        physical, text = f"Digit{key}" if key.isdigit() else f"Key{key.upper()}", key
+    else:
+        physical, text = "Space" if key == " " else "", key
+    text = text if down and not tab.modifiers & ~_MODIFIERS["shift"] else ""
+    if len(text.encode("utf-16-le")) > 2:  # an emoji is not a key
         return "Input.insertText", {"text": text}
-    kind = "keyUp" if not down else "keyDown" if text else "rawKeyDown"
-    facts = {
-        "type": kind,
-        "key": key,
-        "code": place + "Left" * (name in _MODIFIERS),
-        "windowsVirtualKeyCode": code,
-        "text": text,
-    }
+    kind = "keyDown" if text else "rawKeyDown"
+    params = {"type": kind if down else "keyUp", "key": key, "code": physical, "windowsVirtualKeyCode": code}
     commands = [_MAC_COMMANDS[name]] if down and tab.modifiers == _MODIFIERS["win"] and name in _MAC_COMMANDS else []
-    return "Input.dispatchKeyEvent", facts | {"modifiers": tab.modifiers, "commands": commands}
+    return "Input.dispatchKeyEvent", params | {"text": text, "modifiers": tab.modifiers, "commands": commands}
 
 
 class TabInput(Background):

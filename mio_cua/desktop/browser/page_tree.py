@@ -1,12 +1,12 @@
 """Reads the accessibility tree of a page and its frames."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Facts
-from mio_cua.desktop.browser.snapshot import STYLES, Document
 from mio_cua.desktop.browser.tab import Tab
 from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Hit, Tree
 from mio_cua.desktop.common.tree_shape import Branch, shape
@@ -38,6 +38,64 @@ _STATES: tuple[State, ...] = ("focused", "disabled", "selected", "expanded", "re
 _SOME, _MUCH = 2, 2000  # nodes out of view
 _SINGLE_NODE_COST = 5  # a request for one node costs as much as this many nodes of a whole tree
 _MIN_SIZE = 3  # pixels
+_INSETS = [f"{part}-{side}{end}" for side in ("left", "top") for part, end in (("border", "-width"), ("padding", ""))]
+_STYLES = ["position", "overflow-x", "overflow-y", *_INSETS]
+
+
+class Document:
+    """Holds one frame's layout from the DOM snapshot. A node is an index into that."""
+
+    def __init__(self, facts: Facts, strings: Sequence[str]) -> None:
+        self._strings, self._nodes, self._layout = strings, facts["nodes"], facts["layout"]
+        self.frame = strings[facts["frameId"]]
+        self.scroll = facts.get("scrollOffsetX", 0), facts.get("scrollOffsetY", 0)
+        self.backend_ids: list[int] = self._nodes["backendNodeId"]
+        self._laid_out = {node: index for index, node in reversed(list(enumerate(self._layout["nodeIndex"])))}
+        inner = self._nodes["contentDocumentIndex"]
+        self.inner_documents: dict[int, int] = dict(zip(inner["index"], inner["value"], strict=True))
+        self.clickable = set(self._nodes.get("isClickable", {}).get("index", ()))
+        self.children: dict[int, list[int]] = defaultdict(list)
+        for node, parent in enumerate(self._nodes["parentIndex"]):
+            self.children[parent].append(node)
+
+    def __len__(self) -> int:
+        return len(self._laid_out)
+
+    def path_up(self, node: int) -> Iterator[int]:
+        while node >= 0:
+            yield node
+            node = self._nodes["parentIndex"][node]
+
+    def tag(self, node: int) -> str:
+        return str(self._strings[self._nodes["nodeName"][node]]).upper()
+
+    def attribute(self, node: int, name: str) -> str:
+        given = [self._strings[index] if index >= 0 else "" for index in self._nodes["attributes"][node]]
+        return str(dict(zip(given[::2], given[1::2], strict=True)).get(name, ""))
+
+    def box(self, node: int) -> Box | None:
+        """Return the box in the frame's viewport, in screenshot pixels."""
+        if (index := self._laid_out.get(node)) is None:
+            return None
+        left, top, width, height = self._layout["bounds"][index]
+        left, top = (left - self.scroll[0], top - self.scroll[1]) if node else (0, 0)
+        return Box(round(left), round(top), round(width), round(height))
+
+    def style(self, node: int) -> dict[str, str]:
+        """Return an element's computed style. A text node has none of its own."""
+        is_element = self._nodes["nodeType"][node] == 1 and node in self._laid_out
+        indexes = self._layout["styles"][self._laid_out[node]] if is_element else ()
+        return {name: self._strings[index] for name, index in zip(_STYLES, indexes, strict=False)}
+
+    def scrolls(self, node: int) -> bool:
+        whole, shown = (self._layout[name][self._laid_out[node]] for name in ("scrollRects", "clientRects"))
+        return bool(whole and shown) and (whole[2] > shown[2] + 1 or whole[3] > shown[3] + 1)
+
+    def inset(self, node: int, scale: float) -> tuple[int, int]:
+        """Return the offset of a frame's content from its element's corner."""
+        lengths = map(self.style(node).get, _INSETS)
+        sizes = [float(size[:-2]) if size and size.endswith("px") and "(" not in size else 0 for size in lengths]
+        return round(sum(sizes[:2]) * scale), round(sum(sizes[2:]) * scale)
 
 
 @dataclass
@@ -71,15 +129,14 @@ class PageTree:
         return Tree(elements, self._count > MOST_OBJECTS, "", self._left_out > _MUCH, self._left_out > _SOME)
 
     def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
-        session, owners = self._session, dict[int, str]()
-        snapshot = session.call("DOMSnapshot.captureSnapshot", process, computedStyles=STYLES, includeDOMRects=True)
+        session = self._session
+        snapshot = session.call("DOMSnapshot.captureSnapshot", process, computedStyles=_STYLES, includeDOMRects=True)
         inner = [(frame, own) for frame, (own, parent) in session.frames.items() if parent == process]
         requests = [session.post("DOM.getFrameOwner", process, frameId=frame) for frame, _ in inner]
         for (_, own), answer in zip(inner, session.results(requests), strict=True):
             with contextlib.suppress(Refused):
-                owners[answer.result()["backendNodeId"]] = own
+                self._owners[process, answer.result()["backendNodeId"]] = own
         documents = [Document(facts, snapshot["strings"]) for facts in snapshot["documents"]]
-        self._owners |= {(process, backend_id): own for backend_id, own in owners.items()}
 
         def branches_of(document: Document, corner: Point, clip: Box) -> list[Branch]:
             self._frames.setdefault(process, []).append((document, corner))
@@ -89,11 +146,12 @@ class PageTree:
             def branches(part: _LayoutNode) -> list[Branch]:
                 backend_id = document.backend_ids[part.node]
                 below = [b for child in part.children for b in branches(child)]
-                if part.shown.area and (part.node in document.inner_documents or backend_id in owners):
+                inner_process = self._owners.get((process, backend_id))
+                if part.shown.area and (inner_process or part.node in document.inner_documents):
                     within = part.box.moved(*document.inset(part.node, self.tab.scale)).corner
                     with contextlib.suppress(Refused):  # the frame has gone
-                        if backend_id in owners:
-                            return self._process(owners[backend_id], within, part.shown)
+                        if inner_process:
+                            return self._process(inner_process, within, part.shown)
                         return branches_of(documents[document.inner_documents[part.node]], within, part.shown)
                 if not (element := self._element(document, part, facts.get(backend_id, {}))):
                     return below

@@ -1,4 +1,4 @@
-"""Copies the extension, and tells the browsers of the native host; and undoes that. All for this user alone."""
+"""Installs and removes the extension and its native messaging host, for this user alone."""
 
 import base64
 import contextlib
@@ -14,24 +14,24 @@ import platformdirs
 
 from mio_cua.desktop.browser.channel import browser_folder
 
+if sys.platform == "win32":
+    import winreg
+
 HOST = "mio_cua.browser"
 _PACKED = Path(__file__).with_name("extension")
 _PROFILES = {
     "linux": ("google-chrome", "chromium", "microsoft-edge"),
     "darwin": ("Google/Chrome", "Chromium", "Microsoft Edge"),
 }
-_KEYS = [
-    rf"Software\{maker}\NativeMessagingHosts\{HOST}" for maker in (r"Google\Chrome", "Chromium", r"Microsoft\Edge")
-]
+_KEYS = [rf"Software\{app}\NativeMessagingHosts\{HOST}" for app in (r"Google\Chrome", "Chromium", r"Microsoft\Edge")]
 
 
 def packed_manifest() -> dict[str, Any]:
-    manifest: dict[str, Any] = json.loads((_PACKED / "manifest.json").read_bytes())
-    return manifest
+    return dict(json.loads((_PACKED / "manifest.json").read_bytes()))
 
 
 def extension_id() -> str:
-    """It follows from the public key in the manifest, so it is the same in any folder."""
+    """Derive the id from the manifest's public key, so it is the same in any folder."""
     digest = hashlib.sha256(base64.b64decode(packed_manifest()["key"])).hexdigest()
     return "".join(chr(ord("a") + int(digit, 16)) for digit in digest[:32])
 
@@ -44,19 +44,17 @@ def host_manifest() -> Path:
     return browser_folder() / f"{HOST}.json"
 
 
-def _more_file() -> Path:
+def _profiles_file() -> Path:
     return browser_folder() / "profiles.json"
 
 
 def places(more: Sequence[Path] = ()) -> list[str]:
-    """Registry keys on Windows; elsewhere files, also in the user data folders `more` and those named earlier."""
+    """Return registry keys on Windows; elsewhere files, also in the user data folders `more` and earlier ones."""
     if sys.platform == "win32":
         return _KEYS
-    earlier = map(Path, json.loads(_more_file().read_bytes())) if _more_file().exists() else ()
-    settings = (
-        Path.home() / "Library/Application Support" if sys.platform == "darwin" else platformdirs.user_config_path()
-    )
-    profiles = [*(settings / name for name in _PROFILES[sys.platform]), *earlier, *more]
+    earlier = map(Path, json.loads(_profiles_file().read_bytes())) if _profiles_file().exists() else ()
+    base = Path.home() / "Library/Application Support" if sys.platform == "darwin" else platformdirs.user_config_path()
+    profiles = [*(base / name for name in _PROFILES[sys.platform]), *earlier, *more]
     return list(dict.fromkeys(str(profile / "NativeMessagingHosts" / f"{HOST}.json") for profile in profiles))
 
 
@@ -68,13 +66,11 @@ def register(program: str, more: Sequence[Path] = ()) -> None:
     text = json.dumps(facts | {"allowed_origins": [f"chrome-extension://{extension_id()}/"]}, indent=2)
     host_manifest().write_text(text)
     if sys.platform == "win32":
-        import winreg
-
         for key in _KEYS:
             winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, str(host_manifest()))
     else:
         files = [Path(place) for place in places(more)]
-        _more_file().write_text(json.dumps([str(file.parent.parent) for file in files]))
+        _profiles_file().write_text(json.dumps([str(file.parent.parent) for file in files]))
         for file in files:
             file.parent.mkdir(0o700, parents=True, exist_ok=True)
             file.write_text(text)
@@ -83,8 +79,6 @@ def register(program: str, more: Sequence[Path] = ()) -> None:
 def registered_program(place: str) -> str | None:
     with contextlib.suppress(OSError, ValueError, KeyError):
         if sys.platform == "win32":
-            import winreg
-
             place = winreg.QueryValue(winreg.HKEY_CURRENT_USER, place)
         return str(json.loads(Path(place).read_bytes())["path"])
     return None
@@ -93,13 +87,11 @@ def registered_program(place: str) -> str | None:
 def unregister() -> None:
     for place in places():
         if sys.platform == "win32":
-            import winreg
-
             with contextlib.suppress(FileNotFoundError):
                 winreg.DeleteKey(winreg.HKEY_CURRENT_USER, place)
         else:
             Path(place).unlink(missing_ok=True)
-            with contextlib.suppress(OSError):  # they hold more
+            with contextlib.suppress(OSError):  # not empty
                 Path(place).parent.rmdir()
                 Path(place).parent.parent.rmdir()
     if browser_folder().exists():

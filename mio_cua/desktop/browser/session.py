@@ -1,5 +1,6 @@
-"""The debugger's session in one tab, and what its events have told. Events come on the link's thread."""
+"""The debugger's session in one tab, and the state that its events report. Events arrive on the link's thread."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import Any
@@ -9,21 +10,19 @@ from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.desktop.browser.link import ANSWER_S, Link, Refused, lost
 
 Facts = dict[str, Any]
-_INPUT_S = 3.0
+InputEvent = tuple[str, Facts]  # a debugger method and its parameters
+_INPUT_TIMEOUT_S = 3.0
+_PAGE_GONE = re.compile("(?i)detached while|navigated or closed|target closed")
 # A tab that is not shown is drawn only for a screencast, and takes input only if it believes that it has the focus.
 _IN_THE_TAB: dict[str, Facts] = {
     "Emulation.setFocusEmulationEnabled": {"enabled": True},
     "Page.startScreencast": {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16},
 }
+_FRAMES_ONLY = {"flatten": True, "filter": [{"type": "iframe"}]}
 _IN_EACH_PROCESS: dict[str, Facts] = {
     "Page.enable": {},
     "Page.setInterceptFileChooserDialog": {"enabled": True},
-    "Target.setAutoAttach": {
-        "autoAttach": True,
-        "waitForDebuggerOnStart": False,
-        "flatten": True,
-        "filter": [{"type": "iframe"}],
-    },
+    "Target.setAutoAttach": {"autoAttach": True, "waitForDebuggerOnStart": False, **_FRAMES_ONLY},
 }
 
 
@@ -34,8 +33,8 @@ class Blocked(ActionError):
 class DebuggerSession:
     def __init__(self, link: Link, tab: int, scope: CancelScope) -> None:
         self.link, self.tab, self._scope = link, tab, scope
-        self.pages = 0  # the documents that the tab has shown
-        self.fresh_until = 0.0  # till then the last picture stands, if nothing more is sent
+        self.pages = 0  # counts the documents that the tab has shown
+        self.fresh_until = 0.0  # the last screenshot is reused until then, if nothing is sent
         self.forget()
 
     def forget(self) -> None:
@@ -66,41 +65,38 @@ class DebuggerSession:
         self.fresh_until = 0.0
         return self.link.post("command", tab=self.tab, session=session, method=method, params=params)
 
-    def results(self, asked: Sequence[Future[Any]], timeout_s: float = ANSWER_S) -> list[Future[Any]]:
-        """When all have come."""
-
-        def have_come() -> bool:
-            return not wait(asked, 0.01).not_done
-
-        if not self._scope.until(lambda: have_come() or self.dialog or self.has_crashed, timeout_s, 0):
+    def results(self, sent: Sequence[Future[Any]], timeout_s: float = ANSWER_S) -> list[Future[Any]]:
+        """Wait for all the replies, and return them."""
+        until = self._scope.until
+        if not until(lambda: not wait(sent, 0.01).not_done or self.dialog or self.has_crashed, timeout_s, 0):
             raise ActionError("The application is not answering.")
         if self.has_crashed:
             raise ActionError("The page has crashed.", "Press f5 to load it again.")
-        if not all(answer.done() for answer in asked):
+        if not all(reply.done() for reply in sent):
             raise Blocked("The application is not answering.")
-        return list(asked)
+        return list(sent)
 
     def call(self, method: str, session: str | None = None, /, **params: Any) -> Any:
         self.attach()
         return self.results([self.post(method, session, **params)])[0].result()
 
-    def send_input(self, *events: tuple[str, Facts]) -> None:
-        """Returns when the page has handled them, or has opened a dialog or closed in answer."""
-        if self._scope.ended:  # only to let go
+    def send_input(self, *events: InputEvent) -> None:
+        """Wait until the page has handled the events, or has opened a dialog or closed in answer."""
+        if self._scope.ended:  # these only release keys and buttons
             for method, params in events:
                 self.post(method, **params)
             return
         self.attach()
         try:
-            for answer in self.results([self.post(method, **params) for method, params in events], _INPUT_S):
-                answer.result()
+            for reply in self.results([self.post(method, **params) for method, params in events], _INPUT_TIMEOUT_S):
+                reply.result()
         except Blocked:
             return
         except ActionError as error:
-            if not (isinstance(error, Refused) and _has_left(error)):
+            if not (isinstance(error, Refused) and _PAGE_GONE.search(error.why)):
                 raise PartialInputError("{why}", why=error) from None
 
-    def heard(self, method: str, params: Facts, session: str | None) -> None:
+    def on_event(self, method: str, params: Facts, session: str | None) -> None:
         in_main_frame = params.get("frameId") == self._main_frame
         match method:
             case "Target.attachedToTarget":
@@ -127,7 +123,3 @@ class DebuggerSession:
                 self.pages, self.chooser = self.pages + 1, None
             case "Inspector.targetCrashed" if not session:
                 self.has_crashed = True
-
-
-def _has_left(error: Refused) -> bool:
-    return any(words in error.why.lower() for words in ("detached while", "navigated or closed", "target closed"))

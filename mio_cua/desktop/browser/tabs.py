@@ -1,6 +1,7 @@
 """The tabs that the agent may see, in every browser that is connected now."""
 
 import contextlib
+import hashlib
 import math
 import time
 from collections import deque
@@ -10,7 +11,7 @@ from pathlib import Path
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.desktop.browser import channel, downloads
+from mio_cua.desktop.browser import channel
 from mio_cua.desktop.browser.link import Link
 from mio_cua.desktop.browser.registration import packed_manifest
 from mio_cua.desktop.browser.session import DebuggerSession, Facts
@@ -19,6 +20,7 @@ from mio_cua.scene.graph import Window
 from mio_cua.scene.text import quote
 
 _SCAN_S = 0.25
+_NO_DANGER = ("safe", "accepted", "deepScannedSafe", "allowlistedByPolicy")
 _LOST_FOR_S = 120.0  # a tab of a browser that has gone stays listed, so that input fails instead of going elsewhere
 
 
@@ -27,17 +29,17 @@ class Tabs:
         self._scope, self._vet_file = scope, vet_file
         self._links: dict[Path, Link] = {}
         self._tabs: dict[int, Tab] = {}
-        self._seen_at: dict[int, float] = {}
+        self._lost_at: dict[int, float] = {}
         self._events: deque[tuple[Link, Facts]] = deque()  # for the agent's own thread
         self._news: deque[str | Facts] = deque(maxlen=10)
         self._scanned_at = -math.inf
 
-    def _heard(self, link: Link, event: Facts) -> None:
-        """On the link's thread."""
-        own = [tab.session for tab in list(self._tabs.values()) if tab.session.link is link]
-        for session in (session for session in own if event.get("tab") in (session.tab, None)):
+    def _on_event(self, link: Link, event: Facts) -> None:
+        """Handle an event, on the link's thread."""
+        sessions = [tab.session for tab in list(self._tabs.values())]
+        for session in (s for s in sessions if s.link is link and event.get("tab") in (s.tab, None)):
             if event["event"] == "cdp":
-                session.heard(event["method"], event["params"], event["session"])
+                session.on_event(event["method"], event["params"], event["session"])
             elif event["event"] in ("detached", "released"):
                 session.forget()
         if event.get("reason") == "canceled_by_user":
@@ -46,13 +48,13 @@ class Tabs:
             self._events.append((link, event))
 
     def links(self) -> list[Link]:
-        """Those that are open, after looking for new ones."""
+        """Scan for new browsers, and return the open links."""
         if time.monotonic() > self._scanned_at + _SCAN_S:
             self._scanned_at, files = time.monotonic(), channel.host_files()
             self._links = {file: link for file, link in self._links.items() if link.is_open or file in files}
-            for file in (file for file in files if file not in self._links):
-                if connected := channel.connect(file):
-                    self._greet(file, Link(*connected, self._scope, self._heard))
+            for file in files:
+                if file not in self._links and (connected := channel.connect(file)):
+                    self._greet(file, Link(*connected, self._scope, self._on_event))
         return [link for link in self._links.values() if link.is_open]
 
     def _greet(self, file: Path, link: Link) -> None:
@@ -63,7 +65,7 @@ class Tabs:
             hello = {}
         if hello.get("version") == packed_manifest()["version"]:
             link.install = hello["install"]
-            self._list(link, hello["tabs"])
+            self._update(link, hello["tabs"])
             return
         link.close()
         if hello:
@@ -71,49 +73,47 @@ class Tabs:
         else:
             del self._links[file]
 
-    def _list(self, link: Link, listed: list[Facts]) -> None:
+    def _update(self, link: Link, listed: list[Facts]) -> None:
         for facts in listed:
             if not (tab := self._tabs.get(facts["id"])):
-                tab = self._tabs[facts["id"]] = Tab(
-                    DebuggerSession(link, facts["id"], self._scope), self._scope, self._vet_file
-                )
+                session = DebuggerSession(link, facts["id"], self._scope)
+                tab = self._tabs[facts["id"]] = Tab(session, self._scope, self._vet_file)
             if tab.session.link is not link:
                 tab.session.link = link
                 tab.session.forget()
             tab.title, tab.toolbar.url = facts["title"], facts["url"]
-        gone = {id_ for id_, tab in self._tabs.items() if tab.session.link.install == link.install}
-        for id_ in gone - {facts["id"] for facts in listed}:
+        known = {id_ for id_, tab in self._tabs.items() if tab.session.link.install == link.install}
+        for id_ in known - {facts["id"] for facts in listed}:
             self._drop(id_)
 
     def _drop(self, id_: int) -> None:
-        self._seen_at.pop(id_, None)
-        self._news.append(
-            tr("the tab {title} is closed, or no longer the agent's", title=quote(self._tabs.pop(id_).title, 60))
-        )
+        self._lost_at.pop(id_, None)
+        title = quote(self._tabs.pop(id_).title, 60)
+        self._news.append(tr("the tab {title} is closed, or no longer the agent's", title=title))
 
     def all(self) -> list[Tab]:
         self.links()
         while self._events:
             link, event = self._events.popleft()
-            self._list(link, event["tabs"]) if event["event"] == "tabs" else self._note_download(event)
+            self._update(link, event["tabs"]) if event["event"] == "tabs" else self._note_download(event)
         for id_, tab in list(self._tabs.items()):
             if tab.session.link.is_open:
-                self._seen_at.pop(id_, None)
-            elif time.monotonic() > self._seen_at.setdefault(id_, time.monotonic()) + _LOST_FOR_S:
+                self._lost_at.pop(id_, None)
+            elif time.monotonic() > self._lost_at.setdefault(id_, time.monotonic()) + _LOST_FOR_S:
                 self._drop(id_)
         return list(self._tabs.values())
 
     def _note_download(self, download: Facts) -> None:
         if tab := self._tabs.get(download["tab"]):
-            tab.toolbar.status = downloads.status_of(download)
-        told = [old["download"] for old in self._news if isinstance(old, dict)]
-        if tab and download["state"] != "in_progress" and download["download"] not in told:
+            tab.toolbar.status = _download_status(download)
+        reported = [old["download"] for old in self._news if isinstance(old, dict)]
+        if tab and download["state"] != "in_progress" and download["download"] not in reported:
             self._news.append(download)
 
     def news(self) -> list[str]:
         self.all()
-        news, self._news = list(self._news), deque(maxlen=10)
-        return [item if isinstance(item, str) else downloads.report_of(item) for item in news]
+        news, self._news = self._news, deque(maxlen=10)
+        return [item if isinstance(item, str) else _download_report(item) for item in news]
 
     def tab_of(self, window: Window) -> Tab:
         return self._find(lambda tab: tab.id in (window.id, window.owner))
@@ -130,7 +130,7 @@ class Tabs:
         self._news.append(tr("no browser's extension is connected, so it is not in a background tab"))
 
     def open(self, url: str) -> Window:
-        """Blank at first, so that the debugger is there for whatever the page does as it loads."""
+        """Open a blank tab, then load the URL, so that the debugger is attached while the page loads."""
         if not (links := self.links()):
             raise ActionError("The connection to the browser was lost.")
         id_ = links[-1].ask("open", url="about:blank")
@@ -148,3 +148,25 @@ class Tabs:
     def close(self) -> None:
         for link in self._links.values():
             link.close()
+
+
+def _download_status(download: Facts) -> str:
+    name = Path(download["path"]).name
+    if download["state"] == "complete":
+        return tr("Downloaded {name}", name=name)
+    if download["state"] == "interrupted":
+        return tr("Download failed: {why}", why=download["error"])
+    is_running = download["state"] == "in_progress" and download["danger"] in _NO_DANGER
+    return tr("Downloading {name}", name=name) if is_running else tr("A download waits for the person")
+
+
+def _download_report(download: Facts) -> str:
+    """Describe a download that has ended, with the size and digest of the file itself."""
+    if download["state"] != "complete":
+        return _download_status(download)
+    try:
+        with Path(path := download["path"]).open("rb") as file:
+            digest, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+    except OSError as error:
+        return tr("Can't read {path}: {why}.", path=path, why=error.strerror)
+    return tr("downloaded {path}, {size} bytes, SHA-256 {digest}", path=quote(path, 4096), size=size, digest=digest)

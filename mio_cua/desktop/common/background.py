@@ -13,25 +13,25 @@ class Background:
     keyboard: Keyboard | None = None
 
     def toolkit(self, window: Window) -> str:
-        """Its name in routes.yaml."""
+        """Return the toolkit's name in routes.yaml."""
         return "unknown"
 
     def lend_focus(self, window: Window | None) -> None:
-        """Tells this window, and no longer the last one, that it has the focus. The real focus stays."""
+        """Tell this window, and no longer the last one, that it has the focus. The real focus stays."""
 
     def shield(self, surfaces: Sequence[Window], launching: bool = False) -> None:
-        """Keeps the person's keys from these windows' application, or from any that comes up; until the next call."""
+        """Until the next call, keep the person's keys from these windows' application, or from any that starts."""
 
     def focus_stealers(self) -> set[str]:
-        """The windows that the shield has taken the focus back from, since this was last asked."""
+        """Return the windows that the shield has taken the focus back from since the last call."""
         return set()
 
     def holds_input(self, popup: Window) -> bool:
-        """Whether this popup takes the real pointer or keyboard, as a menu does."""
+        """Return whether this popup takes the real pointer or keyboard, as a menu does."""
         return True
 
     def dismiss(self, popup: Window) -> None:
-        """Closes a menu without choosing anything."""
+        """Close a menu without choosing anything."""
 
     def put_below(self, window: Window, other: Window) -> None:
-        """Moves a window to just under another, and leaves the focus alone."""
+        """Move a window to just under another, and leave the focus alone."""

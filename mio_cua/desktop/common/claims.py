@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import psutil
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pydantic import TypeAdapter
 
 from mio_cua.core.cancellation import CancelScope
@@ -52,7 +52,7 @@ class Claims:
         self._keys: set[str] = set()
 
     def take(self, key: str, what: str, wait_s: float | None = None) -> None:
-        """Waits until those who came earlier have released the key. `what` names it in the refusal."""
+        """Wait until earlier owners have released the key. `what` names it in the refusal."""
         wait_s = LONGEST_WAIT_S if wait_s is None else wait_s
         mine = first = self._new(key)
 
@@ -79,7 +79,7 @@ class Claims:
             raise
 
     def share(self, key: str) -> None:
-        """Makes a claim that waits for nobody, and that others only learn of."""
+        """Make a claim that doesn't wait, and only informs others."""
         if key not in self._keys:
             with self._editing() as claims:
                 claims.append(self._new(key))
@@ -101,7 +101,7 @@ class Claims:
             return {claim.key for claim in claims if claim.owner != self._owner}
 
     def lease(self, seconds: float | None) -> None:
-        """Makes our claims expire this long from now; with None, never. One that has expired stays lost."""
+        """Make our claims expire this long from now; with None, never. One that has expired stays lost."""
         if self._keys:
             expires = None if seconds is None else time.time() + seconds
             with self._editing() as claims:
@@ -109,7 +109,7 @@ class Claims:
 
     def release(self, which: Callable[[str], bool] = lambda key: True) -> None:
         if keys := set(filter(which, self._keys)):
-            # It runs while clearing up, where a failure must not hide the cause. The next release tries again.
+            # It runs during cleanup, where a failure must not hide the cause. The next release tries again.
             with contextlib.suppress(ActionError):
                 with self._editing() as claims:
                     claims[:] = [c for c in claims if not (c.owner == self._owner and c.key in keys)]
@@ -117,7 +117,7 @@ class Claims:
 
     @contextlib.contextmanager
     def _editing(self) -> Iterator[list[_Claim]]:
-        """Yields the live claims, and stores the list as it is left."""
+        """Yield the live claims, and store any changes to the list."""
         if not (path := self._path):
             yield []
             return
@@ -130,5 +130,5 @@ class Claims:
                 yield claims
                 if claims != stored:
                     path.write_bytes(_CLAIMS.dump_json(claims))
-        except (OSError, Timeout) as error:
+        except OSError as error:  # a lock timeout too
             raise ActionError("Can't write {path}: {why}.", path=path, why=error.strerror or error) from None

@@ -29,7 +29,7 @@ _PACE_S = 0.004
 _HOVER_S = 0.02  # menus and web pages act on a press only once they have seen the pointer arrive
 _BETWEEN_S = 0.03
 _DRAG_PAUSE_S = 0.1
-_FOLLOWS_S, _GLANCE_S = 0.3, 0.05
+_FROZEN_FOR_S, _SHORT_TIMEOUT_S = 0.3, 0.05
 
 
 def chord_for(char: str) -> Chord:
@@ -37,19 +37,19 @@ def chord_for(char: str) -> Chord:
 
 
 def patient_once(wait_idle: WaitIdle) -> WaitIdle:
-    """The waits that follow a vain one are short, so that a frozen application costs an action one time-out."""
-    vain_at: dict[int, float] = {}
+    """Shorten the waits that follow a timeout, so that a frozen application costs an action only one."""
+    timed_out_at: dict[int, float] = {}
 
     def wait(window: Window, timeout_s: float) -> bool:
-        frozen = time.monotonic() - vain_at.pop(window.pid, -math.inf) < _FOLLOWS_S
-        if not (idle := wait_idle(window, min(timeout_s, _GLANCE_S) if frozen else timeout_s)):
-            vain_at[window.pid] = time.monotonic()
+        frozen = time.monotonic() - timed_out_at.pop(window.pid, -math.inf) < _FROZEN_FOR_S
+        if not (idle := wait_idle(window, min(timeout_s, _SHORT_TIMEOUT_S) if frozen else timeout_s)):
+            timed_out_at[window.pid] = time.monotonic()
         return idle
 
     return wait
 
 
-def _broke_off(error: ActionError, count: int, total: int) -> ActionError:
+def _partial_error(error: ActionError, count: int, total: int) -> ActionError:
     if not count:
         return error
     kind = _InterruptedMidway if isinstance(error, Interrupted) else PartialInputError
@@ -66,24 +66,24 @@ class Pointer(ABC):
 
     @abstractmethod
     def hover(self, window: Window, point: Point) -> None:
-        """Arrives at the point. The events that follow are for this window."""
+        """Move to the point. The events that follow are for this window."""
 
     @abstractmethod
     def move(self, point: Point) -> None: ...
 
     @abstractmethod
     def _button(self, button: Button, *downs: bool) -> None:
-        """Presses and releases, with nothing between them."""
+        """Send presses (True) and releases (False), with nothing between them."""
 
     @abstractmethod
     def _wheel(self, direction: Direction) -> None: ...
 
     def _on(self, window: Window, point: Point) -> contextlib.AbstractContextManager[None]:
-        """Around each press. Raises ActionError if it would not reach the window."""
+        """Wrap each press. Raise ActionError if it would not reach the window."""
         return contextlib.nullcontext()
 
     def _harmless(self, start: Point) -> Point:
-        """Where a drag that breaks off is let go, so that nothing is dropped on the way."""
+        """Return where to release an aborted drag, so that nothing is dropped on the way."""
         return start
 
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
@@ -129,7 +129,7 @@ class Pointer(ABC):
                 with self._on(window, point):
                     send()
             except ActionError as error:
-                raise _broke_off(error, done, count) from None
+                raise _partial_error(error, done, count) from None
 
 
 class Keyboard(ABC):
@@ -142,12 +142,12 @@ class Keyboard(ABC):
     def press(self, window: Window, chord: Chord) -> None: ...
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        """For each character, a function that checks the focus and sends it."""
+        """Yield for each character a function that checks the focus and sends it."""
         for char in text:
             yield functools.partial(self.press, window, chord_for(char))
 
     def held(self, window: Window, key: str) -> contextlib.AbstractContextManager[None]:
-        """Meanwhile the key is down. It goes up if we are killed, too."""
+        """Hold the key during the block. It is released even if we are killed."""
         raise ActionError("This keyboard layout can't press {keys}.", keys=key)
 
     def _pace_s(self, window: Window) -> float:
@@ -156,7 +156,7 @@ class Keyboard(ABC):
     def type_text(
         self, window: Window, text: str, repeat_gap_s: float = 0, before_key: Callable[[str], None] | None = None
     ) -> None:
-        """`repeat_gap_s` is the least time between two presses of one character. `before_key` may raise, to end it."""
+        """Type, with at least `repeat_gap_s` between two presses of one character. `before_key` may raise to abort."""
         sent, pace_s = 0, max(self.gap_s, self._pace_s(window))
         free_at: dict[str, float] = {}
         try:
@@ -173,4 +173,4 @@ class Keyboard(ABC):
                         raise ActionError("The application is not answering.")
                     free_at[char] = time.monotonic() + repeat_gap_s
         except ActionError as error:
-            raise _broke_off(error, sent, len(text)) from None
+            raise _partial_error(error, sent, len(text)) from None

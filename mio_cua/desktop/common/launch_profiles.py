@@ -16,8 +16,8 @@ class LaunchProfile:
     programs: str  # a pattern for the program's name
     always: tuple[str, ...] = ()
     as_root: tuple[str, ...] = ()
-    # With the user's own profile, these hand the request to the copy running on the user's desktop.
-    virtual: tuple[str, ...] = ()
+    # With the user's own profile, these programs hand the request to the copy running on the user's desktop.
+    virtual: str = ""
     offline: tuple[str, ...] = ()
     offline_gsettings: str = ""  # a section of a private home's GSettings keyfile
     # What makes it open a new window, and not a tab in one that it has. None if nothing does.
@@ -30,17 +30,17 @@ PROFILES = (
         always=("--force-renderer-accessibility",),
         as_root=("--no-sandbox", "--test-type"),
         virtual=(
-            *("--user-data-dir={profile}", "--no-first-run", "--no-default-browser-check", "--password-store=basic"),
-            *("--start-maximized", "--disable-gpu", "--disable-background-networking", "--disable-component-update"),
-            *("--disable-sync", "--disable-quic", "--disable-breakpad", "--disable-features=Translate"),
+            "--user-data-dir={profile} --no-first-run --no-default-browser-check --password-store=basic "
+            "--start-maximized --disable-gpu --disable-background-networking --disable-component-update "
+            "--disable-sync --disable-quic --disable-breakpad --disable-features=Translate"
         ),
         offline=("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--no-proxy-server"),
         own_window=("--new-window",),
     ),
-    LaunchProfile("firefox", virtual=("--profile", "{profile}"), offline=("--offline",), own_window=("--new-window",)),
+    LaunchProfile("firefox", virtual="--profile {profile}", offline=("--offline",), own_window=("--new-window",)),
     LaunchProfile(
         "libreoffice|soffice|^lo(base|calc|draw|ffice|impress|math|writer)$",
-        virtual=("-env:UserInstallation={profile_url}", "--norestore"),
+        virtual="-env:UserInstallation={profile_url} --norestore",
     ),
     LaunchProfile("^(featherpad|gedit|xed|gnome-text-editor)$", own_window=("--standalone",)),
     LaunchProfile("^mousepad$", own_window=("--disable-server",)),
@@ -89,7 +89,7 @@ def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tu
     options = [*profile.always, *(profile.as_root if sys.platform == "linux" and os.geteuid() == 0 else ())]
     if scratch:
         (folder := scratch / program).mkdir(exist_ok=True)
-        options += [option.format(profile=folder, profile_url=folder.as_uri()) for option in profile.virtual]
+        options += [option.format(profile=folder, profile_url=folder.as_uri()) for option in profile.virtual.split()]
         if "run" in wrapper and "flatpak" in (Path(word).name for word in wrapper):  # its sandbox has a /tmp of its own
             wrapper.insert(wrapper.index("run") + 1, f"--filesystem={folder}")
     return *wrapper, argv[at], *options, *(profile.offline if offline else ()), *argv[at + 1 :]

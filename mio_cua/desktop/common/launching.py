@@ -31,14 +31,12 @@ from mio_cua.scene.text import quote
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+)://|(about|mailto|ms-settings):", re.IGNORECASE)
 WINDOW_S = 45
-# A window that isn't from our process is first doubted for this long: ours may still come.
+# How long to wait for a window of our process before accepting one of another.
 _WHILE_RUNNING_S, _AFTER_HANDOVER_S = 8.0, 1.0
 
 
 @dataclass(frozen=True)
 class Launch:
-    """What `open` would start."""
-
     name: str
     argv: tuple[str, ...]
     runs_commands: bool = False  # not a registered application, or told to run another program
@@ -55,7 +53,7 @@ class Launch:
         return bool({normalize(window.app), program_name(window.pid)} & self.names)
 
     def in_own_window(self) -> "Launch | None":
-        """Returns the launch that leaves the application's open windows alone, if one is known."""
+        """Return the launch that leaves the application's open windows alone, if one is known."""
         argv = with_own_window(self.argv, bool(self.opens))
         return replace(self, argv=argv) if argv else None
 
@@ -65,7 +63,7 @@ class Launch:
 
 class TabOpener(Protocol):
     def browser(self) -> str | None:
-        """The one that would open a tab now."""
+        """Return the browser that would open a tab now."""
 
     def open(self, url: str) -> Window: ...
 
@@ -84,24 +82,24 @@ class Launcher(ABC):
 
     @abstractmethod
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
-        """The registered application of this name or kind."""
+        """Return the registered application of this name or kind."""
 
     @abstractmethod
     def _url(self, scheme: str, url: str) -> Launch: ...
 
     @abstractmethod
     def _document(self, path: Path) -> Launch | None:
-        """None for a file that is itself a program."""
+        """Return the launch that opens a file, or None for a file that is itself a program."""
 
     @abstractmethod
     def _names(self) -> Iterable[str]: ...
 
     @abstractmethod
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
-        """Whether the window is the application's, though not of the process that we started."""
+        """Return whether the window is the application's, though not of the process that we started."""
 
     def resolve(self, command: str) -> Launch:
-        """Finds the application for a name, a kind, a file or a URL. Starts nothing."""
+        """Find the application for a name, a kind, a file or a URL, without starting it."""
         command = command.strip()
         if launch := self._application(command, ()):
             return launch
@@ -132,8 +130,9 @@ class Launcher(ABC):
             return command
         if not re.search(r"(?i)\.x?html?([?#].*)?$", command):
             return None
-        path = self._options.path(command)
-        return command if command.lower().startswith("file:") else path.as_uri() if os.path.isfile(path) else None  # noqa: PTH113
+        if command.lower().startswith("file:"):
+            return command
+        return path.as_uri() if os.path.isfile(path := self._options.path(command)) else None  # noqa: PTH113
 
     def _unregistered(self, program: str, arguments: Sequence[str]) -> Launch:
         return Launch(Path(program).name, (program, *arguments), runs_commands=True)
@@ -144,22 +143,20 @@ class Launcher(ABC):
 
     def _may_run_a_program(self, arguments: Sequence[str]) -> bool:
         """An option of any program may name another to run."""
-        if any(word.startswith("-") for word in arguments):
-            values = [value.split()[0] for word in arguments for value in word.split("=") if value.strip()]
-            return any(self._program(value) for value in values)
-        return False
+        values = (value.split()[0] for word in arguments for value in word.split("=") if value.strip())
+        return any(word.startswith("-") for word in arguments) and any(map(self._program, values))
 
     @staticmethod
     def put_away(launch: Launch, windows: Sequence[Window]) -> Window | None:
-        """The application's window, if it is hidden; or minimised, with no document of the person's in it."""
+        """Return the application's window if it is hidden, or minimised with no document in it."""
         own = [window for window in windows if launch.could_show(window) and not launch.opens]
-        asleep = [w for w in own if w.hidden or (w.minimized and normalize(w.title) in launch.names)]
-        return asleep[-1] if asleep and not launch.runs_commands and all(w.minimized for w in own) else None
+        unused = [w for w in own if w.hidden or (w.minimized and normalize(w.title) in launch.names)]
+        return unused[-1] if unused and not launch.runs_commands and all(w.minimized for w in own) else None
 
     def launch(self, launch: Launch, behind: bool = False, taken: Sequence[Window] = ()) -> Window:
-        """Starts the application and waits for its window. With `behind`, that is kept from the focus.
+        """Start the application and wait for its window. With `behind`, that doesn't get the focus.
 
-        Other runs work the `taken` windows, so a change in one of them is no answer to this launch.
+        Other runs use the `taken` windows, so a change in one of them is not a response to this launch.
         """
         if self.tabs and launch.in_tab:
             return self.tabs.open(launch.in_tab)
@@ -178,7 +175,7 @@ class Launcher(ABC):
     def _await_window(
         self, launch: Launch, pid: int, started: float, before: Mapping[str, Window], behind: bool, taken: Set[str]
     ) -> Window:
-        deadline, doubted_since = time.monotonic() + WINDOW_S, math.inf
+        deadline, waiting_since = time.monotonic() + WINDOW_S, math.inf
         theirs: list[Window] = []
         while (now := time.monotonic()) < deadline:
             handed_over = not psutil.pid_exists(pid)
@@ -192,12 +189,12 @@ class Launcher(ABC):
                 deadline = min(deadline, now + self._after_exit_s)
                 if answers:
                     return max(reversed(answers), key=launch.is_named_in)
-                answers = [w for w in theirs if w.id not in taken and _has_stirred(w, before[w.id])]
-            doubted_since = min(doubted_since, now) if answers else math.inf
+                answers = [w for w in theirs if w.id not in taken and _has_responded(w, before[w.id])]
+            waiting_since = min(waiting_since, now) if answers else math.inf
             if answers:
                 best = max(reversed(answers), key=launch.is_named_in)
-                doubt_s = _AFTER_HANDOVER_S if handed_over or launch.is_named_in(best) else _WHILE_RUNNING_S
-                if (handed_over and launch.is_named_in(best)) or now >= doubted_since + doubt_s:
+                wait_s = _AFTER_HANDOVER_S if handed_over or launch.is_named_in(best) else _WHILE_RUNNING_S
+                if (handed_over and launch.is_named_in(best)) or now >= waiting_since + wait_s:
                     return best
             self._scope.sleep(0.03)
         # With no sign of an answer, a window that was already open may hold other work, unless its title says not.
@@ -207,21 +204,14 @@ class Launcher(ABC):
         raise PartialInputError("{name} was started but showed no window.", name=launch.name)
 
     def _start(self, argv: Sequence[str], behind: bool) -> int:
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen(
-            argv,
-            env=self._env,
-            cwd=self._options.folder,
-            stdin=quiet,
-            stdout=quiet,
-            stderr=quiet,
-            **detached_popen_kwargs(behind),
-        )
+        options = detached_popen_kwargs(behind)
+        options["stdin"] = options["stdout"] = options["stderr"] = subprocess.DEVNULL
+        process = subprocess.Popen(argv, env=self._env, cwd=self._options.folder, **options)
         threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
         return process.pid
 
 
-def _has_stirred(window: Window, before: Window) -> bool:
+def _has_responded(window: Window, before: Window) -> bool:
     return window.title != before.title or (window.active and not before.active) or before.minimized
 
 

@@ -9,7 +9,7 @@ SIZE = 36
 
 
 def ring_runs(size: int) -> list[Box]:
-    """A ring of this diameter, as runs of pixels."""
+    """Return a ring of this diameter as runs of pixels."""
     outer, runs = size / 2, []
     for row in range(size):
         far, near = (round(math.sqrt(max(0, r**2 - (row + 0.5 - outer) ** 2))) for r in (outer, outer * 0.76))

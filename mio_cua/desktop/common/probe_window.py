@@ -1,9 +1,7 @@
-"""The doctor's window. It puts what it receives in its title, and closes by itself."""
+"""The doctor's window. It puts what it receives in its title, and closes after a minute."""
 
 import sys
 import tkinter
-
-LIFETIME_MS = 60_000
 
 
 def main(title: str, caption: str) -> None:
@@ -19,7 +17,7 @@ def main(title: str, caption: str) -> None:
     typed.trace_add("write", lambda *_: root.title(f"{title} clicked {typed.get()}"))
     tkinter.Button(root, text=caption, font=("sans", 14), command=clicked).pack(padx=80, pady=20)
     entry.pack(padx=20, pady=20)
-    root.after(LIFETIME_MS, root.destroy)
+    root.after(60_000, root.destroy)
     root.mainloop()
 
 

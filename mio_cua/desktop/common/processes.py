@@ -1,4 +1,4 @@
-"""What a window's process is, and does."""
+"""Queries about a window's process."""
 
 import contextlib
 import os
@@ -29,7 +29,7 @@ def program_name(pid: int) -> str:
 
 
 def descends_from(pid: int, ancestor: int) -> bool:
-    """Whether the process is the other one, or was started by it. On POSIX an orphan is known by its session."""
+    """Return whether the process is the other one or descends from it. On POSIX an orphan is known by its session."""
     with contextlib.suppress(OSError, psutil.Error):
         if pid == ancestor or (pid and sys.platform != "win32" and os.getsid(pid) == ancestor):
             return True
@@ -38,14 +38,14 @@ def descends_from(pid: int, ancestor: int) -> bool:
 
 
 def loaded_files(pid: int) -> str:
-    """Returns a Linux process's memory map, which names its libraries."""
+    """Return a Linux process's memory map, which names its libraries."""
     with contextlib.suppress(OSError):
         return Path(f"/proc/{pid}/maps").read_text(errors="replace")
     return ""
 
 
 def holds_a_terminal(pid: int) -> bool:
-    """On Linux, a terminal emulator of any name has the master side of a pseudo-terminal open."""
+    """Detect a Linux terminal emulator of any name: it has the master side of a pseudo-terminal open."""
     with contextlib.suppress(OSError):
         return any(Path(os.path.realpath(link)).name == "ptmx" for link in Path(f"/proc/{pid}/fd").iterdir())
     return False
@@ -53,7 +53,7 @@ def holds_a_terminal(pid: int) -> bool:
 
 @cache
 def host_processes() -> frozenset[int]:
-    """Ours, and those that we run under: the terminal or client is one of them."""
+    """Return our pid and those that we run under, which include the terminal or client."""
     hosts = set()
     for pid in (os.getpid(), *_tmux_clients()):
         with contextlib.suppress(psutil.Error):
@@ -62,7 +62,7 @@ def host_processes() -> frozenset[int]:
 
 
 def _tmux_clients() -> list[int]:
-    """Under tmux the terminal is no ancestor of ours, but of the client that shows us."""
+    """Return tmux's clients: under tmux the terminal is their ancestor, not ours."""
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         if os.environ.get("TMUX"):
             listed = subprocess.run(["tmux", "list-clients", "-F", "#{client_pid}"], capture_output=True, timeout=2)

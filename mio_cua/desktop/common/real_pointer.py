@@ -1,11 +1,11 @@
 """The pointer that is shared with the person."""
 
-import contextlib
 import math
 import time
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NoReturn
 
 from mio_cua.core.cancellation import CancelScope
@@ -38,11 +38,11 @@ class RealPointer(Pointer):
         """Return whether the pointer at this point is over this window."""
 
     @abstractmethod
-    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]: ...
+    def _released_if_we_die(self, button: Button, at: Point) -> AbstractContextManager[None]: ...
 
-    def _atomically(self) -> contextlib.AbstractContextManager[None]:
+    def _atomically(self) -> AbstractContextManager[None]:
         """Keep windows from changing between a check and the input after it, where the system can."""
-        return contextlib.nullcontext()
+        return nullcontext()
 
     def move(self, point: Point) -> None:
         self._measure_drift()
@@ -59,7 +59,7 @@ class RealPointer(Pointer):
         self.move((point[0] - 1, point[1]))  # some toolkits want motion inside a control, not only an entry
         self.move(point)
 
-    @contextlib.contextmanager
+    @contextmanager
     def _on(self, window: Window, point: Point) -> Iterator[None]:
         with self._atomically():
             if not self.reaches(point, window):
@@ -68,12 +68,12 @@ class RealPointer(Pointer):
                 self.move(point)
             yield
 
-    @contextlib.contextmanager
+    @contextmanager
     def held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
         with self._released_if_we_die(button, point), super().held(window, point, button):
             yield
 
-    def yielding(self) -> contextlib.AbstractContextManager[None]:
+    def yielding(self) -> AbstractContextManager[None]:
         """Make any wait in the block raise Interrupted if the person moves the mouse."""
         self.left_at, self._drift = self.position(), (0, 0)
         return self._scope.watching(self.check_left_alone)

@@ -14,11 +14,7 @@ def is_attended() -> bool:
 
 
 def ask_yes_no(question: str, scope: CancelScope, timeout_s: float) -> bool:
-    return _ask(f"{question} [y/N] ", scope, timeout_s).lower() in _YES
-
-
-def _ask(prompt: str, scope: CancelScope, timeout_s: float) -> str:
-    """A line typed after the prompt appeared; empty when none comes in time."""
+    """Ask, discarding what was typed before the prompt. A timeout counts as no."""
     if sys.platform == "win32":
         import msvcrt
 
@@ -40,8 +36,8 @@ def _ask(prompt: str, scope: CancelScope, timeout_s: float) -> str:
         def line() -> str:
             return str(sys.stdin.readline() or "\n") if select.select([sys.stdin], [], [], 0)[0] else ""
 
-    print(prompt, end="", file=sys.stderr, flush=True)
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     answer = scope.until(line, timeout_s)
     if not answer.endswith("\n"):
         print(file=sys.stderr)
-    return answer.strip()
+    return answer.strip().lower() in _YES

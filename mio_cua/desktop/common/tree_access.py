@@ -1,4 +1,4 @@
-"""What a backend's accessibility tree provides. Worker processes import it, so it loads nothing heavy."""
+"""The accessibility protocol. Worker processes import it, so it loads nothing heavy."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

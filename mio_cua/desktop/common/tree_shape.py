@@ -8,9 +8,10 @@ from mio_cua.scene.graph import CONTAINERS, PARAGRAPH, PICTURES, ROW_PARTS, SCRO
 
 _FACE = STATIC | PICTURES  # what a control is drawn with
 _WRAPPERS = ROW_PARTS | STATIC
-_LARGEST_BARE = 200 * 200  # a larger one is a backdrop
-_LONGEST_CAPTION = 80
-_LOWEST_ROW = 10  # pixels
+_PANES = {*SCROLLERS, "textarea", "display", "terminal"}
+_MAX_BARE_AREA = 200 * 200  # a larger one is a backdrop
+_MAX_CAPTION = 80
+_MIN_ROW_HEIGHT = 10  # pixels
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,12 @@ class Branch:
 
 
 def is_bare(role: str, name: str, box: Box) -> bool:
-    """Whether it would be a control if it took clicks, as a page's icon or swatch with only a script behind it does."""
-    return (not role or (role == "image" and not name)) and box.area <= _LARGEST_BARE
+    """Return whether it counts as a control if it takes clicks, as a page's scripted icon or swatch does."""
+    return (not role or (role == "image" and not name)) and box.area <= _MAX_BARE_AREA
 
 
 def shape(branch: Branch) -> list[Element]:
-    """The elements of a subtree. Those with no parent yet belong to whoever holds the branch."""
+    """Return the elements of a subtree. Those with no parent yet belong to the branch's container."""
     element, role = branch.element, branch.element.role
     inner = [part for child in branch.children for part in shape(child)]
     if branch.is_menu:  # the items that don't fit in its popup are not drawn beside it
@@ -41,16 +42,17 @@ def shape(branch: Branch) -> list[Element]:
         return inner
     if role in CONTAINERS:
         return _container(element, inner)
-    away = "offscreen" in element.states
-    own = [p for p in inner if p.surface == element.surface and (away or p.box.share_in(element.box) > 0.5)]
-    apart = [part for part in inner if part not in own]
+    offscreen = "offscreen" in element.states
+    own = [p for p in inner if p.surface == element.surface and (offscreen or p.box.share_in(element.box) > 0.5)]
+    outside = [part for part in inner if part not in own]
     if role in TEXT_INPUTS or role == "display":
-        return [element, *(_within_text(part) for part in own if part.role not in _FACE), *apart]
+        own = [replace(p, states=p.states | {PARAGRAPH}) if p.role == "textarea" else p for p in own]
+        return [element, *(part for part in own if part.role not in _FACE), *outside]
     if role == "combo":
-        return [_combo(element, own), *(part for part in own if part.role == "field"), *apart]
+        return [_combo(element, own), *(part for part in own if part.role == "field"), *outside]
     if role in PICTURES and own:
         return [element, *inner] if role == "canvas" else inner
-    if role == "item" and not away and (rows := _nested_rows(element, own)):
+    if role == "item" and not offscreen and (rows := _nested_rows(element, own)):
         return _branch_of_rows(branch, inner, rows)
     rest = [part for part in own if part.role not in _FACE]
     words = " ".join(dict.fromkeys(part.name for part in own if part.role in STATIC and part.name))
@@ -58,37 +60,33 @@ def shape(branch: Branch) -> list[Element]:
         return [replace(part, states=part.states | (element.states & {"selected"})) for part in inner]
     element = replace(element, name=element.name or words or next((part.name for part in own if part.name), ""))
     if not element.name and (role in _WRAPPERS or role in ("image", "header")):
-        return [*rest, *apart]
-    return [element, *rest, *apart]
-
-
-def _within_text(part: Element) -> Element:
-    return replace(part, states=part.states | {PARAGRAPH}) if part.role == "textarea" else part
+        return [*rest, *outside]
+    return [element, *rest, *outside]
 
 
 def _nested_rows(item: Element, parts: list[Element]) -> list[Element]:
-    """The rows that a tree's item holds under its own, or in place of it."""
+    """Return the rows that a tree's item holds under its own, or in place of it."""
     return [part for part in parts if part.role == "item" and part.box.width > item.box.width / 2]
 
 
 def _branch_of_rows(branch: Branch, inner: list[Element], rows: list[Element]) -> list[Element]:
-    """An item's box may span its children's rows. It is cut to its own row, or left out where it has none."""
+    """Cut an item whose box spans its children's rows to its own row, or drop it if it has none."""
     item, first = branch.element, min(rows, key=lambda row: row.box.top)
     row = Box.from_edges(*item.box.corner, item.box.right, first.box.top)
     face = [part for part in inner if part.role in _FACE and part.box.share_in(row) > 0.5]
     name = item.name or " ".join(part.name for part in face if part.name)
-    if row.height < _LOWEST_ROW or not name:
+    if row.height < _MIN_ROW_HEIGHT or not name:
         opened = item.states & {"expanded"}
         return [replace(part, states=part.states | opened) if part is first else part for part in inner]
     return [replace(item, name=name, box=row), *(part for part in inner if part not in face)]
 
 
 def _control(bare: Element, inner: list[Element]) -> Element | None:
-    """With more than one text in it, a click may mean any of them."""
+    """Make a control of a bare element, unless it holds several texts: a click could mean any of them."""
     if not inner:
         return replace(bare, role="button")
     (text, *others) = inner
-    if others or text.role != "text" or len(text.name) > _LONGEST_CAPTION:
+    if others or text.role != "text" or len(text.name) > _MAX_CAPTION:
         return None
     is_inline = bare.box.share_in(text.box.grown(1, 1)) == 1
     return replace(bare, role="link" if is_inline else "button", name=text.name)
@@ -96,12 +94,7 @@ def _control(bare: Element, inner: list[Element]) -> Element | None:
 
 def _container(element: Element, inner: list[Element]) -> list[Element]:
     top = [part for part in inner if part.parent is None]
-    fills = any(
-        (part.role in SCROLLERS or part.role in ("textarea", "display", "terminal"))
-        and element.box.share_in(part.box) > 0.7
-        for part in top
-    )
-    if fills:
+    if any(part.role in _PANES and element.box.share_in(part.box) > 0.7 for part in top):
         return inner
     if element.role == "statusbar" and element.name and not inner:
         return [replace(element, role="text")]
@@ -114,7 +107,7 @@ def _container(element: Element, inner: list[Element]) -> list[Element]:
 
 
 def _below_headers(parts: list[Element]) -> list[Element]:
-    """Rows scroll under their column headers, where a click would hit the header."""
+    """Clip cells that have scrolled under a column header, where a click would hit the header."""
     headers = [part.box for part in parts if part.role == "header" and "offscreen" not in part.states]
     clear = []
     for part in parts:
@@ -128,7 +121,7 @@ def _below_headers(parts: list[Element]) -> list[Element]:
 
 
 def _combo(element: Element, parts: list[Element]) -> Element:
-    """Some toolkits name a drop-down after its chosen option."""
+    """Set a drop-down's value. Some toolkits give the chosen option as its name."""
     value = element.value or next((part.value or part.name for part in parts if part.role in ("field", "text")), None)
     if value is None or value == element.name:
         return replace(element, name="", value=element.name)

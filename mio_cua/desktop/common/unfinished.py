@@ -11,7 +11,7 @@ _PARTIAL_DOWNLOADS = (".crdownload", ".part")
 
 
 def open_document(pid: int, title: str) -> float | None:
-    """Return when the file was last written that the process has open and the title begins with; None if none."""
+    """Return the modification time of the open file whose name begins the title, if there is one."""
     with contextlib.suppress(OSError):
         return max((path.stat().st_mtime for path in _open_files(pid) if title.startswith(path.name)), default=None)
     return None

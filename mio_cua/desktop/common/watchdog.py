@@ -19,7 +19,7 @@ class CleanupWatchdog:
         self._calls: list[tuple[str, str, tuple[object, ...]]] = []
 
     @contextlib.contextmanager
-    def if_we_die(self, function: Callable[..., None], *arguments: object) -> Iterator[None]:
+    def if_we_die(self, function: Callable[..., object], *arguments: object) -> Iterator[None]:
         """Call a module-level function, with JSON arguments, if this process dies within the block."""
         self._calls.append(call := (function.__module__, function.__name__, arguments))
         self._send_calls()

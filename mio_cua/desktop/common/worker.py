@@ -63,7 +63,7 @@ class WorkerProcess:
 
 
 def serve(make_handler: Callable[[], object]) -> None:
-    """Run the worker: each request calls a method of the handler."""
+    """Run the worker: each request calls a method of the handler. One that it lacks returns False."""
     answers, sys.stdout = sys.stdout, sys.stderr  # libraries print
     requests: queue.Queue[bytes] = queue.Queue()
 
@@ -86,4 +86,4 @@ def serve(make_handler: Callable[[], object]) -> None:
     threading.Thread(target=listen, daemon=True).start()
     while handlers:
         method, arguments = json.loads(requests.get())
-        answer(functools.partial(getattr(handlers[0], method), **arguments))
+        answer(functools.partial(getattr(handlers[0], method, lambda **_: False), **arguments))

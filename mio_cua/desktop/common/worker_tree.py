@@ -20,7 +20,7 @@ HIT = TypeAdapter(Hit)
 
 
 class WorkerTree(TreeAccess):
-    """The worker's handler has `ready`, and the methods of TreeAccess that this class forwards."""
+    """The worker's handler has `ready`, and the methods that this class forwards."""
 
     timeout_s = 2.5
 
@@ -61,15 +61,14 @@ class WorkerTree(TreeAccess):
         self._act("reveal", ref=ref)
 
     def hit_test(self, ref: str, point: Point) -> Hit | None:
-        answer = self._ask("hit_test", ref=ref, point=point)
+        answer = self._call_or_none("hit_test", ref=ref, point=point)
         return HIT.validate_python(answer) if answer else None
 
     def field_state(self, ref: str) -> FieldState | None:
-        answer = self._ask("field_state", ref=ref)
+        answer = self._call_or_none("field_state", ref=ref)
         return FieldState(*answer) if answer else None
 
-    def _ask(self, method: str, **arguments: Any) -> Any:
-        """Return the handler's reply, or None if it fails."""
+    def _call_or_none(self, method: str, **arguments: Any) -> Any:
         try:
             return self._worker.call(method, self.timeout_s, **arguments)
         except (WorkerFailed, WorkerLost):

@@ -12,14 +12,14 @@ class Workspaces(ABC):
 
     @abstractmethod
     def place(self) -> tuple[int, int]:
-        """The number of the one that shows, and how many there are."""
+        """Return the current workspace's number, and how many there are."""
 
     @abstractmethod
     def go(self, number: int) -> None: ...
 
     @abstractmethod
     def _another(self) -> contextlib.AbstractContextManager[object]:
-        """Adds one and shows it; then goes back and removes it, and its windows move to the person's."""
+        """Add a workspace and show it. On exit, go back and remove it; its windows move to the person's."""
 
     @abstractmethod
     def _own_number(self) -> int: ...
@@ -33,7 +33,7 @@ class Workspaces(ABC):
         return number
 
     def close(self) -> bool:
-        """Removes the one that we added, never one of the person's. Returns whether there was one."""
+        """Remove the one that we added, never one of the person's. Return whether there was one."""
         own, self._own = self._own, None
         if own:
             own.close()

@@ -27,7 +27,6 @@ from mio_cua.desktop.options import DesktopOptions
 from mio_cua.desktop.protocols import Desktop, Monitor, WindowDriver
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
-from mio_cua.vision.images import Frame
 
 _IGNORING_OTHER_APPS = 1 << 1
 _SCREEN_SAVER_LEVEL = 1000
@@ -51,34 +50,30 @@ def _responsible_app() -> str:
     return names[-1]
 
 
-class MacDriver(WindowDriver):
-    def __init__(self, quartz: Quartz, appkit: Any, tree: _Tree) -> None:
-        self._quartz, self._appkit, self._tree = quartz, appkit, tree
+class MacDriver(Quartz, WindowDriver):
+    def __init__(self, env: dict[str, str], scope: CancelScope) -> None:
+        super().__init__()
+        self.appkit: Any = importlib.import_module("AppKit")
+        self.tree = _Tree("mio_cua.desktop.macos.xa11y_tree", env | {SCALE_VARIABLE: str(self.scale)}, scope)
 
     def windows(self) -> list[Window]:
         # NSWorkspace learns of a new front application only while the run loop runs.
-        self._appkit.NSRunLoop.currentRunLoop().runUntilDate_(self._appkit.NSDate.date())
-        front = self._appkit.NSWorkspace.sharedWorkspace().frontmostApplication()
-        return self._quartz.windows(front.processIdentifier() if front else 0)
-
-    def hidden_windows(self) -> list[Window]:
-        return self._quartz.hidden_windows()
-
-    def capture(self, window: Window) -> Frame:
-        return self._quartz.capture(window)
+        self.appkit.NSRunLoop.currentRunLoop().runUntilDate_(self.appkit.NSDate.date())
+        front = self.appkit.NSWorkspace.sharedWorkspace().frontmostApplication()
+        return self.listing(front.processIdentifier() if front else 0)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         return not is_suspended(window.pid)  # macOS has no ping, so settling goes by pixels alone
 
     def activate(self, window: Window) -> None:
-        if app := self._appkit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
+        if app := self.appkit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
             app.unhide()
             app.activateWithOptions_(_IGNORING_OTHER_APPS)
         with contextlib.suppress(ActionError):  # the caller checks whether the focus came
-            self._tree.window_action(window, "activate")
+            self.tree.window_action(window, "activate")
 
     def close_window(self, window: Window) -> None:
-        self._tree.window_action(window, "close")
+        self.tree.window_action(window, "close")
 
     def has_focus(self, window: Window) -> bool:
         return any(other.active and other.id == window.id for other in self.windows())
@@ -88,9 +83,10 @@ class MacDesktop(Desktop):
     def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
         if options.virtual:
             raise DesktopError("macOS has no virtual desktops that a program can make.", "Use --desktop current.")
-        self._quartz, self._appkit = Quartz(), importlib.import_module("AppKit")
+        self._env = options.environment()
+        self._driver = driver = MacDriver(self._env, scope)
         trusted = importlib.import_module("ApplicationServices").AXIsProcessTrusted()
-        granted = {tr("Screen Recording"): self._quartz.may_capture(), tr("Accessibility"): trusted}
+        granted = {tr("Screen Recording"): driver.may_capture(), tr("Accessibility"): trusted}
         if missing := [name for name, given in granted.items() if not given]:
             raise DesktopError(
                 "{app} lacks the permission for {permissions}.",
@@ -98,26 +94,24 @@ class MacDesktop(Desktop):
                 app=_responsible_app(),
                 permissions=", ".join(missing),
             )
-        self._env, scale = options.environment(), self._quartz.scale
-        tree = _Tree("mio_cua.desktop.macos.xa11y_tree", self._env | {SCALE_VARIABLE: str(scale)}, scope)
-        driver, watchdog = MacDriver(self._quartz, self._appkit, tree), CleanupWatchdog(self._env)
-        pointer = PynputPointer(scope, driver.wait_idle, watchdog, scale, self._reaches)
+        watchdog, launcher = CleanupWatchdog(self._env), OpenLauncher(self._env, options, scope, driver.windows)
+        pointer = PynputPointer(scope, driver.wait_idle, watchdog, driver.scale, self._reaches)
         self._keys = MacKeyboard(scope, driver.wait_idle, watchdog, driver.has_focus)
-        super().__init__(driver, tree, OpenLauncher(self._env, options, scope, driver.windows), (pointer, self._keys))
+        super().__init__(driver, driver.tree, launcher, (pointer, self._keys))
         self.on_close(watchdog.close)
-        self.on_close(tree.close)
+        self.on_close(driver.tree.close)
 
     def idle_s(self) -> float:
-        return self._quartz.idle_s()
+        return self._driver.idle_s()
 
     def _to_appkit(self, point: Point) -> tuple[float, float]:
         """Convert to AppKit's points, which count up from the bottom."""
         height = next(monitor.box.height for monitor in self.monitors() if monitor.primary)
-        return point[0] / self._quartz.scale, (height - point[1]) / self._quartz.scale
+        return point[0] / self._driver.scale, (height - point[1]) / self._driver.scale
 
     @contextlib.contextmanager
     def marker(self, point: Point) -> Iterator[None]:
-        appkit, (x, y) = self._appkit, self._to_appkit(point)
+        appkit, (x, y) = self._driver.appkit, self._to_appkit(point)
         appkit.NSApplication.sharedApplication()
         frame = (x - SIZE / 2, y - SIZE / 2), (SIZE, SIZE)
         ring = appkit.NSWindow.alloc().initWithContentRect_styleMask_backing_defer_(frame, *_RING_STYLE)
@@ -141,21 +135,21 @@ class MacDesktop(Desktop):
 
     def _reaches(self, point: Point, window: Window) -> bool:
         """Use AppKit's hit test, which knows the overlays that let clicks through."""
-        at = self._to_appkit(point)
-        self._appkit.NSApplication.sharedApplication()
-        return hex(self._appkit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(at, 0)) == window.id
+        appkit, at = self._driver.appkit, self._to_appkit(point)
+        appkit.NSApplication.sharedApplication()
+        return hex(appkit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(at, 0)) == window.id
 
     def monitors(self) -> list[Monitor]:
-        return self._quartz.monitors()
+        return self._driver.monitors()
 
     def clipboard_get(self) -> str:
-        board = self._appkit.NSPasteboard.generalPasteboard()
-        return str(board.stringForType_(self._appkit.NSPasteboardTypeString) or "")
+        board = self._driver.appkit.NSPasteboard.generalPasteboard()
+        return str(board.stringForType_(self._driver.appkit.NSPasteboardTypeString) or "")
 
     def clipboard_set(self, text: str) -> None:
-        board = self._appkit.NSPasteboard.generalPasteboard()
+        board = self._driver.appkit.NSPasteboard.generalPasteboard()
         board.clearContents()
-        board.setString_forType_(text, self._appkit.NSPasteboardTypeString)
+        board.setString_forType_(text, self._driver.appkit.NSPasteboardTypeString)
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self.on_close(self._keys.watch(chord, pressed))

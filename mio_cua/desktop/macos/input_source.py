@@ -12,7 +12,7 @@ from mio_cua.core.errors import ActionError
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 
 _UTF8 = 0x08000100
-_LONGEST_ID = 512
+_MAX_ID_BYTES = 512
 _NOTICE_S = 0.15  # applications learn of a change by a notification, and macOS can't be asked when they have
 _SIGNATURES = {
     "TISCopyCurrentKeyboardInputSource": (c_void_p,),
@@ -45,21 +45,17 @@ def _released(reference: int) -> Iterator[int]:
 
 
 def _id_of(source: int) -> str:
-    carbon, text = _carbon(), ctypes.create_string_buffer(_LONGEST_ID)
+    carbon, text = _carbon(), ctypes.create_string_buffer(_MAX_ID_BYTES)
     carbon.CFStringGetCString(carbon.TISGetInputSourceProperty(source, carbon.id_key), text, len(text), _UTF8)
     return text.value.decode()
 
 
 def _select(source_id: str) -> bool:
-    """Returns whether one of the person's input sources has this id, and could be selected."""
+    """Select the input source with this id, and return whether that worked."""
     carbon = _carbon()
     with _released(carbon.TISCreateInputSourceList(None, False)) as listed:
         sources = [carbon.CFArrayGetValueAtIndex(listed, index) for index in range(carbon.CFArrayGetCount(listed))]
         return any(_id_of(source) == source_id and not carbon.TISSelectInputSource(source) for source in sources)
-
-
-def restore(source_id: str) -> None:
-    _select(source_id)
 
 
 @contextlib.contextmanager
@@ -72,7 +68,7 @@ def latin_layout(watchdog: CleanupWatchdog) -> Iterator[None]:
     if current == latin:
         yield
         return
-    with watchdog.if_we_die(restore, current):
+    with watchdog.if_we_die(_select, current):
         if not _select(latin):
             raise ActionError(
                 "The input method {name} would alter the text, and can't be switched off.",
@@ -84,4 +80,4 @@ def latin_layout(watchdog: CleanupWatchdog) -> Iterator[None]:
             yield
         finally:
             time.sleep(_NOTICE_S)
-            restore(current)
+            _select(current)

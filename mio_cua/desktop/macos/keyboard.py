@@ -46,7 +46,7 @@ class MacKeyboard(PynputKeyboard):
         return int(code) if code is not None and code < _KEYPAD_START else None
 
     def _key(self, name: str) -> Any:
-        """By key code: under a layout with no Latin letters, shortcuts stay at their ANSI places."""
+        """Go by key code: in a layout with no Latin letters, shortcuts keep their ANSI positions."""
         if len(name) != 1:
             return super()._key(name)
         code = self._layout_code(name)

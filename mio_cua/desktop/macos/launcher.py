@@ -25,52 +25,41 @@ _FOLDERS = ("/System/Library/CoreServices", "/System/Applications", "/Applicatio
 _RUN_WHEN_OPENED = (".app", ".command", ".tool", ".terminal", ".sh", ".pkg", ".jar", ".workflow", ".py", ".fileloc")
 
 
+def _runs_when_opened(path: Path) -> bool:
+    return path.suffix.lower() in _RUN_WHEN_OPENED if path.suffix else path.is_file() and os.access(path, os.X_OK)
+
+
 class OpenLauncher(Launcher):
     _after_exit_s = 15.0  # `open` returns at once
 
     @cached_property
     def _apps(self) -> dict[str, Path]:
         folders = [Path(folder).expanduser() for folder in _FOLDERS]
-        return {
-            normalize(app.stem): app
-            for folder in folders
-            for pattern in ("*.app", "Utilities/*.app")
-            for app in folder.glob(pattern)
-        }
+        apps = [app for folder in folders for pattern in ("*.app", "Utilities/*.app") for app in folder.glob(pattern)]
+        return {normalize(app.stem): app for app in apps}
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
         if not (app := self._apps.get(normalize(_KINDS.get(kind_of(name) or "", name)))):
             return None
         # Whole paths, so that no argument is taken for an option of `open`.
         files = [word if "://" in word else str(self._options.path(word)) for word in arguments]
-        runs = any(self._runs_when_opened(Path(file)) for file in files)
+        runs = any(_runs_when_opened(Path(file)) for file in files)
         return Launch(app.stem, (_OPEN, "-a", str(app), *files), runs, frozenset({normalize(app.stem)}))
 
     def _url(self, scheme: str, url: str) -> Launch:
         return Launch(scheme, (_OPEN, url), runs_commands=scheme not in ("http", "https", "mailto"))
 
     def _document(self, path: Path) -> Launch | None:
-        return Launch(path.name, (_OPEN, str(path)), self._runs_when_opened(path))
-
-    @staticmethod
-    def _runs_when_opened(path: Path) -> bool:
-        return path.suffix.lower() in _RUN_WHEN_OPENED or (
-            path.is_file() and not path.suffix and os.access(path, os.X_OK)
-        )
+        return Launch(path.name, (_OPEN, str(path)), _runs_when_opened(path))
 
     def _names(self) -> Iterable[str]:
         return [app.stem for app in self._apps.values()]
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
-        """`open` brings the application that takes a file or a URL to the front."""
         if not launch.window_names:
-            return window.active
+            return window.active  # `open` brings the application that takes a file or a URL to the front
         with contextlib.suppress(psutil.Error):
             # By its bundle, since the name on its window is translated.
-            bundles = {
-                normalize(folder.stem)
-                for folder in Path(psutil.Process(window.pid).exe()).parents
-                if folder.suffix == ".app"
-            }
-            return bool(bundles & launch.window_names)
+            folders = Path(psutil.Process(window.pid).exe()).parents
+            return any(folder.suffix == ".app" and normalize(folder.stem) in launch.window_names for folder in folders)
         return False

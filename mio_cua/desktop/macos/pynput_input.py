@@ -18,19 +18,12 @@ from mio_cua.desktop.protocols import unarmed
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
-_NAMES = {
-    "cmd": "cmd" if sys.platform == "darwin" else "ctrl",
-    "win": "cmd",
-    "pageup": "page_up",
-    "pagedown": "page_down",
-    "capslock": "caps_lock",
-    "numlock": "num_lock",
-    "scrolllock": "scroll_lock",
-    "printscreen": "print_screen",
-}
-_STEPS_A_NOTCH = 5 if sys.platform == "darwin" else 1  # pynput scrolls 10 pixels a step there
+_NAMES = {key.replace("_", ""): key for key in "page_up page_down caps_lock num_lock scroll_lock print_screen".split()}
+_NAMES |= {"cmd": "cmd" if sys.platform == "darwin" else "ctrl", "win": "cmd"}
+_STEPS_PER_NOTCH = 5 if sys.platform == "darwin" else 1  # pynput scrolls 10 pixels a step there
 _LISTENER_START_S = 10
 _NOTCHES = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
+_HitTest = Callable[[Point, Window], bool]
 
 
 def _module(name: str) -> Any:
@@ -44,7 +37,7 @@ def release_button(button: Button, *at: float) -> None:
 
 
 def release_keys(*keys: str | int) -> None:
-    """Each is a key's name, a character or a virtual key code."""
+    """Release keys, each given by name, character or virtual key code."""
     keyboard = _module("keyboard")
     for key in keys:
         named = keyboard.KeyCode.from_vk(key) if isinstance(key, int) else keyboard.Key.__members__.get(key, key)
@@ -53,14 +46,9 @@ def release_keys(*keys: str | int) -> None:
 
 class PynputPointer(RealPointer):
     def __init__(
-        self,
-        scope: CancelScope,
-        wait_idle: WaitIdle,
-        watchdog: CleanupWatchdog,
-        scale: float,
-        reaches: Callable[[Point, Window], bool],
+        self, scope: CancelScope, wait_idle: WaitIdle, watchdog: CleanupWatchdog, scale: float, reaches: _HitTest
     ) -> None:
-        """pynput counts in points; `scale` is the pixels in one."""
+        """pynput counts in points; `scale` is pixels per point."""
         super().__init__(scope, wait_idle)
         self._watchdog, self._scale, self._reaches = watchdog, scale, reaches
         self._mouse = _module("mouse").Controller()
@@ -77,11 +65,9 @@ class PynputPointer(RealPointer):
         return self._reaches(point, window)
 
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
-        if sys.platform != "darwin":
+        # The controller's context numbers the clicks, without which macOS sees no double click.
+        with self._mouse if sys.platform == "darwin" else contextlib.nullcontext():
             super().click(window, point, button, count)
-        else:
-            with self._mouse:  # numbers the clicks, without which macOS sees no double click
-                super().click(window, point, button, count)
 
     def _button(self, button: Button, *downs: bool) -> None:
         with self._watchdog.if_we_die(release_button, button):
@@ -92,7 +78,7 @@ class PynputPointer(RealPointer):
         return self._watchdog.if_we_die(release_button, button, at[0] / self._scale, at[1] / self._scale)
 
     def _wheel(self, direction: Direction) -> None:
-        self._mouse.scroll(*(_STEPS_A_NOTCH * steps for steps in _NOTCHES[direction]))
+        self._mouse.scroll(*(_STEPS_PER_NOTCH * steps for steps in _NOTCHES[direction]))
 
 
 class PynputKeyboard(Keyboard):
@@ -120,7 +106,8 @@ class PynputKeyboard(Keyboard):
     def press(self, window: Window, chord: Chord) -> None:
         *held, key = map(self._key, (*chord.modifiers, chord.key))
         self._require_focus(window)
-        self._ours += [key] * (key == self._stop_key)
+        if key == self._stop_key:
+            self._ours.append(key)
         with self._watchdog.if_we_die(release_keys, *(key.name for key in held)), self._keyboard.pressed(*held):
             self._keyboard.tap(key)
 
@@ -128,13 +115,17 @@ class PynputKeyboard(Keyboard):
     def held(self, window: Window, key: str) -> Iterator[None]:
         code = self._key(key)
         self._require_focus(window)
-        self._ours += [code] * (code == self._stop_key)
-        portable = code.name if len(key) > 1 else key if code.vk is None else code.vk
-        with self._watchdog.if_we_die(release_keys, portable), self._keyboard.pressed(code):
+        if code == self._stop_key:
+            self._ours.append(code)
+        portable = code.name if len(key) > 1 else code.vk
+        with (
+            self._watchdog.if_we_die(release_keys, key if portable is None else portable),
+            self._keyboard.pressed(code),
+        ):
             yield
 
     def watch(self, chord: Chord, pressed: Callable[[], None]) -> Callable[[], None]:
-        """Starts listening, and returns the function that stops it. Our own presses are told apart by counting."""
+        """Start listening, and return the function that stops it. Our own presses are told apart by counting."""
         self._stop_key = self._key(chord.key)
         wanted, down = {self._key(name).name for name in chord.modifiers}, set()
 

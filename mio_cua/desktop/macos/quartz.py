@@ -17,16 +17,18 @@ from mio_cua.scene.graph import Window
 from mio_cua.vision.images import Frame
 
 _NORMAL, _MODAL_PANEL, _DOCK, _POPUP_MENU, _HELP = 0, 8, 20, 101, 200  # window levels
+_Kind = Literal["window", "dialog", "popup", "tooltip"]
+_KINDS: dict[int, _Kind] = {_MODAL_PANEL: "dialog", _POPUP_MENU: "popup", _HELP: "tooltip"}
 _ANY_INPUT, _MODIFIERS = 0xFFFFFFFF, 0x1E0000  # Shift, Control, Option and Command
-_MOST_DISPLAYS = 16
-_SMALLEST = 4
+_MAX_DISPLAYS = 16
+_MIN_SIZE = 4
 _INDICATOR = 100, 50  # points; the system draws its small indicators as windows of the active application
 
 
 class Quartz:
     def __init__(self) -> None:
         self._quartz: Any = importlib.import_module("Quartz")
-        self._displays = list(self._quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)[1] or ())
+        self._displays = list(self._quartz.CGGetActiveDisplayList(_MAX_DISPLAYS, None, None)[1] or ())
         self.scale = max(map(self._scale_of, self._displays), default=1.0)
 
     def may_capture(self) -> bool:
@@ -44,9 +46,8 @@ class Quartz:
         for display in self._displays:
             rect = self._quartz.CGDisplayBounds(display)
             box = self._box(rect.origin.x, rect.origin.y, rect.size.width, rect.size.height)
-            found.append(
-                Monitor(str(display), box, bool(self._quartz.CGDisplayIsMain(display)), self._scale_of(display))
-            )
+            primary = bool(self._quartz.CGDisplayIsMain(display))
+            found.append(Monitor(str(display), box, primary, self._scale_of(display)))
         return found
 
     def idle_s(self) -> float:
@@ -56,7 +57,7 @@ class Quartz:
         return float(quartz.CGEventSourceSecondsSinceLastEventType(state, _ANY_INPUT))
 
     def hidden_windows(self) -> list[Window]:
-        """Quartz doesn't tell a minimised window from a hidden application's, or one in another Space."""
+        """Return windows that are minimised, hidden or in another Space: Quartz doesn't tell them apart."""
         by_process = {}
         for entry, box in reversed(self._entries(on_screen=False)):
             title, pid, app = entry.get("kCGWindowName"), entry["kCGWindowOwnerPID"], entry.get("kCGWindowOwnerName")
@@ -66,55 +67,40 @@ class Quartz:
         return list(by_process.values())
 
     def _entries(self, on_screen: bool = True) -> list[tuple[Any, Box]]:
-        """Topmost first."""
+        """Return Quartz's windows and their boxes, topmost first."""
         quartz = self._quartz
-        options = quartz.kCGWindowListOptionOnScreenOnly * on_screen | quartz.kCGWindowListExcludeDesktopElements
-        listed = quartz.CGWindowListCopyWindowInfo(options, quartz.kCGNullWindowID) or ()
-        boxes = [
-            self._box(*(entry["kCGWindowBounds"][side] for side in ("X", "Y", "Width", "Height"))) for entry in listed
-        ]
-        return [
-            (entry, box)
-            for entry, box in zip(listed, boxes, strict=True)
-            if entry.get("kCGWindowAlpha", 1) > 0 and min(box.width, box.height) >= _SMALLEST
-        ]
+        which = quartz.kCGWindowListOptionOnScreenOnly if on_screen else 0
+        options, found = which | quartz.kCGWindowListExcludeDesktopElements, []
+        for entry in quartz.CGWindowListCopyWindowInfo(options, quartz.kCGNullWindowID) or ():
+            box = self._box(*(entry["kCGWindowBounds"][side] for side in ("X", "Y", "Width", "Height")))
+            if entry.get("kCGWindowAlpha", 1) > 0 and min(box.width, box.height) >= _MIN_SIZE:
+                found.append((entry, box))
+        return found
 
-    def windows(self, front_pid: int) -> list[Window]:
-        """`front_pid` is the active application's; its topmost window takes the keys."""
+    def listing(self, front_pid: int) -> list[Window]:
+        """List the windows. `front_pid` is the active application's, whose topmost window takes the keys."""
         found: list[Window] = []
         front = None
         for entry, box in reversed(self._entries()):
-            level, pid, title = (
-                entry["kCGWindowLayer"],
-                entry["kCGWindowOwnerPID"],
-                str(entry.get("kCGWindowName") or ""),
-            )
+            level, pid = entry["kCGWindowLayer"], entry["kCGWindowOwnerPID"]
+            id_, title = hex(entry["kCGWindowNumber"]), str(entry.get("kCGWindowName") or "")
             small = box.width < _INDICATOR[0] * self.scale and box.height < _INDICATOR[1] * self.scale
             if not ((_NORMAL <= level < _DOCK and not small) or level in (_POPUP_MENU, _HELP)):
                 continue
             # Quartz names no owner. A sheet is an untitled window that lies within another of its application.
             under = [w for w in found if w.pid == pid and w.kind in ("window", "dialog") and box.share_in(w.box) > 0.9]
             sheet = bool(under) and not title and level < _DOCK
-            kind: Literal["window", "dialog", "popup", "tooltip"] = (
-                "dialog" if sheet or level == _MODAL_PANEL else "window"
-            )
-            kind = "popup" if level == _POPUP_MENU else "tooltip" if level == _HELP else kind
+            kind = _KINDS.get(level, "dialog" if sheet else "window")
             app, owner = str(entry.get("kCGWindowOwnerName") or ""), under[-1].id if sheet else None
             title = title or (app if kind == "window" else "")
-            found.append(
-                Window(hex(entry["kCGWindowNumber"]), title, box, app, pid, kind, owner, level == _MODAL_PANEL)
-            )
+            found.append(Window(id_, title, box, app, pid, kind, owner, level == _MODAL_PANEL))
             front = found[-1] if pid == front_pid and level in (_NORMAL, _MODAL_PANEL) else front
         return [replace(window, active=window is front) for window in found]
 
     def capture(self, window: Window) -> Frame:
         quartz = self._quartz
-        image = quartz.CGWindowListCreateImage(
-            quartz.CGRectNull,
-            quartz.kCGWindowListOptionIncludingWindow,
-            int(window.id, 16),
-            quartz.kCGWindowImageBoundsIgnoreFraming,
-        )
+        only, no_frame = quartz.kCGWindowListOptionIncludingWindow, quartz.kCGWindowImageBoundsIgnoreFraming
+        image = quartz.CGWindowListCreateImage(quartz.CGRectNull, only, int(window.id, 16), no_frame)
         if image is None or not (height := quartz.CGImageGetHeight(image)):
             raise CaptureError("The screen can't be captured.")
         data = np.frombuffer(quartz.CGDataProviderCopyData(quartz.CGImageGetDataProvider(image)), np.uint8)

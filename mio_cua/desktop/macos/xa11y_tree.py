@@ -35,7 +35,7 @@ _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()
 
 
 class Xa11yTree:
-    """The worker's handler. An action returns False where the element doesn't offer it."""
+    """The worker's handler. xa11y has no scrolling or hit test, and its elements are snapshots, so no field_state."""
 
     def __init__(self) -> None:
         self._xa11y = importlib.import_module("xa11y")
@@ -130,17 +130,8 @@ class Xa11yTree:
     def insert_text(self, ref: str, text: str, replace: bool) -> bool:
         return self._do(self._known.get(ref), "set_value" if replace else "type_text", text)
 
-    def scroll(self, ref: str, direction: str, notches: int) -> bool:
-        return False
-
     def reveal(self, ref: str) -> bool:
         return self._do(self._known.get(ref), "scroll_into_view")
-
-    def hit_test(self, ref: str, point: list[int]) -> None:
-        """Return None: xa11y has no hit test."""
-
-    def field_state(self, ref: str) -> None:
-        """Return None: xa11y's elements are snapshots."""
 
     def window_action(self, window: Any, action: str) -> bool:
         return self._do(self._top(WINDOWS.validate_python([window])[0]), action)

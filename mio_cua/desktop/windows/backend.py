@@ -1,9 +1,9 @@
 """The Windows backend."""
 
-import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from ctypes import byref, c_int32
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from mio_cua.desktop.common.gestures import patient_once
 from mio_cua.desktop.common.marker import SIZE
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.options import DesktopOptions
-from mio_cua.desktop.protocols import Desktop, Monitor, WindowDriver
+from mio_cua.desktop.protocols import Desktop, WindowDriver
 from mio_cua.desktop.windows import clipboard, dialogs, handles, integrity, listing
 from mio_cua.desktop.windows.api import LASTINPUTINFO, kernel32, sized, user32
 from mio_cua.desktop.windows.background import WindowsBackground
@@ -30,7 +30,6 @@ from mio_cua.desktop.windows.trees import Trees
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 from mio_cua.scene.text import describe_window
-from mio_cua.vision.images import Frame
 
 _WM_SYSCOMMAND, _SC_CLOSE, _SW_HIDE, _SW_SHOW, _SW_RESTORE = 0x112, 0xF060, 0, 5, 9
 _HELD = (0x1, 0x2, 0x4, 0x10, 0x11, 0x12, 0x5B, 0x5C)  # the buttons, Shift, Ctrl, Alt and the Windows keys
@@ -39,19 +38,14 @@ _CLOSE_TIMEOUT_S = 3.0
 
 
 class Win32Driver(WindowDriver):
+    windows = staticmethod(listing.windows)
+    hidden_windows = staticmethod(listing.hidden_windows)
+    capture = staticmethod(capture)
+
     def __init__(self, scope: CancelScope) -> None:
         self._scope = scope
         self._wait_idle = patient_once(self.answers)
         self.own_terminals = listing.own_terminals()
-
-    def windows(self) -> list[Window]:
-        return listing.windows()
-
-    def capture(self, window: Window) -> Frame:
-        return capture(window)
-
-    def hidden_windows(self) -> list[Window]:
-        return listing.hidden_windows()
 
     def check_operable(self, window: Window) -> None:
         if integrity.is_above_us(window.pid):
@@ -94,28 +88,31 @@ class Win32Driver(WindowDriver):
 
 
 class WindowsDesktop(Desktop):
+    monitors = staticmethod(listing.monitors)
+    ask = staticmethod(dialogs.ask)
+
     def __init__(self, options: DesktopOptions, scope: CancelScope) -> None:
         handles.see_physical_pixels()
         self._scope = scope
         driver = Win32Driver(scope)
-        with contextlib.ExitStack() as exits:
+        with ExitStack() as exits:
             scratch = None
             if options.virtual or options.private_home:
                 scratch = Path(exits.enter_context(TemporaryDirectory(prefix="mio-cua-", ignore_cleanup_errors=True)))
             if options.virtual:
-                exits.enter_context(contextlib.closing(TaskViewDesktop()))
+                exits.enter_context(closing(TaskViewDesktop()))
                 self.hides_terminal = True
                 self.notes = [tr("This task-view desktop shares your mouse and keyboard.")]
             if scratch:
                 exits.callback(self._close_what_we_opened)
-            watchdog = exits.enter_context(contextlib.closing(CleanupWatchdog(options.environment())))
+            watchdog = exits.enter_context(closing(CleanupWatchdog(options.environment())))
             pointer = SendInputPointer(scope, driver.wait_idle, watchdog)
             keyboard = SendInputKeyboard(scope, driver.wait_idle, watchdog)
             launcher = ShellLauncher(options, scope, driver.windows, scratch)
-            trees = exits.enter_context(contextlib.closing(Trees(options.environment(), scope)))
+            trees = exits.enter_context(closing(Trees(options.environment(), scope)))
             driver.background = WindowsBackground(scope, driver.wait_idle, trees.classic)
             super().__init__(driver, trees, launcher, (pointer, keyboard))
-            self.workspaces = exits.enter_context(contextlib.closing(TaskView()))
+            self.workspaces = exits.enter_context(closing(TaskView()))
             self.on_close(exits.pop_all().close)
 
     def _close_what_we_opened(self) -> None:
@@ -129,9 +126,6 @@ class WindowsDesktop(Desktop):
         while time.monotonic() < deadline and any(user32.IsWindowVisible(handles.hwnd_of(w)) for w in ours):
             time.sleep(0.05)
 
-    def monitors(self) -> list[Monitor]:
-        return listing.monitors()
-
     def idle_s(self) -> float:
         last = sized(LASTINPUTINFO)
         user32.GetLastInputInfo(byref(last))
@@ -139,10 +133,10 @@ class WindowsDesktop(Desktop):
         # The count wraps, and an event's time may lie a little ahead of it.
         return 0 if held else max(0, c_int32(kernel32.GetTickCount() - last.dwTime).value) / 1000
 
-    @contextlib.contextmanager
+    @contextmanager
     def marker(self, point: Point) -> Iterator[None]:
         radius = round(SIZE / 2 * next((m.scale for m in self.monitors() if m.box.contains(point)), 1))
-        with contextlib.closing(Marker(Box(*point, 0, 0).grown(radius, radius))):
+        with closing(Marker(Box(*point, 0, 0).grown(radius, radius))):
             yield
 
     def clipboard_get(self) -> str:
@@ -153,9 +147,6 @@ class WindowsDesktop(Desktop):
 
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self.on_close(KeyHook(chord, pressed).close)
-
-    def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
-        return dialogs.ask(question, scope, timeout_s)
 
     def notify(self, title: str, message: str) -> bool:
         return self._exits.enter_context(dialogs.notification(title, message))

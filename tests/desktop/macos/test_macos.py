@@ -63,7 +63,7 @@ def test_windows_and_monitors_are_in_pixels(quartz):
         ((0, 0, 2000, 1200), True, 2),
         ((-2000, 0, 2000, 1200), False, 1),
     ]
-    assert [(w.id, w.kind, w.owner, w.active, w.box) for w in Quartz().windows(front_pid=7)] == [
+    assert [(w.id, w.kind, w.owner, w.active, w.box) for w in Quartz().listing(front_pid=7)] == [
         ("0x1", "window", None, False, (-1000, 80, 220, 120)),
         ("0x2", "window", None, False, (20, 60, 800, 600)),
         ("0x3", "dialog", "0x2", True, (200, 120, 400, 200)),
@@ -72,7 +72,7 @@ def test_windows_and_monitors_are_in_pixels(quartz):
 
 
 def test_a_capture_is_unpadded_and_scaled_and_black_is_no_picture(quartz):
-    window, image = Quartz().windows(0)[0], np.zeros((60, 112, 4), np.uint8)
+    window, image = Quartz().listing(0)[0], np.zeros((60, 112, 4), np.uint8)
     quartz.CGWindowListCreateImage = lambda *_: image
     image[:, 110:] = 255  # the rows' padding
     with pytest.raises(CaptureError, match="black"):

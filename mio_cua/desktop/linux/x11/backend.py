@@ -1,10 +1,9 @@
 """The X11 backend."""
 
-import contextlib
 import os
 import re
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from pathlib import Path
 
 from Xlib import X
@@ -103,7 +102,7 @@ class X11Desktop(Desktop):
             if not options.virtual:
                 raise _wayland_refusal()
             self.notes = [tr("Under Wayland the stop key is heard only in X11 windows. Stop with Ctrl+C.")]
-        with contextlib.ExitStack() as exits:
+        with ExitStack() as exits:
             if options.virtual:
                 self._virtual = exits.enter_context(closing(VirtualDesktop(self.env, scope)))
                 self.env = self._virtual.env
@@ -143,7 +142,7 @@ class X11Desktop(Desktop):
             return 0
         return float(self._x.root.screensaver_query_info().idle / 1000)
 
-    def marker(self, point: Point) -> contextlib.AbstractContextManager[None]:
+    def marker(self, point: Point) -> AbstractContextManager[None]:
         return marker(self._x, Box(*point, 0, 0).grown(SIZE // 2, SIZE // 2))
 
     def ask(self, question: str, scope: CancelScope, timeout_s: float) -> bool | None:
@@ -162,7 +161,7 @@ class X11Desktop(Desktop):
     def watch_key(self, chord: Chord, pressed: Callable[[], None]) -> None:
         self._watches.append(self._exits.enter_context(closing(KeyWatch(self.env, chord, pressed))))
         if self._virtual:  # the person's keyboard is on their own display, if they have one
-            with contextlib.suppress(DesktopError):
+            with suppress(DesktopError):
                 self._exits.callback(KeyWatch(os.environ, chord, pressed).close)
 
     def _sending(self, keycode: int) -> None:

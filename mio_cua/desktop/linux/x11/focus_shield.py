@@ -1,4 +1,4 @@
-"""A process that keeps the person's keys from a window that takes the focus unbidden.
+"""A process that keeps the person's keys from a window that steals the focus.
 
 A window manager focuses each new dialog, and taking the focus back afterwards would lose the keys typed meanwhile.
 So a suspect window gets a passive grab as it is created: a key bound for it is held by the server until the focus
@@ -26,7 +26,7 @@ from mio_cua.desktop.linux.x11.connection import FROM_PAGER, Connection
 
 _SWITCH_S = 0.6  # a change of focus this soon after a click elsewhere, Alt or Super is the person's own
 _MARK = "_MIO_CUA_SHIELD"  # on a window that a shield has taken the focus from: that shield's process id
-_EVENTS_A_ROUND = 50
+_EVENT_BATCH = 50
 _SWITCHING_KEYS = X.Mod1Mask | X.Mod4Mask
 
 
@@ -44,7 +44,7 @@ class Shield:
 
     def arm(self, pids: list[int], windows: list[int], launching: bool) -> list[int]:
         with contextlib.suppress(Xlib.error.XError):
-            self._verifier()
+            self._check_focus()
         self._pids, self._launching = pids, launching
         if not (pids or launching):
             self._release(self._grabbed)
@@ -64,10 +64,10 @@ class Shield:
                 self._switched_at = time.monotonic()
         elif event.type == X.KeyPress:
             with self._x.exclusive():
-                self._verifier()
+                self._check_focus()
                 self._x.display.allow_events(X.ReplayKeyboard, X.CurrentTime)
         elif event.type in (X.FocusIn, X.PropertyNotify):
-            self._verifier()
+            self._check_focus()
 
     def _grab(self, id_: int) -> None:
         self._grabbed.add(id_)
@@ -81,7 +81,7 @@ class Shield:
             self._x.window(id_).ungrab_key(X.AnyKey, X.AnyModifier)
         self._grabbed -= ids
 
-    def _verifier(self) -> None:
+    def _check_focus(self) -> None:
         chain = self._x.focus_chain()
         if not chain or chain == self._home:
             return
@@ -111,11 +111,11 @@ class Shield:
         return False
 
     def _is_kept_from_focus(self, window: Any) -> bool:
-        """Whether another run's shield takes the focus from this window. Giving it back would never end."""
+        """Return whether another run's shield takes the focus from this window. Giving it back would never end."""
         return any(pid != os.getpid() and psutil.pid_exists(pid) for pid in self._x.numbers(window, _MARK))
 
     def _client(self, chain: tuple[int, ...]) -> int:
-        """The application's top-level window, within the window manager's frame; 0 if the chain has none."""
+        """Return the application's top-level window, within the window manager's frame, or 0."""
         return next((id_ for id_ in chain if self._x.numbers(self._x.window(id_), "WM_STATE")), 0)
 
 
@@ -123,7 +123,7 @@ def main() -> None:
     x = Connection(os.environ)
     shield = Shield(x)
     while True:  # until the input ends
-        for event in itertools.islice(x.events(), _EVENTS_A_ROUND):
+        for event in itertools.islice(x.events(), _EVENT_BATCH):
             with contextlib.suppress(Xlib.error.XError):
                 shield.handle(event)
         if sys.stdin in select.select([x.display, sys.stdin], [], [], 0 if x.display.pending_events() else None)[0]:

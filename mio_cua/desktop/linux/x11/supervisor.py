@@ -68,14 +68,12 @@ def _document_locks(folder: str) -> list[Path]:
     locks = []
     for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
-            locks += [Path(file.path).with_name(f".~lock.{Path(file.path).name}#") for file in process.open_files()]
-    return [lock for lock in locks if _contains(lock, f"{Path(folder).name}/")]
-
-
-def _contains(lock: Path, text: str) -> bool:
-    with contextlib.suppress(OSError):
-        return text.encode() in lock.read_bytes()
-    return False
+            for document in (Path(file.path) for file in process.open_files()):
+                lock = document.with_name(f".~lock.{document.name}#")
+                with contextlib.suppress(OSError):
+                    if f"{Path(folder).name}/".encode() in lock.read_bytes():
+                        locks.append(lock)
+    return locks
 
 
 def main(folder: str) -> None:

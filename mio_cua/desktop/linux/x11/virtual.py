@@ -10,7 +10,6 @@ import struct
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
 import psutil
@@ -20,16 +19,13 @@ from mio_cua.core.errors import DesktopError
 from mio_cua.desktop.common.helper_process import HelperProcess
 from mio_cua.desktop.linux.x11.connection import Connection
 
-T = TypeVar("T")
 SIZE = (1280, 800)
 _START_TIMEOUT_S = 20
 _PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "at-spi-bus-launcher": "at-spi2-core"}
 _HELPER_FOLDERS = "/usr/libexec:/usr/lib/at-spi2-core:/usr/lib:/usr/libexec/at-spi2"
 # These would lead an application back to the user's own session.
-_SESSION_VARIABLES = (
-    *("DISPLAY", "WAYLAND_DISPLAY", "SESSION_MANAGER", "AT_SPI_BUS_ADDRESS", "WINDOWID", "DESKTOP_STARTUP_ID"),
-    *("XMODIFIERS", "GTK_IM_MODULE", "QT_IM_MODULE", "XDG_CURRENT_DESKTOP", "NO_AT_BRIDGE", "GDK_SCALE"),
-)
+_SESSION_VARIABLES = """DISPLAY WAYLAND_DISPLAY SESSION_MANAGER AT_SPI_BUS_ADDRESS WINDOWID DESKTOP_STARTUP_ID
+    XMODIFIERS GTK_IM_MODULE QT_IM_MODULE XDG_CURRENT_DESKTOP NO_AT_BRIDGE GDK_SCALE""".split()
 _FIXED = {"XDG_SESSION_TYPE": "x11", "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb", "GVFS_DISABLE_FUSE": "1"}
 _FAMILY_LOCAL = 256
 _DISPLAYS = range(100, 59000)
@@ -74,11 +70,11 @@ class VirtualDesktop:
         self.env |= {"XAUTHORITY": str(authority), "XDG_RUNTIME_DIR": str(self.folder)}
         screen = ("-screen", "0", "{}x{}x24".format(*SIZE), "-dpi", "96", "+extension", "Composite")
         options = "-displayfd", "1", *screen, "-nolisten", "tcp", "-noreset", "-auth", str(authority)
-        number = self._start_and_read("Xvfb", f":{_free_display()}", *options)
+        number = self._first_line_of("Xvfb", f":{_free_display()}", *options)
         self.env["DISPLAY"] = f":{number}"
         self._start_service("openbox", "--sm-disable", "--config-file", str(Path(__file__).with_name("openbox.xml")))
         address = f"--address=unix:path={quote(str(self.folder))}/bus"
-        bus = self._start_and_read("dbus-daemon", "--session", "--nofork", "--print-address", address)
+        bus = self._first_line_of("dbus-daemon", "--session", "--nofork", "--print-address", address)
         self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
         # In memory, or switching accessibility on here would change the user's own setting.
         self._start_service("at-spi-bus-launcher", "--launch-immediately", "--a11y=1", GSETTINGS_BACKEND="memory")
@@ -93,16 +89,15 @@ class VirtualDesktop:
         self._pids[name] = self.start([_program(name) or name, *arguments], self.env | env, self.folder, output)
         return output
 
-    def _start_and_read(self, name: str, *arguments: str) -> str:
-        """Start a service and return the first line that it prints."""
+    def _first_line_of(self, name: str, *arguments: str) -> str:
         output = self._start_service(name, *arguments)
         return self._await_ready(name, lambda: output.read_text().rpartition("\n")[0])
 
-    def _await_ready(self, name: str, probe: Callable[[], T]) -> T:
+    def _await_ready(self, name: str, probe: Callable[[], object]) -> str:
         self._scope.until(lambda: probe() or not psutil.pid_exists(self._pids[name]), _START_TIMEOUT_S)
         if not (found := probe()):
             raise DesktopError("{name} didn't start: {why}", name=name, why=self._keeper.last_errors())
-        return found
+        return str(found)
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, output: Path | None = None) -> int:
         """Start a program that will end with the desktop. Return its process id, or raise OSError."""
