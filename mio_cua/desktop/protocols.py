@@ -156,19 +156,9 @@ class SystemServices(ABC):
         return list(psutil.process_iter())
 
 
-class _NoWindows(WindowDriver):
-    def windows(self) -> list[Window]:
-        return []
-
-    def capture(self, window: Window) -> Frame:
-        raise WindowChanged
-
-
 class Desktop(SystemServices):
     """Holds a backend's parts, and routes each operation on a window to that window's driver."""
 
-    drivers: Sequence[WindowDriver] = (_NoWindows(),)
-    background = Background()
     workspaces: Workspaces | None = None
     notes: Sequence[str] = ()  # what the person should know about this desktop
     hides_terminal = False

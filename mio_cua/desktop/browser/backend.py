@@ -23,7 +23,7 @@ from mio_cua.vision.images import Frame
 
 def add_tabs(desktop: Desktop, scope: CancelScope, vet_file: Callable[[str], Path]) -> None:
     tabs = desktop.launcher.tabs = Tabs(scope, vet_file)
-    desktop.drivers = [*desktop.drivers, TabDriver(tabs, desktop.drivers[0], scope)]
+    desktop.drivers.append(TabDriver(tabs, desktop.drivers[0], scope))
     desktop.tree = cast(TreeAccess, _TreeRouter(desktop.tree, _TabTree(tabs)))
     desktop.on_close(tabs.close)
 
