@@ -17,7 +17,13 @@ class Timeouts:
     main_window: float = 30.0  # for an application's main window, after its start dialog has closed
     cover_retries: tuple[float, ...] = (0.2, 0.4, 0.8, 1.6)  # for a toast or a spinner's overlay to go
     state_change: float = 4.0  # for a check box or a drop-down; a page may wait for its server
-    search: float = 60.0  # for a search by scrolling
+    key_echo: float = 0.5  # for a field's length to reflect the keys sent so far
+    read_back: float = 1.0  # for typed text to show in its field
+    search: float = 60.0  # for a search by scrolling, and again for putting the view back
+    read_all: float = 240.0  # for reading a whole list
+    first_text: float = 3.0  # for a document that has just been opened to be drawn
+    page_tree_lag: float = 2.0  # for the tree to catch up with a scrolled page
+    lazy_loading: float = 0.8  # for a list to fetch more at its end
     held_input: float = 20.0  # with no action, until held keys are released
     window_claim: float = 5.0  # with no action, until other runs may use an idle session's windows
     app_loading: float = 30.0  # for a launched application to respond
@@ -25,6 +31,8 @@ class Timeouts:
     unhide: float = 2.0  # for a window from the tray to be drawn
     desktop_switch: float = 3.0
     process_exit: float = 3.0
+    clipboard: float = 1.0  # for it to hold the text that was set
+    person_pause: float = 30.0  # for the person to stop using the mouse and keyboard
 
 
 TIMEOUTS = Timeouts()

@@ -7,6 +7,7 @@ person asked about any risk, the window raised for real input, and blocked regio
 
 import contextlib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mio_cua.config.timeouts import TIMEOUTS
@@ -51,17 +52,17 @@ def _stale(changes: Sequence[str]) -> ActionError:
     return ActionError("The screen changed since the last look: {changes}.", changes=changed)
 
 
+@dataclass
 class Actionability:
     """Serves one call. A wait, a question or a raise lets the screen change, so the checks start again after each."""
 
-    def __init__(self, runtime: Runtime, describe_action: Callable[[], str], remark: Callable[[str], None]) -> None:
-        self._runtime = runtime
-        self._describe_action = describe_action
-        self._remark = remark
-        self._confirmed: set[str] = set()
-        self._has_raised = False
-        self.prefers_real = False
-        self.needs_real = False
+    _runtime: Runtime
+    _describe_action: Callable[[], str]
+    _remark: Callable[[str], None]
+    _confirmed: set[str] = field(default_factory=set)  # the risks that the person has accepted
+    _has_raised: bool = False
+    prefers_real: bool = False
+    needs_real: bool = False
 
     def prepare_window(self) -> None:
         """Check that the target window can take input, and observe it. The order matters."""
@@ -197,7 +198,7 @@ class Actionability:
         raise _stale(())
 
     def require_foreground(self) -> None:
-        """Wait for the real input, before changing what the person sees."""
+        """Take the input lease, before changing what the person sees."""
         if self._runtime.settings.input == "background":
             raise NotInBackground(tr("it would change what the person sees"))
         self._runtime.guard.lease.take()
@@ -211,7 +212,7 @@ class Actionability:
         return clear_point(self._runtime, target.node, points, reaches)
 
     def _raise(self, surface: Window, target: ResolvedTarget | None = None) -> bool:
-        """Take the real input, and raise the surface if it needs that. Return whether it had to wait or raise."""
+        """Take the input lease, and raise the surface if it needs that. Return whether it had to wait or raise."""
         runtime = self._runtime
         if runtime.guard.lease.take():
             note("wait", "waited for the person to pause")

@@ -21,7 +21,7 @@ class BoundCall(NamedTuple):
 
 
 def bind(call: Call, tools: Catalog, variables: Mapping[str, str], secrets: Mapping[str, str]) -> BoundCall:
-    if not (kind := tools.get(call.tool)):
+    if not (tool_type := tools.get(call.tool)):
         near = nearest(call.tool, tools)
         raise ActionError('There is no tool "{name}".', 'The nearest is "{near}".', name=call.tool[:40], near=near)
     literals = {name: literal(value) for name, value in variables.items()}  # a `*` in a value is no wildcard
@@ -29,16 +29,16 @@ def bind(call: Call, tools: Catalog, variables: Mapping[str, str], secrets: Mapp
     for name, value in call.args.items():
         if not isinstance(value, str):
             continue
-        args[name] = expand(value, literals if name in kind.arguments(Arg.PATTERN) else variables)
-        if name in kind.arguments(Arg.TYPED):
+        args[name] = expand(value, literals if name in tool_type.arguments(Arg.PATTERN) else variables)
+        if name in tool_type.arguments(Arg.TYPED):
             with_secrets[name] = expand(value, {**variables, **secrets})
         elif value and not args[name]:  # it would count as not given, and turn `close "${title}"` into `close`
             raise ActionError("{text} is empty.", text=quote(value))
     uses_secret = any(name in secrets for name in variable_names(" ".join(map(str, call.args.values()))))
-    if uses_secret and kind.spec.kind in ("write", "window"):
+    if uses_secret and tool_type.spec.kind in ("write", "window"):
         raise ActionError("A secret can only be typed.")
     try:
-        public = kind.model_validate(args)
-        return BoundCall(public, kind.model_validate(args | with_secrets) if uses_secret else public)
+        public = tool_type.model_validate(args)
+        return BoundCall(public, tool_type.model_validate(args | with_secrets) if uses_secret else public)
     except ValidationError as error:
         raise ActionError("Wrong arguments: {why}.", why=first_error(error)[1]) from None

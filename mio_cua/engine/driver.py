@@ -20,6 +20,7 @@ from mio_cua.engine.focus_restorer import FocusRestorer
 from mio_cua.engine.held_input import Press
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
+from mio_cua.engine.widget_quirks import drop_point
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, Node, Scene
@@ -27,12 +28,11 @@ from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.text import describe
 
 _DRAG_POINTS = 16
-_PAST_THE_MIDDLE = 3  # pixels
 
 
 class InputDriver:
     def __init__(self, runtime: Runtime, describe_action: Callable[[], str]) -> None:
-        """`describe_action` words the call for a question to the person."""
+        """Serve one call, which `describe_action` describes in a question to the person."""
         self._runtime = runtime
         self._is_unsettled = False
         self._is_hovering = False
@@ -81,7 +81,7 @@ class InputDriver:
             runtime.desktop.background.shield(own, launch)
             self._restorer = self._restorer or FocusRestorer(runtime, own)
         runtime.input_state.pointer_left_at = None
-        unsent = self.sent, self._is_unsettled, self.route, self.before
+        previous = self.sent, self._is_unsettled, self.route, self.before
         self.note_edit(" + ".join((*self._modifiers, what)))
         self.route = route
         try:
@@ -89,12 +89,12 @@ class InputDriver:
                 if route == "real":
                     around.enter_context(runtime.guard.lease.acting())
                 if self._modifiers:
-                    around.enter_context(runtime.held.also(keyboard_surface(runtime.scene.surfaces), self._modifiers))
+                    around.enter_context(runtime.held.plus(keyboard_surface(runtime.scene.surfaces), self._modifiers))
                 deliver()
         except ActionError as error:
             if not isinstance(error, PartialInputError):
                 note("send", f"nothing was sent: {error.cause}")
-                self.sent, self._is_unsettled, self.route, self.before = unsent
+                self.sent, self._is_unsettled, self.route, self.before = previous
             raise
 
     def note_edit(self, what: str) -> None:
@@ -124,7 +124,7 @@ class InputDriver:
         return runtime.scene
 
     def _check_no_menu(self, layout: frozenset[str]) -> None:
-        """In the background, a menu that opened unforeseen must not keep the person's pointer and keys."""
+        """Close a menu that background input has opened, since it would grab the person's pointer and keyboard."""
         runtime, background = self._runtime, self._background
         menus = [s for s in runtime.scene.surfaces if s.kind == "popup" and s.id not in layout]
         if self.background_only and menus and background.holds_input(menus[-1]):
@@ -145,9 +145,8 @@ class InputDriver:
             self._marker.close()
             if self._restorer or runtime.scope.ended:  # nothing was sent after all, or nothing more will be
                 runtime.desktop.background.shield(())
-            runtime.guard.note_action(
-                (*(self.before or runtime.observation).scene.surfaces, *runtime.scene.surfaces), self.sent
-            )
+            before = self.before or runtime.observation
+            runtime.guard.note_action((*before.scene.surfaces, *runtime.scene.surfaces), self.sent)
             stays = self._is_hovering or runtime.held.press or any(s.kind == "popup" for s in runtime.scene.surfaces)
             if self.sent and not stays:
                 runtime.restore_pointer()
@@ -155,41 +154,38 @@ class InputDriver:
     def click(self, target: ResolvedTarget, button: Button = "left", count: int = 1, hold_s: float = 0) -> None:
         runtime, node = self._runtime, target.node
         self._check_button_free()
-        above = runtime.scene.by_id.get(node.parent or 0)
-        opens = node.role in ("menu", "combo") or (above and above.role == "menubar")
-        gesture: Gesture = "long-press" if hold_s else "double-click" if count > 1 else "click"
-        gesture = "menu" if button == "right" or (opens and "type" not in node.actions) else gesture
+        parent = runtime.scene.by_id.get(node.parent or 0)
+        opens_menu = node.role in ("menu", "combo") or (parent and parent.role == "menubar")
+        gesture: Gesture = "double-click" if count > 1 else "click"
+        if button == "right" or (opens_menu and "type" not in node.actions):
+            gesture = "menu"
+        elif hold_s:
+            gesture = "long-press"
         if HIDDEN in node.states and node.role in ("button", "link") and not (target.point or self.background_only):
             target = self._shown_by_hover(target)
         new = runtime.observer.new_nodes
-        if node.id in new.ids and (
-            wary_s := runtime.router.wary_s(node, runtime.scene, surface_of(node, runtime.scene))
-        ):
-            runtime.scope.sleep(new.seen_at + wary_s - time.monotonic())
+        if node.id in new.ids and (delay_s := runtime.router.click_delay_s(node, runtime.scene)):
+            runtime.scope.sleep(new.seen_at + delay_s - time.monotonic())
+        by_tree = button == "left"
         route, target, point = self.checks.for_pointer(
-            gesture,
-            target,
-            lambda target, at: runtime.risks.of_click(target.node, at, button, count),
-            by_tree=button == "left",
+            gesture, target, lambda now, at: runtime.risks.of_click(now.node, at, button, count), by_tree
         )
         scene, surface, ref = runtime.scene, surface_of(target.node, runtime.scene), target.node.ref
         self._show_marker(target, point, route)
         if route == "accessibility":
             self.send("the tree's default action", route, lambda: runtime.desktop.tree.invoke(ref or ""))
             return
-        lit = () if target.point else (target.node, scene.focused, scene.node_at(self.pointer_path[-2]))
-        self._touched = [node.box for node in lit if node and node.role not in CONTAINERS]
+        highlighted = () if target.point else (target.node, scene.focused, scene.node_at(self.pointer_path[-2]))
+        self._touched = [node.box for node in highlighted if node and node.role not in CONTAINERS]
         pointer = self._pointer(route)
         runtime.guard.focus_tracker.note_click(scene, target.node)
         if hold_s:
-            self.send(
-                f"{button} button for {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s)
-            )
+            self.send(f"{button} press {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:
             self.send(f"{button} click x{count}", route, lambda: pointer.click(surface, point, button, count))
 
     def _shown_by_hover(self, target: ResolvedTarget) -> ResolvedTarget:
-        """A control that stays undrawn under the pointer lies under something that the tree doesn't have."""
+        """Hover over a hidden control to reveal it. If it stays hidden, something that the tree lacks covers it."""
         self.hover(target)
         self._is_hovering = False
         node = self.settle().by_id.get(target.node.id)
@@ -249,10 +245,10 @@ class InputDriver:
         route, start, point = self.checks.for_pointer("drag", start, risk)
         assert start.end
         middle = start.end.node.box.center
-        # What is dragged is not in its own way.
+        # The dragged node doesn't count as covering the place where it is dropped.
         is_under = not start.end.point and start.node.box.contains(middle)
         end = self.checks.point_for(ResolvedTarget(start.end.node, middle) if is_under else start.end, route, "drag")
-        end = start.end.point or _past(end, via[-1] if via else point, runtime.scene)
+        end = start.end.point or drop_point(end, via[-1] if via else point, runtime.scene)
         self.checks.confirm(runtime.risks.of_drop(start.end.node, end))
         path = self._drag_path([point, *via, end])
         self._show_marker(start, point, route)
@@ -268,9 +264,7 @@ class InputDriver:
         runtime = self._runtime
         route, surface = self.checks.for_keys("type", lambda: runtime.risks.of_text(text))
         runtime.guard.focus_tracker.note_text(runtime.scene, text)
-        self.send(
-            "text as keys", route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s, before_key)
-        )
+        self.send("keystrokes", route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s, before_key))
 
     def insert_text(self, field: Node, text: str, replace: bool) -> None:
         runtime = self._runtime
@@ -290,7 +284,7 @@ class InputDriver:
             if not runtime.held.keys:
                 self._keyboard(route).press(surface, chord)
                 return
-            with runtime.held.also(surface, chord.keys):  # a whole chord would lift the keys that are held
+            with runtime.held.plus(surface, chord.keys):  # a whole chord would lift the keys that are held
                 pass
 
         runtime.guard.focus_tracker.note_key(runtime.scene, runtime.held.with_keys(chord)[-1])
@@ -344,15 +338,8 @@ class InputDriver:
             self._marker.enter_context(runtime.desktop.marker(point))
 
 
-def _past(end: Point, start: Point, scene: Scene) -> Point:
-    """A list that is sorted by dragging gives way only once the pointer has passed a row's middle."""
-    share = _PAST_THE_MIDDLE / max(1, math.dist(start, end))
-    further = round(end[0] + (end[0] - start[0]) * share), round(end[1] + (end[1] - start[1]) * share)
-    return further if scene.node_at(further) == scene.node_at(end) else end
-
-
 def _along(corners: Sequence[Point], spacing: float) -> list[Point]:
-    """Points on the straight lines from corner to corner, the corners among them."""
+    """Return points on the straight lines from corner to corner, the corners among them."""
     path = [corners[0]]
     for (x1, y1), (x2, y2) in pairwise(corners):
         steps = max(1, round(math.hypot(x2 - x1, y2 - y1) / spacing))

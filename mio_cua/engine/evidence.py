@@ -27,10 +27,10 @@ class Evidence(StrictModel):
 
     def __str__(self) -> str:
         parts = (
-            "no" * self.absent,
+            self.absent and "no",
             self.text and quote(self.text),
             self.state,
-            self.element_id and f"{'in ' * bool(self.text or self.state)}[{self.element_id}]",
-            self.path and f"{'in ' * bool(self.text)}file {quote(self.path)}",
+            self.element_id and f"{'in ' if self.text or self.state else ''}[{self.element_id}]",
+            self.path and f"{'in ' if self.text else ''}file {quote(self.path)}",
         )
         return " ".join(part for part in parts if part)

@@ -15,19 +15,18 @@ from mio_cua.scene.text import describe, quote
 
 
 def count_on_screen(evidence: Evidence, scene: Scene) -> int:
-    """How many times the scene shows what the evidence names, leaving `absent` aside."""
+    """Return how many times the scene shows what the evidence names, ignoring `absent`."""
     if not evidence.element_id:
         return sightings(scene, evidence.text or "")
     if not (node := scene.by_id.get(evidence.element_id)):
         return 0
     in_state = "checked" not in node.states if evidence.state == "unchecked" else evidence.state in (None, *node.states)
-    return int(
-        in_state and (not evidence.text or bool(sightings(replace(scene, nodes=(node,), surfaces=()), evidence.text)))
-    )
+    alone = replace(scene, nodes=(node,), surfaces=())
+    return int(in_state and (not evidence.text or sightings(alone, evidence.text) > 0))
 
 
 def check_evidence(evidence: Evidence, runtime: Runtime) -> str | None:
-    """Why the evidence doesn't hold in the latest look; None when it does."""
+    """Return why the evidence doesn't hold in the latest observation, or None if it does."""
     try:
         if evidence.absent and not evidence.path and runtime.observation.capture.unseen:
             return runtime.observation.capture.unseen  # what can't be seen is not known to be absent
@@ -44,7 +43,7 @@ def check_evidence(evidence: Evidence, runtime: Runtime) -> str | None:
 
 
 def _doubt(evidence: Evidence, runtime: Runtime) -> str | None:
-    """Return why the scene, which bears the evidence out, may be wrong about its text."""
+    """Return why the scene, which agrees with the evidence, may be wrong about its text."""
     scene, legibility, text = runtime.scene, runtime.observation.legibility, evidence.text
     if evidence.path or not (text and legibility):
         return None
@@ -60,22 +59,20 @@ def _doubt(evidence: Evidence, runtime: Runtime) -> str | None:
 
 
 def _why_out_of_view(text: str, runtime: Runtime) -> str | None:
-    """The scene has only the start of a long value, and only the part of a list or page that is in view."""
+    """Look for the text in what the scene leaves out: the rest of a long value, and of a list or page."""
     scene = runtime.scene
     for node in scene.nodes:
         is_cut = node.ref and len(node.value or "") >= MAX_VALUE_CHARS
         if is_cut and contains_text(runtime.redactor(runtime.desktop.tree.value(node.ref or "")), text):
             return tr("{node} holds it, out of view", node=describe(node))
-    for element, holder in scrolled_away(
-        runtime.observer.reader.out_of_view(scene) if runtime.observation.is_partial else (), scene
-    ):
+    out_of_view = runtime.observer.reader.out_of_view(scene) if runtime.observation.is_partial else ()
+    for element, container in scrolled_away(out_of_view, scene):
         # Other elements may belong to a page or section that is not shown at all.
-        is_folded_away = holder.role == "document" and element.box.share_in(holder.box) == 1
-        is_in_list = element.role in ROW_PARTS or (has_place(element) and not is_folded_away)
-        if is_in_list and any(
-            contains_text(runtime.redactor(words), text) for words in (element.name, element.value or "")
-        ):
-            return tr("{node} holds it, out of view", node=describe(holder))
+        is_collapsed = container.role == "document" and element.box.share_in(container.box) == 1
+        is_in_list = element.role in ROW_PARTS or (has_place(element) and not is_collapsed)
+        texts = map(runtime.redactor, (element.name, element.value or ""))
+        if is_in_list and any(contains_text(words, text) for words in texts):
+            return tr("{node} holds it, out of view", node=describe(container))
     return None
 
 
@@ -98,6 +95,6 @@ def _on_screen(evidence: Evidence, scene: Scene) -> tuple[bool, str]:
         return present, ", ".join([*values, suggestions(scene, evidence.text or "", None)])
     if not (node := scene.by_id.get(evidence.element_id)):
         return present, tr("no such node")
-    guess = [tr("(an icon's name is a guess, and no evidence)")] * (ICON in node.states and bool(evidence.text))
+    guess = [tr("(an icon's name is a guess, and no evidence)")] if ICON in node.states and evidence.text else []
     value = [quote(node.value)] if node.value else []
     return present, " ".join([describe(node), *value, *sorted(node.states - {ICON}), *guess])

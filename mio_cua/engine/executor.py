@@ -1,7 +1,7 @@
 """The one gate to the desktop: resolves a call's target, checks it, runs the tool, and writes the receipt."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mio_cua.config.timeouts import TIMEOUTS
@@ -25,6 +25,7 @@ from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
 
 _MAX_INTERRUPTIONS = 3
+_MAX_TRACED_LOOK_ALIKES = 5
 
 
 class Checkpoints(NamedTuple):
@@ -49,13 +50,13 @@ class ActionRunner:
         return bound.tool.run(ctx)
 
 
+@dataclass(repr=False)  # it holds secrets
 class Executor:
-    def __init__(self, runtime: Runtime, tools: Catalog, secrets: Mapping[str, str], runner: ActionRunner) -> None:
-        self.runtime = runtime
-        self.runner = runner
-        self._tools = tools
-        self._secrets = secrets
-        self._ineffective: Call | None = None  # the last call, if it changed nothing by a background route
+    runtime: Runtime
+    _tools: Catalog
+    _secrets: Mapping[str, str]
+    runner: ActionRunner
+    _ineffective: Call | None = None  # the last call, if it changed nothing by a background route
 
     def bind(self, call: Call) -> BoundCall:
         return self.runner.adapt(self.runtime, call, bind(call, self._tools, self.runtime.variables, self._secrets))
@@ -111,6 +112,10 @@ class Executor:
         return planned
 
 
+def _located(node: Node) -> str:
+    return f"{describe(node)} at {list(node.box)}"
+
+
 class _Attempt:
     """One call on its way through the executor."""
 
@@ -137,7 +142,7 @@ class _Attempt:
         ctx.guard.reload_settings()
         bound = self._executor.bind(self._call)
         self._public = bound.public
-        if bound.tool.spec.kind != "read" and ctx.guard.rate_limiter.await_turn(ctx.settings.actions_per_minute):
+        if bound.tool.spec.kind != "read" and ctx.guard.rate_limiter.acquire(ctx.settings.actions_per_minute):
             ctx.input.remark(tr("it waited, to keep to actions_per_minute"))
         result = self._run_between_interruptions(bound)
         return replace(result, doubts=(*result.doubts, *self.locator.await_effect(self.ctx, self._before.scene)))
@@ -214,8 +219,11 @@ class _Attempt:
         target = self.locator.resolve(ctx, tool, self._expected)
         self.ctx = ctx = replace(ctx, target=target)
         if target:
-            node = target.node
-            note("resolve", f"{selector} is {describe(node)} at {list(node.box)}, from {node.source}")
+            node, name = target.node, target.node.name
+            note("resolve", f"{selector} is {_located(node)}, from {node.source}")
+            if name and (alike := [other for other in ctx.scene.nodes if other.name == name and other.id != node.id]):
+                listed = ", ".join(map(_located, alike[:_MAX_TRACED_LOOK_ALIKES]))
+                note("resolve", f"other nodes with that name ({len(alike)}): {listed}")
         tool.check_target(ctx)
         if is_input:
             checks.check_readable()
@@ -232,7 +240,8 @@ class _Attempt:
             and not changes
             and differs_beyond_hover(before.capture, ctx.observation.capture, driver.pointer_path, animated)
         )
-        effect = effect or ("confirmed" if result.confirmed else "changed" if changes or pixels_only else "no_change")
+        observed: Effect = "changed" if changes or pixels_only else "no_change"
+        effect = effect or ("confirmed" if result.confirmed else observed)
         detail = result.detail
         if not ctx.observer.is_responding and (frozen := tr("The application is not answering.")) not in detail:
             detail = f"{detail} {frozen}".strip()

@@ -46,8 +46,7 @@ class FocusControl:
         self._desktop.background.shield(())
         with self._guard.lease.acting():
             self._desktop.activate(window)
-        is_focused = self._scope.until(
-            lambda: any(surface.active for surface in self._observer.capture().surfaces), TIMEOUTS.focus, 0.02
-        )
+        capture = self._observer.capture
+        is_focused = self._scope.until(lambda: any(s.active for s in capture().surfaces), TIMEOUTS.focus, 0.02)
         self._observer.settle()
         return is_focused

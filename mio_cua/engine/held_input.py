@@ -1,9 +1,10 @@
-"""The keys and the button that stay down between actions, and the reasons to let go of them unasked."""
+"""The keys and the button that stay down between actions, and their automatic release."""
 
 import contextlib
 import math
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mio_cua.config.timeouts import TIMEOUTS
@@ -17,7 +18,7 @@ from mio_cua.guard.input_lease import InputLease
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
-_CHECK_S = 0.03
+_CHECK_INTERVAL_S = 0.03
 
 
 class Press(NamedTuple):
@@ -26,15 +27,20 @@ class Press(NamedTuple):
     node_id: int
 
 
+@dataclass
 class HeldInput:
-    def __init__(self, desktop: Desktop, lease: InputLease, scope: CancelScope) -> None:
-        self._desktop, self._lease, self._scope = desktop, lease, scope
-        self._keys: dict[str, contextlib.ExitStack] = {}
-        self._button, self._watch = contextlib.ExitStack(), contextlib.ExitStack()
-        self._keyed, self._lost = "", ""
-        self._lease_ends, self._checked_at = math.inf, 0.0
-        self._is_real = True
-        self.press: Press | None = None
+    _desktop: Desktop
+    _lease: InputLease
+    _scope: CancelScope
+    _keys: dict[str, contextlib.ExitStack] = field(default_factory=dict)
+    _button: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    _watch: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    _keys_window: str = ""
+    _release_reason: str = ""
+    _deadline: float = math.inf
+    _checked_at: float = 0
+    _is_real: bool = True
+    press: Press | None = None
 
     @property
     def names(self) -> list[str]:
@@ -45,7 +51,7 @@ class HeldInput:
         return list(self._keys)
 
     def with_keys(self, chord: Chord) -> list[Chord]:
-        """The chords that the application gets if this one is pressed now; a key that is down repeats."""
+        """Return the chords that the application gets if this one is pressed now; a key that is down repeats."""
         down = [*self._keys, *chord.modifiers, chord.key]
         modifiers = tuple(name for name in MODIFIERS if name in down)
         return [Chord(modifiers, key) for key in down if key not in MODIFIERS] or [chord]
@@ -64,7 +70,8 @@ class HeldInput:
             if key not in self._keys:
                 exits = contextlib.ExitStack()
                 exits.enter_context(self._devices_for(surface)[1].held(surface, key))
-                self._keys[key], self._keyed = exits, surface.id
+                self._keys[key] = exits
+                self._keys_window = surface.id
                 self._changed()
 
     def key_up(self, keys: Iterable[str]) -> None:
@@ -73,8 +80,8 @@ class HeldInput:
             self._changed()
 
     @contextlib.contextmanager
-    def also(self, surface: Window, keys: Iterable[str]) -> Iterator[None]:
-        """Meanwhile these keys are down too."""
+    def plus(self, surface: Window, keys: Iterable[str]) -> Iterator[None]:
+        """Hold these keys down too, for the length of the block."""
         more = [key for key in keys if key not in self._keys]
         try:
             self.key_down(surface, more)
@@ -102,10 +109,10 @@ class HeldInput:
             self._watch.enter_context(self._scope.while_idle(self._check))
 
     def release_all(self, why: str = "") -> None:
-        """The button goes up where it went down, so that nothing is dropped on the way."""
+        """Release everything. The button goes up where it went down, so that nothing is dropped elsewhere."""
         if not self.names:
             return
-        self._lost = why
+        self._release_reason = why
         with contextlib.suppress(MioError), contextlib.ExitStack() as releases:
             for key in self.keys:
                 releases.callback(self.key_up, [key])
@@ -114,18 +121,18 @@ class HeldInput:
                 self._pointer.move(self.press.point)
 
     def check_not_released(self) -> None:
-        """Once after letting go unasked, since the next input may count on them."""
-        if why := self._lost:
-            self._lost = ""
+        """Raise ActionError once after an automatic release, since the next input may rely on what was held."""
+        if why := self._release_reason:
+            self._release_reason = ""
             raise ActionError("What was held down has been let go: {why}", why=why)
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
-        self._lease_ends = math.inf
+        self._deadline = math.inf
         try:
             yield
         finally:
-            self._lease_ends = time.monotonic() + TIMEOUTS.held_input
+            self._deadline = time.monotonic() + TIMEOUTS.held_input
             self._check_running()
 
     def _check_running(self) -> None:
@@ -134,19 +141,15 @@ class HeldInput:
 
     def _check(self) -> None:
         self._check_running()
-        if self._lease.is_acting or (now := time.monotonic()) < self._checked_at + _CHECK_S:
+        if self._lease.is_acting or (now := time.monotonic()) < self._checked_at + _CHECK_INTERVAL_S:
             return
         self._checked_at = now
         try:
             if self._is_real:
                 self._desktop.pointer.check_left_alone()
-            if (
-                self._is_real
-                and self._keys
-                and not any(w.active and w.id == self._keyed for w in self._desktop.windows())
-            ):
-                raise ActionError("Another window has the keyboard focus.")
-            if now > self._lease_ends:
+                if self._keys and not any(w.active and w.id == self._keys_window for w in self._desktop.windows()):
+                    raise ActionError("Another window has the keyboard focus.")
+            if now > self._deadline:
                 raise ActionError("No action came for {seconds:g} s.", seconds=TIMEOUTS.held_input)
         except MioError as error:
             self.release_all(str(error))

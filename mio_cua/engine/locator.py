@@ -71,7 +71,7 @@ def _scroll_into_view(ctx: ToolContext, query: Query, action: NodeAction | None)
     away = scrolled_away(ctx.observer.reader.out_of_view(ctx.scene), ctx.scene)
     if not (wanted := [pair for pair in away if matches(pair[0].name, query.near or query.text)]):
         return False
-    element, holder = wanted[0]
+    element, container = wanted[0]
     note("resolve", "the tree has it out of view; scrolling to it")
 
     def found(scene: Scene) -> Node | None:
@@ -80,9 +80,9 @@ def _scroll_into_view(ctx: ToolContext, query: Query, action: NodeAction | None)
         except ActionError:
             return None
 
-    is_above = element.box.height > 1 and element.box.top < holder.box.top
+    is_above = element.box.height > 1 and element.box.top < container.box.top
     with contextlib.suppress(NotInBackground):
-        area = ResolvedTarget(holder) if holder.ref else main_area(ctx.scene)
+        area = ResolvedTarget(container) if container.ref else main_area(ctx.scene)
         scroll_until(ctx, area, found, "up" if is_above else "down")
     if not found(ctx.scene):
         with contextlib.suppress(ActionError):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mio_cua.config.timeouts import TIMEOUTS
@@ -29,16 +29,16 @@ class NewNodes(NamedTuple):
     ids: Set[int]
 
 
+@dataclass
 class Observer:
-    def __init__(
-        self, desktop: Desktop, guard: Guard, scope: CancelScope, reader: WindowReader, target: TargetTracker
-    ) -> None:
-        self._desktop = desktop
-        self._guard = guard
-        self._scope = scope
-        self._target = target
-        self._settler = Settler(desktop, reader, scope)
-        self.reader = reader
+    _desktop: Desktop
+    _guard: Guard
+    _scope: CancelScope
+    reader: WindowReader
+    _target: TargetTracker
+
+    def __post_init__(self) -> None:
+        self._settler = Settler(self._desktop, self.reader, self._scope)
         self.observation = Observation(Scene(), Capture(), None)
         self.is_responding = True  # as of the present action's last input
         self.new_nodes = NewNodes(0, set())
@@ -113,9 +113,8 @@ class Observer:
     def await_tree(self) -> None:
         if self.observation.tree_lags:
             note("wait", "waiting for the tree, which lags behind the pixels")
-            self._scope.until(
-                lambda: self.refresh_uncached() and not self.observation.tree_lags, TIMEOUTS.tree_lag, 0.1
-            )
+            timeout_s = TIMEOUTS.tree_lag
+            self._scope.until(lambda: self.refresh_uncached() and not self.observation.tree_lags, timeout_s, 0.1)
 
     def _await_stable(self, touched: Sequence[Box] = ()) -> None:
         before = self.observation.capture

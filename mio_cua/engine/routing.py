@@ -1,6 +1,7 @@
 """Chooses the route for a gesture: by the toolkit's table, and by what this application has done so far."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord
@@ -9,6 +10,7 @@ from mio_cua.desktop.common.routes import Gesture, Route, Toolkit, toolkits
 from mio_cua.desktop.common.system_chords import LOCK_KEYS, is_system_chord
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.desktop.protocols import Desktop
+from mio_cua.engine.selectors import surface_of
 from mio_cua.guard.guard import Guard
 from mio_cua.guard.limits import is_listed, names_of
 from mio_cua.scene.graph import Node, Scene, Window
@@ -16,29 +18,31 @@ from mio_cua.scene.graph import Node, Scene, Window
 _NEED_NO_FOCUS = ("button", "checkbox", "radio", "toggle")  # a tree's action doesn't move the focus, as a click does
 
 
+@dataclass
 class Router:
-    def __init__(self, desktop: Desktop, guard: Guard, is_ours: Callable[[Window], bool]) -> None:
-        self._desktop, self._guard, self._is_ours = desktop, guard, is_ours
-        self._given_up: dict[tuple[int, Route], str] = {}
+    _desktop: Desktop
+    _guard: Guard
+    _is_ours: Callable[[Window], bool]
+    _disabled: dict[tuple[int, Route], str] = field(default_factory=dict)  # the reason, by process and route
 
-    def give_up(self, window: Window, route: Route, why: str) -> None:
-        self._given_up[window.pid, route] = why
+    def disable(self, window: Window, route: Route, why: str) -> None:
+        self._disabled[window.pid, route] = why
 
     def choose(self, gesture: Gesture, scene: Scene, surface: Window, node: Node | None, only_sure: bool) -> Route:
-        """Raises NotInBackground with the reason, if only real input will do."""
+        """Return a route that leaves the person alone. Raise NotInBackground if only real input will do."""
         toolkit = self._toolkit(surface)
-        if harm := self._harm(surface):
-            raise NotInBackground(harm)
+        if self._needs_real_input(surface):
+            raise NotInBackground(tr("this application is in real_input_apps"))
         why = toolkit.why_not(gesture)
         for route in toolkit.routes(gesture, only_sure):
             if objection := self._objection(route, scene, surface, only_sure):
                 why = objection
-            elif route == "background" or (node and node.ref and (not only_sure or self._is_as_good(node, scene))):
+            elif route == "background" or (node and node.ref and (not only_sure or self._tree_is_safe(node, scene))):
                 return route
         raise NotInBackground(why)
 
     def is_for_system(self, chord: Chord, real_input: bool) -> bool:
-        """Whether the chord is the system's, which only real input reaches. Raises ActionError if that is ruled out."""
+        """Return whether the chord is the system's, which only real input reaches. Refuse it if that is ruled out."""
         listed = chord.key in LOCK_KEYS or is_system_chord(chord)
         if listed and not real_input:
             raise ActionError(
@@ -53,16 +57,16 @@ class Router:
         return True
 
     def takes_focus_on_loan(self, scene: Scene, surface: Window) -> bool:
-        settings = self._guard.settings
-        if not surface.capabilities.real_input:
+        mode = self._guard.settings.input
+        if not surface.capabilities.real_input or mode == "real":
             return False
-        if settings.input == "real" or "background" not in self._toolkit(surface).routes("key"):
-            return False
-        return not self._harm(surface) and not self._objection("background", scene, surface, settings.input == "auto")
+        takes_keys = "background" in self._toolkit(surface).routes("key") and not self._needs_real_input(surface)
+        return takes_keys and not self._objection("background", scene, surface, only_sure=mode == "auto")
 
-    def wary_s(self, node: Node, scene: Scene, surface: Window) -> float:
-        in_page = scene.in_document(node)
-        return 0 if in_page or not (node.ref or node.region == "dialog") else self._toolkit(surface).wary_s
+    def click_delay_s(self, node: Node, scene: Scene) -> float:
+        """Return for how long the toolkit ignores clicks on this node after it appears."""
+        is_native = not scene.in_document(node) and (node.ref or node.region == "dialog")
+        return self._toolkit(surface_of(node, scene)).wary_s if is_native else 0
 
     def toolkit_name(self, surface: Window) -> str:
         return self._desktop.background_of(surface).toolkit(surface)
@@ -70,12 +74,11 @@ class Router:
     def _toolkit(self, surface: Window) -> Toolkit:
         return toolkits()[self.toolkit_name(surface)]
 
-    def _harm(self, surface: Window) -> str | None:
-        harmed = is_listed(names_of(surface), self._guard.settings.real_input_apps)
-        return tr("this application is in real_input_apps") if harmed else None
+    def _needs_real_input(self, surface: Window) -> bool:
+        return is_listed(names_of(surface), self._guard.settings.real_input_apps)
 
     def _objection(self, route: Route, scene: Scene, surface: Window, only_sure: bool) -> str | None:
-        if why := self._given_up.get((surface.pid, route)):
+        if why := self._disabled.get((surface.pid, route)):
             return why
         popups = [other for other in scene.surfaces if other.kind == "popup"]
         if only_sure and popups and self._desktop.background.holds_input(popups[-1]):
@@ -87,5 +90,5 @@ class Router:
                 return tr("the person is in another window of the same application")
         return None
 
-    def _is_as_good(self, node: Node, scene: Scene) -> bool:
+    def _tree_is_safe(self, node: Node, scene: Scene) -> bool:
         return node.role in _NEED_NO_FOCUS and not self._guard.focus_tracker.of(scene).pending

@@ -38,7 +38,7 @@ class PendingEntry:
     field: Node  # as it was read back
     old: str  # its value before
     caret: int
-    is_aimed: bool  # the call named the field
+    was_targeted: bool  # the call named the field
     before: Scene  # from before its first key; a node that is newer may be a suggestion
 
 
@@ -121,8 +121,11 @@ class Runtime:
 
     @property
     def capabilities(self) -> Capabilities:
-        """Those of the target window."""
         return self.scene.window.capabilities if self.scene.window else NATIVE
+
+    @property
+    def scale(self) -> float:
+        return self.scene.window.scale if self.scene.window else 1
 
     @property
     def risks(self) -> Risks:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mio_cua.core.errors import ActionError
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CHECKABLES, CONTROLS, STATIC, Node, Scene, Window
+from mio_cua.scene.graph import CHECKABLES, CONTROLS, STATIC, Node, NodeAction, Scene, Window
 from mio_cua.scene.surfaces import blocked, covers, free_points
 from mio_cua.scene.targets import Query, find, in_another_row, suggestions
 from mio_cua.scene.text import describe
@@ -36,7 +36,7 @@ class Selector:
     def __str__(self) -> str:
         return f"[{self.element_id}]" if self.element_id is not None else str(self.query or self.point or "")
 
-    def resolve(self, scene: Scene, shown: Scene, action: str | None) -> ResolvedTarget | None:
+    def resolve(self, scene: Scene, shown: Scene, action: NodeAction | None) -> ResolvedTarget | None:
         if self.element_id is not None:
             return ResolvedTarget(_same_node(self.element_id, scene, shown, action))
         if self.query:
@@ -44,7 +44,7 @@ class Selector:
         return _at_point(self.point, scene, shown) if self.point else None
 
 
-def _same_node(id_: int, scene: Scene, shown: Scene, action: str | None) -> Node:
+def _same_node(id_: int, scene: Scene, shown: Scene, action: NodeAction | None) -> Node:
     meant, node = shown.by_id.get(id_), scene.by_id.get(id_)
     if not meant:
         raise ActionError("There is no node {id}.", "Nearest: {nodes}", id=id_, nodes=suggestions(scene, "", action))
@@ -79,14 +79,13 @@ def _at_point(point: Point, scene: Scene, shown: Scene) -> ResolvedTarget:
 
 
 def resolve_again(target: ResolvedTarget, scene: Scene, before: Scene) -> ResolvedTarget:
-    """The same target in a later look. Raises ActionError if it is no longer what it was."""
-    spot = Selector(point=target.point) if target.point else Selector(target.node.id or None)
+    """Return the same target in a later scene. Raise ActionError if it is no longer what it was."""
+    selector = Selector(point=target.point) if target.point else Selector(target.node.id or None)
     seen = scene.by_id.get(target.node.id)
     # A cursor beside it can add a letter to what is read from pixels.
-    reread = (
-        seen and not seen.ref and (seen.text.startswith(target.node.text) or target.node.text.startswith(seen.text))
-    )
-    now = spot.resolve(scene, before, None if reread else "hover") or target
+    old = target.node.text
+    reread = seen and not seen.ref and (seen.text.startswith(old) or old.startswith(seen.text))
+    now = selector.resolve(scene, before, None if reread else "hover") or target
     return ResolvedTarget(now.node, now.point, target.end and resolve_again(target.end, scene, before))
 
 
@@ -97,7 +96,7 @@ def surface_of(node: Node, scene: Scene) -> Window:
 
 
 def points_on(target: ResolvedTarget, scene: Scene) -> list[Point]:
-    """Points that hit this node, clear of the nodes inside it and the controls across it if that can be."""
+    """Return points that hit this node, if possible clear of the nodes inside it and the controls across it."""
     node = target.node
     if target.point:
         return [target.point]
@@ -106,13 +105,13 @@ def points_on(target: ResolvedTarget, scene: Scene) -> list[Point]:
     across = [other.box for other in near if other.role in CONTROLS and node.box.share_in(other.box) < 0.9]
     above = covers(node.surface, scene.surfaces)
     for obstacles in (above + inner + across, above + inner, above):
-        if points := [point for box in _sensitive_parts(node) for point in free_points(box, obstacles)]:
+        if points := [point for box in _clickable_parts(node) for point in free_points(box, obstacles)]:
             return points
     return []
 
 
-def _sensitive_parts(node: Node) -> list[Box]:
-    """The box of a heading, a wrapped link, an expander or a row may be far wider than what takes the click."""
+def _clickable_parts(node: Node) -> list[Box]:
+    """Return where a click works: the box of a heading, link, expander or row may be far wider than that."""
     box, ink = node.box, node.ink if node.ink and node.ink.area else None
     if ink and node.role in STATIC | {"link"}:
         return [ink]

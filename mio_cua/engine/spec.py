@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Literal
 
 from mio_cua.scene.graph import NodeAction
@@ -79,3 +80,11 @@ class ToolSpec:
     def for_planner(cls, name: str) -> "ToolSpec":
         """Return the spec of a call that the agent loop answers by itself, such as `done`."""
         return cls(name=name, group="Several steps", kind="read", acts_on="machine", audiences=("model",))
+
+
+# ToolSpec with the traits that a whole family of tools shares.
+input_spec = partial(ToolSpec, group="Input", kind="input", acts_on="target")
+seeing_spec = partial(ToolSpec, group="Seeing", kind="read", acts_on="target")
+window_spec = partial(ToolSpec, group="Windows", kind="window", acts_on="desktop")
+file_spec = partial(ToolSpec, group="Files", acts_on="machine", audiences=("model", "mcp"))
+system_spec = partial(ToolSpec, group="System", acts_on="machine")

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
@@ -14,12 +15,12 @@ from mio_cua.scene.surfaces import main_window
 from mio_cua.scene.targets import NotFound, find_window
 
 
+@dataclass
 class WindowFinder:
     """Lists and finds the windows that the guard allows."""
 
-    def __init__(self, desktop: Desktop, guard: Guard) -> None:
-        self._desktop = desktop
-        self._guard = guard
+    _desktop: Desktop
+    _guard: Guard
 
     def allowed(self) -> list[Window]:
         """Return the windows that may be the target, lowest first."""

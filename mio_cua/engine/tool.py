@@ -123,7 +123,7 @@ class ToolDefinition(StrictModel):
 
     @classmethod
     def needs_server(cls, args: Mapping[str, Any]) -> str | None:
-        """Return what in such a call has a meaning only in a process that lasts."""
+        """Return the part of such a call that works only with a running server, if any."""
         return next(filter(args.get, cls.arguments(Arg.NODE_ID)), None)
 
 

@@ -26,13 +26,13 @@ class WindowClaims:
     def __init__(self, desktop: Desktop, claims: Claims, scope: CancelScope) -> None:
         self._desktop = desktop
         self._claims = claims
-        self._used = Claims(desktop.shared_as, scope)  # these outlast an idle spell
+        self._used = Claims(desktop.shared_as, scope)  # these are kept while a session is idle
         if desktop.shared_as:
             desktop.on_close(self._used.release)
 
     @contextlib.contextmanager
     def action(self, may_idle: bool) -> Iterator[None]:
-        """Wraps an action. With `may_idle`, the windows are free for others unless another action follows soon."""
+        """Wrap an action. With `may_idle`, the windows are free for others unless another action follows soon."""
         if may_idle:
             self._claims.lease(None)
         try:
@@ -43,10 +43,10 @@ class WindowClaims:
                 self._claims.lease(TIMEOUTS.window_claim)
 
     def claim(self, window: Window) -> None:
-        """Waits until no other run works the window. The browser's extension does that for tabs."""
+        """Wait until no other run uses the window, and claim it. The browser's extension does that for tabs."""
         if not (self._desktop.shared_as and window.capabilities.on_screen):
             return
-        window = main_window(window, self._desktop.windows())
+        window = main_window(window, self._desktop.windows()) if window.owner else window
         if self.of_others([window]):
             self._release_applications()
         self._claims.take(_key(window), describe_window(window))
@@ -58,29 +58,29 @@ class WindowClaims:
             self._claims.take(f"{_APPLICATION}{window.pid}", describe_window(window))
 
     def _release_applications(self) -> None:
-        """Also before any wait for a window, since its run can't finish while we hold its application."""
+        """Release all applications. Do so before waiting for a window, whose run may need its application to end."""
         self._claims.release(lambda key: key.startswith(_APPLICATION))
 
     def of_others(self, windows: Sequence[Window]) -> list[Window]:
-        """Returns those of the windows that another run works."""
+        """Return those of the windows that another run has claimed."""
         taken = self._claims.of_others()
         return [window for window in windows if _key(window) in taken]
 
     def used_by_others(self, windows: Sequence[Window]) -> list[Window]:
-        """Returns also those that an idle server or session has let go of, and may come back to."""
+        """Return the windows that others have used, even if an idle server or session has released them for now."""
         existing = {_USED + _key(window) for window in windows}
         self._used.release(lambda key: key not in existing)
         used = self._used.of_others()
         return [window for window in windows if _USED + _key(window) in used]
 
     def await_release(self, window: Window) -> None:
-        """Waits until the other run is done with the window, and takes it over."""
+        """Wait until the other run is done with the window, and take it over."""
         self._release_applications()
         self._claims.take(_key(window), describe_window(window))
 
     @contextlib.contextmanager
     def launching(self, launch: Launch, windows: Callable[[], list[Window]]) -> Iterator[None]:
-        """Meanwhile no other run starts an application or acts in this one, so a new window can't be theirs."""
+        """Keep other runs from launching anything or acting in this application, so that a new window is ours."""
         with self._claims.holding("launch", tr("the application launcher"), 2 * WINDOW_S):
             for window in self.of_others(list(filter(launch.could_show, windows()))):
                 self._claim_application(window)

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 
 from mio_cua.core.textmatch import bare, normalize
 from mio_cua.guard.rules import normalized, words
-from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Role, Scene
+from mio_cua.scene.surfaces import title_bar_height
 
-PRESSED = frozenset({"button", "toggle", "menuitem"})
+PRESSED: frozenset[Role] = frozenset({"button", "toggle", "menuitem"})
 _ACCESS_KEY = re.compile(r"\s*\([&_]?(\w)\)[.:\s]*$")
 _SIGNS = re.compile(r"^\W+|[\s.!:>→»]+$")
 _QUESTION = re.compile(r"(?:(?!\. |[?!。]).)+(?:\?|か。)")
 _PRICE = re.compile(r"[$€£¥￥₩₽] ?\d|\d ?(?:[$€£₽元円원]|(?:USD|EUR|GBP|CHF|руб)\b)")
-_LONGEST_PROSE = 32  # a longer text is a sentence, whatever it starts with
-_LONGEST_LINK = 48
-_LONGEST_JUDGED = 400  # characters of one node
-_LARGEST_MESSAGE = 12  # controls; a dialog with more is a form, whose OK only applies it
-_TITLE_BAR = 48
+_MAX_CAPTION_CHARS = 32  # a longer text is a sentence, whatever it starts with
+_MAX_LINK_CHARS = 48
+_MAX_CHECKED_CHARS = 400  # characters of one node
+_MAX_MESSAGE_CONTROLS = 12  # controls; a dialog with more is a form, whose OK only applies it
 
 
 def _captions(node: Node) -> list[str]:
-    texts = (normalized(bare(name[:_LONGEST_JUDGED])) for name in node.names)
+    texts = (normalized(bare(name[:_MAX_CHECKED_CHARS])) for name in node.names)
     return [_SIGNS.sub("", _ACCESS_KEY.sub("", text)) or text for text in texts]
 
 
@@ -53,7 +53,7 @@ def _harms(caption: str, node: Node, in_popup: bool) -> bool:
         return bool(_verbs(caption))
     if node.role in ROW_PARTS and node.ref and not in_popup:  # a file may be called "delete me"
         return any(_starts_or_ends(verb, caption) and _is_all_of(verb, caption) for verb in _verbs(caption))
-    if node.role in TEXT_INPUTS or len(caption) > (_LONGEST_LINK if node.role == "link" else _LONGEST_PROSE):
+    if node.role in TEXT_INPUTS or len(caption) > (_MAX_LINK_CHARS if node.role == "link" else _MAX_CAPTION_CHARS):
         return False
     return any(_starts_or_ends(verb, caption) for verb in _verbs(caption))
 
@@ -82,45 +82,45 @@ def _books_at_a_price(caption: str, node: Node, scene: Scene) -> bool:
 
 
 def _answers_riskily(caption: str, node: Node, scene: Scene) -> bool:
-    """Yes to "Delete it?", Replace to "It exists", and No to "Save it?"."""
+    """Return whether it is a harmful answer: Yes to "Delete it?", Replace to "It exists", or No to "Save it?"."""
     declines, replaces = words("declines").fullmatch(caption), words("replaces").fullmatch(caption)
-    is_answer = (declines or replaces or words("agrees").match(caption)) and len(caption) <= _LONGEST_PROSE
+    is_answer = (declines or replaces or words("agrees").match(caption)) and len(caption) <= _MAX_CAPTION_CHARS
     if not is_answer or node.role == "menuitem" or not (beside := _dialog_of(node, scene)):
         return False
     controls = [other for other in beside if other.role not in STATIC | CONTAINERS | PICTURES]
-    if len(controls) > _LARGEST_MESSAGE:
+    if len(controls) > _MAX_MESSAGE_CONTROLS:
         return False
     surface = scene.surface_of(node)
     texts = [surface.title] if surface and surface.kind == "dialog" else []
     texts += [n.value or n.text for n in beside if n.role not in PRESSED | TEXT_INPUTS and n is not node]
-    said = " ".join(normalized(text[:_LONGEST_JUDGED]) for text in texts)
-    questions = " ".join(_QUESTION.findall(said))
+    message = " ".join(normalized(text[:_MAX_CHECKED_CHARS]) for text in texts)
+    questions = " ".join(_QUESTION.findall(message))
     # A menu or a form has such words among its labels; a message asks with them.
     in_popup = surface and surface.kind == "popup"
     if (in_popup or any(n.ref and "type" in n.actions for n in controls)) and not questions:
         return False
-    if _offers_saving(questions or said, said):
+    if _offers_saving(questions or message, message):
         return bool(declines)
     if declines:
         return False
     if replaces:
-        return bool(words("warns").search(said) or not words("searching").search(said))
-    return bool(_verbs(said) or words("warns").search(said) or _drops_changes(said))
+        return bool(words("warns").search(message) or not words("searching").search(message))
+    return bool(_verbs(message) or words("warns").search(message) or _drops_changes(message))
 
 
-def _offers_saving(question: str, said: str) -> bool:
+def _offers_saving(question: str, message: str) -> bool:
     """Return whether Yes saves. "Your changes will be lost if you don't" often stands beside such a question."""
     if not words("saving").search(question) or words("unsaved").search(question):
         return False
-    return not (_verbs(question) or (question != said and words("replaces").search(question)))
+    return not (_verbs(question) or (question != message and words("replaces").search(question)))
 
 
-def _drops_changes(said: str) -> bool:
-    return bool(words("saving").search(said) and words("unsaved").search(said))
+def _drops_changes(message: str) -> bool:
+    return bool(words("saving").search(message) and words("unsaved").search(message))
 
 
 def _dialog_of(node: Node, scene: Scene) -> list[Node]:
-    """The nodes of the dialog that holds this one, be it a window or a panel within one; none if there is none."""
+    """Return the nodes of the dialog that holds this one, be it a window or a panel; none if there is none."""
     beside = [other for other in scene.nodes if other.surface == node.surface]
     if (surface := scene.surface_of(node)) and surface.kind != "window":
         return beside
@@ -134,9 +134,7 @@ def escape_answers(answers: Sequence[Node]) -> list[Node]:
 
 
 def discarding_answers(answers: Sequence[Node]) -> list[Node]:
-    return [
-        node for node in answers if _is(node, "declines") or (not sends(node) and any(map(_verbs, _captions(node))))
-    ]
+    return [n for n in answers if _is(n, "declines") or (not sends(n) and any(map(_verbs, _captions(n))))]
 
 
 def sends(node: Node) -> bool:
@@ -152,11 +150,12 @@ def pastes(node: Node) -> bool:
 
 
 def closes_window(node: Node, scene: Scene) -> bool:
-    """A menu's Quit, or the cross in a title bar; not a banner's Close."""
+    """Return whether the node is a menu's Quit, or the cross in a title bar; a banner's Close is neither."""
     surface = scene.surface_of(node)
     if not surface or not _is(node, "closes"):
         return False
-    return surface.kind == "popup" or (surface.kind == "window" and node.box.top - surface.box.top < _TITLE_BAR)
+    in_title_bar = node.box.top - surface.box.top < title_bar_height(surface)
+    return surface.kind == "popup" or (surface.kind == "window" and in_title_bar)
 
 
 def named_keys(node: Node) -> list[str]:
@@ -177,7 +176,7 @@ def with_access_key(nodes: Sequence[Node], letter: str) -> list[Node]:
 
 
 def _has_access_key(node: Node, letter: str) -> bool:
-    """Unless the caption names its key, any of its letters may be the underlined one."""
+    """Return whether the letter may be its access key: unless the caption names that, any of its letters may be."""
     if named := named_keys(node):
         return letter in named
     # Which key gives a letter of another script depends on the layout.

@@ -12,23 +12,23 @@ _ONLY_EDITS = frozenset(
 
 
 def is_terminal(program: str) -> bool:
-    """Or a launcher that runs what is typed."""
+    """Return whether the program is a terminal, or a launcher that runs what is typed."""
     return is_among("terminals", program)
 
 
 def takes_commands(window: Window, focus: Node | None) -> bool:
-    """Whether keys go to a terminal or a run box."""
+    """Return whether keys go to a terminal or a run box."""
     app, field = normalize(window.app), normalize(focus.name) if focus and "type" in focus.actions else ""
     if is_terminal(app) or is_among("command_titles", window.title) or is_among("command_fields", field):
         return True
-    # The tree knows an editor's text from the terminal beside it.
+    # The tree distinguishes an editor's text from the terminal beside it.
     if focus and focus.ref and ("type" in focus.actions or "focused" in focus.states):
         return focus.role == "terminal" or (app == "explorer" and is_among("explorer_address", field))
     return holds_a_terminal(window.pid)
 
 
 def may_submit(chord: Chord) -> bool:
-    """Besides Enter: Ctrl+J, Ctrl+M and Ctrl+O, the keys that paste, and whatever a shell has bound."""
+    """Return whether it may run a command: Enter, Ctrl+J, M and O, the keys that paste, or a shell's binding."""
     held = set(chord.modifiers) - {"shift"}
     return chord.key in ("enter", "insert") or (bool(held) and str(chord) not in _ONLY_EDITS)
 

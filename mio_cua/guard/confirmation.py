@@ -28,7 +28,7 @@ class Confirmation:
     _offer: tuple[threading.Thread, CancelScope] | None = None
 
     def require(self, action: str, risk: str) -> None:
-        """Raises ActionError unless the person allows the action."""
+        """Raise ActionError unless the person allows the action."""
         question = tr("{action}: {risk}. Allow it?", action=action, risk=risk).replace("\n", "\\n")
         asked_at, timeout_s = time.monotonic(), self._source.current.confirm_timeout_s
         answer = self._confirm(question) if self._confirm else self._ask(printable(question), timeout_s)
@@ -63,7 +63,7 @@ class Confirmation:
         return next((answer for ask in channels if (answer := ask(question)) is not None), None)
 
     def offer_unlock(self, timeout_s: float) -> None:
-        """Once for each stop, and only ever on screen: no program's `confirm` can lift a stop."""
+        """Offer to lift the stop, once for each and only on screen: no program's `confirm` can lift one."""
 
         def offer(scope: CancelScope, by: str) -> None:
             def check_still_stopped() -> None:

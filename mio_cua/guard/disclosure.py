@@ -4,6 +4,7 @@ import contextlib
 import difflib
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from mio_cua.core.errors import ActionError
 from mio_cua.core.textmatch import contains_text, literal
@@ -14,21 +15,22 @@ from mio_cua.scene.graph import Scene, Window, fast_replace
 
 _TITLE_PARTS = re.compile(r" [-—–|·] |: ")
 _EXTENSION = re.compile(r"\.\w{2,4}$")
-_SHORTEST_NAME = 4  # in bytes: "OK" names no window, and 微信 does
-_NEAR = 0.7
-_LONGEST_TASK = 4000
-_LONGEST_KIND = 7  # words or Chinese characters
+_MIN_NAME_BYTES = 4  # in bytes: "OK" names no window, and 微信 does
+_MIN_SIMILARITY = 0.7
+_MAX_TASK_CHARS = 4000
+_MAX_KIND_TOKENS = 7  # words or Chinese characters
 
 
+@dataclass
 class Disclosure:
-    def __init__(self, desktop: Desktop) -> None:
-        self._desktop = desktop
-        self._task = ""
-        self._needed: set[str] = set()
-        self._named: dict[tuple[str, str], bool] = {}
+    _desktop: Desktop
+    _task: str = ""
+    _needed: set[str] = field(default_factory=set)
+    _named: dict[tuple[str, str], bool] = field(default_factory=dict)  # a cache, by application and title
 
     def start_task(self, text: str) -> None:
-        self._task, self._named = text[:_LONGEST_TASK], {}
+        self._task = text[:_MAX_TASK_CHARS]
+        self._named.clear()
 
     def disclose(self, windows: Iterable[Window]) -> None:
         """Note windows that were worked in or asked for."""
@@ -40,9 +42,9 @@ class Disclosure:
     def applied_to(self, scene: Scene) -> Scene:
         """Return the scene without the titles of other windows that the task doesn't need."""
         self.disclose(scene.surfaces)
-        return fast_replace(scene, others=tuple(map(self.as_told, scene.others)))
+        return fast_replace(scene, others=tuple(map(self.redacted, scene.others)))
 
-    def as_told(self, window: Window) -> Window:
+    def redacted(self, window: Window) -> Window:
         key = window.app, window.title
         if self._is_our_desktop or window.id in self._needed:
             return window
@@ -55,9 +57,11 @@ class Disclosure:
 
         def is_near(window: Window) -> bool:
             parts = _TITLE_PARTS.split(normalized(window.title))
-            return bool(difflib.get_close_matches(normalized(title), [normalized(window.title), *parts], cutoff=_NEAR))
+            return bool(
+                difflib.get_close_matches(normalized(title), [normalized(window.title), *parts], cutoff=_MIN_SIMILARITY)
+            )
 
-        return [window if is_near(window) else self.as_told(window) for window in windows]
+        return [window if is_near(window) else self.redacted(window) for window in windows]
 
     def is_about(self, window: Window, others: Iterable[Window]) -> bool:
         """Return whether a task in the person's own words may be about the window that was active when it started.
@@ -94,7 +98,7 @@ def is_named(window: Window, text: str) -> bool:
     names = {*parts, *documents, *(_EXTENSION.sub("", name) for name in documents)}
     if not _opens_something(text):
         names |= application
-    return any(len(name.encode()) >= _SHORTEST_NAME and contains_text(text, literal(name)) for name in names)
+    return any(len(name.encode()) >= _MIN_NAME_BYTES and contains_text(text, literal(name)) for name in names)
 
 
 def _opens_something(text: str) -> bool:
@@ -105,6 +109,6 @@ def _kinds_in(text: str) -> Iterator[str]:
     """Yield the kinds of application that the text names. Chinese has no spaces, so each character may start one."""
     tokens = re.findall(r"[A-Za-z.]*[A-Za-z] ?|\w", text)
     for start in range(len(tokens)):
-        for end in range(start + 1, start + _LONGEST_KIND + 1):
+        for end in range(start + 1, start + _MAX_KIND_TOKENS + 1):
             if kind := kind_of("".join(tokens[start:end])):
                 yield kind

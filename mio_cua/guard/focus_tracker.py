@@ -1,4 +1,4 @@
-"""What our own input tells about the focus, for windows that don't tell it themselves."""
+"""Infers the focus from our own input, for windows that don't report it."""
 
 from dataclasses import dataclass
 
@@ -9,13 +9,13 @@ from mio_cua.scene.surfaces import keyboard_surface
 
 _ARROWS = ("up", "down", "left", "right")
 _TO_ADDRESS_BAR = ("ctrl+l", "cmd+l", "ctrl+t", "cmd+t")
-_TOOLBAR = 130  # pixels from the top of a browser's window
+_TOOLBAR_BOTTOM = 130  # pixels from the top of a browser's window, at scale 1
 
 
 @dataclass
-class _Marks:
+class _FocusState:
     clicked: int | None = None
-    wandered: bool = False  # keys have moved the focus since the last click
+    moved_by_keys: bool = False  # keys have moved the focus since the last click
     line: str = ""  # typed since the last Enter
     pending: bool = False  # a field may be holding text that it commits when it loses the focus
     in_address_bar: bool = False  # by a shortcut
@@ -23,16 +23,16 @@ class _Marks:
 
 class FocusTracker:
     def __init__(self) -> None:
-        self._marks: dict[str, _Marks] = {}
+        self._states: dict[str, _FocusState] = {}
         self._last_click: tuple[frozenset[str], str] | None = None
 
     def surface(self, scene: Scene) -> Window:
-        """The window or dialog that keys are meant for: in the background, the one that was clicked last."""
+        """Return the window or dialog that keys are meant for: in the background, the one that was clicked last."""
         clicked = [s for s in scene.surfaces if (scene.layout, s.id) == self._last_click and s.kind != "popup"]
         return keyboard_surface(clicked or scene.surfaces)
 
-    def of(self, scene: Scene) -> _Marks:
-        return self._marks.setdefault(self.surface(scene).id, _Marks())
+    def of(self, scene: Scene) -> _FocusState:
+        return self._states.setdefault(self.surface(scene).id, _FocusState())
 
     def focus(self, scene: Scene) -> Node | None:
         surfaces = {self.surface(scene).id, *(s.id for s in scene.surfaces if s.kind == "popup")}
@@ -46,31 +46,32 @@ class FocusTracker:
         if focus and focus.ref:
             in_page = any(n.role == "document" and n.box.contains(focus.box.center) for n in scene.nodes)
             return focus.role in ("field", "combo") and focus.region != "document" and not in_page
-        if focus and focus.role == "field" and focus.box.bottom < window.box.top + _TOOLBAR:
+        if focus and focus.role == "field" and focus.box.bottom < window.box.top + _TOOLBAR_BOTTOM * window.scale:
             return focus.box.width > window.box.width / 3
         return self.of(scene).in_address_bar and (not focus or focus is self.focus(scene))
 
     def note_click(self, scene: Scene, node: Node) -> None:
         self._last_click = scene.layout, node.surface
-        marks = self.of(scene)
-        marks.clicked, marks.wandered, marks.pending = node.id, False, False
-        marks.in_address_bar = False
+        state = self.of(scene)
+        state.clicked = node.id
+        state.moved_by_keys = state.pending = state.in_address_bar = False
 
     def note_text(self, scene: Scene, text: str) -> None:
         if "\t" in text:
             self.note_key(scene, Chord((), "tab"))
-        marks = self.of(scene)
-        marks.line, marks.pending = (marks.line + text).rpartition("\n")[2], True
-        marks.in_address_bar &= "\n" not in text
+        state = self.of(scene)
+        state.line = (state.line + text).rpartition("\n")[2]
+        state.pending = True
+        state.in_address_bar &= "\n" not in text
 
     def note_key(self, scene: Scene, chord: Chord) -> None:
-        marks, focus = self.of(scene), self.focus(scene)
+        state, focus = self.of(scene), self.focus(scene)
         in_text = focus and "type" in focus.actions
-        marks.in_address_bar &= chord.key not in ("tab", "f6", "f10", "esc", "enter")
+        state.in_address_bar &= chord.key not in ("tab", "f6", "f10", "esc", "enter")
         if str(chord) in _TO_ADDRESS_BAR and is_browser(self.surface(scene)):
-            marks.clicked, marks.line, marks.in_address_bar = None, "", True
+            state.clicked, state.line, state.in_address_bar = None, "", True
         elif chord.key in ("tab", "f6", "f10", "alt") or (chord.key in _ARROWS and not in_text):
-            marks.clicked, marks.wandered = None, True
+            state.clicked, state.moved_by_keys = None, True
         elif not chord.modifiers and (len(chord.key) == 1 or chord.key in ("enter", "space")):
             self.note_text(scene, {"enter": "\n", "space": " "}.get(chord.key, chord.key))
-        marks.pending = True
+        state.pending = True

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from mio_cua.config.settings import Settings
 from mio_cua.config.source import SettingsSource
@@ -23,24 +24,25 @@ from mio_cua.scene.graph import Window
 LIVE_TITLE = "mio-cua · 实时 Live"
 
 
+@dataclass
 class Guard:
-    def __init__(
-        self,
-        desktop: Desktop,
-        options: DesktopOptions,
-        source: SettingsSource,
-        scope: CancelScope,
-        confirmation: Confirmation,
-        tell: Callable[[str], None],
-    ) -> None:
-        self._desktop, self._options, self._tell = desktop, options, tell
-        self.confirmation, self.lease = confirmation, InputLease(desktop, scope)
-        self.rate_limiter, self.focus_tracker = RateLimiter(scope), FocusTracker()
-        self.privacy, self.disclosure = Privacy(desktop), Disclosure(desktop)
-        self.source = source
-        source.on_change = self._apply
-        self._apply(source.current)
-        self._file_seen, self._in_its_editor = self._file_state(), False
+    _desktop: Desktop
+    _options: DesktopOptions
+    source: SettingsSource
+    _scope: CancelScope
+    confirmation: Confirmation
+    _notify: Callable[[str], None]
+    _in_its_editor: bool = False
+
+    def __post_init__(self) -> None:
+        self.lease = InputLease(self._desktop, self._scope)
+        self.rate_limiter = RateLimiter(self._scope)
+        self.focus_tracker = FocusTracker()
+        self.privacy = Privacy(self._desktop)
+        self.disclosure = Disclosure(self._desktop)
+        self.source.on_change = self._apply
+        self._apply(self.settings)
+        self._file_seen = self._file_state()
 
     @property
     def settings(self) -> Settings:
@@ -58,11 +60,11 @@ class Guard:
         return None
 
     def reload_settings(self) -> None:
-        """While the file is wrong nothing is done, since the edit may have been meant to forbid it."""
+        """Apply an edit of the settings file. Refuse while it is invalid: the edit may be meant to forbid this."""
         if (state := self._file_state()) == self._file_seen:
             return
         if self._in_its_editor:
-            self._tell(tr("The settings file changed while the agent was in its window, so that is not followed."))
+            self._notify(tr("The settings file changed while the agent was in its window, so that is not followed."))
         else:
             try:
                 self.source.replace(self.settings.read_again())
@@ -71,13 +73,13 @@ class Guard:
         self._file_seen = state
 
     def note_action(self, windows: Iterable[Window], sent_input: bool) -> None:
-        """Our own input could save the settings file in an editor."""
+        """Note whether our input went to an editor of the settings file, so that its edits are not applied."""
         file = self.settings.file
         named = bool(file and any(file.name.lower() in window.title.lower() for window in windows))
         self._in_its_editor = named and (sent_input or self._in_its_editor)
 
     def objection(self, window: Window) -> str | None:
-        """Why the agent may neither see nor touch this window."""
+        """Return why the agent may neither see nor touch this window, if so."""
         settings = self.settings
         if self._desktop.is_off_limits(window):
             return tr("it runs mio-cua, or asks the person on its behalf")

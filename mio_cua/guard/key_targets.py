@@ -18,10 +18,12 @@ class KeyTargets:
         with_items = {node.surface for node in scene.nodes if node.role == "menuitem"}
         menus = [s for s in scene.surfaces if s.kind == "popup" and (not typing or s.id in with_items)]
         surface = menus[-1] if menus else focus_tracker.surface(scene)
-        self._in_menu, self._typing = bool(menus), typing and not menus
-        self._told = bool(focus and "focused" in focus.states and focus.role not in CONTAINERS | STATIC)
-        self._marks, self._in_dialog = focus_tracker.of(scene), surface.kind == "dialog"
-        self._anywhere = self._marks.wandered and not self._told
+        self._send_distance = _SEND_BUTTON_WITHIN * surface.scale
+        self._in_menu = bool(menus)
+        self._typing = typing and not menus
+        self._focus_is_reported = bool(focus and "focused" in focus.states and focus.role not in CONTAINERS | STATIC)
+        self._state = focus_tracker.of(scene)
+        self._in_dialog = surface.kind == "dialog"
         self._nodes = [node for node in scene.nodes if node.surface == surface.id and node.actions]
         self._controls = [node for node in self._nodes if node.role in captions.PRESSED or not node.ref]
         panels = [surface.box] if surface.kind != "window" else [n.box for n in self._nodes if n.role == "dialog"]
@@ -42,7 +44,7 @@ class KeyTargets:
         if focus and self._typing:
             return self._answers + (senders if chord.modifiers else self._submit_buttons(focus, senders))
         takes_enter = focus and focus.role in captions.PRESSED | {"link"} and not chord.modifiers
-        if focus and self._told and (chord.key == "space" or takes_enter):
+        if focus and self._focus_is_reported and (chord.key == "space" or takes_enter):
             return [focus]
         return self._chosen() + self._answers + senders
 
@@ -52,36 +54,31 @@ class KeyTargets:
             return [] if self._typing or set(chord.modifiers) - {"shift"} else self._answers
         menus = [node for node in self._nodes if node.role == "menu" or node.region == "menubar"]
         if any(captions.opens_with(menu, chord.key) for menu in menus):
-            return [
-                node for node in self._controls if captions.named_keys(node) or node.region == "document"
-            ] + self._answers
+            return [n for n in self._controls if captions.named_keys(n) or n.region == "document"] + self._answers
         return self._controls
 
     def opened(self, text: str) -> list[Node]:
-        """What Enter after this text may open: a typed path, or whatever keys may have selected unseen."""
-        typed = (self._marks.line + text).strip()
+        """Return what Enter after this text may open: a typed path, or whatever keys may have selected unseen."""
+        typed = (self._state.line + text).strip()
         if self._in_dialog:
             return []
         if self._typing:
             return [Node("text", typed, Box(0, 0, 0, 0))]
-        unseen = (typed or self._marks.pending) and not any(
-            "selected" in n.states for n in self._nodes if n.role == "cell"
-        )
-        return self._nodes if unseen else self._chosen()
+        shows_selection = any("selected" in node.states for node in self._nodes if node.role == "cell")
+        return self._nodes if (typed or self._state.pending) and not shows_selection else self._chosen()
 
     def _chosen(self) -> list[Node]:
-        """What is focused or selected; where keys have moved that unseen, anything."""
+        """Return what is focused or selected; or every control, if keys have moved the focus unseen."""
         rows = [node for node in self._nodes if node.role in ROW_PARTS and "selected" in node.states]
-        focus, unseen = self._focus, self._controls * self._anywhere
+        focus, unseen = self._focus, self._controls if self._state.moved_by_keys and not self._focus_is_reported else []
         if focus and "focused" in focus.states and focus.role in ("table", "list"):  # Tab has not left it
             unseen = [node for node in unseen if focus.box.contains(node.box.center)]
         return rows + ([focus] if focus else []) + unseen
 
     def _submit_buttons(self, field: Node, senders: list[Node]) -> list[Node]:
-        """Enter in a form presses the next button, and in a chat the Send beside the text."""
-        near = [node for node in senders if node.box.distance(field.box) <= _SEND_BUTTON_WITHIN]
-        buttons = [
-            n for n in self._controls if n.role == "button" and n.region == field.region and ICON not in n.states
-        ]
+        """Return what Enter in the field presses: in a form the next button, in a chat the Send beside it."""
+        near = [node for node in senders if node.box.distance(field.box) <= self._send_distance]
+        buttons = [n for n in self._controls if n.role == "button" and ICON not in n.states]
+        buttons = [node for node in buttons if node.region == field.region]
         after = [node for node in buttons if node.box.bottom > field.box.top and node.box.right > field.box.left]
         return near + (after[:1] if field.role != "textarea" else [])

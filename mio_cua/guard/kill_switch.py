@@ -1,6 +1,6 @@
-"""The stop switch that `mio-cua stop` and `mio-cua unlock` throw, for all of a user's agents.
+"""The stop switch that `mio-cua stop` and `mio-cua unlock` set, for all of a user's agents.
 
-Each is a file whose time is the last throw. An agent heeds only the throws since it began, so it starts clean;
+Each state is a file, whose time says when it was last set. An agent obeys only the stops since it started;
 but calls from the shell are one session in many processes, so for them a stop stands until it is lifted.
 """
 
@@ -38,12 +38,13 @@ def _time_of(folder: Path, which: SwitchState) -> int:
 
 class KillSwitch:
     def __init__(self, scope: CancelScope, unlocks: bool) -> None:
-        """`unlocks` is for what outlasts a stop, as a session or a server does."""
-        self._scope, self._unlocks, self._folder = scope, unlocks, own_folder()
+        """Watch the switch. With `unlocks`, as in a session or a server, `mio-cua unlock` lifts a stop."""
+        self._scope = scope
+        self._unlocks = unlocks
+        self._folder = own_folder()
         self._closed = threading.Event()
-        self._thread = threading.Thread(
-            target=self._watch, args=(_time_of(self._folder, "stop"),), name="mio-cua stop switch", daemon=True
-        )
+        last_stop = _time_of(self._folder, "stop")
+        self._thread = threading.Thread(target=self._watch, args=(last_stop,), name="mio-cua stop switch", daemon=True)
         self._thread.start()
 
     def _watch(self, last_stop: int) -> None:

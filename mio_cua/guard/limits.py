@@ -38,11 +38,11 @@ class RateLimiter:
         self._scope = scope
         self._times: deque[float] = deque()
 
-    def await_turn(self, a_minute: int) -> bool:
-        """Returns whether it had to wait."""
-        while len(self._times) > a_minute:
+    def acquire(self, per_minute: int) -> bool:
+        """Wait until another action is within the limit. Return whether that took any time."""
+        while len(self._times) > per_minute:
             self._times.popleft()
-        wait_s = self._times[0] + 60 - time.monotonic() if len(self._times) == a_minute else 0
+        wait_s = self._times[0] + 60 - time.monotonic() if len(self._times) == per_minute else 0
         self._scope.sleep(wait_s)
         self._times.append(time.monotonic())
         return wait_s > 0

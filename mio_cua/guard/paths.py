@@ -22,7 +22,7 @@ _START_UP_AT_HOME = ("bin", "snap", "AppData", "Library")
 
 
 def _is_within(path: Path, other: Path) -> bool:
-    """Also by identity, for file systems that ignore case."""
+    """Return whether the path is in the other, also by file identity, for file systems that ignore case."""
     with contextlib.suppress(OSError):
         return path.is_relative_to(other) or (
             other.exists() and any(part.exists() and part.samefile(other) for part in (path, *path.parents))
@@ -32,7 +32,8 @@ def _is_within(path: Path, other: Path) -> bool:
 
 class Paths:
     def __init__(self, options: DesktopOptions, settings: Settings) -> None:
-        self._options, self._artifacts = options, real(settings.artifact_dir)
+        self._options = options
+        self._artifacts = real(settings.artifact_dir)
         self._own = [real(path) for path in (own_folder(), settings.file) if path]
         usual = (options.home, *(() if options.private_home else known_folders().values()))
         given = [options.path(root) for root in settings.allowed_roots]
@@ -69,7 +70,7 @@ class Paths:
         return None
 
     def secrecy(self, path: Path) -> str | None:
-        """Why a path is guarded even within the allowed folders. A root that the user names opens what it lies in."""
+        """Return why a path is protected even within the allowed folders. Only the part below its root counts."""
         path, home = real(path), real(self._options.home)
         root = max((root for root in self._roots if path.is_relative_to(root)), default=Path(path.anchor))
         below = [part for part in (path, *path.parents) if root in part.parents]

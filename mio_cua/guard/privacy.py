@@ -57,7 +57,7 @@ class Privacy:
 
 
 def launch_objection(launch: Launch, settings: Settings) -> str | None:
-    """Return why the window that this would open is private, where the command already tells."""
+    """Return why the window that this would open is private, if the command already shows that."""
     names = sorted(launch.names)
     if is_listed(names, settings.allow_private):
         return None
@@ -101,6 +101,6 @@ def _by_title(window: Window) -> str | None:
 
 
 def _is_private_title(title: str) -> bool:
-    """Firefox ends the title with the mark, beside its own name. A page about private browsing has it earlier."""
+    """Look for the mark at the title's end, where Firefox puts it. A page about private browsing has it earlier."""
     last_part = re.split(" [-—–] ", normalized(title))[-1]
     return is_among("private_title", title) or bool(words("private_title").search(last_part))

@@ -1,6 +1,7 @@
 """Whether a click or a key does something that is hard to undo. Each answer is the reason to ask, or None."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from mio_cua.core.keys import MODIFIERS, Chord
 from mio_cua.core.messages import tr
@@ -19,17 +20,18 @@ _DANGEROUS = frozenset(
 )
 _CLOSING = frozenset({"alt+f4", "ctrl+f4", "ctrl+q", "ctrl+w", "ctrl+shift+w"})
 _DELETING_FILES = frozenset({"delete", "ctrl+d", "ctrl+delete", "ctrl+backspace"})
-_LONGEST_LINE = 2000
+_MAX_CHARS = 2000  # of a command in a question
 
 
+@dataclass
 class Risks:
-    def __init__(
-        self, scene: Scene, focus_tracker: FocusTracker, own_words: Sequence[str], is_ours: Callable[[Window], bool]
-    ) -> None:
-        self._scene, self._focus_tracker, self._own_words, self._is_ours = scene, focus_tracker, own_words, is_ours
+    _scene: Scene
+    _focus_tracker: FocusTracker
+    _own_words: Sequence[str]
+    _is_ours: Callable[[Window], bool]
 
     def of_click(self, node: Node, point: Point | None, button: Button = "left", count: int = 1) -> str | None:
-        """The click reaches whatever lies around the point, too."""
+        """Return the risk of a click, which also reaches every node that contains the point."""
         scene, at = self._scene, point or node.box.center
         around = [n for n in scene.nodes if n.surface == node.surface and n.box.contains(at) and n is not node]
         hit = [node, *(n for n in around if point or n.box.area >= node.box.area)]
@@ -52,14 +54,14 @@ class Risks:
         return self.of_click(node, point) or self._of_opening(under)
 
     def of_text(self, text: str, into: Node | None = None) -> str | None:
-        """As long as the focus stays where it is, or on `into`."""
+        """Return the risk of typing the text while the focus stays where it is, or on `into`."""
         focus = into or self._focus_tracker.focus(self._scene)
         if "\n" in text and commands.takes_commands(self._focus_tracker.surface(self._scene), focus):
             return self._submits(text)
         if self._focus_tracker.is_in_address_bar(self._scene, focus):
             return self._of_navigating(text, focus) if "\n" in text else None
         chords = [chord_for("space" if char == " " else char) for char in sorted(set(text.lower()))]
-        return self._of_reaching(KeyTargets(self._scene, self._focus_tracker, focus), chords, text)
+        return self._of_key_targets(KeyTargets(self._scene, self._focus_tracker, focus), chords, text)
 
     def of_key(self, chord: Chord) -> str | None:
         held = {"ctrl" if name == "cmd" else name for name in chord.modifiers}
@@ -78,17 +80,17 @@ class Risks:
             return self._of_navigating("", focus) if chord.key == "enter" else None
         if name in _DELETING_FILES and not (focus and "type" in focus.actions) and self._deletes(name, surface, focus):
             return tr("it may delete what is selected")
-        return self._of_reaching(KeyTargets(scene, self._focus_tracker, focus), [chord])
+        return self._of_key_targets(KeyTargets(scene, self._focus_tracker, focus), [chord])
 
     def of_closing(self, window: Window) -> str | None:
-        """Closing a dialog answers it as Escape does."""
+        """Return the risk of closing the window. Closing a dialog answers it as Escape does."""
         if window.kind == "dialog":
             answers = [node for node in self._scene.nodes if node.surface == window.id]
             if risk := self._of_activating(captions.escape_answers(answers)):
                 return risk
-        return (
-            None if self._is_ours(window) else tr("{window} was not opened by this run", window=describe_window(window))
-        )
+        if self._is_ours(window):
+            return None
+        return tr("{window} was not opened by this run", window=describe_window(window))
 
     def _of_navigating(self, text: str, bar: Node | None) -> str | None:
         addresses = (self._focus_tracker.of(self._scene).line + text, (bar and bar.value) or "")
@@ -96,22 +98,20 @@ class Risks:
 
     def _submits(self, text: str) -> str:
         line = (self._focus_tracker.of(self._scene).line + text).strip()
-        return (
-            tr("it may run a command: {line}", line=quote(line, _LONGEST_LINE)) if line else tr("it may run a command")
-        )
+        return tr("it may run a command: {line}", line=quote(line, _MAX_CHARS)) if line else tr("it may run a command")
 
     def _deletes(self, name: str, surface: Window, focus: Node | None) -> bool:
         if commands.is_file_manager(surface):
             return True
         nodes = [node for node in self._scene.nodes if node.surface == surface.id]
         rows = [node for node in nodes if node.role in ROW_PARTS and (node is focus or "selected" in node.states)]
-        untold = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
-        return name == "delete" and bool(rows or untold)
+        has_no_tree = not any(node.ref for node in nodes) and not commands.takes_commands(surface, focus)
+        return name == "delete" and bool(rows or has_no_tree)
 
-    def _of_reaching(self, reach: KeyTargets, chords: Sequence[Chord], text: str = "") -> str | None:
+    def _of_key_targets(self, targets: KeyTargets, chords: Sequence[Chord], text: str = "") -> str | None:
         opens = any(chord.key == "enter" for chord in chords)
-        reached = dict.fromkeys(node for chord in chords for node in reach.of(chord))
-        return self._of_activating(reached) or (self._of_opening(reach.opened(text)) if opens else None)
+        reached = dict.fromkeys(node for chord in chords for node in targets.of(chord))
+        return self._of_activating(reached) or (self._of_opening(targets.opened(text)) if opens else None)
 
     def _of_activating(self, nodes: Iterable[Node]) -> str | None:
         scene = self._scene

@@ -26,7 +26,7 @@ def signals_stop(scope: CancelScope) -> contextlib.AbstractContextManager[None]:
 
 @contextlib.contextmanager
 def on_signals(stop: Callable[[str], None]) -> Iterator[None]:
-    """Signals call `stop` instead of raising mid-action, so that keys are released and the record is whole."""
+    """Have signals call `stop` instead of raising mid-action, so that keys are released and the record is whole."""
     with contextlib.ExitStack() as exits:
         if threading.current_thread() is threading.main_thread():
             names = {getattr(signal, name): by for name, by in _SIGNALS.items() if hasattr(signal, name)}

@@ -15,7 +15,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.user_files import first_error
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
-from mio_cua.engine.spec import Arg, Group, ToolSpec
+from mio_cua.engine.spec import Arg, Group, ToolSpec, system_spec
 from mio_cua.engine.tool import Catalog, Tool, ToolDefinition
 from mio_cua.engine.user_tools import from_function
 from mio_cua.scene.geometry import Viewport
@@ -56,7 +56,7 @@ def spec_of(call: Call) -> ToolSpec:
     """Return the traits of a stored call. A name that is not built in was a user's function."""
     if tool := BUILT_IN.get(call.tool):
         return tool.spec
-    return ToolSpec(name=call.tool, group="System", kind="write", acts_on="machine", audiences=())
+    return system_spec(name=call.tool, kind="write", audiences=())
 
 
 def to_screen_coordinates(call: Call, tools: Mapping[str, type[ToolDefinition]], viewport: Viewport) -> Call:

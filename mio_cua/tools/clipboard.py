@@ -2,17 +2,16 @@
 
 from pydantic import Field
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import system_spec
 from mio_cua.engine.tool import Tool, ToolContext, ToolResult, paginate
 
 
 class ClipboardGet(Tool):
     """The clipboard's text."""
 
-    spec = ToolSpec(
-        name="clipboard_get", group="System", kind="read", acts_on="machine", audiences=("model", "mcp", "act")
-    )
+    spec = system_spec(name="clipboard_get", kind="read", audiences=("model", "mcp", "act"))
 
     offset: int = Field(0, ge=0)
 
@@ -23,19 +22,13 @@ class ClipboardGet(Tool):
 class ClipboardSet(Tool):
     """Put text on the clipboard."""
 
-    spec = ToolSpec(
-        name="clipboard_set",
-        group="System",
-        kind="write",
-        acts_on="machine",
-        audiences=("model", "mcp", "act"),
-        idempotent=True,
-    )
+    spec = system_spec(name="clipboard_set", kind="write", audiences=("model", "mcp", "act"), idempotent=True)
 
     text: str
 
     def run(self, ctx: ToolContext) -> ToolResult:
         ctx.desktop.clipboard_set(self.text)
-        if not ctx.scope.until(lambda: ctx.desktop.clipboard_get().splitlines() == self.text.splitlines(), 1):
+        lines = self.text.splitlines()
+        if not ctx.scope.until(lambda: ctx.desktop.clipboard_get().splitlines() == lines, TIMEOUTS.clipboard):
             raise ActionError("The clipboard didn't take the text.")
         return ToolResult(confirmed=True)

@@ -20,7 +20,7 @@ from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
 from mio_cua.desktop.common.trash import trash_takes
 from mio_cua.desktop.options import is_hidden
 from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.spec import Arg, ToolSpec
+from mio_cua.engine.spec import Arg, file_spec
 from mio_cua.engine.tool import (
     DONE,
     PAGE_CHARS,
@@ -33,61 +33,51 @@ from mio_cua.engine.tool import (
     ToolResult,
     paginate,
 )
+from mio_cua.guard.paths import Paths
 from mio_cua.scene.graph import Node, Scene
 
-_MOST_SEARCHED = 50_000
+_MAX_SEARCHED = 50_000
 
 
 class _FileTool(Tool):
     def run(self, ctx: ToolContext) -> ToolResult:
         try:
-            return self.work_on_files(ctx)
+            return self.run_on_files(ctx)
         except OSError as error:
             raise ActionError("{path}: {why}.", path=error.filename or "", why=error.strerror or error) from None
         except UsageError as error:
             raise ActionError("{why}", why=error) from None
 
     @abstractmethod
-    def work_on_files(self, ctx: ToolContext) -> ToolResult: ...
+    def run_on_files(self, ctx: ToolContext) -> ToolResult: ...
 
 
 class _TextTool(_FileTool):
-    def named_encoding(self, ctx: Runtime) -> str | None:
-        return vars(self)["encoding"] or ctx.settings.encoding
+    def named_encoding(self, runtime: Runtime) -> str | None:
+        return vars(self)["encoding"] or runtime.settings.encoding
 
 
 class ListDir(_FileTool):
     """List a folder. Folders end in /."""
 
-    spec = ToolSpec(
-        name="list_dir", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
-    )
+    spec = file_spec(name="list_dir", kind="read", verb="read")
 
     path: FilePath
     offset: int = Field(0, ge=0)
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         entries = sorted(ctx.paths.locate(self.path).iterdir(), key=lambda path: (not path.is_dir(), path.name))
-        return paginate("\n".join(_name(entry.name) + "/" * entry.is_dir() for entry in entries), self.offset)
+        return paginate(_encodable("\n".join(f"{e.name}/" if e.is_dir() else e.name for e in entries)), self.offset)
 
 
 class MakeDir(_FileTool):
     """Make a folder, with its parents."""
 
-    spec = ToolSpec(
-        name="make_dir",
-        group="Files",
-        kind="write",
-        acts_on="machine",
-        audiences=("model", "mcp"),
-        verb="make the folder",
-        destructive=False,
-        idempotent=True,
-    )
+    spec = file_spec(name="make_dir", kind="write", verb="make the folder", destructive=False, idempotent=True)
 
     path: FilePath
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         path = ctx.paths.locate(self.path)
         existed = path.is_dir()
         path.mkdir(parents=True, exist_ok=True)
@@ -96,33 +86,33 @@ class MakeDir(_FileTool):
 
 class _Mover(_FileTool):
     @abstractmethod
-    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]: ...
+    def moves(self, paths: Paths) -> list[tuple[Path, Path]]: ...
 
     def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
-        sources = [os.path.lexists(source) for source, _ in self.moves(runtime)]
+        sources = [os.path.lexists(source) for source, _ in self.moves(runtime.paths)]
         has_arrived = not any(sources) and os.path.lexists(runtime.paths.locate(vars(self)["dest"]))
-        return UNDONE if all(sources) else DONE if has_arrived else UNKNOWN
+        if all(sources):
+            return UNDONE
+        return DONE if has_arrived else UNKNOWN
 
     def risk(self, ctx: ToolContext) -> str | None:
-        """A link is moved from its own folder, wherever it leads."""
-        return ctx.paths.risk(*(str(path) for old, new in self.moves(ctx) for path in (old, old.parent, new)))
+        """Check each source's folder too: a link is moved from its own folder, wherever it leads."""
+        return ctx.paths.risk(*(str(path) for old, new in self.moves(ctx.paths) for path in (old, old.parent, new)))
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
-        return _move(ctx, self.moves(ctx))
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
+        return _move(ctx, self.moves(ctx.paths))
 
 
 class MoveFile(_Mover):
     """Move or rename a file or folder."""
 
-    spec = ToolSpec(
-        name="move_file", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="move"
-    )
+    spec = file_spec(name="move_file", kind="write", verb="move")
 
     src: FilePath
     dest: FilePath
 
-    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]:
-        source, destination = ctx.paths.locate(self.src), ctx.paths.locate(self.dest)
+    def moves(self, paths: Paths) -> list[tuple[Path, Path]]:
+        source, destination = paths.locate(self.src), paths.locate(self.dest)
         into_folder = destination.is_dir() or self.dest.endswith(("/", os.sep))
         return [(source, destination / source.name if into_folder else destination)]
 
@@ -130,20 +120,18 @@ class MoveFile(_Mover):
 class MoveFiles(_Mover):
     """Move files, each by its path with no *, into a folder."""
 
-    spec = ToolSpec(
-        name="move_files", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="move"
-    )
+    spec = file_spec(name="move_files", kind="write", verb="move")
 
     files: Annotated[list[str], Arg.PATH] = Field(min_length=1, max_length=1000)
     dest: FilePath
 
-    def moves(self, ctx: Runtime) -> list[tuple[Path, Path]]:
-        folder = ctx.paths.locate(self.dest)
-        return [(source, folder / source.name) for source in map(ctx.paths.locate, self.files)]
+    def moves(self, paths: Paths) -> list[tuple[Path, Path]]:
+        folder = paths.locate(self.dest)
+        return [(source, folder / source.name) for source in map(paths.locate, self.files)]
 
 
 def _move(ctx: ToolContext, moves: list[tuple[Path, Path]]) -> ToolResult:
-    """Checks all the moves before it makes the first."""
+    """Make the moves, once all of them have been checked."""
     taken: set[Path] = set()
     for source, destination in moves:
         source.lstat()
@@ -168,16 +156,14 @@ def _move(ctx: ToolContext, moves: list[tuple[Path, Path]]) -> ToolResult:
 class ReadFile(_TextTool):
     """Read a text file."""
 
-    spec = ToolSpec(
-        name="read_file", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
-    )
+    spec = file_spec(name="read_file", kind="read", verb="read")
 
     path: FilePath
     max_chars: int = Field(PAGE_CHARS, ge=1, le=100_000)
     offset: int = Field(0, ge=0)
     encoding: Encoding | None = None
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         text = read_text(ctx.paths.locate(self.path), MAX_FILE_BYTES, self.named_encoding(ctx))
         return paginate(ctx.redactor(text), self.offset, self.max_chars)
 
@@ -185,15 +171,7 @@ class ReadFile(_TextTool):
 class WriteFile(_TextTool):
     """Write a text file. mode write with allow_overwrite replaces one, if the person agrees."""
 
-    spec = ToolSpec(
-        name="write_file",
-        group="Files",
-        kind="write",
-        acts_on="machine",
-        audiences=("model", "mcp"),
-        verb="write",
-        summary_args=("path", "mode"),
-    )
+    spec = file_spec(name="write_file", kind="write", verb="write", summary_args=("path", "mode"))
 
     path: FilePath
     content: str
@@ -209,7 +187,7 @@ class WriteFile(_TextTool):
             raise ActionError("{path} exists.", "To replace it, give mode write and allow_overwrite.", path=path)
         return tr("it overwrites {path}", path=real(path))
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         path = real(ctx.paths.locate(self.path))
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -225,17 +203,15 @@ class WriteFile(_TextTool):
     def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
         path = runtime.paths.locate(self.path)
         content = read_text(path, MAX_FILE_BYTES, self.named_encoding(runtime)) if path.exists() else None
-        if content is None or not content.endswith(self.content):
-            return UNDONE
-        return UNKNOWN if self.mode == "append" else DONE if content == self.content else UNDONE
+        if self.mode == "append" and content is not None and content.endswith(self.content):
+            return UNKNOWN
+        return DONE if content == self.content else UNDONE
 
 
 class DeleteFile(_FileTool):
     """Move a file or folder to the trash, if the person agrees."""
 
-    spec = ToolSpec(
-        name="delete_file", group="Files", kind="write", acts_on="machine", audiences=("model", "mcp"), verb="delete"
-    )
+    spec = file_spec(name="delete_file", kind="write", verb="delete")
 
     path: FilePath = Field(min_length=1)
 
@@ -256,7 +232,7 @@ class DeleteFile(_FileTool):
     def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
         return UNDONE if os.path.lexists(runtime.paths.locate(self.path)) else DONE
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         send2trash(path := ctx.paths.locate(self.path))
         if os.path.lexists(path):
             raise PartialInputError("{path} exists.", path=path)
@@ -266,9 +242,7 @@ class DeleteFile(_FileTool):
 class SearchFiles(_TextTool):
     """Find files under a folder by name (a part, or with *), extension, or pattern: plain text that they hold."""
 
-    spec = ToolSpec(
-        name="search_files", group="Files", kind="read", acts_on="machine", audiences=("model", "mcp"), verb="read"
-    )
+    spec = file_spec(name="search_files", kind="read", verb="read")
 
     path: FilePath
     name: str = ""
@@ -277,18 +251,18 @@ class SearchFiles(_TextTool):
     max_results: int = Field(50, ge=1, le=1000)
     encoding: Encoding | None = None
 
-    def work_on_files(self, ctx: ToolContext) -> ToolResult:
+    def run_on_files(self, ctx: ToolContext) -> ToolResult:
         root = ctx.paths.locate(self.path)
         next(root.iterdir(), None)  # a missing folder is an error, not an empty result
         found: list[str] = []
         unread: list[str] = []
         for count, path in enumerate(_files_under(ctx, root)):
             try:
-                if self._fits(ctx, path):
-                    found.append(_name(str(path)))
+                if self._matches(ctx, path):
+                    found.append(_encodable(str(path)))
             except UnknownEncoding:
-                unread.append(_name(path.name))
-            if len(found) > self.max_results or count >= _MOST_SEARCHED:
+                unread.append(_encodable(path.name))
+            if len(found) > self.max_results or count >= _MAX_SEARCHED:
                 return ToolResult(True, tr("there is more; narrow the search"), "\n".join(found[: self.max_results]))
         doubt = tr(
             "files that were not searched, as they need `encoding`: {count}, such as {names}",
@@ -297,7 +271,7 @@ class SearchFiles(_TextTool):
         )
         return ToolResult(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
 
-    def _fits(self, ctx: ToolContext, path: Path) -> bool:
+    def _matches(self, ctx: ToolContext, path: Path) -> bool:
         name, wanted = path.name.lower(), self.name.lower()
         if not (wanted in name or fnmatch.fnmatchcase(name, wanted)):
             return False
@@ -308,13 +282,9 @@ class SearchFiles(_TextTool):
         # ASCII is the same in every code page, so for that any one will do.
         encoding = self.named_encoding(ctx) or ("latin_1" if self.pattern.isascii() else None)
         try:
-            allowed = not (
-                ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.secrecy(ctx.paths.locate(str(path)))
-            )
-            return (
-                allowed
-                and self.pattern.casefold() in ctx.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
-            )
+            if ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.secrecy(ctx.paths.locate(str(path))):
+                return False
+            return self.pattern.casefold() in ctx.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
         except UnknownEncoding:
             raise
         except (UsageError, ActionError):  # not text, too large, or a link to where tools can't read
@@ -331,6 +301,6 @@ def _files_under(ctx: ToolContext, root: Path) -> Iterator[Path]:
                 yield Path(folder, name)
 
 
-def _name(text: str) -> str:
-    """A file name in another encoding holds surrogates, which JSON can't carry."""
+def _encodable(text: str) -> str:
+    """Replace the surrogates of a file name in another encoding, which JSON can't carry."""
     return text.encode(errors="replace").decode()

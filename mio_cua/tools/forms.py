@@ -13,10 +13,11 @@ from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import matches, normalize, same_caption
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.scrolling.search import scroll_until
-from mio_cua.engine.selectors import ResolvedTarget, surface_of
-from mio_cua.engine.spec import Arg, StepForm, ToolSpec
+from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.spec import Arg, StepForm, input_spec
 from mio_cua.engine.text.text_input import give_focus, select_all
 from mio_cua.engine.tool import NodeTool, ToolContext, ToolResult
+from mio_cua.engine.widget_quirks import is_under_menu_arrow
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.targets import NotFound, Query, find
@@ -28,11 +29,8 @@ _HALF_A_LINE = 8
 class Check(NodeTool):
     """Tick a box, or untick it."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="check",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("model", "mcp", "act"),
         required_action="check",
         summary_args=("checked",),
@@ -53,27 +51,22 @@ class Check(NodeTool):
 
     def run(self, ctx: ToolContext) -> ToolResult:
         target = ctx.require_target()
+        node = target.node
         if self.is_satisfied(ctx):
             return ToolResult(True, tr("it was so already"))
         ctx.input.click(target)
-        ctx.input.settle()
-        if target.node.id not in ctx.scene.by_id or not ctx.observer.is_responding:  # its menu closed
+        if node.id not in ctx.input.settle().by_id or not ctx.observer.is_responding:  # its menu closed
             return ToolResult()
         if not ctx.scope.until(lambda: ctx.observer.refresh() and self.is_satisfied(ctx), TIMEOUTS.state_change, 0.1):
-            raise PartialInputError(
-                "{node} was clicked, but is not in the state asked for.", node=describe(target.node)
-            )
+            raise PartialInputError("{node} was clicked, but is not in the state asked for.", node=describe(node))
         return ToolResult(confirmed=True)
 
 
 class SelectElement(NodeTool):
     """Select a node: a field's or a paragraph's text, ready for copying, or a row, tab or file."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="select_element",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("mcp", "act"),
         verb="select",
         required_action="click",
@@ -98,27 +91,17 @@ class SelectElement(NodeTool):
         return ToolResult(confirmed="selected" in ctx.input.settle().by_id.get(node.id, node).states)
 
 
-def _is_in(node: Node, holder: Node) -> bool:
-    if holder.ref:
-        return node.parent == holder.id
-    return node.role == "item" and node.surface == holder.surface and holder.box.grown(0, 40).touches(node.box)
-
-
-def _under_arrow(option: Node, scene: Scene) -> bool:
-    """A menu that scrolls has an arrow at its end, and the tree doesn't say that this hides an item."""
-    menu, box = surface_of(option, scene), option.box
-    at_an_end = min(box.top - menu.box.top, menu.box.bottom - box.bottom) < box.height // 2
-    return menu.kind == "popup" and at_an_end and option.source == "tree"
+def _is_in(node: Node, control: Node) -> bool:
+    if control.ref:
+        return node.parent == control.id
+    return node.role == "item" and node.surface == control.surface and control.box.grown(0, 40).touches(node.box)
 
 
 class Select(NodeTool):
     """Choose an option of a drop-down or a list."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="select",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("model", "mcp", "act"),
         required_action="select",
         summary_args=("option",),
@@ -133,28 +116,28 @@ class Select(NodeTool):
     option: Annotated[str, Arg.PATTERN] = Field(min_length=1)
 
     def risk(self, ctx: ToolContext) -> str | None:
-        """Before the list is opened. The option that is found is judged again as it is clicked."""
+        """Judge the option by its name before the list opens. It is judged again as it is clicked."""
         if not (ctx.target and ctx.target.node.role == "combo"):
             return None
         return ctx.risks.of_click(Node("item", self.option, Box(0, 0, 0, 0)), None)
 
     def is_satisfied(self, ctx: ToolContext) -> bool:
-        holder = ctx.require_target().node
-        return holder.role == "combo" and normalize(holder.value or "") == normalize(self.option)
+        control = ctx.require_target().node
+        return control.role == "combo" and normalize(control.value or "") == normalize(self.option)
 
     def run(self, ctx: ToolContext) -> ToolResult:
         target = ctx.require_target()
-        holder, closed = target.node, ctx.scene
-        drops_down = holder.role == "combo"
+        control, closed = target.node, ctx.scene
+        drops_down = control.role == "combo"
         if self.is_satisfied(ctx):
             return ToolResult(True, tr("it was so already"))
-        if drops_down and "expanded" not in holder.states:
+        if drops_down and "expanded" not in control.states:
             ctx.input.click(target)
             ctx.input.settle()
 
         def options(scene: Scene) -> Scene:
             if not drops_down:
-                return replace(scene, nodes=tuple(node for node in scene.nodes if _is_in(node, holder)))
+                return replace(scene, nodes=tuple(node for node in scene.nodes if _is_in(node, control)))
             popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
             listed = [node for node in scene.nodes if node.surface in popups]
             return replace(scene, nodes=tuple(listed or (node for node in scene.nodes if node.id not in closed.by_id)))
@@ -167,7 +150,7 @@ class Select(NodeTool):
                 ctx.input.press(Chord((), "esc"))
             raise
 
-        now = ctx.input.settle().by_id.get(holder.id if drops_down else option.id)
+        now = ctx.input.settle().by_id.get(control.id if drops_down else option.id)
         if not (now and drops_down):
             return ToolResult(confirmed=bool(now and "selected" in now.states))
 
@@ -179,15 +162,14 @@ class Select(NodeTool):
         if holds_option() or not now.ref or now.value is None:
             return ToolResult(confirmed=holds_option())
         if not ctx.scope.until(lambda: ctx.observer.refresh() and holds_option(), TIMEOUTS.state_change, 0.1):
-            raise PartialInputError(
-                "{node} holds {value}, not the option.", node=describe(holder), value=quote(now.value)
-            )
+            value = quote(now.value)
+            raise PartialInputError("{node} holds {value}, not the option.", node=describe(control), value=value)
         return ToolResult(confirmed=True)
 
     def _locate(self, ctx: ToolContext, options: Callable[[Scene], Scene], area: ResolvedTarget) -> Node:
         def in_view(scene: Scene) -> bool:
             try:
-                return not _under_arrow(find(options(scene), Query(self.option), "click"), scene)
+                return not is_under_menu_arrow(find(options(scene), Query(self.option), "click"), scene)
             except NotFound:
                 return False
 

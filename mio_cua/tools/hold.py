@@ -11,21 +11,18 @@ from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Button
 from mio_cua.desktop.common.routes import Route
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import input_spec
 from mio_cua.engine.tool import Keys, PointTool, ToolContext, ToolResult
 
-_NEVER_BLIND = ("enter", "tab", "delete")  # as they repeat, they reach controls that were not judged
+_RISKY_WHEN_HELD = ("enter", "tab", "delete")  # as they repeat, they reach controls that the guard has not checked
 
 
 class Hold(PointTool):
     """Hold keys or a mouse button: for some seconds, or from action down until action up. \
 Meanwhile click, key, scroll and move_mouse work with them held."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="hold",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("mcp", "act"),
         required_action="drag",
         needs_target=False,
@@ -39,7 +36,7 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
     seconds: float | None = Field(None, gt=0, le=TIMEOUTS.max_wait)
 
     @model_validator(mode="after")
-    def _one_thing(self) -> Self:
+    def _has_keys_or_button(self) -> Self:
         if self.action == "down" and bool(self.keys) == bool(self.button):
             raise ValueError(tr("give one of these: {ways}", ways="keys; button"))
         return self
@@ -56,13 +53,13 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
         return self._risk_of_keys(ctx) if self.keys else None
 
     def _risk_of_keys(self, ctx: ToolContext) -> str | None:
-        repeats = tr("a key that is held repeats") if self._chord.key in _NEVER_BLIND else None
+        repeats = tr("a key that is held repeats") if self._chord.key in _RISKY_WHEN_HELD else None
         return ctx.risk_of_key(self._chord) or repeats
 
     def run(self, ctx: ToolContext) -> ToolResult:
         ctx.input.checks.needs_real = True
         if self.action == "down":
-            self._press(ctx, ctx.target)
+            self._press(ctx)
             if not self.seconds:
                 return ToolResult()
             ctx.scope.sleep(self.seconds)
@@ -70,12 +67,12 @@ Meanwhile click, key, scroll and move_mouse work with them held."""
             ctx.input.hover(ctx.target)
         return self._release(ctx)
 
-    def _press(self, ctx: ToolContext, target: ResolvedTarget | None) -> None:
+    def _press(self, ctx: ToolContext) -> None:
         if self.button:
-            ctx.input.button_down(target or _under_pointer(ctx), self.button)
+            ctx.input.button_down(ctx.target or _under_pointer(ctx), self.button)
             return
-        if target:
-            ctx.input.hover(target)
+        if ctx.target:
+            ctx.input.hover(ctx.target)
             ctx.input.settle()
         ctx.input.keys_down(self._chord, lambda: self._risk_of_keys(ctx))
 

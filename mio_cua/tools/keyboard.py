@@ -14,21 +14,11 @@ from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepFields, StepForm, ToolSpec
+from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepFields, StepForm, input_spec
 from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.read_back import ONE_LINE, NothingArrived, has_keys
 from mio_cua.engine.text.text_input import TO_END, TextInput, focus_of
-from mio_cua.engine.tool import (
-    DONE,
-    UNDONE,
-    UNKNOWN,
-    Keys,
-    NodeTool,
-    Reconciliation,
-    Tool,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, Keys, NodeTool, Reconciliation, Tool, ToolContext, ToolResult
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import Node, Scene
 
@@ -48,11 +38,8 @@ class Type(NodeTool):
     """Type text at the caret, or into a node: that replaces a field's text, and adds to a textarea's end \
 unless replace. \\n is Enter, \\t Tab."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="type",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=EVERYONE,
         required_action="type",
         needs_target=False,
@@ -76,18 +63,16 @@ unless replace. \\n is Enter, \\t Tab."""
         return text
 
     def risk(self, ctx: ToolContext) -> str | None:
-        """What a Tab leads to is judged when it gets there."""
+        """Return the risk up to the first Tab. The rest is checked once the focus has moved."""
         if own_folder().name in self.text.lower():
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         if ctx.held.names:
             raise ActionError("Let go of {names} first.", names=", ".join(ctx.held.names))
         if not ctx.scene.surfaces:
             return None
-        into = ctx.node
-        in_terminal = "\n" in self.text and takes_commands(
-            ctx.guard.focus_tracker.surface(ctx.scene), into or focus_of(ctx)
-        )
-        return ctx.risks.of_text(self.text if in_terminal else self.text.partition("\t")[0], into)
+        surface = ctx.guard.focus_tracker.surface(ctx.scene)
+        in_terminal = "\n" in self.text and takes_commands(surface, ctx.node or focus_of(ctx))
+        return ctx.risks.of_text(self.text if in_terminal else self.text.partition("\t")[0], ctx.node)
 
     def replaces(self, field: Node | None) -> bool:
         """Return whether the text replaces what the node named by the call holds."""
@@ -129,7 +114,7 @@ unless replace. \\n is Enter, \\t Tab."""
             if ctx.settings.input != "auto" or ctx.input.route == "real" or first.sent_chars:
                 raise
         why = tr("the application dropped keys sent in the background")
-        ctx.router.give_up(ctx.require_window(), "background", why)
+        ctx.router.disable(ctx.require_window(), "background", why)
         ctx.input.remark(why)
         again = target and ResolvedTarget(ctx.scene.by_id.get(target.node.id, target.node))
         return TextInput(ctx, self.text).into(again, replaces)
@@ -142,11 +127,8 @@ def _with_chord(fields: StepFields) -> StepFields:
 class Key(Tool):
     """Press a key or a chord, such as enter or ctrl+s."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="key",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=EVERYONE,
         verb="press",
         steps=(

@@ -15,29 +15,30 @@ from pydantic import Field, model_validator
 from mio_cua.core.errors import ActionError
 from mio_cua.core.file_edits import save
 from mio_cua.core.messages import tr
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import seeing_spec
 from mio_cua.engine.tool import NodeTool, OptionalPath, ScreenX, ScreenY, Tool, ToolContext, ToolResult, paginate
 from mio_cua.perception.pictures import all_in, picture_of, screen_of
+from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, STATIC, Node, Window
 from mio_cua.scene.text import scene_text
 from mio_cua.vision.images import Frame
 
 _SCENE_CHARS = 12_000
-_LARGEST_ZOOM = 4
+_MAX_ZOOM = 4
 _OUR_MARK = "Software", "mio-cua"
 
 
-def _window_frame(ctx: ToolContext) -> Frame:
-    ctx.require_window()
-    if not (frame := ctx.observation.frame):
+def require_frame(observation: Observation) -> Frame:
+    if not (frame := observation.frame):
         raise ActionError("{why}", why=tr("the window is minimized; focus it to see it"))
-    if (
-        ctx.observation.capture.unseen
-        and all(part.partial for part in ctx.observation.capture.frames)
-        and not frame.image.std()
-    ):
-        raise ActionError("{why}", why=ctx.observation.capture.unseen)
+    return frame
+
+
+def _window_frame(observation: Observation) -> Frame:
+    frame, capture = require_frame(observation), observation.capture
+    if capture.unseen and all(part.partial for part in capture.frames) and not frame.image.std():
+        raise ActionError("{why}", why=capture.unseen)
     return frame
 
 
@@ -56,15 +57,7 @@ class ObserveScene(Tool):
 Any node not disabled can be clicked; +type, +check, +select and +scroll mark what else it offers. \
 Other windows are listed last."""
 
-    spec = ToolSpec(
-        name="observe_scene",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
-        audiences=("mcp", "compact", "act"),
-        gives_ids=True,
-        coordinates="picture",
-    )
+    spec = seeing_spec(name="observe_scene", audiences=("mcp", "compact", "act"), gives_ids=True, coordinates="picture")
 
     image: bool = Field(False, description="Also its picture")
     max_elements: int | None = Field(None, ge=1)
@@ -74,34 +67,32 @@ Other windows are listed last."""
         scene, frame = ctx.scene, ctx.observation.frame
         picture = picture_of(frame, scene.surfaces) if self.image and frame else None
         if self.max_elements and len(scene.nodes) > self.max_elements:
-            kept = _foremost(scene.nodes, self.max_elements)
-            scene = replace(scene, nodes=tuple(kept), notes=(*scene.notes, _cut(kept, scene.nodes)))
+            kept = _first_nodes(scene.nodes, self.max_elements)
+            scene = replace(scene, nodes=tuple(kept), notes=(*scene.notes, _truncation_note(kept, scene.nodes)))
         text = scene_text(scene, None, picture.viewport if picture else ctx.options.viewport)
         return replace(paginate(text, self.offset, _SCENE_CHARS), picture=picture)
 
 
-def _foremost(nodes: Sequence[Node], most: int) -> list[Node]:
-    """In their order, without those that a dialog blocks if there is no room for them."""
-    ids = {node.id for node in sorted(nodes, key=lambda node: "blocked" in node.states)[:most]}
+def _first_nodes(nodes: Sequence[Node], limit: int) -> list[Node]:
+    """Return so many nodes, in their order. Those that a dialog blocks are the first to be left out."""
+    ids = {node.id for node in sorted(nodes, key=lambda node: "blocked" in node.states)[:limit]}
     return [node for node in nodes if node.id in ids]
 
 
-def _cut(kept: Sequence[object], found: Sequence[object]) -> str:
-    return tr("only {count} of {total} are given", count=len(kept), total=len(found)) * (len(kept) < len(found))
+def _truncation_note(kept: Sequence[object], found: Sequence[object]) -> str:
+    return tr("only {count} of {total} are given", count=len(kept), total=len(found)) if len(kept) < len(found) else ""
 
 
-def listing(found: Sequence[object], most: int) -> ToolResult:
-    """A JSON list, with a line for each item."""
-    lines = [json.dumps(item, ensure_ascii=False, separators=(",", ":")) for item in found[:most]]
-    return ToolResult(True, _cut(lines, found), "[" + ",\n".join(lines) + "]")
+def listing(found: Sequence[object], limit: int) -> ToolResult:
+    """Return a JSON list, with a line for each item."""
+    lines = [json.dumps(item, ensure_ascii=False, separators=(",", ":")) for item in found[:limit]]
+    return ToolResult(True, _truncation_note(lines, found), "[" + ",\n".join(lines) + "]")
 
 
 class OcrText(Tool):
     """Each text in the window, with its bbox: left, top, width and height in screen pixels."""
 
-    spec = ToolSpec(
-        name="ocr_text", group="Seeing", kind="read", acts_on="target", audiences=("mcp",), coordinates="screen"
-    )
+    spec = seeing_spec(name="ocr_text", audiences=("mcp",), coordinates="screen")
 
     max_items: int = Field(200, ge=1, le=1000)
 
@@ -119,15 +110,7 @@ class OcrText(Tool):
 class AnalyzePage(Tool):
     """The window's controls, each with its element_id and bbox in screen pixels. Works from pixels alone too."""
 
-    spec = ToolSpec(
-        name="analyze_page",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
-        audiences=("mcp",),
-        gives_ids=True,
-        coordinates="screen",
-    )
+    spec = seeing_spec(name="analyze_page", audiences=("mcp",), gives_ids=True, coordinates="screen")
 
     max_elements: int = Field(100, ge=1, le=1000)
 
@@ -144,16 +127,7 @@ class AnalyzePage(Tool):
 class Screenshot(Tool):
     """A picture of the target window; later x,y are its pixels. With path, it is saved at full size instead."""
 
-    spec = ToolSpec(
-        name="screenshot",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
-        audiences=("mcp",),
-        destructive=True,
-        gives_ids=True,
-        coordinates="picture",
-    )
+    spec = seeing_spec(name="screenshot", audiences=("mcp",), destructive=True, gives_ids=True, coordinates="picture")
 
     path: OptionalPath = Field(None, pattern=r"(?i)\.(png|jpe?g)$")
     screen: bool = Field(False, description="All the windows on its monitor")
@@ -169,20 +143,18 @@ class Screenshot(Tool):
         if self.screen:
             frame, windows = _screen_frame(ctx, screen_of(ctx.desktop, ctx.scene.window))
         else:
-            frame, windows = _window_frame(ctx), list(ctx.scene.surfaces)
+            ctx.require_window()
+            frame, windows = _window_frame(ctx.observation), list(ctx.scene.surfaces)
         if not self.path:
             return ToolResult(True, ctx.observation.capture.unseen, picture=picture_of(frame, windows))
         path, info = ctx.paths.locate(self.path), PngInfo()
         info.add_text(*_OUR_MARK)
-        kind = "png" if path.suffix.lower() == ".png" else "jpeg"
-        PIL.Image.fromarray(frame.image[:, :, ::-1]).save(
-            data := io.BytesIO(), kind, pnginfo=info, comment=_OUR_MARK[1]
-        )
+        kind, data = "png" if path.suffix.lower() == ".png" else "jpeg", io.BytesIO()
+        PIL.Image.fromarray(frame.image[:, :, ::-1]).save(data, kind, pnginfo=info, comment=_OUR_MARK[1])
         save(path, data.getvalue())
-        place = tr("it shows the screen's pixels from {x},{y}", x=frame.box.left, y=frame.box.top)
-        return ToolResult(
-            True, "; ".join(filter(None, (str(path), place, ctx.observation.capture.unseen))), paths=(path,)
-        )
+        origin = tr("it shows the screen's pixels from {x},{y}", x=frame.box.left, y=frame.box.top)
+        detail = "; ".join(filter(None, (str(path), origin, ctx.observation.capture.unseen)))
+        return ToolResult(True, detail, paths=(path,))
 
 
 def _is_our_picture(path: Path) -> bool:
@@ -196,15 +168,7 @@ def _is_our_picture(path: Path) -> bool:
 class Zoom(NodeTool):
     """A magnified picture of a node, or of the region from x1,y1 to x2,y2. Later x,y are not its pixels."""
 
-    spec = ToolSpec(
-        name="zoom",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
-        audiences=("mcp",),
-        needs_target=False,
-        summary_args=("x1", "y1", "x2", "y2"),
-    )
+    spec = seeing_spec(name="zoom", audiences=("mcp",), needs_target=False, summary_args=("x1", "y1", "x2", "y2"))
 
     x1: ScreenX = None
     y1: ScreenY = None
@@ -227,5 +191,5 @@ class Zoom(NodeTool):
         assert wanted
         if not (box := wanted.clip(Box.around(monitor.box for monitor in ctx.desktop.monitors()))).area:
             raise ActionError("That region is off the screen.")
-        picture = picture_of(_screen_frame(ctx, box)[0], (), _LARGEST_ZOOM)
+        picture = picture_of(_screen_frame(ctx, box)[0], (), _MAX_ZOOM)
         return ToolResult(True, ctx.observation.capture.unseen, picture=picture)

@@ -10,7 +10,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import matches
 from mio_cua.desktop.common.gestures import Button
 from mio_cua.engine.selectors import ResolvedTarget, Selector
-from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, ToolSpec
+from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, input_spec
 from mio_cua.engine.text.commit import check_commit_by_click
 from mio_cua.engine.tool import (
     Modifiers,
@@ -35,11 +35,8 @@ _Pair = Annotated[list[int], Field(min_length=2, max_length=2)]
 class Click(PointTool):
     """Click a node. count 2 double-clicks; hold_s long-presses."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="click",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=EVERYONE,
         required_action="click",
         summary_args=("button", "count", "hold_s", "modifiers"),
@@ -64,7 +61,7 @@ class Click(PointTool):
         return ctx.risks.of_click(target.node, target.point, self.button, self.count) if target else None
 
     def check_target(self, ctx: ToolContext) -> None:
-        """A click on the text that was just typed means the suggestion that is yet to come, not the field."""
+        """Reject the field itself: a click on the text that was just typed means a suggestion that is yet to come."""
         entry, node = ctx.input_state.entry, ctx.node
         if entry and node and node.id == entry.field.id and self.target and (self.button, self.count) == ("left", 1):
             is_named = any(matches(name, self.target) for name in node.names)
@@ -91,11 +88,8 @@ class Click(PointTool):
 class Hover(PointTool):
     """Hover over a node."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="move_mouse",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("model", "mcp", "act"),
         required_action="hover",
         summary_args=(),
@@ -112,11 +106,8 @@ class Hover(PointTool):
 class Drag(NodeTool):
     """Drag from a node or x1,y1 to another or x2,y2, through the [x,y] points in via."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="drag",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=("model", "mcp", "act"),
         required_action="drag",
         summary_args=("modifiers",),
@@ -158,11 +149,8 @@ class Drag(NodeTool):
 
     def describe_arguments(self, target: ResolvedTarget | None) -> list[str]:
         end = target and target.end
-        return [
-            *super().describe_arguments(target),
-            "to",
-            describe(end.node) if end and not end.point else str(self.end),
-        ]
+        where = describe(end.node) if end and not end.point else str(self.end)
+        return [*super().describe_arguments(target), "to", where]
 
     def run(self, ctx: ToolContext) -> ToolResult:
         ctx.input.hold_modifiers(self.modifiers)

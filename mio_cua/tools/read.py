@@ -11,7 +11,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.patterns import extract_values, is_pattern
 from mio_cua.core.textmatch import matches, same_reading
 from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
-from mio_cua.engine.spec import StepFields, StepForm, ToolSpec
+from mio_cua.engine.spec import StepFields, StepForm, seeing_spec
 from mio_cua.engine.tool import NodeTool, OptionalPath, Tool, ToolContext, ToolResult, paginate
 from mio_cua.scene.graph import CONTAINERS, ICON, MAX_VALUE_CHARS, STATIC, Node, Scene
 from mio_cua.scene.targets import labelled_values
@@ -32,11 +32,8 @@ def _as_pattern(fields: StepFields) -> StepFields | None:
 class ReadText(NodeTool):
     """A node's whole text, or with no node the whole screen's. save_as makes it usable as ${name}."""
 
-    spec = ToolSpec(
+    spec = seeing_spec(
         name="read_text",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
         audiences=("model", "mcp", "act"),
         needs_target=False,
         summary_args=("save_as", "offset"),
@@ -47,7 +44,7 @@ class ReadText(NodeTool):
     offset: int = Field(0, ge=0)
 
     def run(self, ctx: ToolContext) -> ToolResult:
-        text = self._text_of(ctx, ctx.target.node) if ctx.target else scene_text(ctx.scene, budget=None)
+        text = self._text_of(ctx, ctx.node) if ctx.node else scene_text(ctx.scene, budget=None)
         if self.save_as:
             ctx.variables[self.save_as] = text
         return paginate(text, self.offset)
@@ -72,12 +69,12 @@ def _text_within(scene: Scene, container: Node) -> str:
     rows: dict[int, list[str]] = {}
     for node in scene.nodes:
         if node is not container and node.surface == container.surface and container.box.contains(node.box.center):
-            rows.setdefault(node.row, []).append(node.value or node.text * (ICON not in node.states))
+            rows.setdefault(node.row, []).append(node.value or ("" if ICON in node.states else node.text))
     return "\n".join("\t".join(filter(None, row)) for row in rows.values() if any(row))
 
 
 def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
-    """What a label stands for: the rest of its line after a colon, or the text next to it in its row."""
+    """Return what a label stands for: the rest of its line after a colon, or the text next to it in its row."""
     if values := labelled_values(text, label):
         if len(values) > 1:
             raise ActionError("More than one line has that label.")
@@ -93,11 +90,8 @@ def _value_of_label(scene: Scene, node: Node, text: str, label: str) -> str:
 class ReadValue(Tool):
     """The value at the {} of a pattern, on the screen, in a file or on the clipboard."""
 
-    spec = ToolSpec(
+    spec = seeing_spec(
         name="read_value",
-        group="Seeing",
-        kind="read",
-        acts_on="target",
         audiences=(),
         verb="read",
         steps=(
@@ -118,7 +112,7 @@ class ReadValue(Tool):
 
     @field_validator("pattern")
     @classmethod
-    def _has_a_place(cls, pattern: str) -> str:
+    def _has_a_placeholder(cls, pattern: str) -> str:
         if not is_pattern(pattern):
             raise ValueError(tr("write {place} where the value stands", place="{}"))
         return pattern

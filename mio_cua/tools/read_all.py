@@ -4,7 +4,7 @@ from pydantic import Field
 
 from mio_cua.core.messages import tr
 from mio_cua.engine.scrolling.areas import main_area
-from mio_cua.engine.scrolling.paging import PagedText, Pager, Way
+from mio_cua.engine.scrolling.paging import PagedText, Pager, UpOrDown
 from mio_cua.engine.scrolling.survey import Survey
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import ToolSpec
@@ -17,7 +17,7 @@ MAX_CHARS = 200_000
 
 
 class _LastRead:
-    """What a later call with an offset goes on with."""
+    """The text last read, which a later call with an offset continues."""
 
     window_id: str | None = None
     text = ""
@@ -41,7 +41,7 @@ It reads up from the end if it stands there, as a chat does; else from the top."
         destructive=False,
     )
 
-    direction: Way | None = Field(None, description="Read only from here, this way")
+    direction: UpOrDown | None = Field(None, description="Read only from here, this way")
     max_chars: int = Field(40_000, ge=1, le=MAX_CHARS)
     indent: bool = Field(False, description="As on screen, which shows who wrote a message")
     offset: int = Field(0, ge=0, description="Into the text last read")
@@ -77,7 +77,7 @@ It reads up from the end if it stands there, as a chat does; else from the top."
             doubts.append(tr("there is more below; raise max_chars"))
         return text, "; ".join([tr("{count} lines", count=len(text.splitlines())), *remarks]), tuple(doubts)
 
-    def _scroll_through(self, pager: Pager) -> tuple[PagedText, Way]:
+    def _scroll_through(self, pager: Pager) -> tuple[PagedText, UpOrDown]:
         way = self.direction or ("up" if pager.is_at_end() else "down")
         missed_top = not self.direction and way == "down" and not pager.rewind()
         reading = pager.read(way, self.max_chars)
@@ -86,8 +86,8 @@ It reads up from the end if it stands there, as a chat does; else from the top."
         return reading, way
 
 
-def _cut(text: str, most: int, from_end: bool) -> str:
-    """Between two lines, if that can be."""
+def _cut(text: str, limit: int, from_end: bool) -> str:
+    """Truncate the text, between two lines if possible."""
     if from_end:
-        return text[-most - 1 :].partition("\n")[2] or text[-most:]
-    return text[: most + 1].rpartition("\n")[0] or text[:most]
+        return text[-limit - 1 :].partition("\n")[2] or text[-limit:]
+    return text[: limit + 1].rpartition("\n")[0] or text[:limit]

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,7 +13,7 @@ from mio_cua.core.errors import ActionError
 from mio_cua.core.file_edits import save
 from mio_cua.core.messages import tr
 from mio_cua.engine.live_frames import LiveFrames
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import system_spec
 from mio_cua.engine.tool import OptionalPath, Tool, ToolContext, ToolResult
 from mio_cua.vision.animation import check_mp4
 
@@ -24,9 +25,7 @@ class VideoRecorder(contextlib.ExitStack):
 class Record(Tool):
     """start keeps the last seconds of the target window in memory; save writes them as a video; stop drops them."""
 
-    spec = ToolSpec(
-        name="record", group="System", kind="write", acts_on="machine", audiences=("mcp",), destructive=False
-    )
+    spec = system_spec(name="record", kind="write", audiences=("mcp",), destructive=False)
 
     action: Literal["start", "save", "stop"]
     seconds: int = Field(60, ge=1, le=TIMEOUTS.max_wait)
@@ -50,9 +49,8 @@ class Record(Tool):
             return self._start(ctx, recorder)
         if not recorder.frames:
             raise ActionError("Nothing is being recorded.", "Call record with action start first.")
-        result = (
-            _save(ctx, recorder.frames, self.path) if self.path else ToolResult(True, tr("the frames were dropped"))
-        )
+        dropped = ToolResult(True, tr("the frames were dropped"))
+        result = _save(ctx.paths.locate(self.path), recorder.frames) if self.path else dropped
         if self.action == "stop":
             recorder.close()
         return result
@@ -65,8 +63,8 @@ class Record(Tool):
         return ToolResult(True, tr("the last {seconds} s are kept", seconds=self.seconds))
 
 
-def _save(ctx: ToolContext, frames: LiveFrames, name: str) -> ToolResult:
-    if os.path.lexists(path := ctx.paths.locate(name)):
+def _save(path: Path, frames: LiveFrames) -> ToolResult:
+    if os.path.lexists(path):
         raise ActionError("{path} exists.", path=path)
     if is_mp4 := path.suffix.lower() == ".mp4":
         check_mp4()

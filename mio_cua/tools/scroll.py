@@ -9,17 +9,8 @@ from mio_cua.engine.scrolling.areas import TAKES_WHEEL, Area, main_area
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.spec import EVERYONE, StepFields, StepForm, ToolSpec
-from mio_cua.engine.tool import (
-    UNDONE,
-    UNKNOWN,
-    Modifiers,
-    OptionalPattern,
-    PointTool,
-    Reconciliation,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.spec import EVERYONE, StepFields, StepForm, input_spec
+from mio_cua.engine.tool import UNDONE, Modifiers, OptionalPattern, PointTool, Reconciliation, ToolContext, ToolResult
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import showing
 from mio_cua.scene.text import quote
@@ -38,11 +29,8 @@ def _with_direction(fields: StepFields) -> StepFields:
 class Scroll(PointTool):
     """Scroll a node, or the main area, by wheel notches or until a text shows."""
 
-    spec = ToolSpec(
+    spec = input_spec(
         name="scroll",
-        group="Input",
-        kind="input",
-        acts_on="target",
         audiences=EVERYONE,
         required_action="hover",
         needs_target=False,
@@ -68,7 +56,7 @@ class Scroll(PointTool):
         return bool(self.until and showing(ctx.scene, self.until))
 
     def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
-        return UNDONE if self.until else UNKNOWN
+        return UNDONE if self.until else super().reconcile(runtime, before, node)
 
     def run(self, ctx: ToolContext) -> ToolResult:
         target, text = ctx.target, self.until

@@ -12,7 +12,7 @@ from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import normalize
 from mio_cua.desktop.common.processes import host_processes, program_name
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import ToolSpec, system_spec
 from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.guard.limits import app_is_allowed, is_listed
 from mio_cua.scene.text import quote
@@ -20,7 +20,7 @@ from mio_cua.tools.observe import listing
 
 
 def _allowed(ctx: ToolContext) -> dict[psutil.Process, str]:
-    """Each with its program's name. The limits on applications may name a window's class instead."""
+    """Return the allowed processes with their programs' names. A limit may name a window's class instead."""
     apps = {window.pid: window.app for window in ctx.desktop.windows()}
     named = {process: program_name(process.pid) for process in ctx.desktop.processes() if _is_alive(process)}
     return {p: name for p, name in named.items() if name and app_is_allowed([name, apps.get(p.pid, "")], ctx.settings)}
@@ -36,7 +36,7 @@ def _is_alive(process: psutil.Process) -> bool:
 class ListProcesses(Tool):
     """The running processes whose name holds the pattern, the largest first."""
 
-    spec = ToolSpec(name="list_processes", group="System", kind="read", acts_on="machine", audiences=("mcp",))
+    spec = system_spec(name="list_processes", kind="read", audiences=("mcp",))
 
     pattern: str = ""
     max_items: int = Field(50, ge=1, le=1000)
@@ -54,9 +54,7 @@ class ListProcesses(Tool):
 class KillProcess(Tool):
     """End a process by its pid, or all with exactly this name, if the person agrees. Unsaved work is lost."""
 
-    spec = ToolSpec(
-        name="kill_process", group="System", kind="write", acts_on="machine", audiences=("mcp",), verb="end the process"
-    )
+    spec = system_spec(name="kill_process", kind="write", audiences=("mcp",), verb="end the process")
 
     name: str | None = None
     pid: int | None = Field(None, ge=1)
@@ -68,7 +66,7 @@ class KillProcess(Tool):
             raise ValueError(tr("give one of these: {ways}", ways="name; pid"))
         return self
 
-    def _meant(self, ctx: ToolContext) -> dict[psutil.Process, str]:
+    def _matching(self, ctx: ToolContext) -> dict[psutil.Process, str]:
         wanted = self.name and normalize(self.name).removesuffix(".exe")
         found = {p: name for p, name in _allowed(ctx).items() if self.pid in (None, p.pid) and wanted in (None, name)}
         if not found:
@@ -78,26 +76,25 @@ class KillProcess(Tool):
         return others
 
     def risk(self, ctx: ToolContext) -> str | None:
-        meant = self._meant(ctx)
-        pids = ", ".join(str(process.pid) for process in meant)
-        return tr(
-            "it ends {name} ({pids}), and what is unsaved there is lost", name=quote(min(meant.values())), pids=pids
-        )
+        processes = self._matching(ctx)
+        pids = ", ".join(str(process.pid) for process in processes)
+        name = quote(min(processes.values()))
+        return tr("it ends {name} ({pids}), and what is unsaved there is lost", name=name, pids=pids)
 
     def run(self, ctx: ToolContext) -> ToolResult:
-        meant = self._meant(ctx)
+        processes = self._matching(ctx)
         ctx.input.checks.confirm(self.risk(ctx), in_window=False)  # others may have started during the question
-        for process in meant:
+        for process in processes:
             with contextlib.suppress(psutil.Error):
                 process.kill() if self.force else process.terminate()
-        if not ctx.scope.until(lambda: not any(map(_is_alive, meant)), TIMEOUTS.process_exit):
-            left = ", ".join(str(process.pid) for process in meant if _is_alive(process))
+        if not ctx.scope.until(lambda: not any(map(_is_alive, processes)), TIMEOUTS.process_exit):
+            left = ", ".join(str(process.pid) for process in processes if _is_alive(process))
             raise PartialInputError("Still running: {pids}.", pids=left)
-        return ToolResult(True, ", ".join(str(process.pid) for process in meant))
+        return ToolResult(True, ", ".join(str(process.pid) for process in processes))
 
 
 def _is_vital(process: psutil.Process) -> bool:
-    """Ours, those that we run under, and the helpers that would release the keys."""
+    """Return whether it is our process, one that we run under, or a helper that would release the keys."""
     with contextlib.suppress(psutil.Error):
         is_helper = os.getpid() in (parent.pid for parent in process.parents()) and "python" in process.name().lower()
         return process.pid in host_processes() or (is_helper and "mio_cua" in " ".join(process.cmdline()))
@@ -107,9 +104,7 @@ def _is_vital(process: psutil.Process) -> bool:
 class Notify(Tool):
     """Show the person a notification."""
 
-    spec = ToolSpec(
-        name="notify", group="System", kind="write", acts_on="machine", audiences=("mcp",), destructive=False
-    )
+    spec = system_spec(name="notify", kind="write", audiences=("mcp",), destructive=False)
 
     title: str = Field("mio-cua", max_length=200)
     message: str = Field("", max_length=2000)

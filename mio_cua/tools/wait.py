@@ -13,11 +13,7 @@ from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import Arg, StepForm, ToolSpec
-from mio_cua.engine.tool import (
-    Tool,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 
 _NO = "(?:no|没有|无|不存在)"
 _UP_TO = r"(?: (?:up to|最多) (?P<timeout_s>\d{1,3}) (?:seconds|s|秒))?"
@@ -86,7 +82,7 @@ class Expect(Tool, Evidence):
         return not args.get("path")
 
     def risk(self, ctx: ToolContext) -> str | None:
-        """The user's own steps may check any file. A model can't call this, and a server has a guarded subclass."""
+        """Allow any file: only the user's own steps call this, and a server has a guarded subclass."""
         return None
 
     def describe_arguments(self, target: ResolvedTarget | None) -> list[str]:

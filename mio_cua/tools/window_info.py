@@ -9,29 +9,24 @@ from pydantic import Field, model_validator
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
-from mio_cua.engine.spec import Arg, ToolSpec
-from mio_cua.engine.tool import (
-    Tool,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.spec import Arg, ToolSpec, window_spec
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.guard.disclosure import untitled
 from mio_cua.scene.graph import Window
 from mio_cua.tools.observe import listing
 
 
-def _about(window: Window, ctx: ToolContext) -> dict[str, Any]:
-    states = {"target": window.id == ctx.target_window.id} | {
-        n: getattr(window, n) for n in ("active", "minimized", "hidden")
-    }
+def _window_info(window: Window, ctx: ToolContext) -> dict[str, Any]:
+    is_target = window.id == ctx.target_window.id
+    states = {"target": is_target, "active": window.active, "minimized": window.minimized, "hidden": window.hidden}
     if ctx.guard.privacy.is_undecided(window, ctx.settings):
         window = untitled(window)
     facts = {"id": window.id, "title": ctx.redactor(window.title), "app": window.app, "pid": window.pid}
     return facts | {"bbox": list(window.box)} | {name: True for name, holds in states.items() if holds}
 
 
-def _told(facts: object, detail: str = "") -> ToolResult:
-    return ToolResult(True, detail, json.dumps(facts, ensure_ascii=False))
+def _as_json(facts: object) -> ToolResult:
+    return ToolResult(True, output=json.dumps(facts, ensure_ascii=False))
 
 
 class ListWindows(Tool):
@@ -42,7 +37,7 @@ class ListWindows(Tool):
     max_windows: int = Field(50, ge=1, le=1000)
 
     def run(self, ctx: ToolContext) -> ToolResult:
-        return listing([_about(window, ctx) for window in reversed(ctx.windows.allowed())], self.max_windows)
+        return listing([_window_info(window, ctx) for window in reversed(ctx.windows.allowed())], self.max_windows)
 
 
 class GetActiveWindow(Tool):
@@ -53,15 +48,13 @@ class GetActiveWindow(Tool):
     def run(self, ctx: ToolContext) -> ToolResult:
         if not (window := ctx.windows.front()):
             raise ActionError("No window is open, or the one in front is off limits.")
-        return _told(_about(window, ctx))
+        return _as_json(_window_info(window, ctx))
 
 
 class UseWindow(Tool):
     """Make a window the target, and leave it where it is."""
 
-    spec = ToolSpec(
-        name="use_window", group="Windows", kind="window", acts_on="desktop", audiences=(), chooses_target=True
-    )
+    spec = window_spec(name="use_window", audiences=(), chooses_target=True)
 
     title: Annotated[str, Arg.WINDOW] = Field(min_length=1)
 
@@ -79,7 +72,7 @@ class GetCursor(Tool):
     )
 
     def run(self, ctx: ToolContext) -> ToolResult:
-        return _told(dict(zip("xy", ctx.desktop.pointer.position(), strict=True)))
+        return _as_json(dict(zip("xy", ctx.desktop.pointer.position(), strict=True)))
 
 
 class GetScreenInfo(Tool):
@@ -89,16 +82,16 @@ class GetScreenInfo(Tool):
 
     def run(self, ctx: ToolContext) -> ToolResult:
         monitors = ctx.desktop.monitors()
-        return _told([{"name": m.name, "bbox": list(m.box), "scale": m.scale, "primary": m.primary} for m in monitors])
+        return _as_json(
+            [{"name": m.name, "bbox": list(m.box), "scale": m.scale, "primary": m.primary} for m in monitors]
+        )
 
 
 class Vdesk(Tool):
     """Switch between the system's desktops. ensure goes to one of our own, made if need be; close removes that one, \
 and keeps its windows; num goes to a number."""
 
-    spec = ToolSpec(
-        name="vdesk", group="Windows", kind="window", acts_on="desktop", audiences=("mcp",), destructive=False
-    )
+    spec = window_spec(name="vdesk", audiences=("mcp",), destructive=False)
 
     action: Literal["ensure", "close", "left", "right", "num"]
     number: int | None = Field(None, ge=1)
@@ -133,7 +126,8 @@ and keeps its windows; num goes to a number."""
             arrived = ctx.scope.until(lambda: desktops.place()[0] == wanted, TIMEOUTS.desktop_switch)
         ctx.target_window.clear()
         ctx.observer.refresh()
-        now = tr("desktop {number} of {count}", **dict(zip(("number", "count"), desktops.place(), strict=True)))
+        current, count = desktops.place()
+        now = tr("desktop {number} of {count}", number=current, count=count)
         if not arrived:
             raise PartialInputError("The desktop didn't change as asked; it is {now}.", now=now)
         return ToolResult(True, now)

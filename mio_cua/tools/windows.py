@@ -12,24 +12,16 @@ from mio_cua.core.messages import tr
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.runtime import Runtime
-from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, ToolSpec
-from mio_cua.engine.tool import (
-    DONE,
-    UNDONE,
-    UNKNOWN,
-    Reconciliation,
-    Tool,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, window_spec
+from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, Reconciliation, Tool, ToolContext, ToolResult
 from mio_cua.guard.commands import is_terminal
 from mio_cua.guard.limits import app_is_allowed
 from mio_cua.guard.privacy import launch_objection
 from mio_cua.scene.graph import Node, Scene, Window
+from mio_cua.scene.surfaces import title_bar_height
 from mio_cua.scene.text import describe_window, quote
 
-_MOST_RIVALS = 10
-_TITLE_BAR = 40  # the system draws that
+_MAX_LAUNCH_ATTEMPTS = 10
 _BUSY_S = 0.5  # less than it takes us to start, so that the Enter which started us doesn't count
 
 
@@ -37,11 +29,8 @@ class LaunchApp(Tool):
     """Open an application by name or kind (calculator, text editor, file manager, browser), a file or a URL; \
 or an application and then a file."""
 
-    spec = ToolSpec(
+    spec = window_spec(
         name="launch",
-        group="Windows",
-        kind="window",
-        acts_on="desktop",
         audiences=EVERYONE,
         chooses_target=True,
         verb="open",
@@ -84,10 +73,10 @@ or an application and then a file."""
     def run(self, ctx: ToolContext) -> ToolResult:
         launcher = ctx.desktop.launcher
         launch = launcher.resolve(self.command)
-        asleep = launcher.put_away(launch, ctx.windows.allowed())
-        if asleep and not ctx.claims.of_others([asleep]):
-            if not asleep.hidden or _wake(ctx, asleep):
-                FocusWindow(title=asleep.id).run(ctx)
+        running = launcher.put_away(launch, ctx.windows.allowed())
+        if running and not ctx.claims.of_others([running]):
+            if not running.hidden or _unhide(ctx, running):
+                FocusWindow(title=running.id).run(ctx)
                 return ToolResult(True, tr("it was running already, so it was not started again"))
             ctx.input.checks.confirm(tr("it is running hidden, and may start a second time"), in_window=False)
         busy = not launch.in_tab and _person_is_busy(ctx)
@@ -103,23 +92,23 @@ or an application and then a file."""
         for window in ctx.desktop.windows():
             if window.id == opened:
                 ctx.windows.check_allowed(window)
-        return ToolResult(bool(ctx.scene.window), tr("it was opened behind the person's window") * busy)
+        return ToolResult(bool(ctx.scene.window), tr("it was opened behind the person's window") if busy else "")
 
 
 def _start(ctx: ToolContext, launch: Launch, behind: bool) -> None:
-    """Starts the application and makes its window the target, without landing in a window of another run's."""
+    """Start the application and make its window the target, unless that belongs to another run."""
     launcher, claims = ctx.desktop.launcher, ctx.claims
     if launch.in_tab:
         ctx.target_window.select(launcher.launch(launch), opened_by_us=True)
         return
-    for _ in range(_MOST_RIVALS):
+    for _ in range(_MAX_LAUNCH_ATTEMPTS):
         with claims.launching(launch, ctx.desktop.windows):
             used = list(filter(launch.could_show, claims.used_by_others(ctx.desktop.windows())))
             theirs = claims.of_others(used)
-            if apart := (used and launch.in_own_window()) or (not theirs and launch):
-                window = launcher.launch(apart, behind, theirs if apart is launch else used)
+            if variant := (used and launch.in_own_window()) or (not theirs and launch):
+                window = launcher.launch(variant, behind, theirs if variant is launch else used)
                 if window.id not in [other.id for other in theirs]:
-                    ctx.claims.claim(window)  # before the next launch can start
+                    claims.claim(window)  # before the next launch can start
                 break
         claims.await_release(theirs[0])
     else:
@@ -130,11 +119,8 @@ def _start(ctx: ToolContext, launch: Launch, behind: bool) -> None:
 class FocusWindow(Tool):
     """Make the window with this in its title the target."""
 
-    spec = ToolSpec(
+    spec = window_spec(
         name="focus_window",
-        group="Windows",
-        kind="window",
-        acts_on="desktop",
         audiences=("model", "mcp", "act"),
         chooses_target=True,
         destructive=False,
@@ -150,42 +136,36 @@ class FocusWindow(Tool):
     def run(self, ctx: ToolContext) -> ToolResult:
         window = ctx.windows.find(self.title)
         ctx.claims.claim(window)
-        behind = (
-            ctx.input.background_only
-            or not window.capabilities.on_screen
-            or (_person_is_busy(ctx) and not window.minimized)
-        )
+        stays_behind = ctx.input.background_only or not window.capabilities.on_screen
+        behind = stays_behind or (_person_is_busy(ctx) and not window.minimized)
         if not behind:
             ctx.guard.lease.take()
-        if window.hidden and not _wake(ctx, window):
-            raise ActionError(
-                "{window} stays hidden.", "A person can open it from the tray.", window=describe_window(window)
-            )
+        name = describe_window(window)
+        if window.hidden and not _unhide(ctx, window):
+            raise ActionError("{window} stays hidden.", "A person can open it from the tray.", window=name)
         ctx.target_window.select(window)
         ctx.observer.refresh()
         if behind:
             return ToolResult(True, tr("it is the target, and was left where it is"))
         if not ctx.focus.bring_forward(window):
-            raise PartialInputError(
-                "{window} is the target, but didn't take the focus.", window=describe_window(window)
-            )
+            raise PartialInputError("{window} is the target, but didn't take the focus.", window=name)
         return ToolResult(confirmed=True)
 
 
 def _person_is_busy(ctx: ToolContext) -> bool:
-    lately = ctx.settings.input == "auto" and ctx.guard.lease.person_acted_within(_BUSY_S)
-    return lately and any(window.active for window in ctx.desktop.windows())
+    is_recent = ctx.settings.input == "auto" and ctx.guard.lease.person_acted_within(_BUSY_S)
+    return is_recent and any(window.active for window in ctx.desktop.windows())
 
 
-def _wake(ctx: ToolContext, window: Window) -> bool:
-    """Shows a hidden window. Some toolkits leave it blank unless they showed it themselves; it is then hidden again."""
+def _unhide(ctx: ToolContext, window: Window) -> bool:
+    """Show a hidden window, and return whether it was drawn. If its toolkit leaves it blank, hide it again."""
     if ctx.input.background_only:
         raise NotInBackground(tr("such input would raise the window"))
 
     def is_drawn() -> bool:
-        look = ctx.observer.reader.observe(window.id)
-        below_title = [node for node in look.scene.nodes if node.box.top > window.box.top + _TITLE_BAR or node.ref]
-        return bool(below_title)
+        scene = ctx.observer.reader.observe(window.id).scene  # the system draws the title bar in any case
+        top = window.box.top + title_bar_height(scene.window or window)
+        return any(node.ref or node.box.top > top for node in scene.nodes)
 
     ctx.guard.lease.take()
     with ctx.guard.lease.acting():
@@ -198,11 +178,8 @@ def _wake(ctx: ToolContext, window: Window) -> bool:
 class CloseWindow(Tool):
     """Close a window; by default the target, or its dialog."""
 
-    spec = ToolSpec(
+    spec = window_spec(
         name="close_window",
-        group="Windows",
-        kind="window",
-        acts_on="desktop",
         audiences=("model", "mcp", "act"),
         verb="close",
         steps=(StepForm("(?:close|关闭)(?: <title>)?", "close[ <title>]"),),
@@ -232,9 +209,8 @@ class CloseWindow(Tool):
         window = self._window(ctx)
         ctx.desktop.check_operable(window)
         ctx.claims.claim(window)
-        ctx.input.send(
-            "close request", None, lambda: ctx.desktop.close_window(window), behind=ctx.settings.input != "real"
-        )
+        behind = ctx.settings.input != "real"
+        ctx.input.send("close request", None, lambda: ctx.desktop.close_window(window), behind=behind)
         ctx.input.settle()
         if all(other.id != window.id or other.hidden for other in ctx.windows.allowed()):
             return ToolResult(confirmed=True)

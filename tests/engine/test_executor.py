@@ -37,6 +37,16 @@ def test_the_trace_of_a_click_tells_its_target_route_point_and_input(engine, cap
     assert Run(form.session.recorder.folder).steps[0].receipt.trace == receipt.trace
 
 
+def test_the_trace_names_the_look_alikes_of_the_target(engine):
+    receipt = engine(SAVE, element(2, "text", "Save", 90)).call("click", target="Save")
+    assert '[2] text "Save" at [10, 90, 100, 20]' in messages(receipt, "resolve")[1]
+
+
+def test_the_trace_of_typing_has_lengths_and_a_verdict(engine):
+    receipt = engine(element(1, "field", "Name", 10, value="Bo", states=["focused"])).call("type", text="Annabel")
+    assert any("2 characters before, 7 typed, 2 now; changed" in text for text in messages(receipt, "check"))
+
+
 def test_a_missing_target_is_awaited_and_refused(engine):
     form = engine(SAVE)
     receipt = form.call("click", target="Save as")

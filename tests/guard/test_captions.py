@@ -90,6 +90,14 @@ def test_agreeing_to_harm_asks_under_any_caption(text):
     assert asking(text, "Yes", "Confirm", "Submit", "OK", "No") == ["Yes", "Confirm", "Submit", "OK"]
 
 
+@pytest.mark.parametrize(("scale", "asks"), [(1, False), (2, True)])
+def test_the_title_bar_grows_with_the_scale(scale, asks):
+    window = Window("w", "Notes", Box(0, 0, 800, 900), "app", scale=scale)
+    cross = Node("button", "Close", Box(740, 60, 30, 30), "w", 1, source="tree", ref="r")
+    risks = Risks(Scene(window, (window,), (cross,)), FocusTracker(), [], lambda window: False)
+    assert bool(risks.of_click(cross, None)) == asks
+
+
 def test_a_booking_asks_where_a_price_shows():
     assert [asking(text, "Book now") for text in ("Lisbon", "Lisbon, €420")] == [[], ["Book now"]]
 

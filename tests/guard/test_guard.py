@@ -132,7 +132,7 @@ def test_actions_past_the_limit_of_a_minute_wait(monkeypatch):
     monkeypatch.setattr(scope, "sleep", waits.append)
     monkeypatch.setattr(limits.time, "monotonic", itertools.count().__next__)
     pace = limits.RateLimiter(scope)
-    assert [pace.await_turn(3) for _ in range(4)] == [False, False, False, True]
+    assert [pace.acquire(3) for _ in range(4)] == [False, False, False, True]
     assert waits[-1] == 57
 
 

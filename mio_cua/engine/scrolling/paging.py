@@ -5,28 +5,30 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.messages import tr
+from mio_cua.engine.scrolling.areas import lines_in
 from mio_cua.engine.scrolling.wheel import Wheel
 from mio_cua.engine.tool import ToolContext
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
-from mio_cua.scene.stitching import Fit, ListLine, View, fits, likeliest, lines_of, repeats, share_told, stitch
+from mio_cua.scene.stitching import Fit, ListLine, View, fits, likeliest, repeats, share_told, stitch
 
-Way = Literal["up", "down"]
-MOST_PAGES, READ_S = 1000, 240.0
-_BACK: dict[Way, Way] = {"up": "down", "down": "up"}
+UpOrDown = Literal["up", "down"]
+_MAX_PAGES = 1000
+_OPPOSITE: dict[UpOrDown, UpOrDown] = {"up": "down", "down": "up"}
 _STRIDE = 0.62  # of the view; the rest is what two views share
-_TREE_LAG_S, _LEAST_TOLD = 2.0, 0.4
-_LEAP, _MOST_LEAPS = 30, 100
-_MOST_BLIND = 6  # scrolls that change nothing, over lines that are all alike or an empty stretch
-_MOST_BLANK = 20
+_MIN_TREE_SHARE = 0.4  # of the lines in the pixels that the tree must have too
+_REWIND_NOTCHES, _MAX_REWINDS = 30, 100
+_MAX_UNCHANGED = 6  # scrolls that change nothing, over lines that are all alike or an empty stretch
+_MAX_BLANKS = 20
 _EDGE = 8  # pixels; a line that is nearer to the edge may be cut
 
 
 class _Page(NamedTuple):
     view: tuple[ListLine, ...]  # from pixels alone, by which scrolls are measured
-    told: tuple[ListLine, ...]  # with the tree's exact texts, if it has kept up
+    exact: tuple[ListLine, ...]  # with the tree's exact texts, if it has kept up
     notches: int = 0  # from the page before
 
 
@@ -38,36 +40,38 @@ class PagedText(NamedTuple):
 
 
 class Pager:
-    """`on_page` is called at each page that is read."""
+    """Reads one area, and calls `on_page` at each page."""
 
     def __init__(self, ctx: ToolContext, wheel: Wheel, on_page: Callable[[], None]) -> None:
-        self._ctx, self._wheel, self._area, self._on_page = ctx, wheel, wheel.area, on_page
-        self._deadline = ctx.scope.now() + READ_S
+        self._ctx = ctx
+        self._wheel = wheel
+        self._on_page = on_page
+        self._deadline = ctx.scope.now() + TIMEOUTS.read_all
         self._known_fits = cache(fits)
         self._notch = 0.0  # pixels
         self._trusts_tree = not all(line.is_drawn for line in self._lines_in(ctx.scene))
 
     @property
-    def _is_late(self) -> bool:
+    def _is_timed_out(self) -> bool:
         return self._ctx.scope.now() > self._deadline
 
     def _lines_in(self, scene: Scene) -> tuple[ListLine, ...]:
-        node = self._area.node
-        return tuple(lines_of([other for other in scene.nodes if other.surface == node.surface], node.box))
+        return tuple(lines_in(scene, self._wheel.area.node))
 
-    def _view(self, look: Observation) -> tuple[ListLine, ...]:
-        lines = self._lines_in(look.scene)
+    def _view(self, observation: Observation) -> tuple[ListLine, ...]:
+        lines = self._lines_in(observation.scene)
         from_pixels = all(line.is_drawn for line in lines)
-        return lines if from_pixels else self._lines_in(self._ctx.observer.reader.without_tree(look.capture))
+        return lines if from_pixels else self._lines_in(self._ctx.observer.reader.without_tree(observation.capture))
 
     def _page(self, notches: int = 0) -> _Page:
         ctx, view = self._ctx, self._view(self._ctx.observation)
 
-        def is_told(scene: Scene) -> bool:
-            return not view or share_told(self._lines_in(scene), view) >= _LEAST_TOLD
+        def is_current(scene: Scene) -> bool:
+            return not view or share_told(self._lines_in(scene), view) >= _MIN_TREE_SHARE
 
-        if self._trusts_tree and not is_told(ctx.scene):
-            self._trusts_tree = ctx.scope.until(lambda: is_told(ctx.observer.refresh_uncached()), _TREE_LAG_S, 0.1)
+        if self._trusts_tree and not is_current(ctx.scene):
+            timeout_s = TIMEOUTS.page_tree_lag
+            self._trusts_tree = ctx.scope.until(lambda: is_current(ctx.observer.refresh_uncached()), timeout_s, 0.1)
         return _Page(view, self._lines_in(ctx.scene) if self._trusts_tree else (), notches)
 
     def _stride(self) -> int:
@@ -76,72 +80,72 @@ class Pager:
     def _repeats(self, view: View) -> bool:
         return repeats(view, self._wheel.state.box, whole=bool(self._wheel.state.moved))
 
-    def _turn(self, way: Way, patient: bool = True) -> list[_Page]:
-        """The next page, after any that looked just like this one; none at the end."""
+    def _next_pages(self, way: UpOrDown, may_wait: bool = True) -> list[_Page]:
+        """Scroll, and return the next page after any that looked just like this one; none at the end."""
         wheel, before, pages = self._wheel, self._ctx.observation, list[_Page]()
-        for blind in range(_MOST_BLIND if wheel.is_blank or self._repeats(self._view(before)) else 1):
-            notches = self._stride() + blind * (not self._notch)
+        for retry in range(_MAX_UNCHANGED if wheel.is_blank or self._repeats(self._view(before)) else 1):
+            notches = self._stride() + (0 if self._notch else retry)
             moved = wheel.turn(way, notches)
             pages.append(self._page(notches))
             if moved:
                 return pages
-        if patient and wheel.await_more(way, before, pages[0].notches):
+        if may_wait and wheel.await_more(way, before, pages[0].notches):
             return [self._page(pages[0].notches)]
-        return [self._page(1)] if patient and wheel.turn(way, 1) else []
+        return [self._page(1)] if may_wait and wheel.turn(way, 1) else []
 
     def is_at_end(self) -> bool:
-        return not self._turn("down", patient=False)
+        return not self._next_pages("down", may_wait=False)
 
     def rewind(self) -> bool:
-        """Returns whether the top was reached."""
-        for count in range(_MOST_LEAPS):
+        """Scroll to the top, and return whether it was reached."""
+        for count in range(_MAX_REWINDS):
             self._ctx.options.report(tr("going to the top ({count})", count=count + 1))
-            before, notches = self._ctx.observation, _LEAP if count else _LEAP // 6
+            before, notches = self._ctx.observation, _REWIND_NOTCHES if count else _REWIND_NOTCHES // 6
             if not (self._wheel.turn("up", notches) or self._wheel.await_more("up", before, notches)):
                 return True
-            if self._is_late:
+            if self._is_timed_out:
                 break
         return False
 
-    def _fits(self, way: Way, earlier: _Page, later: _Page) -> list[Fit]:
+    def _fits(self, way: UpOrDown, earlier: _Page, later: _Page) -> list[Fit]:
         upper, lower = (earlier.view, later.view) if way == "down" else (later.view, earlier.view)
         return self._known_fits(upper, lower, self._wheel.state.box)
 
-    def _joint(self, way: Way, earlier: _Page, later: _Page) -> tuple[Fit, bool]:
-        """And whether it is sure."""
+    def _offset(self, way: UpOrDown, earlier: _Page, later: _Page) -> tuple[Fit, bool]:
+        """Return the scroll offset between two pages, and whether it was measured or estimated."""
         expected = self._notch * later.notches
         if found := self._fits(way, earlier, later):
             return likeliest(found, expected and expected + later.notches)
         return Fit(round(expected) or self._wheel.state.box.height), False
 
-    def _extend(self, pages: list[_Page], way: Way) -> bool:
-        """Returns whether the list went on."""
-        turned = self._turn(way)
+    def _extend(self, pages: list[_Page], way: UpOrDown) -> bool:
+        """Scroll on and add the new pages. Return whether there were any."""
+        new_pages = self._next_pages(way)
         self._notch = self._notch or self._wheel.state.notch
-        pages += turned
-        if turned:
-            fit, sure = self._joint(way, *pages[-2:])
-            self._notch = max(self._notch, (sure and len(fit.pairs) > 1) * fit.shift / pages[-1].notches)
-        return bool(turned)
+        pages += new_pages
+        if new_pages:
+            fit, sure = self._offset(way, *pages[-2:])
+            if sure and len(fit.pairs) > 1:
+                self._notch = max(self._notch, fit.shift / pages[-1].notches)
+        return bool(new_pages)
 
-    def read(self, way: Way, most_chars: int) -> PagedText:
+    def read(self, way: UpOrDown, max_chars: int) -> PagedText:
         pages, chars, blank, doubts = [self._page()], 0, 0, list[str]()
         self._on_page()
         while not (ended := not self._extend(pages, way)):
-            view, shared = pages[-1].view, self._joint(way, *pages[-2:])[0].pairs
+            view, shared = pages[-1].view, self._offset(way, *pages[-2:])[0].pairs
             blank = 0 if self._has_text(view) else blank + 1
             chars += _chars(view) - _chars([line for line, _ in shared])
-            if chars >= most_chars:  # that count holds the window's own text too
+            if chars >= max_chars:  # that count holds the window's own text too
                 chars = _chars(self._lines(pages, way))
-            if chars >= most_chars:
+            if chars >= max_chars:
                 break
-            if blank > _MOST_BLANK:
-                doubts.append(tr("it stopped after {count} pages with no text, so more may follow", count=_MOST_BLANK))
+            if blank > _MAX_BLANKS:
+                doubts.append(tr("it stopped after {count} pages with no text, so more may follow", count=_MAX_BLANKS))
                 break
-            if self._is_late or len(pages) >= MOST_PAGES:
-                doubts.append(
-                    tr("it was cut short after {count} pages; direction={way} reads on", count=len(pages), way=way)
-                )
+            if self._is_timed_out or len(pages) >= _MAX_PAGES:
+                why = tr("it was cut short after {count} pages; direction={way} reads on", count=len(pages), way=way)
+                doubts.append(why)
                 break
             self._on_page()
             self._ctx.options.report(tr("read {count} pages", count=len(pages)))
@@ -152,7 +156,7 @@ class Pager:
                 doubts.append(tr("where many lines are alike, their number may be wrong"))
             lines = [line for line in self._lines_in(self._ctx.scene) if line.box.touches(self._wheel.state.box)]
             return PagedText(lines, False, doubts, not self._trusts_tree)
-        last_is_sure = self._joint(way, *pages[-2:])[1] or not self._fits(way, *pages[-2:])
+        last_is_sure = self._offset(way, *pages[-2:])[1] or not self._fits(way, *pages[-2:])
         in_doubt = ended and (self._repeats(pages[-1].view) or not last_is_sure)
         recounted = self._from_the_end(pages, way) if in_doubt else pages
         if not (recounted and self._notch):
@@ -160,10 +164,10 @@ class Pager:
         pages = recounted or pages
         if any(self._may_have_gap(way, *pair) for pair in pairwise(pages)):
             doubts.append(tr("two pages shared no line, so something between them may be missing"))
-        return PagedText(self._lines(pages, way), not ended and chars >= most_chars, doubts, not self._trusts_tree)
+        return PagedText(self._lines(pages, way), not ended and chars >= max_chars, doubts, not self._trusts_tree)
 
-    def _may_have_gap(self, way: Way, earlier: _Page, later: _Page) -> bool:
-        """Two pages may share no line because what they share is empty."""
+    def _may_have_gap(self, way: UpOrDown, earlier: _Page, later: _Page) -> bool:
+        """Return whether lines may be missing between two pages. An empty overlap also leaves no shared line."""
         if self._fits(way, earlier, later) or not (self._has_text(earlier.view) and self._has_text(later.view)):
             return False
         box, shift = self._wheel.state.box, round(self._notch * later.notches)
@@ -174,26 +178,25 @@ class Pager:
         boxes = [line.box for line in upper] + [line.box.moved(0, shift) for line in lower]
         return sum(other.share_in(shared.grown(0, -_EDGE)) == 1 for other in boxes) > 1
 
-    def _from_the_end(self, pages: list[_Page], way: Way) -> list[_Page]:
-        """Lines that are all alike don't tell how short the last scroll fell; but those back from the end are whole."""
-        sure = [place for place, pair in enumerate(pairwise(pages), 1) if self._joint(way, *pair)[1]]
+    def _from_the_end(self, pages: list[_Page], way: UpOrDown) -> list[_Page]:
+        """Count again backwards from the end: over identical lines, the last, shorter scroll can't be measured."""
+        sure = [index for index, pair in enumerate(pairwise(pages), 1) if self._offset(way, *pair)[1]]
         anchors, back = [0, *sure][-2:], [self._page()]
-        while (
-            len(back) < len(pages) - anchors[0] + _MOST_BLIND and not self._is_late and self._extend(back, _BACK[way])
-        ):
-            for place in reversed(anchors):
-                fit, is_sure = self._joint(way, pages[place], link := back[-1]._replace(notches=0))
+        max_pages = len(pages) - anchors[0] + _MAX_UNCHANGED
+        while len(back) < max_pages and not self._is_timed_out and self._extend(back, _OPPOSITE[way]):
+            for index in reversed(anchors):
+                fit, is_sure = self._offset(way, pages[index], link := back[-1]._replace(notches=0))
                 if is_sure and not fit.misses and len({line.text for line, _ in fit.pairs}) > 1:
                     tail = [earlier._replace(notches=later.notches) for earlier, later in pairwise(back)]
-                    return [*pages[: place + 1], link, *reversed(tail)]
+                    return [*pages[: index + 1], link, *reversed(tail)]
         return []
 
     def _has_text(self, view: View) -> bool:
         return any(line.box.touches(self._wheel.state.box) for line in view)
 
-    def _lines(self, pages: list[_Page], way: Way) -> list[ListLine]:
-        views = [page.told if self._trusts_tree else page.view for page in pages]
-        shifts = [self._joint(way, *pair)[0].shift for pair in pairwise(pages)]
+    def _lines(self, pages: list[_Page], way: UpOrDown) -> list[ListLine]:
+        views = [page.exact if self._trusts_tree else page.view for page in pages]
+        shifts = [self._offset(way, *pair)[0].shift for pair in pairwise(pages)]
         order = 1 if way == "down" else -1
         return stitch(views[::order], shifts[::order], self._wheel.state.box)
 

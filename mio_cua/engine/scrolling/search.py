@@ -1,11 +1,12 @@
 """Searches by scrolling. A search has a deadline, and one that fails puts the view back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
 from mio_cua.core.messages import tr
+from mio_cua.core.trace import note
 from mio_cua.desktop.common.gestures import Direction
 from mio_cua.engine.scrolling.areas import Area, MainArea, areas_for
 from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
@@ -14,8 +15,8 @@ from mio_cua.engine.tool import ToolContext
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 
-_MOST_BLANK_PAGES = 10
-_LINE = 24  # pixels
+_MAX_BLANK_PAGES = 10
+_LINE_HEIGHT = 24  # pixels
 
 
 def scroll_until(
@@ -34,31 +35,32 @@ def scroll_until(
         return True
     areas = areas_for(ctx.observation, area)
     if isinstance(area, MainArea):
-        areas.sort(key=lambda one: not _has_come_up(one, ctx))
+        areas.sort(key=lambda one: not _is_new(one, ctx))
     search.new.among(areas)
-    if search.among(areas, isinstance(area, MainArea)):
-        return True
-    if search.refusals and not ctx.input.sent:
+    note("resolve", f"searching by scrolling, {first} first; areas to try: {len(areas)}")
+    is_found = search.among(areas, isinstance(area, MainArea))
+    note("resolve", f"the search by scrolling ended: {'found' if is_found else 'not found'}")
+    if not is_found and search.refusals and not ctx.input.sent:
         raise search.refusals[0]
-    return False
+    return is_found
 
 
-def _has_come_up(area: Area, ctx: ToolContext) -> bool:
+def _is_new(area: Area, ctx: ToolContext) -> bool:
     """Return whether the last action brought the area or its lines, as it does those of a list that drops down."""
     new = ctx.observer.new_nodes.ids
     if not area.start:
         return area.node.id in new
-    around = Box(*area.start, 1, 1).grown(_LINE, _LINE)
+    around = Box(*area.start, 1, 1).grown(_LINE_HEIGHT, _LINE_HEIGHT)
     return any(node.id in new and node.box.touches(around) for node in ctx.scene.nodes)
 
 
+@dataclass
 class NewAreas:
     """Picks out the inner areas that a page brings into view, once each."""
 
-    def __init__(self, ctx: ToolContext) -> None:
-        self._ctx = ctx
-        self._ids: set[int] = set()
-        self._texts: set[str] = set()
+    _ctx: ToolContext
+    _ids: set[int] = field(default_factory=set)
+    _texts: set[str] = field(default_factory=set)
 
     def among(self, areas: Sequence[Area]) -> list[Area]:
         new = []
@@ -74,11 +76,16 @@ class NewAreas:
         return new
 
 
+@dataclass
 class _Search:
-    def __init__(self, ctx: ToolContext, found: Callable[[Scene], object], first: Direction, timeout_s: float) -> None:
-        self._ctx, self._found, self._first = ctx, found, first
-        self._timeout_s, self._deadline = timeout_s, ctx.scope.now() + timeout_s
-        self.new = NewAreas(ctx)
+    _ctx: ToolContext
+    _found: Callable[[Scene], object]
+    _first: Direction
+    _timeout_s: float
+
+    def __post_init__(self) -> None:
+        self._deadline = self._ctx.scope.now() + self._timeout_s
+        self.new = NewAreas(self._ctx)
         self.refusals: list[ActionError] = []
 
     def is_found(self) -> bool:
@@ -94,10 +101,10 @@ class _Search:
         """Search the areas that scroll: all of them, or only the first."""
         searched: list[Wheel] = []
         for area in areas:
-            if self._is_late() or (searched and not all_of_them):
+            if self._is_timed_out() or (searched and not all_of_them):
                 break
             wheel = Wheel(self._ctx, area, sideways=self._first in ("left", "right"))
-            wheel.goes_by_bar = True
+            wheel.trusts_scroll_bar = True
             way = wheel.start(self._first)
             if way and not any(wheel.state.is_same_as(other.state) for other in searched):
                 searched.append(wheel)
@@ -117,7 +124,7 @@ class _Search:
             if self.is_found():
                 return True
             has_inner = has_inner or (not nested and bool(wheel.inner_areas()))
-        if self._is_late():
+        if self._is_timed_out():
             return False
         if not has_inner:
             if way != self._first:
@@ -133,21 +140,19 @@ class _Search:
     def _pages(self, wheel: Wheel, way: Direction) -> Iterator[None]:
         """Yield at this page and each that follows, until the end or the deadline."""
         text_at = wheel.state.pages_gone
-        while not self._is_late():
+        while not self._is_timed_out():
             yield
             if not wheel.is_blank:
                 text_at = wheel.state.pages_gone
-            elif abs(wheel.state.pages_gone - text_at) > _MOST_BLANK_PAGES:
-                return self._ctx.input.remark(
-                    tr("the search ended after {count} pages with no text", count=_MOST_BLANK_PAGES)
-                )
+            elif abs(wheel.state.pages_gone - text_at) > _MAX_BLANK_PAGES:
+                self._ctx.input.remark(tr("the search ended after {count} pages with no text", count=_MAX_BLANK_PAGES))
+                return
             before, notches = self._ctx.observation, wheel.state.page
             if not (wheel.turn(way, notches) or wheel.await_more(way, before, notches) or wheel.turn(way, 1)):
                 yield  # the last turn may have moved the view by an amount that could not be measured
-                return None
-        return None
+                return
 
-    def _is_late(self) -> bool:
-        if is_late := self._ctx.scope.now() > self._deadline:
+    def _is_timed_out(self) -> bool:
+        if is_over := self._ctx.scope.now() > self._deadline:
             self._ctx.input.remark(tr("the search was cut short after {seconds:g} s", seconds=self._timeout_s))
-        return is_late
+        return is_over

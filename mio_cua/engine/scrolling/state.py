@@ -7,8 +7,8 @@ from mio_cua.engine.scrolling.areas import Area
 from mio_cua.scene.geometry import Box
 from mio_cua.vision.motion import Shift, transposed
 
-LONGEST_NOTCH = 150  # pixels; more than any toolkit scrolls
-WIDEST_BAR = 32
+MAX_NOTCH = 150  # pixels; more than any toolkit scrolls
+MAX_BAR_WIDTH = 32
 SLACK = 8
 _PAGE = 0.7  # of the view; a header may float over the rest
 _OVERLAP = 80
@@ -25,10 +25,10 @@ class ScrollState:
     drift: float = 0  # by how much the offset may be wrong
     longest_notch: float = 0  # pixels, as measured
     _last_notch: float = 0
-    _notch_is_sure: bool = False  # a turn is known to have been whole once the next goes on from it
+    _notch_is_sure: bool = False  # a turn is known not to have hit the end once the next one moves further
 
     def record(self, changes: Sequence[Box], shift: Shift | None, notches: int) -> None:
-        """Take in a turn that moved the content. Its notches are negative for up or left."""
+        """Record a turn of the wheel that moved the content. Its notches are negative for up or left."""
         self.moved = Box.around([*changes, *filter(None, [self.moved])])
         self._notch_is_sure |= self._last_notch * notches > 0
         self._last_notch = shift.pixels / abs(notches) if shift else 0
@@ -37,7 +37,7 @@ class ScrollState:
             self.offset += shift.pixels
             self.view = self.view_with(shift)
         else:
-            estimate = notches * (self.longest_notch or LONGEST_NOTCH)
+            estimate = notches * (self.longest_notch or MAX_NOTCH)
             self.offset += estimate
             self.drift += abs(estimate)
 
@@ -50,7 +50,7 @@ class ScrollState:
 
     @property
     def limit(self) -> Box:
-        """Nothing beyond this belongs to the area."""
+        """The box beyond which nothing belongs to the area."""
         return self.area.bounds or self.area.node.box
 
     @property
@@ -93,7 +93,7 @@ class ScrollState:
         pixels = _PAGE * self.along(self.area.bounds or self.moved).height
         if self.content:
             pixels = max(pixels, self.along(self.content).height - _OVERLAP)
-        return max(1, int(pixels / (self.notch or LONGEST_NOTCH)))
+        return max(1, int(pixels / (self.notch or MAX_NOTCH)))
 
     @property
     def pages_gone(self) -> float:
@@ -105,10 +105,10 @@ class ScrollState:
         own, theirs = self.content or self.box, other.content or other.box
         if other.area.bounds and other.area.node.role != "document" and self.box.share_in(other.area.bounds) > 0.9:
             return abs(self.longest_notch - other.longest_notch) < 1 or own.share_in(theirs) > 0.9
-        return own.share_in(theirs) > 0.8 and self.along(theirs).width < 1.5 * self.along(own).width + WIDEST_BAR
+        return own.share_in(theirs) > 0.8 and self.along(theirs).width < 1.5 * self.along(own).width + MAX_BAR_WIDTH
 
     def is_of_outer(self, shift: Shift) -> bool:
-        """At its end, a scroller hands the wheel on to the one around it, which moves what had stood still."""
+        """Return whether an outer scroller moved: at its end, a scroller passes the wheel on to the one around it."""
         if not (bounds := self.area.bounds or self.moved):
             return False
         bounds, source = self.along(bounds), self.along(shift.source)

@@ -3,10 +3,19 @@
 import math
 from collections.abc import Sequence
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.engine.scrolling.areas import ONE_SCROLLER, TAKES_WHEEL, Area, boxed_areas, text_lines, wheel_takers
-from mio_cua.engine.scrolling.state import LONGEST_NOTCH, SLACK, WIDEST_BAR, ScrollState
+from mio_cua.engine.scrolling.areas import (
+    ONE_SCROLLER,
+    TAKES_WHEEL,
+    Area,
+    boxed_areas,
+    lines_in,
+    text_lines,
+    wheel_takers,
+)
+from mio_cua.engine.scrolling.state import MAX_BAR_WIDTH, MAX_NOTCH, SLACK, ScrollState
 from mio_cua.engine.scrolling.wheel_point import Lane, clear_lane
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
 from mio_cua.engine.tool import ToolContext
@@ -14,25 +23,26 @@ from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differences
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Node
-from mio_cua.scene.stitching import is_shifted, lines_of, repeats
+from mio_cua.scene.stitching import is_shifted, repeats
 from mio_cua.vision.motion import Shift, measure_shift
 
 OPPOSITE: dict[Direction, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}
 _SIGN: dict[Direction, int] = {"down": 1, "up": -1, "right": 1, "left": -1}
-_MOST_NOTCHES = 60
-_LOADING_S = 0.8  # at its end, a list may be fetching more
-_RESTORE_S, _MOST_RESTORING_TURNS = 60.0, 300
-_FARTHEST = 100_000  # pixels
+_MAX_NOTCHES = 60
+_MAX_RESTORE_TURNS = 300
+_MAX_SHIFT = 100_000  # pixels
 
 
 class Wheel:
     def __init__(self, ctx: ToolContext, area: Area, sideways: bool = False) -> None:
-        self._ctx, self.area = ctx, area
+        self._ctx = ctx
+        self.area = area
         self.state = ScrollState(area, sideways)
         self.refusal: ActionError | None = None
         self.is_blocked = False  # controls covered all the places where the wheel could be turned
-        self.goes_by_bar = False  # over lines that are all alike, a change of the scroll bar counts as a move
-        self._start, self._layout = ctx.observation, ctx.scene.layout
+        self.trusts_scroll_bar = False  # over lines that are all alike, a change of the scroll bar counts as a move
+        self._start = ctx.observation
+        self._layout = ctx.scene.layout
         self._point = area.start or area.node.box.center
         self._avoided: list[Box] = []
         self._fixed: set[tuple[str, Box]] = set()  # lines that stood still while the rest moved
@@ -50,12 +60,11 @@ class Wheel:
                 before = self._ctx.observation
                 if self.turn(way, 1) or (must_scroll and self.await_more(way, before, 1)):
                     return way
-            return None
         except (PartialInputError, Interrupted):
             raise
         except ActionError as error:
             self.refusal = error
-            return None
+        return None
 
     def turn(self, way: Direction, notches: int) -> bool:
         """Scroll, in as many bursts as the controls on the way call for. Return whether the content moved."""
@@ -81,21 +90,21 @@ class Wheel:
             self._ctx.observer.refresh()
             return self._measure(before, _SIGN[way] * notches)
 
-        return self._ctx.scope.until(has_moved, _LOADING_S, 0.1)
+        return self._ctx.scope.until(has_moved, TIMEOUTS.lazy_loading, 0.1)
 
     def restore(self) -> bool:
         """Scroll back to the start, to the nearest notch. Return whether that worked."""
-        state, deadline, is_close = self.state, self._ctx.scope.now() + _RESTORE_S, False
+        state, deadline, is_close = self.state, self._ctx.scope.now() + TIMEOUTS.search, False
         onward: Direction = "right" if state.sideways else "down"
-        for _ in range(_MOST_RESTORING_TURNS):
+        for _ in range(_MAX_RESTORE_TURNS):
             if not state.moved or self._is_at_start():
                 return True
-            notches = abs(state.offset) / (state.longest_notch or LONGEST_NOTCH)
+            notches = abs(state.offset) / (state.longest_notch or MAX_NOTCH)
             # If the start was at an end, a notch too many lands on it.
             count = round(notches) if is_close else math.ceil(notches - 0.02)
             is_close |= count <= 1
             way = OPPOSITE[onward] if state.offset > 0 else onward
-            if not count or self._ctx.scope.now() > deadline or not self.turn(way, min(count, _MOST_NOTCHES)):
+            if not count or self._ctx.scope.now() > deadline or not self.turn(way, min(count, _MAX_NOTCHES)):
                 return notches <= 1 or self._is_at_start()
         return False
 
@@ -106,15 +115,14 @@ class Wheel:
     @property
     def is_monotonous(self) -> bool:
         """Whether the view would look the same some lines further on."""
-        nodes = [node for node in self._ctx.scene.nodes if node.surface == self.area.node.surface]
-        return repeats(lines_of(nodes, self.state.limit), self.state.box, whole=False)
+        return repeats(lines_in(self._ctx.scene, self.area.node, self.state.limit), self.state.box, whole=False)
 
-    def lines(self, look: Observation) -> list[Node]:
+    def lines(self, observation: Observation) -> list[Node]:
         """Return the lines of text that scroll with the area."""
         state, region = self.state, self.state.region
         if state.content and state.moved:
             region = Box.around([region, Box(state.moved.left, region.top, 1, 1)])
-        lines = text_lines(look.scene, self.area.node.surface, region)
+        lines = text_lines(observation.scene, self.area.node.surface, region)
         return [line for line in lines if (line.text, line.box) not in self._fixed]
 
     def inner_areas(self) -> list[Area]:
@@ -130,7 +138,7 @@ class Wheel:
         ]
 
     def _is_at_start(self) -> bool:
-        """Near the start, the pixels also correct the offset that has been added up on the way."""
+        """Return whether the view is back at its start. Near it, correct the accumulated offset from the pixels."""
         state = self.state
         if not self._changes(self._start):
             state.offset = state.drift = 0
@@ -143,24 +151,23 @@ class Wheel:
 
     def _burst(self, sign: int, notches: int) -> tuple[Point, int]:
         """Return where to turn the wheel, and how many of the notches are safe there."""
-        state, look, node = self.state, self._ctx.observation, self.area.node
-        controls = [other for other in wheel_takers(look.scene, node) if other.box.touches(state.region)]
+        state, observation, node = self.state, self._ctx.observation, self.area.node
+        controls = [other for other in wheel_takers(observation.scene, node) if other.box.touches(state.region)]
         self._saw_controls |= any(control.role in TAKES_WHEEL for control in controls)
         # A header or a sideways scroll bar may lie at either end.
         region = state.along(state.region)
-        region = region.grown(0, -min(WIDEST_BAR // 2, region.height // 16))
-        notch = state.notch or LONGEST_NOTCH
+        region = region.grown(0, -min(MAX_BAR_WIDTH // 2, region.height // 16))
+        notch = state.notch or MAX_NOTCH
         travel = max(1, round(min((notches - 1) * notch, region.height - 2 * SLACK)))
-        frame = look.frame_of(node.surface) if any(not control.ref for control in controls) else None
+        frame = observation.frame_of(node.surface) if any(not control.ref for control in controls) else None
 
         def lane(obstacles: Sequence[Box]) -> Lane | None:
             return clear_lane(state.along(region), obstacles, self._point, sign * travel, state.sideways, frame)
 
         boxes = [control.box for control in controls]
-        inner = (
-            [area.bounds for area in self.inner_areas() if area.bounds] if state.moved or not self.area.start else []
-        )
-        disabled = [other.box for other in look.scene.nodes if "disabled" in other.states]
+        inner_areas = self.inner_areas() if state.moved or not self.area.start else []
+        inner = [area.bounds for area in inner_areas if area.bounds]
+        disabled = [other.box for other in observation.scene.nodes if "disabled" in other.states]
         if not (found := lane([*boxes, *inner, *disabled, *self._avoided]) or lane(boxes)):
             return self._point, 0
         # A pane may be a form, with controls in a part that has not been seen.
@@ -177,7 +184,7 @@ class Wheel:
         return [part for box in self._differences(before) if (part := box.clip(self.state.limit)).area]
 
     def _shift(self, before: Observation, within: Box, possible: range) -> Shift | None:
-        old, new = (look.frame_of(self.area.node.surface) for look in (before, self._ctx.observation))
+        old, new = (each.frame_of(self.area.node.surface) for each in (before, self._ctx.observation))
         return measure_shift(old, new, within, possible, self.state.sideways) if old and new else None
 
     def _measure(self, before: Observation, notches: int) -> bool:
@@ -186,9 +193,9 @@ class Wheel:
         if not (changed := self._differences(before)):
             return False
         overlaps = abs(notches) == 1 or abs(notches) * state.longest_notch < state.along(state.box).height
-        possible = range(1, _FARTHEST) if notches > 0 else range(-_FARTHEST, 0)
+        possible = range(1, _MAX_SHIFT) if notches > 0 else range(-_MAX_SHIFT, 0)
         # All along the window, so that the view is seen to go on over what is blank.
-        lane = state.along(state.along(Box.around(changed)).grown(0, _FARTHEST))
+        lane = state.along(state.along(Box.around(changed)).grown(0, _MAX_SHIFT))
         shift = self._shift(before, lane, possible) if overlaps else None
         if shift and state.is_of_outer(shift):
             self._undo_outer(before, changed, shift, notches)
@@ -197,10 +204,9 @@ class Wheel:
             return False
         state.record(changes, shift, notches)
         if shift and not self._ctx.observation.tree_lags:
-            old, new = (
-                {(line.text, line.box) for line in self.lines(look)} for look in (before, self._ctx.observation)
-            )
-            self._fixed |= old & new if len(old & new) < len(new) / 2 else set()
+            old, new = ({(n.text, n.box) for n in self.lines(each)} for each in (before, self._ctx.observation))
+            if len(old & new) < len(new) / 2:
+                self._fixed |= old & new
         return True
 
     def _content_changes(self, before: Observation, shift: Shift | None) -> list[Box]:
@@ -211,14 +217,13 @@ class Wheel:
             return [box for box in changes if view.top <= state.along(box).center[1] < view.bottom]
         if self.is_blank or not self.lines(before):
             return changes  # over an empty stretch only the scroll bar moves
-        edge = max((box.right for box in changes if box.width > WIDEST_BAR), default=limit.right - WIDEST_BAR)
+        edge = max((box.right for box in changes if box.width > MAX_BAR_WIDTH), default=limit.right - MAX_BAR_WIDTH)
         content = [box for box in changes if box.left < edge]
-        if changes and not content and self.goes_by_bar and self.is_monotonous:
+        if changes and not content and self.trusts_scroll_bar and self.is_monotonous:
             return [*changes, *(line.box for line in self.lines(before))]
         if not content or state.along(Box.around(content)).height >= state.along(limit).height / 2:
             return content
-        surface, looks = self.area.node.surface, (before, self._ctx.observation)
-        views = [lines_of([node for node in look.scene.nodes if node.surface == surface], limit) for look in looks]
+        views = [lines_in(scene, self.area.node, limit) for scene in (before.scene, self._ctx.scene)]
         return content if is_shifted(*views) else []
 
     def _undo_outer(self, before: Observation, changed: Sequence[Box], shift: Shift, notches: int) -> None:

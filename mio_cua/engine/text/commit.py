@@ -4,12 +4,12 @@ from typing import Literal
 
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import literal
+from mio_cua.core.trace import note
 from mio_cua.engine.runtime import PendingEntry
-from mio_cua.engine.text.read_back import compare_held, correct, unverified, wrong_value
+from mio_cua.engine.text.read_back import compare_field, correct, shows_instead, unverified, wrong_value
 from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.scene.graph import CHECKABLES, PARAGRAPH, TEXT_INPUTS, Node, Scene
 from mio_cua.scene.targets import showing
-from mio_cua.scene.text import describe, quote
 from mio_cua.scene.values import Similarity, compare, is_date_or_time, is_number, letters_of
 
 # After `leaving` only the field can have changed its value. Enter or a button may also clear it, or work on it.
@@ -18,19 +18,19 @@ Commit = Literal["leaving", "tab", "enter", "button"]
 
 
 def prepare_commit(ctx: ToolContext) -> None:
-    """Before Enter or Tab. A cell's editor corrects the word at the caret as it closes, unless that is selected."""
+    """Select a cell editor's text before Enter or Tab, or it autocorrects the word at the caret as it closes."""
     editor = ctx.input_state.entry and ctx.scene.by_id.get(ctx.input_state.entry.field.id)
     if editor and PARAGRAPH in editor.states and _is_over_sheet(editor, ctx.scene):
         ctx.desktop.tree.select_text(editor.ref or "", whole=True)
 
 
 def _is_over_sheet(editor: Node, scene: Scene) -> bool:
-    """A sheet keeps the focus beside its editor. A text document's table doesn't, and Enter is text there."""
+    """Return whether this is a cell's editor: a sheet stays focused beside it, and a document's table doesn't."""
     return any(n.role == "table" and "focused" in n.states and n.box.contains(editor.box.center) for n in scene.nodes)
 
 
 def check_commit(ctx: ToolContext, by: Commit) -> ToolResult:
-    """By a look after the input that ended the entry. Raises BrokeOff if the field has changed the value."""
+    """Check the value after the input that committed it. Raise PartialInputError if the field has changed it."""
     entry, ctx.input_state.entry = ctx.input_state.entry, None
     if not entry or not ctx.observer.is_responding:
         return ToolResult(confirmed=not entry)
@@ -40,24 +40,25 @@ def check_commit(ctx: ToolContext, by: Commit) -> ToolResult:
         return _check_cell(cell, typed) if cell else unverified(tr("its cell is not in view"))
     if not now or now.value is None or now.value == typed:
         return ToolResult(confirmed=True)
+    note("check", f"on commit by {by}, [{now.id}] changed its value: {len(typed)} to {len(now.value)} characters")
     if PARAGRAPH in now.states and by == "enter":
         return _check_paragraph(ctx, now, typed[: entry.caret])
     has_left = by == "leaving" or (by == "tab" and "focused" not in now.states)
-    if now.role != "field" or not (has_left or (entry.is_aimed and by != "tab")):
+    if now.role != "field" or not (has_left or (entry.was_targeted and by != "tab")):
         return ToolResult(confirmed=True)
     if not now.value and len(showing(ctx.scene, literal(typed))) > len(showing(entry.before, literal(typed))):
         return ToolResult(confirmed=True)  # it has become a tag, or a row of a list
-    if (likeness := compare_held(typed, now)) >= Similarity.FORMATTED:
+    if (similarity := compare_field(typed, now, ctx.scale)) >= Similarity.FORMATTED:
         return ToolResult(confirmed=True)
     if not has_left and not _is_derived(entry, now.value):
-        return ToolResult(confirmed=True) if now.value in ("", entry.old) or by == "enter" else _doubt(now)
-    if likeness == Similarity.UNSURE or not (now.ref or now.value):
-        return _doubt(now)
+        return ToolResult(confirmed=True) if now.value in ("", entry.old) or by == "enter" else shows_instead(now)
+    if similarity == Similarity.UNSURE or not (now.ref or now.value):
+        return shows_instead(now)
     raise wrong_value(now, now.value)
 
 
 def check_commit_by_click(ctx: ToolContext, clicked: Node) -> ToolResult:
-    """A click on a suggestion, or on a button within the field, is meant to change the value."""
+    """Check the value after a click, unless that was meant to change it: on a suggestion, or within the field."""
     entry = ctx.input_state.entry
     known = entry and entry.before.by_id.get(clicked.id)
     if not (entry and known and known.text == clicked.text) or clicked.box.touches(entry.field.box):
@@ -69,12 +70,8 @@ def check_commit_by_click(ctx: ToolContext, clicked: Node) -> ToolResult:
     return check_commit(ctx, "button") if clicked.role in CHECKABLES | {"button", "cell"} else ToolResult()
 
 
-def _doubt(node: Node) -> ToolResult:
-    return unverified(tr("{node} shows {value}", node=describe(node), value=quote((node.value or "")[-80:])))
-
-
 def _is_derived(entry: PendingEntry, value: str) -> bool:
-    """Whether the value is the typed words, cut short or completed. A button may rightly change a number."""
+    """Return whether the value is the typed words, cut short or completed. A button may rightly change a number."""
     typed = entry.field.value or ""
     ours, theirs = letters_of(typed), letters_of(value)
     if not theirs or value == entry.old or is_number(typed) or "/" in typed + value:  # or an address, to its full form
@@ -83,7 +80,7 @@ def _is_derived(entry: PendingEntry, value: str) -> bool:
 
 
 def _cell_of(entry: PendingEntry, scene: Scene) -> Node | None:
-    """The cell under the editor. A number's editor may be placed anywhere in its row; then one that changed."""
+    """Return the cell under the editor, or else one that changed: a number's editor may be anywhere in its row."""
     editor, earlier = entry.field.box, entry.before.by_id
     row = [node for node in scene.nodes if node.role == "cell" and node.value is not None and node.box.same_row(editor)]
     changed = [cell for cell in row if cell.id not in earlier or earlier[cell.id].value != cell.value]
@@ -92,23 +89,19 @@ def _cell_of(entry: PendingEntry, scene: Scene) -> Node | None:
 
 
 def _check_cell(cell: Node, typed: str) -> ToolResult:
-    """A cell shows a formula's result, and a number or a date in its own format."""
+    """Check a cell, allowing for a formula's result, and for a number or a date in the cell's own format."""
     shown, typed = cell.value or "", typed.removeprefix("'")
-    if typed.startswith("=") or (likeness := compare(typed, shown)) >= Similarity.FORMATTED:
+    if typed.startswith("=") or (similarity := compare(typed, shown)) >= Similarity.FORMATTED:
         return ToolResult(confirmed=True)
     is_code = typed.isdigit() and typed.startswith("0")
-    if (
-        likeness == Similarity.UNSURE
-        or is_date_or_time(typed)
-        or typed[:1] in "+-"
-        or (is_number(typed) and not is_code)
-    ):
-        return _doubt(cell)
+    may_be_reformatted = is_date_or_time(typed) or typed[:1] in "+-" or (is_number(typed) and not is_code)
+    if similarity == Similarity.UNSURE or may_be_reformatted:
+        return shows_instead(cell)
     raise wrong_value(cell, shown)
 
 
 def _check_paragraph(ctx: ToolContext, paragraph: Node, wanted: str) -> ToolResult:
-    """Enter ends the paragraph at the caret, and has its last word corrected or completed."""
+    """Undo the correction or completion of the last word, which Enter triggers as it ends the paragraph."""
     if (paragraph.value or "").rstrip() != wanted.rstrip() and not (paragraph.value or "").startswith(wanted + "\n"):
         correct(ctx, paragraph, wanted)
         now = ctx.scene.by_id.get(paragraph.id, paragraph)

@@ -1,20 +1,21 @@
 """Puts text into a field: the focus, the selection, the keys in runs, and a read-back after each."""
 
-import re
 import sys
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
+from mio_cua.core.trace import note
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
 from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
 from mio_cua.engine.tool import ToolContext, ToolResult
+from mio_cua.engine.widget_quirks import first_part_of_date, may_be_left, may_be_spin_box, overlaps
 from mio_cua.guard.commands import takes_commands
-from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, SUGGESTS, Node, Scene, fast_replace
+from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, Node, Scene, fast_replace
 from mio_cua.scene.text import describe
 from mio_cua.scene.values import is_number
 
@@ -22,31 +23,33 @@ TO_END = Chord(("cmd",), "down" if sys.platform == "darwin" else "end")
 _SELECT_ALL = Chord(("cmd",), "a")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
-_LONGEST_KEYED = 200
-_DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
+_MAX_PACED_CHARS = 200
 
 
 class TextInput:
     def __init__(self, ctx: ToolContext, text: str) -> None:
-        self._ctx, self._text = ctx, text
-        self._outcomes: list[ToolResult] = []
+        self._ctx = ctx
+        self._text = text
+        self._results: list[ToolResult] = []
         self._may_leave = False
-        self.sent_chars = 0  # of the runs that are behind it
+        self.sent_chars = 0  # in the runs that are complete
 
     def into(self, target: ResolvedTarget | None, replace: bool) -> ToolResult:
         ctx = self._ctx
         if not (target or ctx.input.background_only):
-            ctx.input.checks.for_keys("type", lambda: None)  # a window may tell its focus only once it is in front
+            ctx.input.checks.for_keys("type", lambda: None)  # a window may report its focus only once it is in front
         field = target.node if target else _typing_node(ctx)
-        placement: Placement = "replace" if replace else "end" if target else "caret"
+        kept: Placement = "end" if target else "caret"
+        placement: Placement = "replace" if replace else kept
         surface = surface_of(field, ctx.scene) if field else ctx.guard.focus_tracker.surface(ctx.scene)
+        note("resolve", f"the text goes to {describe(field) if field else 'no known field'}; placement: {placement}")
         if ctx.input.checks.route("type", surface, field) == "accessibility" and field:
             return self._insert(field, replace)
         if target:
-            self._may_leave = _may_be_left(target.node)
+            self._may_leave = may_be_left(target.node)
             field = give_focus(ctx, target.node)
             if ctx.input_state.entry and ctx.input_state.entry.field.id != field.id:
-                self._outcomes.append(check_commit(ctx, "leaving"))
+                self._results.append(check_commit(ctx, "leaving"))
         if replace:
             select_all(ctx, field)
         elif target and field:
@@ -55,7 +58,7 @@ class TextInput:
             self._send(field, placement)
         elif replace:
             self._clear(field)
-        return _together(self._outcomes)
+        return _merged(self._results)
 
     def _insert(self, field: Node, replace: bool) -> ToolResult:
         ctx, before = self._ctx, self._ctx.observation
@@ -64,19 +67,19 @@ class TextInput:
         _note_password(ctx, field, self._text)
         ctx.input.insert_text(field, self._text, replace)
         ctx.input.settle()
-        return ReadBack(ctx, before, field, self._text, "replace" if replace else "end").outcome()
+        return ReadBack(ctx, before, field, self._text, "replace" if replace else "end").result()
 
     def _clear(self, field: Node | None) -> None:
         ctx, before = self._ctx, self._ctx.observation
         if not (field and field.ref and field.value == ""):  # or Backspace would join a paragraph to the one before
             ctx.input.press(Chord((), "backspace"))
         ctx.input.settle()
-        self._outcomes.append(ReadBack(ctx, before, field, "", "replace").outcome())
+        self._results.append(ReadBack(ctx, before, field, "", "replace").result())
 
     def _send(self, field: Node | None, placement: Placement) -> None:
-        """In runs, with a look between them, wherever Enter or Tab may move the focus or press something."""
+        """Type in runs, and observe between them, wherever Enter or Tab may move the focus or press something."""
         ctx = self._ctx
-        gap_s = _REPEAT_GAP_S if not field and len(self._text) <= _LONGEST_KEYED else 0
+        gap_s = _REPEAT_GAP_S if not field and len(self._text) <= _MAX_PACED_CHARS else 0
         if has_keys(self._text) and takes_commands(ctx.guard.focus_tracker.surface(ctx.scene), focus_of(ctx)):
             _note_password(ctx, focus_of(ctx), self._text)
             ctx.input.type_text(self._text, gap_s)  # the person was asked about all of it
@@ -102,7 +105,7 @@ class TextInput:
             ctx.input_state.entry = None
             return plain + key
         if ctx.input_state.entry:
-            self._outcomes.append(check_commit(ctx, "tab" if key == "\t" else "enter"))
+            self._results.append(check_commit(ctx, "tab" if key == "\t" else "enter"))
         return plain if stayed else ""
 
     def _send_run(self, field: Node | None, text: str, placement: Placement, gap_s: float, next_key: str) -> None:
@@ -110,10 +113,10 @@ class TextInput:
         watch, rest = FocusWatch(ctx, field, text), text
         while rest:
             focus = focus_of(ctx)
-            told = focus and focus.ref
-            on_control = (
-                "type" not in focus.actions if focus and told else ctx.guard.focus_tracker.of(ctx.scene).wandered
-            )
+            if focus and focus.ref:
+                on_control = "type" not in focus.actions
+            else:
+                on_control = ctx.guard.focus_tracker.of(ctx.scene).moved_by_keys
             end = (rest.index(" ") or 1) if on_control and " " in rest else len(rest)  # a space presses a control
             piece, rest = rest[:end], rest[end:]
             _note_password(ctx, focus, piece)
@@ -124,14 +127,14 @@ class TextInput:
                 watch.check()
         if field and not field.ref:  # pixels tell a password field only by its dots
             _note_password(ctx, ctx.scene.by_id.get(field.id), text)
-        self._outcomes.append(ReadBack(ctx, before, field, text, placement).outcome())
+        self._results.append(ReadBack(ctx, before, field, text, placement).result())
         if self._may_leave and placement == "replace" and next_key != "\t" and is_number(text):
-            offers = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in ctx.scene.nodes)
-            if not offers and ctx.scene.layout == before.scene.layout:
+            has_suggestions = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in ctx.scene.nodes)
+            if not has_suggestions and ctx.scene.layout == before.scene.layout:
                 self._commit_and_return()
 
     def _commit_and_return(self) -> None:
-        """A number is clamped or rounded as its field is left, which a click on Save would show too late."""
+        """Leave the field and come back: a number is clamped or rounded then, which a Save would show too late."""
         ctx, entry = self._ctx, self._ctx.input_state.entry
         if not entry or (entry.field.ref and "focused" not in entry.field.states):
             return
@@ -142,8 +145,8 @@ class TextInput:
             self._return_to(entry.field)  # or the next keys would replace the text of the field before it
             raise
         has_value = ctx.scene.by_id.get(entry.field.id, entry.field).value
-        if committed.doubts or (has_value and not self._outcomes[-1].confirmed):  # with no caret it reads better
-            self._outcomes[-1] = committed
+        if committed.doubts or (has_value and not self._results[-1].confirmed):  # with no caret it reads better
+            self._results[-1] = committed
         self._return_to(entry.field)
 
     def _return_to(self, typed_in: Node) -> None:
@@ -156,10 +159,10 @@ class TextInput:
         _to_end(ctx, fast_replace(give_focus(ctx, field), value=typed_in.value))
 
 
-def _together(outcomes: list[ToolResult]) -> ToolResult:
-    details = "; ".join(dict.fromkeys(outcome.detail for outcome in outcomes if outcome.detail))
-    doubts = tuple(dict.fromkeys(doubt for outcome in outcomes for doubt in outcome.doubts))
-    return ToolResult(bool(outcomes) and all(outcome.confirmed for outcome in outcomes), details, doubts=doubts)
+def _merged(results: list[ToolResult]) -> ToolResult:
+    details = "; ".join(dict.fromkeys(result.detail for result in results if result.detail))
+    doubts = tuple(dict.fromkeys(doubt for result in results for doubt in result.doubts))
+    return ToolResult(bool(results) and all(result.confirmed for result in results), details, doubts=doubts)
 
 
 def focus_of(ctx: ToolContext) -> Node | None:
@@ -167,7 +170,7 @@ def focus_of(ctx: ToolContext) -> Node | None:
 
 
 def _typing_node(ctx: ToolContext) -> Node | None:
-    """Where keys would go. A window in the background may show no focus, and then its only text control will do."""
+    """Return where keys would go. If a background window shows no focus, that is its only text control."""
     focus = focus_of(ctx)
     if focus and (not focus.ref or ctx.input.background_only or "focused" in focus.states):
         return focus if "type" in focus.actions else None
@@ -180,45 +183,32 @@ def _note_password(ctx: ToolContext, field: Node | None, text: str) -> None:
         ctx.input_state.passwords.add(password)
 
 
-def _is_in_parts(field: Node) -> bool:
-    """From pixels a date is one field."""
-    return not field.ref and bool(_DATE_OR_TIME.match(field.value or field.text))
-
-
-def _may_be_left(field: Node) -> bool:
-    """Whether the focus can leave and come back. That would close a list of suggestions, or a cell's editor."""
-    edits_cell = field.region in ("table", "list") and "focused" in field.states
-    return field.role == "field" and not (
-        edits_cell or SUGGESTS in field.states or field.region == "toolbar" or _is_in_parts(field)
-    )
-
-
 def give_focus(ctx: ToolContext, field: Node) -> Node:
-    """Clicks the field if need be, and makes sure that keys will go to it, and not over another field's text."""
+    """Click the field if need be, and make sure that keys will go to it, and not over another field's text."""
     if "focused" in field.states and PARAGRAPH not in field.states:  # a closed editor may still say so
         ctx.guard.focus_tracker.note_click(ctx.scene, field)
         return field
-    # A click in a date's middle would choose its day or its year.
-    at = (field.box.left + field.box.height // 2, field.box.center[1]) if _is_in_parts(field) else None
-    ctx.input.click(ResolvedTarget(field, at))
+    ctx.input.click(ResolvedTarget(field, first_part_of_date(field)))
 
     def receiver(scene: Scene) -> Node | None:
         now = scene.by_id.get(field.id, field)
-        if "focused" in now.states or not (holder := scene.focused):
+        if "focused" in now.states or not (focused := scene.focused):
             return now
-        in_its_place = max(holder.box.share_in(field.box), field.box.share_in(holder.box)) > 0.5
-        return holder if "type" in holder.actions and in_its_place and PARAGRAPH not in field.states else None
+        return (
+            focused
+            if "type" in focused.actions and overlaps(focused, field) and PARAGRAPH not in field.states
+            else None
+        )
 
-    if not (
-        found := receiver(ctx.input.settle())
-        or ctx.scope.until(lambda: receiver(ctx.observer.refresh_uncached()), TIMEOUTS.field_focus, 0.1)
-    ):
+    found = receiver(ctx.input.settle())
+    found = found or ctx.scope.until(lambda: receiver(ctx.observer.refresh_uncached()), TIMEOUTS.field_focus, 0.1)
+    if not found:
         raise PartialInputError("{node} didn't take the focus, so nothing was typed.", node=describe(field))
     return found
 
 
 def select_all(ctx: ToolContext, field: Node | None) -> None:
-    """Selects the text of the focused field, and no other."""
+    """Select the text of the focused field, and no other."""
     if field and PARAGRAPH in field.states:
         _select_in_paragraph(ctx, field, whole=True)
     elif field or not ((focus := ctx.scene.focused) and focus.ref):
@@ -230,7 +220,7 @@ def select_all(ctx: ToolContext, field: Node | None) -> None:
 def _to_end(ctx: ToolContext, field: Node) -> None:
     if PARAGRAPH in field.states:
         _select_in_paragraph(ctx, field, whole=False)
-    elif field.role == "field" and is_number(field.value or ""):  # End sets a spin box to its maximum
+    elif may_be_spin_box(field):
         ctx.input.press(_SELECT_ALL)
         ctx.input.press(Chord((), "right"))
     elif (field.value != "" or not field.ref) and field.role != "terminal":
@@ -238,7 +228,7 @@ def _to_end(ctx: ToolContext, field: Node) -> None:
 
 
 def _select_in_paragraph(ctx: ToolContext, paragraph: Node, whole: bool) -> None:
-    """Ctrl+A and Ctrl+End would reach the whole document."""
+    """Select through the tree, since Ctrl+A and Ctrl+End would reach the whole document."""
     if not ctx.desktop.tree.select_text(paragraph.ref or "", whole):
         raise ActionError("{node} is one part of a document, and can't be selected alone.", node=describe(paragraph))
     ctx.input.note_edit("a selection through the tree")

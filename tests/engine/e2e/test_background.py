@@ -9,11 +9,11 @@ from support.rig import Typist
 from support.specimens import Specimen, posture
 from Xlib import X
 
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import Stopped
 from mio_cua.core.user_files import load_yaml
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.common.marker import COLOUR
-from mio_cua.guard import input_lease
 from mio_cua.runners.smoke import _comes_true
 from mio_cua.runners.smoke_format import SmokeTask
 from mio_cua.scene.geometry import Box
@@ -140,9 +140,9 @@ def test_auto_waits_for_a_pause_and_puts_the_pointer_back(rig, monkeypatch):
     app, cover = covered(rig, "gtk4")
     rig.person_points((900, 700))
     with contextlib.closing(Typist(rig)) as typist:
-        monkeypatch.setattr(input_lease, "LONGEST_WAIT_S", 0.3)
+        monkeypatch.setattr(TIMEOUTS, "person_pause", 0.3)
         assert "on end" in rig.call("type", target="Name", text="early").detail
-        monkeypatch.setattr(input_lease, "LONGEST_WAIT_S", 30)
+        monkeypatch.setattr(TIMEOUTS, "person_pause", 30)
         threading.Timer(1.5, typist.close).start()
         receipt = rig.call("type", target="Name", text="later")
     assert (receipt.effect, receipt.route, "waited for the person" in receipt.detail) == ("confirmed", "real", True)

@@ -8,7 +8,6 @@ from support.process import eventually
 from support.scrollers import GTK_FORM, PLACES, QT_FORM, box, paragraphs, pdf, rows, virtual_list
 
 from mio_cua.config.timeouts import TIMEOUTS
-from mio_cua.engine.scrolling import paging
 
 ENDLESS = """<div id=feed style="height: 400px; overflow: auto"></div><script>let n = 0;
 const more = () => { while (feed.scrollHeight < feed.scrollTop + 1500) feed.innerHTML += `<p>Story ${++n}` };
@@ -40,7 +39,7 @@ def test_a_virtual_list_is_searched_and_read_whole(service):
 @pytest.mark.parametrize("tree", [True, full(False)])
 def test_an_endless_feed_is_given_up_at_the_deadline_and_put_back(service, monkeypatch):
     monkeypatch.setattr(TIMEOUTS, "search", 3)
-    monkeypatch.setattr(paging, "READ_S", 3)
+    monkeypatch.setattr(TIMEOUTS, "read_all", 3)
     service.open_page(ENDLESS + PLACES, "Story 2")
     receipt = service.call("scroll", until="The end")
     assert receipt.effect == "failed" and "cut short after 3 s" in receipt.detail

@@ -1,0 +1,56 @@
+"""The rules about particular widgets: dates, spin boxes, sortable lists and long menus."""
+
+import math
+import re
+
+from mio_cua.engine.selectors import surface_of
+from mio_cua.scene.geometry import Point
+from mio_cua.scene.graph import SUGGESTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.values import is_number
+
+_DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
+_MAX_PART_WIDTH = 5  # of a date or a code, in its heights
+_PAST_THE_MIDDLE = 3  # pixels
+
+
+def first_part_of_date(field: Node) -> Point | None:
+    """Return where to click a date. From pixels it is one field, whose middle would be its day or its year."""
+    is_date = not field.ref and _DATE_OR_TIME.match(field.value or field.text)
+    return (field.box.left + field.box.height // 2, field.box.center[1]) if is_date else None
+
+
+def is_part_beside(first: Node, other: Node) -> bool:
+    """Return whether the two are parts of a date, or boxes of a code, which pass the focus on as they fill."""
+    narrow = all(node.box.width <= _MAX_PART_WIDTH * node.box.height for node in (first, other))
+    return narrow and other.role in TEXT_INPUTS and first.box.same_row(other.box) and other.box.left > first.box.left
+
+
+def overlaps(field: Node, other: Node) -> bool:
+    """Return whether the two share one place, as when a page replaces a field on focus."""
+    return max(field.box.share_in(other.box), other.box.share_in(field.box)) > 0.5
+
+
+def may_be_spin_box(field: Node) -> bool:
+    """Return whether End may set the field to its maximum."""
+    return field.role == "field" and is_number(field.value or "")
+
+
+def may_be_left(field: Node) -> bool:
+    """Return whether the focus can leave and come back. That would close a list of suggestions, or a cell's editor."""
+    edits_cell = field.region in ("table", "list") and "focused" in field.states
+    needs_focus = edits_cell or SUGGESTS in field.states or field.region == "toolbar" or first_part_of_date(field)
+    return field.role == "field" and not needs_focus
+
+
+def drop_point(end: Point, start: Point, scene: Scene) -> Point:
+    """Return a point just past the end: a sortable list reorders only once the pointer has passed a row's middle."""
+    share = _PAST_THE_MIDDLE / max(1, math.dist(start, end))
+    further = round(end[0] + (end[0] - start[0]) * share), round(end[1] + (end[1] - start[1]) * share)
+    return further if scene.node_at(further) == scene.node_at(end) else end
+
+
+def is_under_menu_arrow(option: Node, scene: Scene) -> bool:
+    """Return whether the scroll arrow at a menu's end may hide the item, which the tree doesn't report."""
+    menu, box = surface_of(option, scene), option.box
+    at_an_end = min(box.top - menu.box.top, menu.box.bottom - box.bottom) < box.height // 2
+    return menu.kind == "popup" and at_an_end and option.source == "tree"
