@@ -52,7 +52,9 @@ class IBus(_Daemon):
     def __init__(self, rig):
         if not shutil.which("/usr/libexec/ibus-engine-libpinyin"):
             pytest.skip("ibus-libpinyin is not installed")
-        super().__init__(rig, "ibus", "ibus-daemon", "--xim", "--config=/usr/libexec/ibus-memconf")
+        # By default the socket is named after a path in HOME. Qt's libdbus refuses a name of more than 99 bytes.
+        address = f"--address=unix:tmpdir={rig.desktop._virtual.folder}"
+        super().__init__(rig, "ibus", "ibus-daemon", "--xim", "--config=/usr/libexec/ibus-memconf", address)
         assert eventually(lambda: self.ask("ibus", "engine"))  # the panel chooses the first one
         assert eventually(lambda: self.ask("ibus", "engine", "libpinyin") or self.is_on())
 

@@ -46,13 +46,19 @@ def holds(file, text):
     assert file.read_text().rstrip("\n") == text.rstrip("\n")
 
 
-def type_and_save_by_both_routes(rig, file):
+def person_composes(rig, file, expected):
+    rig.person_types("nihao ")
+    rig.do("press ctrl+s")
+    holds(file, expected)
+
+
+def type_and_save_by_both_routes(rig, file, start=""):
     for route in ROUTES:
         rig.configure(input=route)
         receipt = rig.call("type", text=f"{TEXT}\n{route}")
         assert (receipt.delivered, receipt.route) == (True, route), receipt.detail
         rig.do("press q; press shift+w; press space; press shift; press enter; press ctrl+s")
-    holds(file, written := "".join(f"{TEXT}\n{route}qW \n" for route in ROUTES))
+    holds(file, written := start + "".join(f"{TEXT}\n{route}qW \n" for route in ROUTES))
     return written
 
 
@@ -84,12 +90,11 @@ def test_an_input_method_alters_nothing_and_works_afterwards(rig, editor, method
     method = method(rig)
     file = open_editor(rig, editor)
     assert eventually(method.is_on)
+    person_composes(rig, file, method.makes)
     before = keyboard_state(rig)
-    written = type_and_save_by_both_routes(rig, file)
+    written = type_and_save_by_both_routes(rig, file, method.makes)
     assert (method.is_on(), keyboard_state(rig)) == (True, before)
-    rig.person_types("nihao ")
-    rig.do("press ctrl+s")
-    holds(file, written + method.makes)
+    person_composes(rig, file, written + method.makes)
 
 
 @pytest.mark.parametrize("method", [Fcitx, pytest.param(FcitxRussian, marks=full), pytest.param(IBus, marks=full)])
