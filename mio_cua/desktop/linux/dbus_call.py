@@ -1,6 +1,7 @@
-"""One blocking D-Bus call on a connection of its own. It takes no Waiter, so it also works after a stop."""
+"""Makes one blocking D-Bus call on a new connection. It takes no CancelScope, so it works after a stop."""
 
 import asyncio
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -11,8 +12,12 @@ from dbus_fast.errors import DBusFastError
 _TIMEOUT_S = 3
 
 
+def session_address(env: Mapping[str, str]) -> str:
+    return env.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={env.get('XDG_RUNTIME_DIR')}/bus"
+
+
 def dbus_call(address: str, message: Message) -> list[Any] | None:
-    """Returns the body of the reply; None for an error, a missing bus or a timeout."""
+    """Return the reply's body, or None on an error, a missing bus or a timeout."""
 
     async def send() -> list[Any] | None:
         bus = MessageBus(address)

@@ -1,4 +1,4 @@
-"""The input method frameworks: which one runs, and how to switch its engine off and on again."""
+"""Finds the running input method, and switches its engine off and on."""
 
 import contextlib
 import re
@@ -14,9 +14,9 @@ from dbus_fast import Message, MessageFlag
 
 from mio_cua.core.errors import ActionError
 from mio_cua.desktop.common.processes import loaded_files
-from mio_cua.desktop.linux.atspi.bus import session_address
-from mio_cua.desktop.linux.dbus_call import dbus_call
+from mio_cua.desktop.linux.dbus_call import dbus_call, session_address
 
+_TIMEOUT_S = 5
 _BUS = "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus"
 _FCITX5 = "org.fcitx.Fcitx5", "/controller", "org.fcitx.Fcitx.Controller1"
 _FCITX4 = "org.fcitx.Fcitx", "/inputmethod", "org.fcitx.Fcitx.InputMethod"
@@ -33,10 +33,8 @@ class DBusEndpoint(NamedTuple):
     interface: str
 
     def ask(self, method: str, *arguments: str) -> list[Any] | None:
-        message = Message(
-            *self[1:], method, flags=MessageFlag.NO_AUTOSTART, signature="s" * len(arguments), body=list(arguments)
-        )
-        return dbus_call(self.address, message)
+        flags, signature = MessageFlag.NO_AUTOSTART, "s" * len(arguments)
+        return dbus_call(self.address, Message(*self[1:], method, flags=flags, signature=signature, body=[*arguments]))
 
     def require(self, method: str, *arguments: str) -> list[Any]:
         if (reply := self.ask(method, *arguments)) is None:
@@ -45,7 +43,7 @@ class DBusEndpoint(NamedTuple):
 
 
 class EngineSwitch(NamedTuple):
-    """Two calls, each a method and its arguments."""
+    """Holds two calls, each a method and its arguments."""
 
     off: tuple[str, ...]
     on: tuple[str, ...]
@@ -55,18 +53,19 @@ class InputMethod(ABC):
     composes = True  # False if it has only keyboard layouts
     ignores_mod3_keys = False  # its own hotkeys don't match a key that comes with Mod3
     is_per_field = True  # each field or window has its own engine, and calls concern the one that last had a key
-    reordering_modules = r"/im-xim\.so"  # these go on with the next key while they wait for the answer about one
+    reordering_modules = r"/im-xim\.so"  # these handle the next key while they await the reply for the last
 
     def __init__(self, endpoint: DBusEndpoint, session: DBusEndpoint) -> None:
-        self.endpoint, self._session = endpoint, session
+        self.endpoint = endpoint
+        self._session = session
 
     @cached_property
     def _pid(self) -> int | None:
         reply = self._session.ask("GetConnectionUnixProcessID", self.endpoint.service)
         return reply[0] if reply else None
 
-    def rests_for(self, seconds: float) -> bool:
-        """Waits, and returns whether its process slept all the while, so that no key is on its way through it."""
+    def stays_idle(self, seconds: float) -> bool:
+        """Wait, and return whether its process slept throughout, so that it holds no key."""
         try:
             process = psutil.Process(self._pid or -1)
             switches = process.num_ctx_switches()
@@ -76,15 +75,15 @@ class InputMethod(ABC):
             return True
 
     def may_alter_text(self, with_mod3: bool) -> bool:
-        return True
+        return self.composes
 
     def may_reorder_keys(self, pid: int) -> bool:
-        """Whether this process must have handled each key before it gets the next."""
+        """Return whether this process must handle each key before it gets the next."""
         return bool(re.search(self.reordering_modules, loaded_files(pid)))
 
     @abstractmethod
     def switch(self, with_mod3: bool) -> EngineSwitch | None:
-        """Returns the calls that set the current engine aside; None if it leaves text as it is."""
+        """Return the calls that switch the engine off and on, or None if it doesn't alter text."""
 
 
 class Fcitx5(InputMethod):
@@ -133,25 +132,21 @@ class IBus(InputMethod):
 
     def __init__(self, endpoint: DBusEndpoint, session: DBusEndpoint) -> None:
         super().__init__(endpoint, session)
-        self.composes = bool(_ibus_engine(endpoint))
+        self.composes = bool(self._engine())
 
-    def may_alter_text(self, with_mod3: bool) -> bool:
-        return self.composes
+    def _engine(self) -> str | None:
+        """Return the current engine's name, unless it is a keyboard layout."""
+        reply = self.endpoint.ask("GetGlobalEngine")  # an error where none is set
+        name = reply[0].value[2] if reply else None
+        return name if name and not name.startswith("xkb:") else None
 
     def switch(self, with_mod3: bool) -> EngineSwitch | None:
-        engine = _ibus_engine(self.endpoint)
+        engine = self._engine()
         return EngineSwitch(("SetGlobalEngine", _IBUS_PLAIN), ("SetGlobalEngine", engine)) if engine else None
 
 
-def _ibus_engine(endpoint: DBusEndpoint) -> str | None:
-    """Returns the current engine's name, unless it is a keyboard layout."""
-    reply = endpoint.ask("GetGlobalEngine")  # an error where none is set
-    name = reply[0].value[2] if reply else None
-    return name if name and not name.startswith("xkb:") else None
-
-
 def find_input_method(env: Mapping[str, str]) -> InputMethod | None:
-    """Returns the framework that runs in this session now. Fcitx comes first, since it also poses as IBus."""
+    """Return the framework that runs in this session now. Fcitx comes first, since it also poses as IBus."""
     session = DBusEndpoint(session_address(env), *_BUS)
     [names] = session.ask("ListNames") or [[]]
     if _FCITX5[0] in names:
@@ -160,11 +155,11 @@ def find_input_method(env: Mapping[str, str]) -> InputMethod | None:
         return Fcitx4(DBusEndpoint(session.address, *_FCITX4), session)
     if _IBUS[0] in names:
         with contextlib.suppress(OSError, subprocess.SubprocessError):
-            address = subprocess.run(["ibus", "address"], env=env, capture_output=True, text=True, timeout=5).stdout
-            return IBus(DBusEndpoint(address.strip(), *_IBUS), session)
+            done = subprocess.run(["ibus", "address"], env=env, capture_output=True, text=True, timeout=_TIMEOUT_S)
+            return IBus(DBusEndpoint(done.stdout.strip(), *_IBUS), session)
     return None
 
 
 def switch_back(endpoint: list[str], call: list[str]) -> None:
-    """The warden calls this if we are killed."""
+    """Restore the engine. The watchdog calls this if we are killed."""
     DBusEndpoint(*endpoint).ask(*call)

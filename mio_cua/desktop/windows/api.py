@@ -1,25 +1,8 @@
 """The Win32 functions and structures in use, with their exact types: ctypes would cut a handle to 32 bits."""
 
 import ctypes
-from ctypes import POINTER, Structure, Union, c_int, c_size_t, c_ssize_t, c_void_p
-from ctypes.wintypes import (
-    BOOL,
-    BYTE,
-    DWORD,
-    HANDLE,
-    LONG,
-    LPARAM,
-    LPCWSTR,
-    LPWSTR,
-    MSG,
-    POINT,
-    RECT,
-    SHORT,
-    UINT,
-    WCHAR,
-    WORD,
-    WPARAM,
-)  # fmt: skip
+from ctypes import POINTER, Structure, Union, c_int, c_short, c_size_t, c_ssize_t, c_ubyte, c_void_p, c_wchar
+from ctypes.wintypes import BOOL, DWORD, HANDLE, LONG, LPARAM, LPCWSTR, LPWSTR, MSG, POINT, RECT, UINT, WORD, WPARAM
 from typing import Any
 
 _windows_only: Any = ctypes
@@ -60,7 +43,7 @@ class LASTINPUTINFO(Structure):
 
 
 class MONITORINFOEXW(Structure):
-    _fields_ = _fields(cbSize=DWORD, rcMonitor=RECT, rcWork=RECT, dwFlags=DWORD, szDevice=WCHAR * 32)
+    _fields_ = _fields(cbSize=DWORD, rcMonitor=RECT, rcWork=RECT, dwFlags=DWORD, szDevice=c_wchar * 32)
 
 
 class GUITHREADINFO(Structure):
@@ -79,19 +62,19 @@ class BITMAPINFOHEADER(Structure):
 
 class NOTIFYICONDATAW(Structure):
     _fields_ = _fields(
-        cbSize=DWORD, hWnd=HANDLE, uID=UINT, uFlags=UINT, uCallbackMessage=UINT, hIcon=HANDLE, szTip=WCHAR * 128,
-        dwState=DWORD, dwStateMask=DWORD, szInfo=WCHAR * 256, uVersion=UINT, szInfoTitle=WCHAR * 64,
-        dwInfoFlags=DWORD, guidItem=BYTE * 16, hBalloonIcon=HANDLE,
+        cbSize=DWORD, hWnd=HANDLE, uID=UINT, uFlags=UINT, uCallbackMessage=UINT, hIcon=HANDLE, szTip=c_wchar * 128,
+        dwState=DWORD, dwStateMask=DWORD, szInfo=c_wchar * 256, uVersion=UINT, szInfoTitle=c_wchar * 64,
+        dwInfoFlags=DWORD, guidItem=c_ubyte * 16, hBalloonIcon=HANDLE,
     )  # fmt: skip
 
 
 def sized(structure: Any) -> Any:
-    """A structure whose first field is its own size."""
+    """Create a structure whose first field is its size."""
     return structure(ctypes.sizeof(structure))
 
 
 def _bind(name: str, **functions: tuple[Any, ...]) -> Any:
-    """Each function's result type, then its parameters' types."""
+    """Load a library, given each function's result and parameter types."""
     library = _library(name, use_last_error=True)
     for function, (result, *parameters) in functions.items():
         getattr(library, function).restype, getattr(library, function).argtypes = result, parameters
@@ -113,7 +96,7 @@ user32 = _bind(
     EnumThreadWindows=(BOOL, DWORD, WNDENUMPROC, LPARAM),
     EnumWindows=(BOOL, WNDENUMPROC, LPARAM),
     GetAncestor=(HANDLE, HANDLE, UINT),
-    GetAsyncKeyState=(SHORT, c_int),
+    GetAsyncKeyState=(c_short, c_int),
     GetClassLongPtrW=(ULONG_PTR, HANDLE, c_int),
     GetClassNameW=(c_int, HANDLE, LPWSTR, c_int),
     GetClipboardData=(HANDLE, UINT),
@@ -152,7 +135,7 @@ user32 = _bind(
     SetCursorPos=(BOOL, c_int, c_int),
     SetForegroundWindow=(BOOL, HANDLE),
     SetKeyboardState=(BOOL, c_void_p),
-    SetLayeredWindowAttributes=(BOOL, HANDLE, DWORD, BYTE, DWORD),
+    SetLayeredWindowAttributes=(BOOL, HANDLE, DWORD, c_ubyte, DWORD),
     SetProcessDpiAwarenessContext=(BOOL, HANDLE),
     SetThreadDpiAwarenessContext=(HANDLE, HANDLE),
     SetWindowDisplayAffinity=(BOOL, HANDLE, DWORD),
@@ -162,7 +145,7 @@ user32 = _bind(
     ShowWindow=(BOOL, HANDLE, c_int),
     ShowWindowAsync=(BOOL, HANDLE, c_int),
     UnhookWindowsHookEx=(BOOL, HANDLE),
-    VkKeyScanExW=(SHORT, WCHAR, HANDLE),
+    VkKeyScanExW=(c_short, c_wchar, HANDLE),
     WindowFromPoint=(HANDLE, POINT),
 )
 kernel32 = _bind(
@@ -194,7 +177,7 @@ gdi32 = _bind(
 advapi32 = _bind(
     "advapi32",
     GetSidSubAuthority=(_PDWORD, c_void_p, DWORD),
-    GetSidSubAuthorityCount=(POINTER(ctypes.c_ubyte), c_void_p),
+    GetSidSubAuthorityCount=(POINTER(c_ubyte), c_void_p),
     GetTokenInformation=(BOOL, HANDLE, c_int, c_void_p, DWORD, _PDWORD),
     OpenProcessToken=(BOOL, HANDLE, DWORD, POINTER(HANDLE)),
 )

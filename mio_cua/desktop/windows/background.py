@@ -1,4 +1,4 @@
-"""Background work on Windows: which toolkit a window is of, and keys as messages to classic controls."""
+"""Detects a window's toolkit, and posts keys to classic controls."""
 
 import ctypes
 import threading
@@ -19,18 +19,7 @@ _WM_CANCELMODE, _WM_KEYDOWN, _WM_KEYUP, _WM_CHAR = 0x1F, 0x100, 0x101, 0x102
 _SWP_BEHIND = 0x1 | 0x2 | 0x10 | 0x4000  # no size, no move, no activation, and no wait for a hung window
 _DOWN = 0x80
 # Their frames may hold a standard control or two, but they lose posted input or raise themselves on it.
-_OWN_TOOLKITS = (
-    "chrome_",
-    "mozilla",
-    "hwndwrapper",
-    "applicationframe",
-    "winui",
-    "windowsforms",
-    "tk",
-    "gdk",
-    "sal",
-    "qt",
-)
+_OWN_TOOLKITS = tuple("chrome_ mozilla hwndwrapper applicationframe winui windowsforms tk gdk sal qt".split())
 
 
 def _input_holder(popup: Window) -> int | None:
@@ -44,11 +33,11 @@ class MessageKeyboard(Keyboard):
         self._tree = tree
 
     def _control(self, window: Window) -> int:
-        """A thread in the background has no focus, so keys go to the control last written in, or the only one."""
+        """Pick the focused, last written or only control: a background thread has no focus."""
         children = handles.visible_children(top := handles.hwnd_of(window))
-        able = [hwnd for hwnd in children if standard_class(hwnd) in KEYED and user32.IsWindowEnabled(hwnd)]
-        known = (handles.focus_within(top), self._tree.written_in, *able * (len(able) == 1))
-        if not (control := next((hwnd for hwnd in known if hwnd in able), None)):
+        enabled = [hwnd for hwnd in children if standard_class(hwnd) in KEYED and user32.IsWindowEnabled(hwnd)]
+        known = (handles.focus_within(top), self._tree.written_in, enabled[0] if len(enabled) == 1 else None)
+        if not (control := next((hwnd for hwnd in known if hwnd in enabled), None)):
             raise NotInBackground(tr("no text field or list is known to have the focus"))
         return control
 
@@ -61,16 +50,16 @@ class MessageKeyboard(Keyboard):
         *held, code = key_codes(chord, None)
         if {VK_MENU, VK_WIN} & {*held, code}:
             raise NotInBackground(tr("a menu would take the person's pointer and keyboard"))
-        details = 1 | scan_code(code, None) << 16 | (code in EXTENDED) << 24
+        lparam = 1 | scan_code(code, None) << 16 | (code in EXTENDED) << 24
         # A message holds no modifiers: the receiver asks for its thread's key state, which we share for a moment.
         threads = threading.get_native_id(), handles.thread_and_process(control)[0]
         if held and not user32.AttachThreadInput(*threads, True):
             raise NotInBackground
         try:
             if held:
-                user32.SetKeyboardState(bytes(_DOWN * (key in held) for key in range(256)))
-            handles.post(control, _WM_KEYDOWN, code, details)
-            handles.post(control, _WM_KEYUP, code, details | 3 << 30)
+                user32.SetKeyboardState(bytes(_DOWN if key in held else 0 for key in range(256)))
+            handles.post(control, _WM_KEYDOWN, code, lparam)
+            handles.post(control, _WM_KEYUP, code, lparam | 3 << 30)
             if held:
                 handles.await_queue(control)
         finally:

@@ -1,4 +1,4 @@
-"""A window's pixels: from the screen where nothing foreign covers it, else drawn by the window itself."""
+"""Captures a window from the screen, or with PrintWindow if another covers it."""
 
 import ctypes
 from ctypes import byref
@@ -21,37 +21,37 @@ def capture(window: Window) -> Frame:
     stack = listing.drawn()
     if hwnd not in stack:
         raise WindowChanged
-    family = user32.GetAncestor(hwnd, handles.GA_ROOTOWNER)
-    foreign = [other for other in stack[: stack.index(hwnd)] if _hides(other, window, family)]
+    root_owner = user32.GetAncestor(hwnd, handles.GA_ROOTOWNER)
+    foreign = [other for other in stack[: stack.index(hwnd)] if _hides(other, window, root_owner)]
     shown = [window.box.clip(monitor.box) for monitor in listing.monitors()]
     if sum(part.area for part in shown) == window.box.area and not foreign:
         return screen.grab(window.box)
     try:
-        return _printed(hwnd, window)
+        return _print_window(hwnd, window)
     except CaptureError:
-        lids = [handles.visible_box(other) for other in foreign]
-        if any(window.box.share_in(lid) > 0.9 for lid in lids):
+        covers = [handles.visible_box(other) for other in foreign]
+        if any(window.box.share_in(cover) > 0.9 for cover in covers):
             raise
     # What the screen shows of it, with the rest blanked: another window's pixels must not pass for its own.
     frame = Frame(np.full((window.box.height, window.box.width, 3), _BLANK, np.uint8), window.box, partial=True)
     for part in (part for part in shown if part.area):
         frame.crop(part)[:] = screen.grab(part).image
-    for lid in lids:
-        frame.crop(lid)[:] = _BLANK
+    for cover in covers:
+        frame.crop(cover)[:] = _BLANK
     return frame
 
 
-def _hides(other: int, window: Window, family: int) -> bool:
-    """The window's own menus and dialogs are part of its scene, and overlays let the pointer and the eye through."""
+def _hides(other: int, window: Window, root_owner: int) -> bool:
+    """Return whether `other` covers the window. Its own menus and dialogs don't, nor do overlays."""
     if user32.IsIconic(other) or not handles.visible_box(other).clip(window.box).area:
         return False
     own_menu = handles.thread_and_process(other)[1] == window.pid and not handles.title_of(other)
     overlay = handles.styles_of(other)[1] & handles.WS_EX_TRANSPARENT
-    return not (own_menu or overlay or user32.GetAncestor(other, handles.GA_ROOTOWNER) == family)
+    return not (own_menu or overlay or user32.GetAncestor(other, handles.GA_ROOTOWNER) == root_owner)
 
 
-def _printed(hwnd: int, window: Window) -> Frame:
-    # PrintWindow waits for the window with no time limit.
+def _print_window(hwnd: int, window: Window) -> Frame:
+    # PrintWindow waits for the window with no timeout.
     if not handles.answers(hwnd):
         raise CaptureError("The application is not answering.")
     outer = handles.outer_box(hwnd)

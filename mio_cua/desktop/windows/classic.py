@@ -8,21 +8,16 @@ import re
 from collections.abc import Sequence
 
 from mio_cua.core.errors import PartialInputError
+from mio_cua.desktop.common import tree_access
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.desktop.common.tree_access import (
-    LONGEST_VALUE,
-    MOST_OBJECTS,
-    FieldState,
-    NotInBackground,
-    Tree,
-    TreeAccess,
-)
+from mio_cua.desktop.common.tree_access import FieldState, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.windows import handles
 from mio_cua.desktop.windows.api import user32
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, Role, State, Window
 
+_TIMEOUT_S = 2
 PREFIX = "hwnd:"
 KEYED = ("edit", "richedit", "listbox", "syslistview32", "systreeview32")
 _WM_GETTEXT, _WM_GETTEXTLENGTH, _WM_COMMAND = 0xD, 0xE, 0x111
@@ -35,7 +30,7 @@ _BUTTON_ROLES: dict[int, Role] = {**dict.fromkeys((2, 3, 5, 6), "checkbox"), 4: 
 _CHECK_STATES: dict[int | None, State] = {1: "checked", 2: "mixed"}
 _SCROLLS = {"up": (_WM_VSCROLL, 0), "down": (_WM_VSCROLL, 1), "left": (_WM_HSCROLL, 0), "right": (_WM_HSCROLL, 1)}
 _WS_GROUP = 0x20000
-_LINES_A_NOTCH = 3
+_LINES_PER_NOTCH = 3
 _ROLES: dict[str, Role] = {
     "button": "button",
     "edit": "field",
@@ -53,7 +48,7 @@ _ROLES: dict[str, Role] = {
 
 
 def standard_class(hwnd: int) -> str:
-    """The standard class behind a name such as WindowsForms10.EDIT.app.0 or RICHEDIT50W."""
+    """Return the standard class behind a name such as WindowsForms10.EDIT.app.0 or RICHEDIT50W."""
     name = handles.class_of(hwnd).lower()
     name = name.split(".")[1] if name.startswith("windowsforms10.") else name
     return "richedit" if name.startswith("richedit") else name
@@ -75,17 +70,15 @@ class ClassicTree(TreeAccess):
             if not handles.answers(top):
                 continue
             shown = handles.visible_children(top)
-            truncated |= len(shown) > MOST_OBJECTS
+            truncated |= len(shown) > tree_access.MOST_OBJECTS
             children: dict[int, list[int]] = {}
-            for hwnd in shown[:MOST_OBJECTS]:
+            for hwnd in shown[: tree_access.MOST_OBJECTS]:
                 children.setdefault(user32.GetAncestor(hwnd, handles.GA_PARENT), []).append(hwnd)
             for hwnd in children.get(top, ()):
                 elements += shape(self._branch(hwnd, surface, surface.box, children, handles.focus_within(top)))
         return Tree(elements, truncated)
 
-    def _branch(
-        self, hwnd: int, surface: Window, view: Box, children: dict[int, list[int]], focus: int | None
-    ) -> Branch:
+    def _branch(self, hwnd: int, surface: Window, view: Box, tree: dict[int, list[int]], focus: int | None) -> Branch:
         box, style = handles.outer_box(hwnd).clip(view), handles.styles_of(hwnd)[0]
         role: Role = _ROLES.get(standard_class(hwnd), "") if box.area else ""
         states: set[State] = {"focused"} if hwnd == focus else set()
@@ -111,16 +104,16 @@ class ClassicTree(TreeAccess):
         if role == "text" and standard_class(hwnd) == "button":  # a group box: only its title is text
             box = Box(box.left, box.top, box.width, min(box.height, 20))
         element = Element(f"{PREFIX}{hwnd}", role, name, box, surface.id, None, value, frozenset(states))
-        return Branch(element, [self._branch(child, surface, box, children, focus) for child in children.get(hwnd, ())])
+        return Branch(element, [self._branch(child, surface, box, tree, focus) for child in tree.get(hwnd, ())])
 
     def problem(self) -> str:
         return ""
 
     def value(self, ref: str) -> str:
-        return _text(self._handle(ref, "edit", "richedit", "combobox"), LONGEST_VALUE)
+        return _text(self._handle(ref, "edit", "richedit", "combobox"), tree_access.LONGEST_VALUE)
 
     def invoke(self, ref: str) -> None:
-        """Does what a clicked button does. BM_CLICK would take the focus, and fails in an inactive dialog."""
+        """Imitate a click. BM_CLICK would take the focus, and fails in an inactive dialog."""
         hwnd = self._handle(ref, "button")
         parent, kind = user32.GetAncestor(hwnd, handles.GA_PARENT), handles.styles_of(hwnd)[0] & _BS_TYPEMASK
         if kind == _BS_OWNERDRAW:  # its toolkit does its own hit-testing, and ignores the notification
@@ -141,7 +134,7 @@ class ClassicTree(TreeAccess):
 
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         hwnd = self._handle(ref, *KEYED)
-        for _ in range(notches * _LINES_A_NOTCH):
+        for _ in range(notches * _LINES_PER_NOTCH):
             handles.post(hwnd, *_SCROLLS[direction], 0)
 
     def field_state(self, ref: str) -> FieldState | None:
@@ -158,18 +151,18 @@ class ClassicTree(TreeAccess):
 
     @staticmethod
     def _send(hwnd: int, message: int, wparam: int, lparam: object = 0) -> None:
-        if handles.send(hwnd, message, wparam, lparam, timeout_s=2) is None:
+        if handles.send(hwnd, message, wparam, lparam, timeout_s=_TIMEOUT_S) is None:
             raise PartialInputError("The application didn't answer, so the outcome is unknown.")
 
 
 def _radio_group(parent: int, hwnd: int) -> list[int]:
-    """A group runs from one sibling with WS_GROUP to the next."""
+    """List the button's group, which runs from one WS_GROUP sibling to the next."""
     groups: list[list[int]] = [[]]
     for sibling in handles.enumerated(user32.EnumChildWindows, parent):
         style = handles.styles_of(sibling)[0]
         if user32.GetAncestor(sibling, handles.GA_PARENT) == parent:
-            groups += [[]] if style & _WS_GROUP else []
-            groups[-1] += (
-                [sibling] if standard_class(sibling) == "button" and style & _BS_TYPEMASK == _BS_AUTORADIOBUTTON else []
-            )
+            if style & _WS_GROUP:
+                groups.append([])
+            if standard_class(sibling) == "button" and style & _BS_TYPEMASK == _BS_AUTORADIOBUTTON:
+                groups[-1].append(sibling)
     return next((group for group in groups if hwnd in group), [hwnd])

@@ -1,4 +1,4 @@
-"""The clipboard's text."""
+"""Reads and writes the clipboard's text."""
 
 import contextlib
 import ctypes
@@ -10,13 +10,13 @@ from mio_cua.desktop.windows.api import kernel32, user32
 from mio_cua.desktop.windows.dialogs import hidden_window
 
 _CF_UNICODETEXT, _GMEM_MOVEABLE = 13, 0x2
-_BUSY_S = 2
+_TIMEOUT_S = 2
 
 
 @contextlib.contextmanager
 def _opened(scope: CancelScope) -> Iterator[None]:
     with hidden_window() as owner:  # with no owner, SetClipboardData fails
-        if not scope.until(lambda: user32.OpenClipboard(owner), _BUSY_S):
+        if not scope.until(lambda: user32.OpenClipboard(owner), _TIMEOUT_S):
             raise ActionError("The application that holds the clipboard doesn't answer.")
         try:
             yield

@@ -1,4 +1,4 @@
-"""Known folders, which OneDrive and company policy often move."""
+"""Finds known folders, which OneDrive and company policy often move."""
 
 from ctypes import byref
 from ctypes.wintypes import LPWSTR
@@ -15,10 +15,8 @@ _USERS_OWN = {
     "pictures": "33E28130-4E1E-4676-835A-98395C3BC3BB",
     "videos": "18989B1D-99B5-455B-841C-AB7C74E4DDFC",
 }
-_START_MENUS = (
-    "A77F5D77-2E2B-44C3-A6A2-ABA601054A51",
-    "0139D44E-6AFE-49F2-8690-3DAFCAE6FFB8",
-)  # the user's, and all users'
+# The user's, and all users'.
+_START_MENUS = ("A77F5D77-2E2B-44C3-A6A2-ABA601054A51", "0139D44E-6AFE-49F2-8690-3DAFCAE6FFB8")
 
 
 def _folder(folder_id: str) -> Path | None:

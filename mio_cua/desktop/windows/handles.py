@@ -1,6 +1,7 @@
-"""Facts about one window handle, and messages to it that can't hang us."""
+"""Queries a window handle, and sends it messages with a timeout."""
 
 import ctypes
+import threading
 import time
 from collections.abc import Callable
 from ctypes import byref
@@ -12,18 +13,19 @@ from mio_cua.desktop.windows.api import GUITHREADINFO, ULONG_PTR, WNDENUMPROC, d
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Window
 
+_TIMEOUT_S, _ICON_TIMEOUT_S, _JOIN_S = 0.5, 0.02, 1.0
+_QUEUE_PAUSE_S = 0.05
 GA_PARENT, GA_ROOT, GA_ROOTOWNER = 1, 2, 3
 WS_EX_TOPMOST, WS_EX_TRANSPARENT = 0x8, 0x20
 _GWL_STYLE, _GWL_EXSTYLE = -16, -20
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _GCL_HICON, _WM_GETICON, _ICON_BIG = -14, 0x7F, 1
-_WM_NULL, _SMTO_ABORTIFHUNG = 0x0, 0x2
+_WM_NULL, _WM_QUIT, _SMTO_ABORTIFHUNG = 0x0, 0x12, 0x2
 _PER_MONITOR_AWARE_V2 = -4
-_ANSWER_S, _HANDLED_S = 0.5, 0.05
 
 
 def see_physical_pixels() -> None:
-    """Must come before any library that picks an awareness of its own, such as mss: the first choice is final."""
+    """Set DPI awareness. Call it before a library such as mss does: the first choice is final."""
     if not user32.SetProcessDpiAwarenessContext(_PER_MONITOR_AWARE_V2):
         user32.SetThreadDpiAwarenessContext(_PER_MONITOR_AWARE_V2)
 
@@ -48,7 +50,7 @@ def enumerated(enumerate_: Callable[..., object], *scope: int) -> list[int]:
 
 
 def visible_children(hwnd: int) -> list[int]:
-    """At any depth."""
+    """List visible descendants."""
     return [child for child in enumerated(user32.EnumChildWindows, hwnd) if user32.IsWindowVisible(child)]
 
 
@@ -59,7 +61,7 @@ def _text(read: Callable[..., object], hwnd: int) -> str:
 
 
 def whole_characters(text: str) -> str:
-    """Without the half of a surrogate pair that a cut leaves."""
+    """Drop the half of a surrogate pair that truncation leaves."""
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
 
 
@@ -76,7 +78,7 @@ def styles_of(hwnd: int) -> tuple[int, int]:
 
 
 def has_icon(hwnd: int) -> bool:
-    return bool(user32.GetClassLongPtrW(hwnd, _GCL_HICON) or send(hwnd, _WM_GETICON, _ICON_BIG, timeout_s=0.02))
+    return bool(user32.GetClassLongPtrW(hwnd, _GCL_HICON) or send(hwnd, _WM_GETICON, _ICON_BIG, 0, _ICON_TIMEOUT_S))
 
 
 def thread_and_process(hwnd: int) -> tuple[int, int]:
@@ -85,31 +87,29 @@ def thread_and_process(hwnd: int) -> tuple[int, int]:
 
 
 def thread_state(hwnd: int) -> Any:
-    """The GUITHREADINFO of this window's thread; empty if it has none."""
+    """Return the GUITHREADINFO of the window's thread, which may be empty."""
     user32.GetGUIThreadInfo(thread_and_process(hwnd)[0], byref(info := sized(GUITHREADINFO)))
     return info
 
 
 def focus_within(hwnd: int) -> int | None:
-    """The control that has the focus in this window's thread."""
     return thread_state(hwnd).hwndFocus or None
 
 
 def outer_box(hwnd: int) -> Box:
-    rect = RECT()
-    user32.GetWindowRect(hwnd, byref(rect))
+    user32.GetWindowRect(hwnd, byref(rect := RECT()))
     return box_of(rect)
 
 
 def visible_box(hwnd: int) -> Box:
-    """Without the invisible borders that Windows 10 adds for resizing."""
+    """Return the box without Windows 10's invisible resize borders."""
     rect = RECT()
     failed = dwmapi.DwmGetWindowAttribute(hwnd, _DWMWA_EXTENDED_FRAME_BOUNDS, byref(rect), ctypes.sizeof(rect))
     return outer_box(hwnd) if failed or not box_of(rect).area else box_of(rect)
 
 
 def is_cloaked(hwnd: int) -> bool:
-    """On another task-view desktop, or a suspended packaged app: "visible", but not drawn."""
+    """Detect a "visible" window that isn't drawn: on another desktop, or a suspended packaged app."""
     cloaked = DWORD()
     failed = dwmapi.DwmGetWindowAttribute(hwnd, _DWMWA_CLOAKED, byref(cloaked), ctypes.sizeof(cloaked))
     return not failed and bool(cloaked.value)
@@ -120,22 +120,27 @@ def post(hwnd: int, message: int, wparam: int, lparam: int) -> None:
         raise ActionError("Windows blocked the input.")
 
 
-def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: float = _ANSWER_S) -> int | None:
-    """The message's result; None if the window didn't answer. `lparam` is a number or a buffer."""
+def send(hwnd: int, message: int, wparam: int = 0, lparam: Any = 0, timeout_s: float = _TIMEOUT_S) -> int | None:
+    """Return the result, or None on a timeout. `lparam` is a number or a buffer."""
     result = ULONG_PTR()
     address = lparam if isinstance(lparam, int) else ctypes.addressof(lparam)
-    answered = user32.SendMessageTimeoutW(
-        hwnd, message, wparam, address, _SMTO_ABORTIFHUNG, round(timeout_s * 1000), byref(result)
-    )
+    timeout_ms = round(timeout_s * 1000)
+    answered = user32.SendMessageTimeoutW(hwnd, message, wparam, address, _SMTO_ABORTIFHUNG, timeout_ms, byref(result))
     return ctypes.c_ssize_t(result.value).value if answered else None
 
 
-def answers(hwnd: int, timeout_s: float = _ANSWER_S) -> bool:
+def answers(hwnd: int, timeout_s: float = _TIMEOUT_S) -> bool:
     return send(hwnd, _WM_NULL, timeout_s=timeout_s) is not None
 
 
 def await_queue(hwnd: int) -> None:
-    """Waits until the window's thread has taken its keys: a sent message overtakes them, but not twice running."""
+    """Wait until the thread has taken its keys: a sent message overtakes them, but not twice in a row."""
     for _ in range(2):
-        time.sleep(_HANDLED_S)
+        time.sleep(_QUEUE_PAUSE_S)
         answers(hwnd)
+
+
+def end_message_loop(thread: threading.Thread) -> None:
+    if thread.is_alive():
+        user32.PostThreadMessageW(thread.native_id, _WM_QUIT, 0, 0)
+        thread.join(_JOIN_S)

@@ -14,7 +14,7 @@ HIGH = 0x3000
 
 
 def level_of(pid: int) -> int:
-    """A process whose token we may not even read is taken to be elevated."""
+    """Return the integrity level, or HIGH if we may not read the token."""
     with contextlib.ExitStack() as exits:
         token, label = HANDLE(), ctypes.create_string_buffer(256)
         if process := kernel32.OpenProcess(_PROCESS_QUERY_LIMITED_INFORMATION, False, pid):

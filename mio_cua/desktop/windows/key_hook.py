@@ -1,4 +1,4 @@
-"""Hears the stop key through a low-level keyboard hook."""
+"""Listens for the stop key with a low-level keyboard hook."""
 
 import threading
 from collections.abc import Callable
@@ -9,10 +9,11 @@ from ctypes.wintypes import MSG
 from mio_cua.core.keys import Chord
 from mio_cua.desktop.protocols import unarmed
 from mio_cua.desktop.windows.api import HOOKPROC, KBDLLHOOKSTRUCT, kernel32, user32
+from mio_cua.desktop.windows.handles import end_message_loop
 from mio_cua.desktop.windows.keys import key_codes
 from mio_cua.desktop.windows.send_input import OUR_MARK
 
-_WH_KEYBOARD_LL, _HC_ACTION, _WM_QUIT = 13, 0, 0x12
+_WH_KEYBOARD_LL, _HC_ACTION = 13, 0
 _LLKHF_INJECTED, _LLKHF_UP = 0x10, 0x80
 
 
@@ -27,17 +28,17 @@ class KeyHook:
             raise unarmed(chord)
 
     def _listen(self, armed: Future[bool]) -> None:
-        callback = HOOKPROC(self._heard)
+        callback = HOOKPROC(self._on_key)
         hook = user32.SetWindowsHookExW(_WH_KEYBOARD_LL, callback, kernel32.GetModuleHandleW(None), 0)
         armed.set_result(bool(hook))
         while hook and user32.GetMessageW(byref(MSG()), None, 0, 0) > 0:  # the hook is called inside this wait
             pass
         user32.UnhookWindowsHookEx(hook)
 
-    def _heard(self, code: int, message: int, address: int) -> int:
+    def _on_key(self, code: int, message: int, address: int) -> int:
         if code == _HC_ACTION:
             key = KBDLLHOOKSTRUCT.from_address(address)
-            # Remote-desktop tools inject a person's keys too, so only our own mark excuses one.
+            # Remote-desktop tools inject a person's keys too, so only our own mark exempts one.
             ours = key.flags & _LLKHF_INJECTED and key.dwExtraInfo == OUR_MARK
             down = key.vkCode == self._key and not key.flags & _LLKHF_UP
             if down and not ours and all(user32.GetAsyncKeyState(held) < 0 for held in self._held):
@@ -45,5 +46,4 @@ class KeyHook:
         return int(user32.CallNextHookEx(None, code, message, address))
 
     def close(self) -> None:
-        user32.PostThreadMessageW(self._thread.native_id, _WM_QUIT, 0, 0)
-        self._thread.join(1)
+        end_message_loop(self._thread)

@@ -19,15 +19,7 @@ _CODES = {
     "pause": 0x13,
     "capslock": 0x14,
     "esc": 0x1B,
-    "space": 0x20,
-    "pageup": 0x21,
-    "pagedown": 0x22,
-    "end": 0x23,
-    "home": 0x24,
-    "left": 0x25,
-    "up": 0x26,
-    "right": 0x27,
-    "down": 0x28,
+    **{name: code for code, name in enumerate("space pageup pagedown end home left up right down".split(), 0x20)},
     "printscreen": 0x2C,
     "insert": 0x2D,
     "delete": 0x2E,
@@ -43,7 +35,7 @@ _MAPVK_VK_TO_VSC = 0
 
 
 def key_codes(chord: Chord, layout: int | None) -> list[int]:
-    """The keys to hold, the main one last."""
+    """Return the keys to hold, the main one last."""
     codes = [_CODES[name] for name in chord.modifiers]
     is_one_unit = len(chord.key) == 1 and ord(chord.key) < 0x10000
     found = user32.VkKeyScanExW(chord.key, layout) if is_one_unit else -1
@@ -65,5 +57,5 @@ def scan_code(code: int, layout: int | None) -> int:
 
 
 def code_units(char: str) -> list[int]:
-    """In UTF-16, where an emoji is two."""
+    """Return the UTF-16 code units: an emoji has two."""
     return memoryview(char.encode("utf-16-le")).cast("H").tolist()

@@ -1,4 +1,4 @@
-"""Applications through App Paths, the Start menu, packaged apps and file associations."""
+"""Starts applications by App Paths, the Start menu, packaged apps and file associations."""
 
 import contextlib
 import ctypes
@@ -27,25 +27,20 @@ from mio_cua.desktop.windows.api import shlwapi
 from mio_cua.desktop.windows.folders import start_menus
 from mio_cua.scene.graph import Window
 
+_LISTING_TIMEOUT_S, _CLOCK_SLACK_S = 15, 0.05
 _SYSTEM_PROGRAMS = {"calculator": "calc", "text editor": "notepad", "file manager": "explorer", "terminal": "cmd"}
 _APP_PATHS = r"Software\Microsoft\Windows\CurrentVersion\App Paths"
 _CONSOLES = ("cmd", "powershell", "pwsh", "wsl", "bash")
 _CREATE_NEW_CONSOLE = 0x10
 _INTERPRETERS = (*_CONSOLES, "conhost", "wt", "python", "pythonw", "py", "mshta")
-_RUNNING_ENTRIES = re.compile(
-    "uninstall|卸载|terminal|终端|command prompt|命令提示符|powershell|bash|wsl|python|^run$|^运行$"
-)
-_SCRIPTS = (
-    *(".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".hta"),
-    *(".lnk", ".url", ".msi", ".scr", ".reg", ".py", ".pyw", ".jar", ".cpl", ".msc"),
-)
+_RUNS_COMMANDS = "uninstall|卸载|terminal|终端|command prompt|命令提示符|powershell|bash|wsl|python|^run$|^运行$"
+_SCRIPTS = "exe com bat cmd ps1 vbs vbe js jse wsf hta lnk url msi scr reg py pyw jar cpl msc".split()
 _WEB = ("http", "https", "file", "about")
 _ASSOCF_IS_PROTOCOL, _ASSOCSTR_EXECUTABLE = 0x1000, 2
-_LISTING_S = 15
 
 
 def _associated(key: str, flags: int = 0) -> str | None:
-    """The program that opens an extension or a protocol."""
+    """Return the program that opens an extension or a protocol."""
     path = ctypes.create_unicode_buffer(1024)
     failed = shlwapi.AssocQueryStringW(flags, _ASSOCSTR_EXECUTABLE, key, "open", path, ctypes.byref(DWORD(len(path))))
     return None if failed else path.value
@@ -80,26 +75,20 @@ class ShellLauncher(Launcher):
 
     @cached_property
     def _packaged(self) -> dict[str, str]:
-        with contextlib.closing(
-            WorkerProcess("mio_cua.desktop.windows.packaged_apps", self._env, self._scope)
-        ) as worker:
-            try:
-                apps = worker.call("names", _LISTING_S)
-            except (WorkerFailed, WorkerLost):
-                return {}
-        return {normalize(name): rf"shell:AppsFolder\{app_id}" for name, app_id in apps.items()}
+        worker = WorkerProcess("mio_cua.desktop.windows.packaged_apps", self._env, self._scope)
+        with contextlib.closing(worker), contextlib.suppress(WorkerFailed, WorkerLost):
+            apps = worker.call("names", _LISTING_TIMEOUT_S)
+            return {normalize(name): rf"shell:AppsFolder\{app_id}" for name, app_id in apps.items()}
+        return {}
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
         if program := self._of_kind(kind) if (kind := kind_of(name)) else _app_path(name):
             return self._direct(program, arguments)
         if arguments or any(sign in name for sign in "\\/:"):
             return None
-        if entry := self._shortcuts.get(normalize(name)) or (
-            not self._options.path(name).exists() and self._packaged.get(normalize(name))
-        ):
-            return self._through_shell(
-                name, entry, {normalize(name)}, runs_commands=bool(_RUNNING_ENTRIES.search(normalize(name)))
-            )
+        key = normalize(name)
+        if entry := self._shortcuts.get(key) or (not self._options.path(name).exists() and self._packaged.get(key)):
+            return self._through_shell(name, entry, {key}, runs_commands=bool(re.search(_RUNS_COMMANDS, key)))
         return None
 
     def _of_kind(self, kind: str) -> str:
@@ -107,8 +96,8 @@ class ShellLauncher(Launcher):
             program = _associated("http", _ASSOCF_IS_PROTOCOL) or _app_path("msedge")
         else:
             windows = Path(os.environ["SYSTEMROOT"])
-            places = [folder / f"{_SYSTEM_PROGRAMS[kind]}.exe" for folder in (windows / "System32", windows)]
-            program = next((str(place) for place in places if place.exists()), None)
+            paths = [folder / f"{_SYSTEM_PROGRAMS[kind]}.exe" for folder in (windows / "System32", windows)]
+            program = next((str(path) for path in paths if path.exists()), None)
         if not program:
             raise ActionError("No {kind} is installed.", "Install one, or name another application.", kind=kind)
         return program
@@ -123,7 +112,7 @@ class ShellLauncher(Launcher):
         return Launch(Path(program).stem, argv, runs or self._may_run_a_program(arguments), frozenset({_stem(program)}))
 
     def _through_shell(self, name: str, target: str, names: set[str], runs_commands: bool = False) -> Launch:
-        """ShellExecute has no way to set the environment, so a child that has no secrets calls it."""
+        """Call ShellExecute in a child that has no secrets, since it can't set the environment."""
         argv = (sys.executable, "-I", "-c", "import os, sys; os.startfile(sys.argv[1])", target)
         return Launch(name, argv, runs_commands, frozenset(names - {""}))
 
@@ -139,7 +128,7 @@ class ShellLauncher(Launcher):
             return self._direct(self._of_kind("file manager" if path.is_dir() else "text editor"), [str(path)])
         if suffix in (".htm", ".html"):
             return self._direct(self._of_kind("browser"), [path.as_uri()])
-        runs = suffix in _SCRIPTS or bool(shlwapi.AssocIsDangerous(suffix))
+        runs = suffix[1:] in _SCRIPTS or bool(shlwapi.AssocIsDangerous(suffix))
         names = {_stem(_associated(suffix) or ""), normalize(path.name)}
         return self._through_shell(path.name, str(path), names, runs)
 
@@ -157,9 +146,9 @@ class ShellLauncher(Launcher):
         return [*self._shortcuts, *self._packaged]
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
-        """Brokers start most applications, so a process counts by its age and name, not its parent."""
+        """Match by age and name, not by parent: brokers start most applications."""
         if any(window.app.startswith(name) or name in normalize(window.title) for name in launch.window_names):
             return True
         with contextlib.suppress(psutil.Error):
-            return window.pid == pid or psutil.Process(window.pid).create_time() >= started - 0.05
+            return window.pid == pid or psutil.Process(window.pid).create_time() >= started - _CLOCK_SLACK_S
         return False

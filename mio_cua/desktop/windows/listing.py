@@ -1,4 +1,4 @@
-"""The top-level windows and the monitors."""
+"""Lists top-level windows and monitors."""
 
 from ctypes import byref
 from ctypes.wintypes import UINT
@@ -19,33 +19,29 @@ _DIALOG, _FRAME_HOST, _HOSTED = "#32770", "ApplicationFrameWindow", "Windows.UI.
 _MENUS = ("#32768", "ComboLBox")
 _SHELL = ("Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd")
 _NOT_DRAWN_OVER = ("#32769", "IME", "MSCTFIME UI", "SysShadow", "PseudoConsoleWindow")
-_SMALLEST, _SMALLEST_HIDDEN = 4, 60
+_MIN_SIZE, _MIN_HIDDEN_SIZE = 4, 60
 
 
 def drawn() -> list[int]:
-    """Every window that shows on this desktop, the shell's too, topmost first."""
+    """List the windows shown on this desktop, the shell's too, topmost first."""
     listed, front = handles.enumerated(user32.EnumWindows), user32.GetForegroundWindow()
     # The Start menu and full-screen packaged apps are not enumerated.
-    return [
-        hwnd
-        for hwnd in ([front] if front and front not in listed else []) + listed
-        if user32.IsWindowVisible(hwnd)
-        and not handles.is_cloaked(hwnd)
-        and handles.class_of(hwnd) not in _NOT_DRAWN_OVER
-    ]
+    if front and front not in listed:
+        listed.insert(0, front)
+    shown = (hwnd for hwnd in listed if user32.IsWindowVisible(hwnd) and not handles.is_cloaked(hwnd))
+    return [hwnd for hwnd in shown if handles.class_of(hwnd) not in _NOT_DRAWN_OVER]
 
 
 def windows() -> list[Window]:
     foreground = user32.GetForegroundWindow()  # NULL for a moment while the focus moves
-    described = (_describe(hwnd, foreground) for hwnd in reversed(drawn()))
-    return [window for window in described if window]
+    return [window for hwnd in reversed(drawn()) if (window := _describe(hwnd, foreground))]
 
 
 def _describe(hwnd: int, foreground: int | None) -> Window | None:
     name, (style, extended), box = handles.class_of(hwnd), handles.styles_of(hwnd), handles.visible_box(hwnd)
     minimized, pid = bool(user32.IsIconic(hwnd)), _process_behind(hwnd, name)
     click_through = extended & handles.WS_EX_TRANSPARENT and extended & _WS_EX_LAYERED and "tooltip" not in name.lower()
-    if name in _SHELL or click_through or not pid or (min(box.width, box.height) < _SMALLEST and not minimized):
+    if name in _SHELL or click_through or not pid or (min(box.width, box.height) < _MIN_SIZE and not minimized):
         return None
     owner = user32.GetWindow(hwnd, _GW_OWNER)
     # Some toolkits give every window a hidden owner.
@@ -75,33 +71,30 @@ def _kind(
     # One that holds the focus takes keys, so it is a dialog whatever it looks like.
     if name in _MENUS or (bare and not active and (floats or owner) and name != _DIALOG):
         return "popup"
-    return "dialog" if (owner and not extended & _WS_EX_APPWINDOW) or (owner and name == _DIALOG) else "window"
+    return "dialog" if owner and (name == _DIALOG or not extended & _WS_EX_APPWINDOW) else "window"
 
 
 def _process_behind(hwnd: int, name: str) -> int:
-    """A packaged app's frame belongs to ApplicationFrameHost; the app is the process of the window inside it."""
+    """Return the pid. A packaged app's frame is ApplicationFrameHost's, so use the window inside it."""
     children = handles.enumerated(user32.EnumChildWindows, hwnd) if name == _FRAME_HOST else ()
     return handles.thread_and_process(next((c for c in children if handles.class_of(c) == _HOSTED), hwnd))[1]
 
 
 def hidden_windows() -> list[Window]:
-    """Windows that could stand in the taskbar, but are not shown. Helpers' windows have no controls and no icon."""
+    """List hidden taskbar windows. Helpers' windows have no controls and no icon."""
     by_process = {}
     for hwnd in reversed(handles.enumerated(user32.EnumWindows)):
         style, extended = handles.styles_of(hwnd)
         framed = style & _WS_MINIMIZEBOX and not extended & _WS_EX_TOOLWINDOW and not style & _WS_VISIBLE
-        window = _describe(hwnd, None) if framed and _is_furnished(hwnd) else None
-        if window and window.kind == "window" and window.title and min(window.box[2:]) >= _SMALLEST_HIDDEN:
+        is_app = framed and (handles.enumerated(user32.EnumChildWindows, hwnd) or handles.has_icon(hwnd))
+        window = _describe(hwnd, None) if is_app else None
+        if window and window.kind == "window" and window.title and min(window.box[2:]) >= _MIN_HIDDEN_SIZE:
             by_process[window.pid] = fast_replace(window, minimized=True, hidden=True)
     return list(by_process.values())
 
 
-def _is_furnished(hwnd: int) -> bool:
-    return bool(handles.enumerated(user32.EnumChildWindows, hwnd)) or handles.has_icon(hwnd)
-
-
 def own_terminals() -> frozenset[str]:
-    """Our console's window, or the terminal that owns it."""
+    """Return our console's window, or the terminal that owns it."""
     console = kernel32.GetConsoleWindow()
     return frozenset({hex(user32.GetAncestor(console, handles.GA_ROOTOWNER) or console)} if console else ())
 

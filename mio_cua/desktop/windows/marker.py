@@ -1,4 +1,4 @@
-"""The ring that shows where the agent acts. It takes no input."""
+"""Draws the ring where the agent acts. It takes no input."""
 
 import sys
 import threading
@@ -7,9 +7,11 @@ from ctypes.wintypes import MSG
 
 from mio_cua.desktop.common.marker import COLOUR, ring_runs
 from mio_cua.desktop.windows.api import gdi32, user32
+from mio_cua.desktop.windows.handles import end_message_loop
 from mio_cua.scene.geometry import Box
 
-_WS_POPUP, _SW_SHOWNOACTIVATE, _WM_QUIT, _WM_PAINT = 0x80000000, 4, 0x12, 0xF
+_START_TIMEOUT_S = 1.0
+_WS_POPUP, _SW_SHOWNOACTIVATE, _WM_PAINT = 0x80000000, 4, 0xF
 _OVERLAY = 0x8 | 0x20 | 0x80 | 0x80000 | 0x8000000  # topmost, transparent, tool window, layered, no activation
 _LWA_ALPHA, _RGN_OR, _WDA_EXCLUDEFROMCAPTURE = 2, 2, 0x11
 _EXCLUDES_FROM_BUILD = 19041
@@ -21,13 +23,13 @@ def _keep_from_captures(hwnd: int) -> bool:
 
 
 class Marker:
-    """It has a thread of its own, since a window that takes no messages holds up other programs' broadcasts."""
+    """Runs its own thread: a window that takes no messages blocks other programs' broadcasts."""
 
     def __init__(self, box: Box) -> None:
         ready = threading.Event()
         self._thread = threading.Thread(target=self._show, args=(box, ready), name="mio-cua marker", daemon=True)
         self._thread.start()
-        ready.wait(1)
+        ready.wait(_START_TIMEOUT_S)
 
     def _show(self, box: Box, ready: threading.Event) -> None:
         hwnd = user32.CreateWindowExW(_OVERLAY, "STATIC", "", _WS_POPUP, *box, None, None, None, None)
@@ -37,7 +39,7 @@ class Marker:
             gdi32.DeleteObject(part)
         user32.SetWindowRgn(hwnd, ring, False)  # the window owns the region from here on
         user32.SetLayeredWindowAttributes(hwnd, 0, 230, _LWA_ALPHA)
-        if _keep_from_captures(hwnd):  # else even its going would leave a hole in the next one
+        if _keep_from_captures(hwnd):  # otherwise even hiding it would leave a hole in the next capture
             user32.ShowWindow(hwnd, _SW_SHOWNOACTIVATE)
         ready.set()
         brush, message = gdi32.CreateSolidBrush(int.from_bytes(COLOUR.to_bytes(3), "little")), MSG()
@@ -51,6 +53,4 @@ class Marker:
         gdi32.DeleteObject(brush)
 
     def close(self) -> None:
-        if self._thread.is_alive():
-            user32.PostThreadMessageW(self._thread.native_id, _WM_QUIT, 0, 0)
-            self._thread.join(1)
+        end_message_loop(self._thread)

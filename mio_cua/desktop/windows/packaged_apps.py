@@ -10,7 +10,7 @@ class Applications:
         self._shell = importlib.import_module("comtypes.client").CreateObject("Shell.Application", dynamic=True)
 
     def names(self) -> dict[str, str]:
-        """Each packaged app's id, by the name that the Start menu shows."""
+        """Map Start menu names to app ids."""
         items = self._shell.NameSpace("shell:AppsFolder").Items()
         listed = [items.Item(index) for index in range(items.Count)]
         return {item.Name: item.Path for item in listed if "!" in item.Path}

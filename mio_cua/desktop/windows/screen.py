@@ -1,4 +1,4 @@
-"""Pixels straight from the screen, through mss."""
+"""Captures the screen through mss."""
 
 import mss
 import numpy as np
@@ -9,7 +9,6 @@ from mio_cua.vision.images import Frame
 
 
 def grab(box: Box) -> Frame:
-    """What the screen shows in the box, whichever window that is."""
     try:
         with mss.MSS() as screen:  # for one use: it keeps the monitors that it first saw, and belongs to one thread
             shot = screen.grab({"left": box.left, "top": box.top, "width": box.width, "height": box.height})

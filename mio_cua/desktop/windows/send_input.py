@@ -1,4 +1,4 @@
-"""Real pointer and key input through SendInput."""
+"""Sends real pointer and key input through SendInput."""
 
 import contextlib
 import ctypes
@@ -15,12 +15,13 @@ from mio_cua.desktop.common.real_pointer import RealPointer
 from mio_cua.desktop.common.system_chords import is_system_chord
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.windows import handles
-from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, user32
-from mio_cua.desktop.windows.input_method import input_method_closed
+from mio_cua.desktop.windows.api import INPUT, INPUTUNION, KEYBDINPUT, MOUSEINPUT, imm32, user32
 from mio_cua.desktop.windows.keys import EXTENDED, code_units, key_codes, scan_code
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
 
+_FOREGROUND_TIMEOUT_S = 0.3
+_PACE_BY_CLASS_S = {"RichEditD2DPT": 0.03}  # it garbles Unicode input that comes faster
 OUR_MARK = 0x6D696F  # in dwExtraInfo, by which the stop key's hook knows our own keys
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
 _KEY_EXTENDED, _KEY_UP, _KEY_UNICODE = 0x1, 0x2, 0x4
@@ -28,18 +29,15 @@ _MOVE, _VIRTUALDESK, _ABSOLUTE, _WHEEL, _HWHEEL = 0x1, 0x4000, 0x8000, 0x800, 0x
 _BUTTON_DOWN = {"left": 0x2, "right": 0x8, "middle": 0x20}  # each "up" is twice its "down"
 _NOTCHES = {"up": (_WHEEL, 120), "down": (_WHEEL, -120), "left": (_HWHEEL, -120), "right": (_HWHEEL, 120)}
 _SM_SWAPBUTTON, _SM_VIRTUALSCREEN = 23, (76, 77, 78, 79)
-_MONITOR_DEFAULTTONULL = 0
-_SLOW_CONTROLS = {"RichEditD2DPT": 0.03}  # it garbles Unicode input that comes faster
+_MONITOR_DEFAULTTONULL, _WM_IME_CONTROL = 0, 0x283
+_GET_CONVERSION_MODE, _SET_CONVERSION_MODE, _GET_OPEN_STATUS, _SET_OPEN_STATUS = 1, 2, 5, 6
 
 
 def _send(events: Sequence[INPUT]) -> None:
     sent = user32.SendInput(len(events), (INPUT * len(events))(*events), ctypes.sizeof(INPUT))
     if sent != len(events):
-        raise PartialInputError("{why}", why=_blocked()) if sent else _blocked()
-
-
-def _blocked() -> ActionError:
-    return ActionError("Windows blocked the input.", "The screen may be locked, or a security prompt open.")
+        error = ActionError("Windows blocked the input.", "The screen may be locked, or a security prompt open.")
+        raise PartialInputError("{why}", why=error) if sent else error
 
 
 def _mouse(flags: int, x: int = 0, y: int = 0, data: int = 0) -> INPUT:
@@ -67,7 +65,7 @@ def _key(code: int, scan: int, flags: int) -> INPUT:
 
 
 def normalized(point: Point, screen: Box) -> Point:
-    """The middle of a pixel, on SendInput's scale of 0 to 65535 across all monitors."""
+    """Map a pixel's centre to SendInput's scale of 0 to 65535 across all monitors."""
     x, y = point[0] - screen.left, point[1] - screen.top
     return (x * 65536 + 32768) // screen.width, (y * 65536 + 32768) // screen.height
 
@@ -78,14 +76,12 @@ class SendInputPointer(RealPointer):
         self._watchdog = watchdog
 
     def position(self) -> Point:
-        point = POINT()
-        user32.GetCursorPos(byref(point))
+        user32.GetCursorPos(byref(point := POINT()))
         return point.x, point.y
 
     def _warp(self, point: Point) -> None:
-        send_mouse(
-            _MOVE | _ABSOLUTE | _VIRTUALDESK, *normalized(point, Box(*map(user32.GetSystemMetrics, _SM_VIRTUALSCREEN)))
-        )
+        screen = Box(*map(user32.GetSystemMetrics, _SM_VIRTUALSCREEN))
+        send_mouse(_MOVE | _ABSOLUTE | _VIRTUALDESK, *normalized(point, screen))
         if self.position() != point:  # the scale is off by a pixel or more between monitors of different DPI
             user32.SetCursorPos(*point)
 
@@ -110,7 +106,8 @@ class SendInputPointer(RealPointer):
 def _keys_of(window: Window, chord: Chord) -> list[tuple[int, int, int]]:
     hwnd = handles.hwnd_of(window)
     layout = user32.GetKeyboardLayout(handles.thread_and_process(handles.focus_within(hwnd) or hwnd)[0])
-    return [(code, scan_code(code, layout), _KEY_EXTENDED * (code in EXTENDED)) for code in key_codes(chord, layout)]
+    codes = key_codes(chord, layout)
+    return [(code, scan_code(code, layout), _KEY_EXTENDED if code in EXTENDED else 0) for code in codes]
 
 
 def _ups(keys: Sequence[tuple[int, int, int]]) -> list[INPUT]:
@@ -121,35 +118,57 @@ def release_keys(keys: Sequence[tuple[int, int, int]]) -> None:
     _send(_ups(keys))
 
 
+@contextlib.contextmanager
+def input_method_closed(window: Window, watchdog: CleanupWatchdog) -> Iterator[None]:
+    """Close the input method through its default IME window, the only way into another process's context."""
+    hwnd = handles.hwnd_of(window)
+    ime = imm32.ImmGetDefaultIMEWnd(handles.focus_within(hwnd) or hwnd)
+    if not (ime and handles.send(ime, _WM_IME_CONTROL, _GET_OPEN_STATUS)):
+        yield
+        return
+    mode = handles.send(ime, _WM_IME_CONTROL, _GET_CONVERSION_MODE)
+    with watchdog.if_we_die(reopen_ime, ime, mode):
+        try:
+            handles.send(ime, _WM_IME_CONTROL, _SET_OPEN_STATUS, 0)
+            yield
+        finally:
+            handles.await_queue(ime)
+            reopen_ime(ime, mode)
+
+
+def reopen_ime(ime: int, mode: int | None) -> None:
+    handles.send(ime, _WM_IME_CONTROL, _SET_OPEN_STATUS, 1)
+    if mode is not None:  # opening may reset Chinese or English, and the width of letters
+        handles.send(ime, _WM_IME_CONTROL, _SET_CONVERSION_MODE, mode)
+
+
 class SendInputKeyboard(Keyboard):
     def __init__(self, scope: CancelScope, wait_idle: WaitIdle, watchdog: CleanupWatchdog) -> None:
         super().__init__(scope, wait_idle)
         self._watchdog = watchdog
 
-    def _past_input_method(self, window: Window) -> contextlib.AbstractContextManager[None]:
-        return input_method_closed(handles.hwnd_of(window), self._watchdog)
-
     def press(self, window: Window, chord: Chord) -> None:
         # A system chord may itself change the input method.
-        with contextlib.nullcontext() if is_system_chord(chord) else self._past_input_method(window):
+        with contextlib.nullcontext() if is_system_chord(chord) else input_method_closed(window, self._watchdog):
             self._press(window, chord)
 
     def _keystrokes(self, window: Window, text: str) -> Generator[Callable[[], None], None, None]:
-        with self._past_input_method(window):
+        with input_method_closed(window, self._watchdog):
             for char in text:
                 yield functools.partial(self._press, window, chord_for(char))
 
     def _press(self, window: Window, chord: Chord) -> None:
-        if not chord.modifiers and len(chord.key) == 1:
-            self._character(window, chord.key)
-            return
-        keys = _keys_of(window, chord)
-        self._send_to(window, [_key(*key) for key in keys] + _ups(keys))
+        if not chord.modifiers and len(chord.key) == 1:  # as a VK_PACKET, which neither a layout nor Caps Lock alters
+            events = [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in code_units(chord.key)]
+        else:
+            keys = _keys_of(window, chord)
+            events = [_key(*key) for key in keys] + _ups(keys)
+        self._send_to(window, events)
 
     @contextlib.contextmanager
     def held(self, window: Window, key: str) -> Iterator[None]:
         keys = _keys_of(window, Chord((), key))
-        with self._past_input_method(window), self._watchdog.if_we_die(release_keys, keys):
+        with input_method_closed(window, self._watchdog), self._watchdog.if_we_die(release_keys, keys):
             self._send_to(window, [_key(*key) for key in keys])
             try:
                 yield
@@ -158,13 +177,9 @@ class SendInputKeyboard(Keyboard):
 
     def _pace_s(self, window: Window) -> float:
         control = handles.focus_within(handles.hwnd_of(window))
-        return _SLOW_CONTROLS.get(handles.class_of(control) if control else "", super()._pace_s(window))
-
-    def _character(self, window: Window, char: str) -> None:
-        """As a VK_PACKET, which neither a layout nor Caps Lock alters."""
-        self._send_to(window, [_key(0, unit, _KEY_UNICODE | up) for up in (0, _KEY_UP) for unit in code_units(char)])
+        return _PACE_BY_CLASS_S.get(handles.class_of(control) if control else "", super()._pace_s(window))
 
     def _send_to(self, window: Window, events: Sequence[INPUT]) -> None:
-        if self._scope.until(user32.GetForegroundWindow, 0.3) != handles.hwnd_of(window):
+        if self._scope.until(user32.GetForegroundWindow, _FOREGROUND_TIMEOUT_S) != handles.hwnd_of(window):
             raise ActionError("Another window has the keyboard focus.")
         _send(events)  # in one call, so that nothing comes between a key's press and its release

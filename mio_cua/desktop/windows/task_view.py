@@ -1,15 +1,15 @@
-"""A task-view desktop of our own. It keeps windows apart; the mouse and keyboard are still the person's."""
+"""Adds a task-view desktop. It separates windows, but shares the mouse and keyboard."""
 
 import contextlib
 import importlib
-import time
 from collections.abc import Iterator
 from typing import Any
 
+from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, DesktopError
 from mio_cua.desktop.common.workspaces import Workspaces
 
-_SWITCH_S = 3.0
+_TIMEOUT_S, _POLL_S = 3.0, 0.05
 
 
 class TaskViewDesktop:
@@ -17,35 +17,28 @@ class TaskViewDesktop:
         try:
             self._desktops = importlib.import_module("pyvda").VirtualDesktop
             self._theirs = self._desktops.current()
-            self._ours = self._desktops.create()
+            self.ours = self._desktops.create()
         except Exception as error:  # undocumented COM interfaces, which change between builds of Windows
             raise DesktopError(
                 "A task-view desktop can't be made here: {why}.", "Use --desktop current.", why=error
             ) from None
-        if not self._go(self._ours):
+        if not self._go(self.ours):
             self.close()
             raise DesktopError("Windows didn't switch to the new desktop.", "Use --desktop current.")
 
-    @property
-    def number(self) -> int:
-        return int(self._ours.number)
-
     def _go(self, desktop: Any) -> bool:
-        """Not through the Waiter: the way back must be taken after a stop too."""
-        deadline = time.monotonic() + _SWITCH_S
+        """Switch with a fresh scope, so that the way back works after a stop too."""
         try:
             desktop.go()
-            while self._desktops.current().id != desktop.id and time.monotonic() < deadline:
-                time.sleep(0.05)
-            return bool(self._desktops.current().id == desktop.id)
+            return CancelScope().until(lambda: bool(self._desktops.current().id == desktop.id), _TIMEOUT_S, _POLL_S)
         except Exception:  # the person may have closed that desktop
             return False
 
     def close(self) -> None:
-        """Windows that are still open move to the person's desktop."""
+        """Switch back and remove it. Its open windows move to the person's desktop."""
         self._go(self._theirs)
         with contextlib.suppress(Exception):
-            self._ours.remove(fallback=self._theirs)
+            self.ours.remove(fallback=self._theirs)
 
 
 @contextlib.contextmanager
@@ -72,4 +65,4 @@ class TaskView(Workspaces):
 
     def _own_number(self) -> int:
         with _pyvda():
-            return self._added.number
+            return int(self._added.ours.number)

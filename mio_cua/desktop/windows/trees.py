@@ -1,4 +1,4 @@
-"""UI Automation where it answers, else the classic child windows."""
+"""Uses UI Automation where it answers, else the classic child windows."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -16,7 +16,8 @@ from mio_cua.scene.graph import Window
 
 class Trees(TreeAccess):
     def __init__(self, env: Mapping[str, str], scope: CancelScope) -> None:
-        self._automation, self.classic = WorkerTree("mio_cua.desktop.windows.uia", env, scope), ClassicTree()
+        self._automation = WorkerTree("mio_cua.desktop.windows.uia", env, scope)
+        self.classic = ClassicTree()
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         tree = self._automation.read(surfaces, out_of_view)
@@ -27,11 +28,11 @@ class Trees(TreeAccess):
     def problem(self) -> str:
         return self._automation.problem()
 
-    def _holder(self, ref: str) -> TreeAccess:
+    def _tree_of(self, ref: str) -> TreeAccess:
         return self.classic if ref.startswith(PREFIX) else self._automation
 
     def value(self, ref: str) -> str:
-        return self._holder(ref).value(ref)
+        return self._tree_of(ref).value(ref)
 
     def invoke(self, ref: str) -> None:
         self._act(ref, lambda tree, handle: tree.invoke(handle))
@@ -45,18 +46,18 @@ class Trees(TreeAccess):
         self._act(ref, lambda tree, handle: tree.scroll(handle, direction, notches))
 
     def reveal(self, ref: str) -> None:
-        self._holder(ref).reveal(ref)
+        self._tree_of(ref).reveal(ref)
 
     def hit_test(self, ref: str, point: Point) -> Hit | None:
-        return self._holder(ref).hit_test(ref, point)
+        return self._tree_of(ref).hit_test(ref, point)
 
     def field_state(self, ref: str) -> FieldState | None:
-        return self._holder(ref).field_state(ref)
+        return self._tree_of(ref).field_state(ref)
 
     def _act(self, ref: str, action: Callable[[TreeAccess, str], None]) -> None:
-        """A pattern first; then, only if it is certain that nothing was sent, a message to the control's own window."""
+        """Try a pattern; then, only if nothing was sent, a message to the control's own window."""
         try:
-            action(self._holder(ref), ref)
+            action(self._tree_of(ref), ref)
         except ActionError as error:
             _, has_window, hwnd = ref.partition(OWN_WINDOW)
             if isinstance(error, PartialInputError) or not has_window:

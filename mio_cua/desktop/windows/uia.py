@@ -1,4 +1,4 @@
-"""UI Automation, in the worker process. One cache request brings a window's visible tree in a single call."""
+"""Runs UI Automation in a worker process. One cache request fetches a window's visible tree."""
 
 import importlib
 import sys
@@ -14,32 +14,31 @@ from mio_cua.desktop.windows.uia_constants import OWN_WINDOW, ROLES, Constant, C
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element, Role, State, Window
 
-_TIMEOUT_MS = 2000
-_LINES_A_NOTCH = 3
-_TALLEST_FIELD = 64  # UIA doesn't say whether an edit control has one line
+_TIMEOUT_S = 2
+_LINES_PER_NOTCH = 3
+_MAX_FIELD_HEIGHT = 64  # UIA doesn't say whether an edit control has one line
 
 
 class Automation:
-    """`client` is the type library's module. An action answers False where the element doesn't offer it."""
+    """Wraps UIA; `client` is the type library's module. An unsupported action returns False."""
 
     def __init__(self, client: Any, automation: Any) -> None:
-        self._client, self._automation = client, automation
+        self._client = client
+        self._automation = automation
         automation.AutoSetFocus = False  # or each pattern call would take the focus
-        automation.ConnectionTimeout = automation.TransactionTimeout = _TIMEOUT_MS
-        on_screen = automation.CreatePropertyCondition(Property.IsOffscreen.value, False)
-        self._requests = {
-            False: self._request(automation.CreateAndCondition(automation.ControlViewCondition, on_screen)),
-            True: self._request(automation.ControlViewCondition),
-        }
+        automation.ConnectionTimeout = automation.TransactionTimeout = _TIMEOUT_S * 1000
+        shown = automation.CreatePropertyCondition(Property.IsOffscreen.value, False)
+        view = automation.ControlViewCondition
+        self._requests = {False: self._request(automation.CreateAndCondition(view, shown)), True: self._request(view)}
         self._known: OrderedDict[str, Any] = OrderedDict()
         self._seen: set[str] = set()
-        self._paths: dict[str, tuple[Element, ...]] = {}  # of the last read: each element, and those that hold it
+        self._paths: dict[str, tuple[Element, ...]] = {}  # of the last read: each element, and its ancestors
 
     def _request(self, condition: Any) -> Any:
         request = self._automation.CreateCacheRequest()
         request.TreeScope, request.TreeFilter = Constant.TreeScope_Subtree.value, condition
-        for fact in Property:
-            request.AddProperty(fact.value)
+        for prop in Property:
+            request.AddProperty(prop.value)
         return request
 
     def ready(self) -> bool:
@@ -47,7 +46,8 @@ class Automation:
 
     def read(self, surfaces: list[Any], out_of_view: bool) -> Any:
         windows = WINDOWS.validate_python(surfaces)
-        self._seen, self._paths, elements = set(), {}, []
+        self._seen, self._paths = set(), {}
+        elements = []
         # Topmost first: a dialog or a menu stands in its owner's tree as well, and is read only once.
         for window in reversed(windows):
             try:
@@ -56,53 +56,50 @@ class Automation:
                 continue
             if top and (branch := self._branch(top, window, window.box, windows, out_of_view)):
                 elements += shape(branch)
-                self._note_paths(branch, ())
+                self._index_paths(branch, ())
         while len(self._known) > 2 * MOST_OBJECTS:
             self._known.popitem(last=False)
         return TREE.dump_python(Tree(elements, len(self._seen) > MOST_OBJECTS), mode="json")
 
     def _branch(self, node: Any, surface: Window, view: Box, windows: list[Window], out_of_view: bool) -> Branch | None:
-        facts = {fact: node.GetCachedPropertyValue(fact.value) for fact in Property}
-        box = Box(*map(round, facts[Property.BoundingRectangle] or (0, 0, 0, 0)))
-        ref = "uia:" + ".".join(map(str, facts[Property.RuntimeId] or (surface.id, *box)))
-        ref += f"{OWN_WINDOW}{hwnd}" if (hwnd := facts[Property.NativeWindowHandle]) else ""
-        control = facts[Property.ControlType]
+        props = {prop: node.GetCachedPropertyValue(prop.value) for prop in Property}
+        box = Box(*map(round, props[Property.BoundingRectangle] or (0, 0, 0, 0)))
+        ref = "uia:" + ".".join(map(str, props[Property.RuntimeId] or (surface.id, *box)))
+        ref += f"{OWN_WINDOW}{hwnd}" if (hwnd := props[Property.NativeWindowHandle]) else ""
+        control = props[Property.ControlType]
         if ref in self._seen or len(self._seen) > MOST_OBJECTS or control == Control.ScrollBar:
             return None
         self._seen.add(ref)
         self._known[ref] = node
         self._known.move_to_end(ref)
         if control in (Control.Menu, Control.MenuItem, Control.List):  # drawn in a popup whose own tree is empty
-            popups = [
-                w for w in windows if w.kind == "popup" and box.share_in(w.box) > 0.9 and w.box.share_in(box) > 0.02
-            ]
-            surface, view = (popups[-1], popups[-1].box) if popups else (surface, view)
-        in_view = not facts[Property.IsOffscreen] and min(box.clip(view)[2:]) > 1
-        role: Role = _role(facts, box) if in_view or out_of_view else ""
-        name = str(facts[Property.Name] or "").strip()
-        value = self._value(node, role, facts) if in_view else None
-        element = Element(
-            ref, role, name, box.clip(view) if in_view else box, surface.id, None, value, _states(facts, role, in_view)
-        )
-        view = element.box if role in SCROLLERS and in_view else view
+            for popup in windows:
+                if popup.kind == "popup" and box.share_in(popup.box) > 0.9 and popup.box.share_in(box) > 0.02:
+                    surface, view = popup, popup.box
+        in_view = not props[Property.IsOffscreen] and min(box.clip(view)[2:]) > 1
+        role: Role = _role(props, box) if in_view or out_of_view else ""
+        name = str(props[Property.Name] or "").strip()
+        value = self._value(node, role, props) if in_view else None
+        box = box.clip(view) if in_view else box
+        element = Element(ref, role, name, box, surface.id, None, value, _states(props, role, in_view))
+        view = box if role in SCROLLERS and in_view else view
         found = node.GetCachedChildren()  # NULL, not empty, where there are none
         nodes = [found.GetElement(index) for index in range(found.Length)] if found else []
         children = [self._branch(child, surface, view, windows, out_of_view) for child in nodes]
-        selectable = bool(facts[Property.IsSelectionItemPatternAvailable])
+        selectable = bool(props[Property.IsSelectionItemPatternAvailable])
         return Branch(element, [child for child in children if child], selectable, control == Control.Menu)
 
-    def _note_paths(self, branch: Branch, holders: tuple[Element, ...]) -> None:
-        path = self._paths[branch.element.ref] = (branch.element, *holders)
+    def _index_paths(self, branch: Branch, ancestors: tuple[Element, ...]) -> None:
+        path = self._paths[branch.element.ref] = (branch.element, *ancestors)
         for child in branch.children:
-            self._note_paths(child, path)
+            self._index_paths(child, path)
 
     def hit_test(self, ref: str, point: list[int]) -> Any:
-        """Only a hit on an element of the last read counts: another window may be on top, or a provider may stop at
-        its own pane."""
+        """Count only hits in the last read: another window may be on top, or a provider may stop at its pane."""
         hit = self._automation.ElementFromPoint(self._client.tagPOINT(*point))
         id_ = "uia:" + ".".join(map(str, hit.GetRuntimeId() or ())) if hit else ""
         path = next((path for known, path in self._paths.items() if known.partition(OWN_WINDOW)[0] == id_), None)
-        ancestors = frozenset(holder.ref for holder in self._paths.get(ref, ())[1:])
+        ancestors = frozenset(ancestor.ref for ancestor in self._paths.get(ref, ())[1:])
         if not path or ref not in self._paths or path[0].ref in ancestors or path[0].role in ("", *CONTAINERS):
             return None
         return HIT.dump_python(Hit(path, ancestors), mode="json")
@@ -113,16 +110,16 @@ class Automation:
         value = None if node.CurrentIsPassword else self._pattern(node, Pattern.Value)
         return bool(node.CurrentHasKeyboardFocus), len(_lines(value.CurrentValue)) if value else None
 
-    def _value(self, node: Any, role: Role, facts: dict[Property, Any]) -> str | None:
-        if role in ("slider", "progress") and facts[Property.IsRangeValuePatternAvailable]:
-            return f"{facts[Property.RangeValueValue]:g}"
+    def _value(self, node: Any, role: Role, props: dict[Property, Any]) -> str | None:
+        if role in ("slider", "progress") and props[Property.IsRangeValuePatternAvailable]:
+            return f"{props[Property.RangeValueValue]:g}"
         if role not in ("field", "textarea", "combo"):
             return None
-        if facts[Property.IsValuePatternAvailable]:
-            return _lines(facts[Property.ValueValue])[:MAX_VALUE_CHARS]
+        if props[Property.IsValuePatternAvailable]:
+            return _lines(props[Property.ValueValue])[:MAX_VALUE_CHARS]
         try:
-            return self._document_text(node, MAX_VALUE_CHARS) if facts[Property.IsTextPatternAvailable] else None
-        except Exception:  # a COMError: it has gone, and the rest of the tree stands
+            return self._document_text(node, MAX_VALUE_CHARS) if props[Property.IsTextPatternAvailable] else None
+        except Exception:  # a COMError: it has gone, but the rest of the tree is valid
             return None
 
     def _document_text(self, node: Any, limit: int) -> str | None:
@@ -140,7 +137,7 @@ class Automation:
         return _lines(value.CurrentValue) if (value := self._pattern(node, Pattern.Value)) else False
 
     def invoke(self, ref: str) -> bool:
-        """What a single click does: it selects an item, where Invoke would open it."""
+        """Do what a single click does: select an item, where Invoke would open it."""
         node = self._known.get(ref)
         if toggle := self._pattern(node, Pattern.Toggle):
             toggle.Toggle()
@@ -148,17 +145,17 @@ class Automation:
             item.Select()
         elif button := self._pattern(node, Pattern.Invoke):
             button.Invoke()
-        elif folding := self._pattern(node, Pattern.ExpandCollapse):
-            state = folding.CurrentExpandCollapseState
+        elif expander := self._pattern(node, Pattern.ExpandCollapse):
+            state = expander.CurrentExpandCollapseState
             if state == Constant.ExpandCollapseState_LeafNode:
                 return False
-            (folding.Collapse if state == Constant.ExpandCollapseState_Expanded else folding.Expand)()
+            (expander.Collapse if state == Constant.ExpandCollapseState_Expanded else expander.Expand)()
         else:
             return False
         return True
 
     def insert_text(self, ref: str, text: str, replace: bool) -> bool:
-        """UIA can only set a whole value, which would strip a document's formatting and lose a password's text."""
+        """Set the whole value, as UIA must. Refuse an append that would lose formatting or a password."""
         node: Any = self._known.get(ref)
         if not (value := self._pattern(node, Pattern.Value)) or value.CurrentIsReadOnly:
             return False
@@ -178,7 +175,7 @@ class Automation:
             return False
         back, still = direction in ("up", "left"), Constant.ScrollAmount_NoAmount.value
         step = (Constant.ScrollAmount_SmallDecrement if back else Constant.ScrollAmount_SmallIncrement).value
-        for _ in range(notches * _LINES_A_NOTCH):
+        for _ in range(notches * _LINES_PER_NOTCH):
             pane.Scroll(*((still, step) if vertical else (step, still)))
         return True
 
@@ -192,40 +189,39 @@ def _lines(text: Any) -> str:
     return whole_characters(str(text or "")).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _is_editable(facts: dict[Property, Any]) -> bool:
-    if facts[Property.IsValuePatternAvailable]:
-        return not facts[Property.ValueIsReadOnly]
-    return bool(facts[Property.IsTextPatternAvailable] and facts[Property.IsKeyboardFocusable])
+def _is_editable(props: dict[Property, Any]) -> bool:
+    if props[Property.IsValuePatternAvailable]:
+        return not props[Property.ValueIsReadOnly]
+    return bool(props[Property.IsTextPatternAvailable] and props[Property.IsKeyboardFocusable])
 
 
-def _role(facts: dict[Property, Any], box: Box) -> Role:
-    role = ROLES.get(facts[Property.ControlType], "")
-    if facts[Property.IsPassword]:
+def _role(props: dict[Property, Any], box: Box) -> Role:
+    role = ROLES.get(props[Property.ControlType], "")
+    if props[Property.IsPassword]:
         return "password"
-    if (role == "document" and _is_editable(facts)) or (role == "field" and box.height > _TALLEST_FIELD):
+    if (role == "document" and _is_editable(props)) or (role == "field" and box.height > _MAX_FIELD_HEIGHT):
         return "textarea"
-    if role == "button" and facts[Property.IsTogglePatternAvailable]:
+    if role == "button" and props[Property.IsTogglePatternAvailable]:
         return "toggle"
-    if role == "item" and not (facts[Property.IsSelectionItemPatternAvailable] or facts[Property.IsKeyboardFocusable]):
+    if role == "item" and not (props[Property.IsSelectionItemPatternAvailable] or props[Property.IsKeyboardFocusable]):
         return "text"
-    return role or ("pane" if facts[Property.IsScrollPatternAvailable] else "")
+    return role or ("pane" if props[Property.IsScrollPatternAvailable] else "")
 
 
-def _states(facts: dict[Property, Any], role: Role, in_view: bool) -> frozenset[State]:
+def _states(props: dict[Property, Any], role: Role, in_view: bool) -> frozenset[State]:
     # A pattern's properties have default values where the pattern is missing: ToggleState's is "indeterminate".
-    toggled = facts[Property.ToggleToggleState] if facts[Property.IsTogglePatternAvailable] else None
-    selected = facts[Property.IsSelectionItemPatternAvailable] and facts[Property.SelectionItemIsSelected]
-    folds = facts[Property.IsExpandCollapsePatternAvailable]
+    toggled = props[Property.ToggleToggleState] if props[Property.IsTogglePatternAvailable] else None
+    selected = props[Property.IsSelectionItemPatternAvailable] and props[Property.SelectionItemIsSelected]
+    expanded = props[Property.ExpandCollapseExpandCollapseState] == Constant.ExpandCollapseState_Expanded
     states: dict[State, object] = {
-        "focused": facts[Property.HasKeyboardFocus],
+        "focused": props[Property.HasKeyboardFocus],
         "checked": toggled == Constant.ToggleState_On or (role == "radio" and selected),
         "mixed": toggled == Constant.ToggleState_Indeterminate,
         "checkable": toggled is not None and role in ("menuitem", "item", "cell"),
         "selected": selected and role != "radio",
-        "expanded": folds
-        and facts[Property.ExpandCollapseExpandCollapseState] == Constant.ExpandCollapseState_Expanded,
-        "disabled": not facts[Property.IsEnabled] and role not in ("text", "image"),
-        "readonly": role in ("field", "textarea") and not _is_editable(facts),
+        "expanded": expanded and props[Property.IsExpandCollapsePatternAvailable],
+        "disabled": not props[Property.IsEnabled] and role not in ("text", "image"),
+        "readonly": role in ("field", "textarea") and not _is_editable(props),
         "offscreen": not in_view,
     }
     return frozenset(state for state, holds in states.items() if holds)

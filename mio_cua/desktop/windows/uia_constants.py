@@ -75,7 +75,7 @@ class Control(IntEnum):
 
 
 class Constant(IntEnum):
-    """Members of UIA's enumerations, by their full names."""
+    """Holds members of UIA's enumerations, by their full names."""
 
     TreeScope_Subtree = 7
     ToggleState_On = 1

@@ -27,7 +27,7 @@ def desktops(monkeypatch):
     Desktop.all = []
     Desktop.create, Desktop.current, Desktop.shown = Desktop, lambda: Desktop.shown, Desktop()
     monkeypatch.setitem(sys.modules, "pyvda", SimpleNamespace(VirtualDesktop=Desktop))
-    monkeypatch.setattr(task_view, "_SWITCH_S", 0.1)
+    monkeypatch.setattr(task_view, "_TIMEOUT_S", 0.1)
     return Desktop
 
 

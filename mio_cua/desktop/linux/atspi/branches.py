@@ -1,4 +1,4 @@
-"""AT-SPI's roles and states in the scene's terms."""
+"""Maps AT-SPI's roles and states to the scene's."""
 
 from mio_cua.desktop.common.tree_shape import Branch
 from mio_cua.desktop.linux.atspi import constants as terms
@@ -14,9 +14,8 @@ def branch_of(raw: Raw) -> Branch:
 
 def element_of(raw: Raw) -> Element:
     role = _role(raw)
-    return Element(
-        str(raw.ref), role, raw.name, raw.box, raw.surface, None, raw.value, _states(raw, role), raw.labelled_by
-    )
+    states = _states(raw, role)
+    return Element(str(raw.ref), role, raw.name, raw.box, raw.surface, None, raw.value, states, raw.labelled_by)
 
 
 def _role(raw: Raw) -> Role:
@@ -27,14 +26,14 @@ def _role(raw: Raw) -> Role:
         if editable:
             return "textarea" if AtspiState.MULTI_LINE in states or role in ("document", "heading") else "field"
         return "display" if raw.number == terms.TEXT else "field"
-    if raw.number == terms.DIALOG and raw.place.parent and raw.place.parent.surface == raw.surface:
+    if raw.number == terms.DIALOG and raw.context.parent and raw.context.parent.surface == raw.surface:
         return "dialog"  # drawn in its window
     if raw.number == terms.PLAIN_LIST and not any(AtspiState.SELECTABLE in child.states for child in raw.children):
         return ""  # a bulleted list
     if role == "item" and not {AtspiState.SELECTABLE, AtspiState.FOCUSABLE} & states:
         return "" if raw.children else "text"
     if role == "menu" and not raw.name:
-        return ""  # the sheet that holds a menu's items
+        return ""  # the popup that holds a menu's items
     return role
 
 

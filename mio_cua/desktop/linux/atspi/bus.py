@@ -1,4 +1,4 @@
-"""Calls on the accessibility bus, from ordinary blocking code."""
+"""Makes calls on the accessibility bus from blocking code."""
 
 import asyncio
 import contextlib
@@ -12,11 +12,13 @@ from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
 from mio_cua.core.cancellation import CancelScope
+from mio_cua.desktop.linux.dbus_call import session_address
+from mio_cua.scene.geometry import Box
 
 T = TypeVar("T")
 _PROPERTIES = "org.freedesktop.DBus.Properties"
-_IN_FLIGHT = 96  # the bus limits how many replies a connection may await
-_ATSPI = "org.a11y.atspi."
+_MAX_IN_FLIGHT = 96  # the bus limits how many replies a connection may await
+_ATSPI, _A11Y = "org.a11y.atspi.", "org.a11y.Bus"
 
 
 class Ref(NamedTuple):
@@ -26,36 +28,33 @@ class Ref(NamedTuple):
     def __str__(self) -> str:
         return self.bus + self.path
 
+    @property
+    def is_null(self) -> bool:
+        return not self.bus or self.path.endswith("/null")
+
     @classmethod
     def parse(cls, text: str) -> "Ref":
         bus, slash, path = text.partition("/")
         return cls(bus, slash + path)
 
 
-class Unanswered(Exception):
-    """An error reply: the object has gone, or lacks the interface."""
+class ErrorReply(Exception):
+    """The object has gone, or lacks the interface."""
 
 
 class BusLost(Exception):
     """There is no accessibility bus."""
 
 
-_LAUNCHER = Ref("org.a11y.Bus", "/org/a11y/bus")
-
-
-def session_address(env: Mapping[str, str]) -> str:
-    return env.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={env.get('XDG_RUNTIME_DIR')}/bus"
-
-
 def _content(message: Message | None) -> Any:
     if message is None or message.message_type == MessageType.ERROR:
-        raise Unanswered
+        raise ErrorReply
     first = message.body[0] if message.body else None
     return first.value if isinstance(first, Variant) else first
 
 
 class _Reply:
-    """Costs the event loop nothing if it has come before it is awaited, as most of a tree's thousand replies have."""
+    """Needs no event loop turn if it has arrived before it is awaited, as most of a tree's replies have."""
 
     _answered = False
     _waker: asyncio.Future[None] | None = None
@@ -74,7 +73,8 @@ class _Reply:
 
 class Bus:
     def __init__(self, env: Mapping[str, str], scope: CancelScope) -> None:
-        self._env, self._scope = env, scope
+        self._env = env
+        self._scope = scope
         self._exits = contextlib.ExitStack()
         self._portal = self._exits.enter_context(start_blocking_portal())
         self._bus: MessageBus | None = None
@@ -82,17 +82,15 @@ class Bus:
         self._awaited: dict[int, _Reply] = {}
 
     def run(self, work: Callable[[], Awaitable[T]], timeout_s: float) -> T:
-        """Raises TimeoutError, BusLost or Unanswered."""
+        """Connect and run `work`. Raise TimeoutError, BusLost or ErrorReply."""
 
         async def connected() -> T:
             try:
                 if not (self._bus and self._bus.connected):
-                    address = self._env.get("AT_SPI_BUS_ADDRESS") or await self._ask_launcher(
-                        "org.a11y.Bus", "GetAddress"
-                    )
+                    address = self._env.get("AT_SPI_BUS_ADDRESS") or await self._ask_launcher(_A11Y, "GetAddress")
                     self._bus = await MessageBus(address).connect()
                     self._bus.add_message_handler(self._receive)
-                self._unsent.clear()  # what an earlier run gave up on
+                self._unsent.clear()  # left by an earlier run that timed out
                 self._awaited.clear()
                 return await work()
             except (OSError, EOFError, DBusFastError) as error:
@@ -104,21 +102,20 @@ class Bus:
         return bool(await self._ask_launcher(_PROPERTIES, "Get", "ss", "org.a11y.Status", "IsEnabled"))
 
     async def _ask_launcher(self, interface: str, member: str, signature: str = "", *body: Any) -> Any:
+        message = Message(_A11Y, "/org/a11y/bus", interface, member, signature=signature, body=list(body))
         session = await MessageBus(session_address(self._env)).connect()
         try:
-            return _content(
-                await session.call(Message(*_LAUNCHER, interface, member, signature=signature, body=list(body)))
-            )
-        except Unanswered as error:
+            return _content(await session.call(message))
+        except ErrorReply as error:
             raise BusLost from error
         finally:
             session.disconnect()
 
     def call(self, ref: Ref, method: str, signature: str = "", *body: Any) -> Awaitable[Any]:
-        """Asks at once. `method` is "Interface.Member"; a short interface name is one of AT-SPI's."""
+        """Send at once. `method` is "Interface.Member"; a short interface name is one of AT-SPI's."""
         interface, _, member = method.rpartition(".")
         reply = _Reply()
-        if not ref.bus or ref.path.endswith("/null"):
+        if ref.is_null:
             reply.answer(None)
         else:
             interface = interface if "." in interface else _ATSPI + interface
@@ -134,7 +131,7 @@ class Bus:
     def _send_more(self) -> None:
         if not self._bus:
             raise BusLost
-        while self._unsent and len(self._awaited) < _IN_FLIGHT:
+        while self._unsent and len(self._awaited) < _MAX_IN_FLIGHT:
             message, reply = self._unsent.popleft()
             # A failure to send ends the connection, and is reported by that.
             if (sent := self._bus.send(message)).done():
@@ -154,14 +151,22 @@ class Bus:
         self._exits.close()
 
 
-async def together(works: Iterable[Awaitable[T]]) -> list[T]:
-    """As asyncio.gather, without the task that a lone piece of work doesn't need."""
-    listed = list(works)
-    return list(await asyncio.gather(*listed)) if len(listed) > 1 else [await work for work in listed]
+async def together(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Work as asyncio.gather does, but create no task for a single call."""
+    listed = list(calls)
+    return list(await asyncio.gather(*listed)) if len(listed) > 1 else [await call for call in listed]
 
 
 async def optional(call: Awaitable[T], default: T) -> T:
     try:
         return await call
-    except Unanswered:
+    except ErrorReply:
         return default
+
+
+async def ref_or_null(call: Awaitable[Any]) -> Ref:
+    return Ref(*await optional(call, ("", "")))
+
+
+async def box_or_empty(call: Awaitable[Any]) -> Box:
+    return Box(*await optional(call, (0, 0, 0, 0)))

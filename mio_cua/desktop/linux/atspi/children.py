@@ -1,91 +1,94 @@
-"""Which children of an object to read, where there are too many to read them all."""
+"""Chooses which children to read, where there are too many."""
 
 import asyncio
+from dataclasses import dataclass
 
-from mio_cua.desktop.linux.atspi.bus import Bus, Ref, optional
-from mio_cua.desktop.linux.atspi.units import Units
+from mio_cua.desktop.linux.atspi.bus import Bus, Ref, box_or_empty, optional, ref_or_null
+from mio_cua.desktop.linux.atspi.constants import Units
 from mio_cua.scene.geometry import Box, Point
 
-MOST_CHILDREN = 1500
+MAX_CHILDREN = 1500
 SHEET_CELLS = 1 << 24  # a table with more is a spreadsheet, most of which is empty
-_ENDS = 16
-_NOBODY = ("", "")
+_MARGIN = 16  # children, at each end of the list and of the part in view
 
 
+@dataclass
 class Children:
-    """Of one object that fills `box`. `kind` is the coordinate type that its toolkit takes."""
+    """Lists the children of one object that fills `box`."""
 
-    def __init__(self, bus: Bus, parent: Ref, count: int, box: Box, units: Units, kind: int) -> None:
-        self._bus, self._parent, self._count, self._box, self._units, self._kind = bus, parent, count, box, units, kind
-        self.truncated = False
+    bus: Bus
+    parent: Ref
+    count: int
+    box: Box
+    units: Units
+    coord_type: int
+    truncated: bool = False
 
     async def in_view(self, managed: bool) -> list[Ref]:
-        """`managed` children are made on demand, as a table's are."""
-        if self._count > SHEET_CELLS and (cells := await self._filled_cells()) is not None:
+        """List the children in view. `managed` ones are made on demand, as a table's are."""
+        if self.count > SHEET_CELLS and (cells := await self._filled_cells()) is not None:
             return cells
-        first, last = (not managed and await self._span_by_place()) or await self._span_by_hits()
-        self.truncated = last - first >= MOST_CHILDREN
+        first, last = (not managed and await self._span_by_bisection()) or await self._span_by_hits()
+        self.truncated = last - first >= MAX_CHILDREN
         # Column headers come first, wherever the rows are scrolled to; a page puts its dialogs and bars last.
-        indexes = [*range(min(first, _ENDS)), *range(first, min(last + 1, first + MOST_CHILDREN))]
-        indexes += range(self._count - _ENDS * (not managed), self._count)
+        indexes = [*range(min(first, _MARGIN)), *range(first, min(last + 1, first + MAX_CHILDREN))]
+        indexes += () if managed else range(self.count - _MARGIN, self.count)
         return await asyncio.gather(*map(self._child, dict.fromkeys(indexes)))
 
     async def _child(self, index: int) -> Ref:
-        return Ref(*await optional(self._bus.call(self._parent, "Accessible.GetChildAtIndex", "i", index), _NOBODY))
+        return await ref_or_null(self.bus.call(self.parent, "Accessible.GetChildAtIndex", "i", index))
 
     async def _filled_cells(self) -> list[Ref] | None:
-        bus, box = self._bus, self._box.grown(-3, -3)
-        columns = await optional(bus.get(self._parent, "Table.NColumns"), 0)
+        bus, box = self.bus, self.box.grown(-3, -3)
+        columns = await optional(bus.get(self.parent, "Table.NColumns"), 0)
         first, last = await asyncio.gather(self._index_at(box.corner), self._index_at((box.right, box.bottom)))
         if columns < 256 or not 0 <= first <= last:
             return None
         (top, left), (bottom, right) = divmod(first, columns), divmod(last, columns)
         indexes = [row * columns + column for row in range(top, bottom + 1) for column in range(left, right + 1)]
-        self.truncated = len(indexes) > MOST_CHILDREN
-        asked = [bus.call(self._parent, "Accessible.GetChildAtIndex", "i", index) for index in indexes[:MOST_CHILDREN]]
-        cells = [Ref(*await optional(reply, _NOBODY)) for reply in asked]
+        self.truncated = len(indexes) > MAX_CHILDREN
+        asked = [bus.call(self.parent, "Accessible.GetChildAtIndex", "i", index) for index in indexes[:MAX_CHILDREN]]
+        cells = [await ref_or_null(reply) for reply in asked]
         lengths = [bus.get(cell, "Text.CharacterCount") for cell in cells]
         return [cell for cell, length in zip(cells, lengths, strict=True) if await optional(length, 0)]
 
-    async def _span_by_place(self) -> tuple[int, int] | None:
-        """The first and last child in view, by bisection, where the children run down a page."""
+    async def _span_by_bisection(self) -> tuple[int, int] | None:
+        """Find the first and last child in view, if the children run down a page."""
 
-        async def place(index: int) -> Box:
-            asked = self._bus.call(await self._child(index), "Component.GetExtents", "u", self._kind)
-            return self._units.to_screen(Box(*await optional(asked, (0, 0, 0, 0))))
+        async def box_at(index: int) -> Box:
+            asked = self.bus.call(await self._child(index), "Component.GetExtents", "u", self.coord_type)
+            return self.units.to_screen(await box_or_empty(asked))
 
         async def first_below(y: int) -> int:
-            low, high = 0, self._count
+            low, high = 0, self.count
             while low < high:
                 middle = (low + high) // 2
-                low, high = (low, middle) if (await place(middle)).center[1] > y else (middle + 1, high)
+                low, high = (low, middle) if (await box_at(middle)).center[1] > y else (middle + 1, high)
             return low
 
-        tops = [box.top for box in await asyncio.gather(*(place(self._count * n // 8) for n in range(1, 8)))]
+        tops = [box.top for box in await asyncio.gather(*(box_at(self.count * n // 8) for n in range(1, 8)))]
         if tops != sorted(set(tops)):
             return None
-        first, last = await asyncio.gather(first_below(self._box.top), first_below(self._box.bottom))
-        return max(0, first - _ENDS), min(self._count - 1, last + _ENDS)
+        first, last = await asyncio.gather(first_below(self.box.top), first_below(self.box.bottom))
+        return max(0, first - _MARGIN), min(self.count - 1, last + _MARGIN)
 
     async def _span_by_hits(self) -> tuple[int, int]:
-        box, count = self._box, self._count
+        box, count = self.box, self.count
         heights = [box.top + min(box.height - 2, 2 + n * box.height // 12) for n in range(13)]
         points = [(box.left + box.width * across // 16, y) for y in heights for across in (1, 8, 15)]
         indexes = [index for index in await asyncio.gather(*map(self._index_at, points)) if 0 <= index < count]
         if not indexes:
-            return 0, min(count, MOST_CHILDREN + 1) - 1
-        rows = [index for index in indexes if index >= _ENDS] or indexes
+            return 0, min(count, MAX_CHILDREN + 1) - 1
+        rows = [index for index in indexes if index >= _MARGIN] or indexes
         first, last = min(rows), max(rows)
-        slack = (last - first) // 5 + _ENDS
+        slack = (last - first) // 5 + _MARGIN
         return max(0, first - slack), min(count - 1, last + slack)
 
     async def _index_at(self, point: Point) -> int:
-        bus, (x, y) = self._bus, self._units.from_screen(*point)
-        asked = bus.call(self._parent, "Component.GetAccessibleAtPoint", "iiu", x, y, self._kind)
-        hit = Ref(*await optional(asked, _NOBODY))
+        bus, (x, y) = self.bus, self.units.from_screen(*point)
+        hit = await ref_or_null(bus.call(self.parent, "Component.GetAccessibleAtPoint", "iiu", x, y, self.coord_type))
         for _ in range(8):
-            above = Ref(*await optional(bus.get(hit, "Accessible.Parent"), _NOBODY))
-            if above == self._parent:
+            if (above := await ref_or_null(bus.get(hit, "Accessible.Parent"))) == self.parent:
                 return int(await optional(bus.call(hit, "Accessible.GetIndexInParent"), -1))
             hit = above
         return -1

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
+from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Role
 
 
@@ -43,6 +45,7 @@ VIEWPORT = 68
 SCROLL_BAR = 48
 SKIPPED = (SCROLL_BAR, 50, 59)  # and separator, tear-off
 LABELLED_BY = 2
+SCREEN, WINDOW = 0, 1
 
 _NUMBERS: dict[Role, tuple[int, ...]] = {
     "button": (43, 129),
@@ -79,21 +82,21 @@ ROLES = {number: role for role, numbers in _NUMBERS.items() for number in number
 
 @dataclass(frozen=True)
 class Quirks:
-    window_relative: bool = False  # boxes start at the window, not the screen
+    coord_type: int = SCREEN  # what its boxes are relative to
     shown_by: AtspiState = AtspiState.SHOWING
-    made_up_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
+    junk_names: bool = False  # a button labelled 7 is named "7 7", and a nameless widget after its class
     builds_on_demand: bool = False  # the tree stays empty until a client asks for attributes and relations
     bare_controls: bool = False  # a control, or a box that scrolls, may have neither a role nor a name
-    understates: bool = False  # a read-only field is not enabled, and a part of a date is not editable
+    omits_states: bool = False  # a read-only field is not enabled, and a part of a date is not editable
     counts_bytes: bool = False  # InsertText's length is in bytes
     hit_tests: bool = False  # in a page, it knows what is on top at a point
     guesses_hits: bool = False  # its first answer to a hit test is a guess
     always_completes: bool = False  # any field claims to complete, from the form history
 
-    def true_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
+    def corrected_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
         if self.always_completes:
             return states - {AtspiState.SUPPORTS_AUTOCOMPLETION}
-        if not self.understates or AtspiState.FOCUSABLE not in states:
+        if not self.omits_states or AtspiState.FOCUSABLE not in states:
             return states
         if AtspiState.READ_ONLY in states:
             return states | {AtspiState.ENABLED}
@@ -103,9 +106,36 @@ class Quirks:
 def quirks_of(toolkit: str, version: str) -> Quirks:
     toolkit = toolkit.lower()
     if toolkit == "gtk" and version.startswith("4"):
-        return Quirks(window_relative=True, shown_by=AtspiState.VISIBLE, made_up_names=True, counts_bytes=True)
+        return Quirks(coord_type=WINDOW, shown_by=AtspiState.VISIBLE, junk_names=True, counts_bytes=True)
     if toolkit == "chromium":
-        return Quirks(builds_on_demand=True, bare_controls=True, understates=True, hit_tests=True, guesses_hits=True)
+        return Quirks(builds_on_demand=True, bare_controls=True, omits_states=True, hit_tests=True, guesses_hits=True)
     if toolkit == "gecko":
         return Quirks(hit_tests=True, always_completes=True)
     return Quirks(counts_bytes=toolkit in ("gtk", "gail"))
+
+
+class Units(NamedTuple):
+    """Maps the boxes that an application reports to the screen. Parts of one window can differ."""
+
+    scale: float = 1
+    origin: Point = (0, 0)
+    y_offset: int = 0  # boxes are reported this much too high
+
+    def to_screen(self, box: Box) -> Box:
+        box = box.moved(0, self.y_offset) if self.y_offset else box
+        return (box if self.scale == 1 else Box(*(round(number * self.scale) for number in box))).moved(*self.origin)
+
+    def from_screen(self, x: int, y: int) -> Point:
+        return round((x - self.origin[0]) / self.scale), round((y - self.origin[1]) / self.scale) - self.y_offset
+
+    def inside(self, parent: Box, number: int, own: Box) -> "Units":
+        """Return the units of a child with this role and box."""
+        if self.scale != 1 and ROLES.get(number) == "document":
+            # A browser gives its own frame in logical pixels, and the page that fills it in physical ones.
+            frame = self.to_screen(parent)
+            return Units(1, frame.relative_to(own).corner) if abs(own.width - frame.width) < 4 else self
+        # An application that draws its own widgets may ignore GTK's menu bar above them, except for GTK's among them.
+        rise = parent.top - own.top
+        if rise and own.moved(0, rise) == parent and (number == ROOT_PANE or rise == -self.y_offset):
+            return self._replace(y_offset=self.y_offset + rise)
+        return self

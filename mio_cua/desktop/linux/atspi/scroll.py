@@ -1,41 +1,41 @@
-"""Scrolling through the tree, by the value of the scroll bar that belongs to an element."""
+"""Scrolls an element by setting the value of its scroll bar."""
 
 from dbus_fast import Variant
 
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.desktop.linux.atspi.bus import Bus, Ref, Unanswered, optional
+from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import SCROLL_BAR
 
 _LAST_CHILDREN = 4  # scroll bars come after the content, which may have any number of parts
-_MOST_ANCESTORS = 5
-_STEPS_A_NOTCH = 3
-_LEAST_STEP = 0.02  # of the range
+_MAX_ANCESTORS = 5
+_STEPS_PER_NOTCH = 3
+_MIN_STEP = 0.02  # of the range
 
 
 async def scroll(bus: Bus, holder: Ref, direction: Direction, notches: int) -> None:
-    for _ in range(_MOST_ANCESTORS):
-        if bar := await _bar_of(bus, holder, upright=direction in ("up", "down")):
+    for _ in range(_MAX_ANCESTORS):
+        if bar := await _bar_of(bus, holder, vertical=direction in ("up", "down")):
             break
         holder = Ref(*await bus.get(holder, "Accessible.Parent"))
     else:
-        raise Unanswered
+        raise ErrorReply
     if await optional(bus.get(bar, "Value.CurrentValue"), None) is None:  # GTK 4 keeps it on the bar's one child
         bar = await _only_child(bus, bar) or bar
     names = ("CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement")
-    now, least, most, step = [await bus.get(bar, f"Value.{name}") for name in names]
-    step = (step or (most - least) * _LEAST_STEP) * (1 if direction in ("down", "right") else -1)
-    wanted = Variant("d", min(most, max(least, now + step * notches * _STEPS_A_NOTCH)))
+    now, low, high, step = [await bus.get(bar, f"Value.{name}") for name in names]
+    step = (step or (high - low) * _MIN_STEP) * (1 if direction in ("down", "right") else -1)
+    wanted = Variant("d", min(high, max(low, now + step * notches * _STEPS_PER_NOTCH)))
     await bus.call(bar, "org.freedesktop.DBus.Properties.Set", "ssv", "org.a11y.atspi.Value", "CurrentValue", wanted)
 
 
-async def _bar_of(bus: Bus, holder: Ref, upright: bool) -> Ref | None:
+async def _bar_of(bus: Bus, holder: Ref, vertical: bool) -> Ref | None:
     count = await bus.get(holder, "Accessible.ChildCount")
     for index in range(max(0, count - _LAST_CHILDREN), count):
         child = Ref(*await bus.call(holder, "Accessible.GetChildAtIndex", "i", index))
         for bar in filter(None, (child, await _only_child(bus, child))):  # Qt wraps each in a filler
             if await optional(bus.call(bar, "Accessible.GetRole"), 0) == SCROLL_BAR:
                 _, _, width, height = await bus.call(bar, "Component.GetExtents", "u", 0)
-                if min(width, height) > 1 and (height > width) == upright:
+                if min(width, height) > 1 and (height > width) == vertical:
                     return bar
     return None
 

@@ -1,15 +1,14 @@
 """Reads, selects and replaces an object's text over AT-SPI."""
 
-import asyncio
 import re
 
 from mio_cua.desktop.common.tree_access import FieldState
-from mio_cua.desktop.linux.atspi.bus import Bus, Ref, Unanswered, optional, together
+from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, optional, together
 from mio_cua.desktop.linux.atspi.constants import BLOCKS, AtspiState, Quirks
 
-_EMBEDDED = "\ufffc"  # stands in a text for each object within it
+_EMBEDDED = "\ufffc"  # the placeholder for an object in a text
 _BREAK = "\0"
-_MOST_EMBEDDED = 600
+_MAX_EMBEDDED = 600
 
 
 async def _text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> str:
@@ -23,15 +22,15 @@ async def read_text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> s
 
 
 async def read_rich_text(bus: Bus, ref: Ref, limit: int) -> str:
-    """With the text of the objects in it, a line for each block. Raises Unanswered if there are too many."""
+    """Include embedded objects' text, a line for each block. Raise ErrorReply if there are too many."""
     count = 0
 
     async def whole(holder: Ref) -> str:
         nonlocal count
         first, *rest = (await _text(bus, holder, limit)).split(_EMBEDDED)
         count += len(rest)
-        if count > _MOST_EMBEDDED:
-            raise Unanswered
+        if count > _MAX_EMBEDDED:
+            raise ErrorReply
         inner = await together(embedded(holder, index) for index in range(len(rest)))
         return first + "".join(text + after for text, after in zip(inner, rest, strict=True))
 
@@ -40,8 +39,8 @@ async def read_rich_text(bus: Bus, ref: Ref, limit: int) -> str:
             link = Ref(*await bus.call(holder, "Hypertext.GetLink", "i", index))
             child = Ref(*await bus.call(link, "Hyperlink.GetObject", "i", 0))
             number, text = await bus.call(child, "Accessible.GetRole"), await whole(child)
-        except Unanswered:
-            if count > _MOST_EMBEDDED:
+        except ErrorReply:
+            if count > _MAX_EMBEDDED:
                 raise
             return ""  # a picture
         return _BREAK + text.removesuffix("\n") + _BREAK if number in BLOCKS else text
@@ -50,10 +49,8 @@ async def read_rich_text(bus: Bus, ref: Ref, limit: int) -> str:
 
 
 async def field_state(bus: Bus, ref: Ref) -> FieldState:
-    (low, _), length = await asyncio.gather(
-        bus.call(ref, "Accessible.GetState"), optional(bus.get(ref, "Text.CharacterCount"), None)
-    )
-    return FieldState(bool(low >> AtspiState.FOCUSED & 1), length)
+    state, length = bus.call(ref, "Accessible.GetState"), bus.get(ref, "Text.CharacterCount")
+    return FieldState(bool((await state)[0] >> AtspiState.FOCUSED & 1), await optional(length, None))
 
 
 async def select_text(bus: Bus, ref: Ref, whole: bool) -> bool:
@@ -61,25 +58,24 @@ async def select_text(bus: Bus, ref: Ref, whole: bool) -> bool:
     if await bus.call(ref, "Text.GetNSelections"):
         await bus.call(ref, "Text.RemoveSelection", "i", 0)
     await bus.call(ref, "Text.SetCaretOffset", "i", length)
-    selects = bool(whole and length)
-    if selects:
+    if selects := bool(whole and length):
         await bus.call(ref, "Text.AddSelection", "ii", 0, length)
     caret, count = await bus.get(ref, "Text.CaretOffset"), await bus.call(ref, "Text.GetNSelections")
     return bool(count == selects and caret in (length, 0 if selects else length))
 
 
 async def insert_text(bus: Bus, ref: Ref, offset: int, text: str, quirks: Quirks) -> bool:
-    length = len(text.encode()) if quirks.counts_bytes else _units(text)
+    length = len(text.encode()) if quirks.counts_bytes else _utf16_length(text)
     return bool(await bus.call(ref, "EditableText.InsertText", "isi", offset, text, length))
 
 
 async def replace_text(bus: Bus, ref: Ref, start: int, end: int, text: str, quirks: Quirks) -> bool:
-    """The caret keeps its place in the text around it."""
+    """Replace a range, keeping the caret's position in the text around it."""
     length, caret = await bus.get(ref, "Text.CharacterCount"), await bus.get(ref, "Text.CaretOffset")
     old = await _text(bus, ref, length)
     if _EMBEDDED in old:
         return False
-    size = len if length == len(old) else _units  # some toolkits count an emoji as two
+    size = len if length == len(old) else _utf16_length  # some toolkits count an emoji as two
     start, end = size(old[:start]), size(old[:end])
     # Inserted first, so that a refusal leaves the text whole, and the new text takes on the old one's formatting.
     if text and not await insert_text(bus, ref, end, text, quirks):
@@ -93,5 +89,5 @@ async def replace_text(bus: Bus, ref: Ref, start: int, end: int, text: str, quir
     return True
 
 
-def _units(text: str) -> int:
+def _utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2

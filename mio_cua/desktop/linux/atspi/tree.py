@@ -1,4 +1,4 @@
-"""The accessibility tree of a window, and actions on its elements, over AT-SPI."""
+"""Reads a window's accessibility tree and acts on its elements, over AT-SPI."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -13,22 +13,22 @@ from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, T
 from mio_cua.desktop.common.tree_shape import shape
 from mio_cua.desktop.linux.atspi import text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
-from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, Ref, Unanswered, optional
+from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import AtspiState, Quirks, quirks_of
 from mio_cua.desktop.linux.atspi.hit_test import hit_test
-from mio_cua.desktop.linux.atspi.patch import patched
 from mio_cua.desktop.linux.atspi.scroll import scroll
 from mio_cua.desktop.linux.atspi.walk import Raw, Walk
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import Window
+from mio_cua.scene.graph import Window, fast_replace
 
 T = TypeVar("T")
 _ROOT = "/org/a11y/atspi/accessible/root"
 _REGISTRY = Ref("org.a11y.atspi.Registry", _ROOT)
 _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _TIMEOUT_S = 2.5
-_MUCH = 100  # objects
-_ACTIVATING = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
+_MANY_OBJECTS = 100
+_ENABLE_COMMAND = "gsettings set org.gnome.desktop.interface toolkit-accessibility true"
+_CLICK_ACTIONS = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
 
 
 class Accessibility(TreeAccess):
@@ -44,8 +44,8 @@ class Accessibility(TreeAccess):
     def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
         async def patch() -> Tree:
             walked, self._walked = self._walked, []
-            walked = walked if all(walk.is_of(surfaces) for walk, _ in walked) else []
-            tops = await asyncio.gather(*(patched(walk, top, changed) for walk, top in walked))
+            walked = walked if all(walk.matches(surfaces) for walk, _ in walked) else []
+            tops = await asyncio.gather(*(_updated(walk, top, changed) for walk, top in walked))
             if not tops or not all(tops):
                 return await self._read(tuple(surfaces), False)
             self._walked = [(walk, top) for (walk, _), top in zip(walked, tops, strict=True) if top]
@@ -58,7 +58,7 @@ class Accessibility(TreeAccess):
             return self._bus.run(read, _TIMEOUT_S)
         except TimeoutError:
             return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
-        except (BusLost, Unanswered):
+        except (BusLost, ErrorReply):
             return Tree(problem=tr("there is no accessibility bus"))
 
     def problem(self) -> str:
@@ -66,12 +66,9 @@ class Accessibility(TreeAccess):
             enabled = self._bus.run(self._bus.is_enabled, _TIMEOUT_S)
         except (BusLost, TimeoutError):
             return tr("There is no accessibility bus. Install at-spi2-core and log in again.")
-        remedy = "gsettings set org.gnome.desktop.interface toolkit-accessibility true"
-        return (
-            ""
-            if enabled
-            else tr("Accessibility is off, so some applications give no tree. Run: {command}", command=remedy)
-        )
+        if enabled:
+            return ""
+        return tr("Accessibility is off, so some applications give no tree. Run: {command}", command=_ENABLE_COMMAND)
 
     async def _read(self, surfaces: tuple[Window, ...], out_of_view: bool) -> Tree:
         self._walked = self._walked if out_of_view else []
@@ -79,8 +76,7 @@ class Accessibility(TreeAccess):
         self._pids = {name: self._pids.get(name) or await self._pid(name) for name in names}
         walked = []
         for name in names:
-            own = tuple(surface for surface in surfaces if surface.pid == self._pids[name])
-            if not own:
+            if not (own := tuple(surface for surface in surfaces if surface.pid == self._pids[name])):
                 continue
             seen: set[Ref] = set()
             new_walk = partial(Walk, self._bus, await self._quirks_of(name), own, out_of_view, seen)
@@ -91,21 +87,17 @@ class Accessibility(TreeAccess):
         return _shaped(walked)
 
     async def _pid(self, name: str) -> int:
-        return int(
-            await optional(self._bus.call(_DBUS, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", name), -1)
-        )
+        reply = self._bus.call(_DBUS, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", name)
+        return int(await optional(reply, -1))
 
     async def _quirks_of(self, name: str) -> Quirks:
         if name not in self._quirks:
-            facts = [
-                optional(self._bus.get(Ref(name, _ROOT), f"Application.{fact}"), "")
-                for fact in ("ToolkitName", "Version")
-            ]
-            self._quirks[name] = quirks_of(*await asyncio.gather(*facts))
+            replies = [self._bus.get(Ref(name, _ROOT), f"Application.{key}") for key in ("ToolkitName", "Version")]
+            self._quirks[name] = quirks_of(*[await optional(reply, "") for reply in replies])
         return self._quirks[name]
 
     async def _pairs(self, app: Ref, surfaces: tuple[Window, ...], walk: Walk) -> list[tuple[Ref, Window]]:
-        """Each surface's top-level object, topmost surface first."""
+        """Match each surface with its top-level object, topmost first."""
 
         async def describe(top: Ref) -> tuple[Ref, str, Box] | None:
             low, _ = await self._bus.call(top, "Accessible.GetState")
@@ -114,12 +106,9 @@ class Accessibility(TreeAccess):
 
         tops = [Ref(*top) for top in await self._bus.call(app, "Accessible.GetChildren")]
         described = [top for top in await asyncio.gather(*(optional(describe(top), None) for top in tops)) if top]
-        scored = sorted(
-            ((_likeness(surface, name, box), top, surface) for top, name, box in described for surface in surfaces),
-            key=lambda score: -score[0],
-        )
+        scored = [(_likeness(surface, name, box), top, surface) for top, name, box in described for surface in surfaces]
         pairs: dict[Window, Ref] = {}
-        for likeness, top, surface in scored:
+        for likeness, top, surface in sorted(scored, key=lambda score: -score[0]):
             if likeness >= 0.7 and surface not in pairs and top not in pairs.values():
                 pairs[surface] = top
         return [(pairs[surface], surface) for surface in reversed(surfaces) if surface in pairs]
@@ -133,9 +122,9 @@ class Accessibility(TreeAccess):
         async def activate() -> None:
             count = await self._bus.get(target, "Action.NActions")
             names = [(await self._bus.call(target, "Action.GetName", "i", index)).lower() for index in range(count)]
-            index = next((names.index(name) for name in _ACTIVATING if name in names), None)
+            index = next((names.index(name) for name in _CLICK_ACTIONS if name in names), None)
             if index is None or not await self._bus.call(target, "Action.DoAction", "i", index):
-                raise Unanswered
+                raise ErrorReply
 
         self._act(activate)
 
@@ -149,7 +138,7 @@ class Accessibility(TreeAccess):
                 end = await self._bus.get(target, "Text.CharacterCount")
                 done = await text_access.insert_text(self._bus, target, end, text, await self._quirks_of(target.bus))
             if not done:
-                raise Unanswered
+                raise ErrorReply
 
         self._act(insert)
 
@@ -160,14 +149,12 @@ class Accessibility(TreeAccess):
         target = Ref.parse(ref)
         if not (quirks := self._quirks.get(target.bus, Quirks())).hit_tests:
             return None
-        known = {raw.ref: raw for _, top in self._walked for raw in (top, *top.all_below())}
-        if target not in known:
-            return None
-        return self._try(lambda: hit_test(self._bus, known, known[target], point, quirks.guesses_hits), None)
+        tops = [top for _, top in self._walked]
+        return self._try(lambda: hit_test(self._bus, tops, target, point, quirks.guesses_hits), None)
 
     def field_state(self, ref: str) -> FieldState | None:
         async def ask() -> FieldState:
-            # A browser puts its own dialog in the place of the whole window, and tells the page nothing.
+            # A browser's own dialog replaces the whole window, and the page is not told.
             tops = [walk.has_same_children(top) for walk, top in self._walked]
             asked = text_access.field_state(self._bus, Ref.parse(ref))
             state, unchanged = await asyncio.gather(asked, asyncio.gather(*tops))
@@ -183,16 +170,16 @@ class Accessibility(TreeAccess):
         quirks = self._quirks.get(target.bus, Quirks())
         return self._try(lambda: text_access.replace_text(self._bus, target, start, end, text, quirks), False)
 
-    def _try(self, work: Callable[[], Awaitable[T]], otherwise: T) -> T:
+    def _try(self, work: Callable[[], Awaitable[T]], default: T) -> T:
         try:
             return self._bus.run(work, _TIMEOUT_S)
-        except (BusLost, Unanswered, TimeoutError):
-            return otherwise
+        except (BusLost, ErrorReply, TimeoutError):
+            return default
 
     def _act(self, work: Callable[[], Awaitable[T]]) -> T:
         try:
             return self._bus.run(work, _TIMEOUT_S)
-        except (BusLost, Unanswered):
+        except (BusLost, ErrorReply):
             raise ActionError("The application doesn't offer this through its accessibility tree.") from None
         except TimeoutError:
             raise PartialInputError("The application didn't answer, so the outcome is unknown.") from None
@@ -205,15 +192,52 @@ def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
     elements = [element for _, top in walked for element in shape(branch_of(top))]
     truncated = any(walk.truncated for walk, _ in walked)
     problem = "" if elements else tr("this window has no accessibility tree")
-    much = sum(top.count_left_out() for _, top in walked) >= _MUCH
-    return Tree(elements, truncated, problem, much, any(top.hides_some() for _, top in walked))
+    much = sum(top.count_overflow() for _, top in walked) >= _MANY_OBJECTS
+    return Tree(elements, truncated, problem, much, any(top.has_overflow() for _, top in walked))
 
 
 def _likeness(surface: Window, name: str, box: Box) -> float:
-    """From 0 to 2: how well a top-level object's name and box fit a window."""
+    """Score from 0 to 2 how well a top-level object's name and box fit a window."""
     named = bool(name and surface.title) and (name in surface.title or surface.title in name)
-    fits = [
-        min(scaled.share_in(surface.box), surface.box.share_in(scaled))
-        for scaled in (Box(*(number * scale for number in box)) for scale in (1, 2, 3))
-    ]
-    return (1.0 if name == surface.title != "" else 0.7 * named) + max(fits)
+    scaled = [Box(*(number * scale for number in box)) for scale in (1, 2, 3)]
+    overlap = max(min(each.share_in(surface.box), surface.box.share_in(each)) for each in scaled)
+    if not named:
+        return overlap
+    return overlap + (1.0 if name == surface.title else 0.7)
+
+
+async def _updated(walk: Walk, top: Raw, changed: Sequence[Box]) -> Raw | None:
+    """Update a cached tree where the pixels changed. Return None if it must be read whole."""
+    stale: set[int] = set()
+    _mark_stale(top, [area.grown(4, 4) for area in changed], stale)
+    patch = await _patch(walk, top, stale)
+    # The focus may have gone to an object that shows no sign of it.
+    return patch if patch and _focused(patch) >= _focused(top) else None
+
+
+def _mark_stale(raw: Raw, changed: Sequence[Box], stale: set[int]) -> bool:
+    below = [_mark_stale(child, changed, stale) for child in raw.children]
+    if any(below) or AtspiState.FOCUSED in raw.states or not raw.in_view or any(map(raw.box.touches, changed)):
+        stale.add(id(raw))
+    return id(raw) in stale
+
+
+def _focused(raw: Raw) -> bool:
+    return AtspiState.FOCUSED in raw.states or any(map(_focused, raw.children))
+
+
+async def _patch(walk: Walk, raw: Raw, stale: set[int]) -> Raw | None:
+    """Return None if the object has moved or gone, which may have moved its neighbours too."""
+    try:
+        asked = [_patch(walk, child, stale) for child in raw.children if id(child) in stale]
+        own, same_children, answers = await asyncio.gather(
+            walk.refresh(raw), walk.has_same_children(raw), asyncio.gather(*asked)
+        )
+        if not own:
+            return None
+        if not same_children or not all(answers):
+            return await walk.reread(raw)
+    except ErrorReply:
+        return None
+    fresh = iter(answers)
+    return fast_replace(own, children=[next(fresh) if id(child) in stale else child for child in raw.children])

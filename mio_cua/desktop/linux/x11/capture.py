@@ -1,4 +1,4 @@
-"""A window's own pixels, from the off-screen copy that the Composite extension keeps."""
+"""Captures a window from the Composite extension's off-screen copy."""
 
 import contextlib
 from typing import Any
@@ -24,7 +24,8 @@ class CompositeCapture:
     def __init__(self, x: Connection, windows: Windows) -> None:
         if not x.display.has_extension("Composite") or x.display.screen().root_depth not in (24, 32):
             raise DesktopError("The display needs the Composite extension and 24-bit colour.", "Use --desktop virtual.")
-        self._x, self._windows = x, windows
+        self._x = x
+        self._windows = windows
         self._redirected: set[tuple[str, int]] = set()
 
     def of(self, window: Window) -> Frame:
@@ -45,17 +46,17 @@ class CompositeCapture:
         part = window.box.clip(outer).relative_to(outer).moved(border, border)
         if not part.area:
             raise WindowChanged
-        with contextlib.ExitStack() as frees:
-            frees.callback((shown := handle.composite_name_window_pixmap()).free)
-            shown.get_geometry()  # raises if the window has gone; the copy would fail without a word
-            frees.callback((still := handle.create_pixmap(part.width, part.height, geometry.depth)).free)
-            frees.callback((pen := still.create_gc(graphics_exposures=False)).free)
-            still.copy_area(pen, shown, *part, 0, 0)
-            return Frame(_pixels(still, part.width, part.height), window.box.clip(outer))
+        with contextlib.ExitStack() as exits:
+            exits.callback((shown := handle.composite_name_window_pixmap()).free)
+            shown.get_geometry()  # raises if the window has gone; the copy would fail silently
+            exits.callback((snapshot := handle.create_pixmap(part.width, part.height, geometry.depth)).free)
+            exits.callback((gc := snapshot.create_gc(graphics_exposures=False)).free)
+            snapshot.copy_area(gc, shown, *part, 0, 0)
+            return Frame(_pixels(snapshot, part.width, part.height), window.box.clip(outer))
 
 
 def _pixels(pixmap: Any, width: int, height: int) -> Image:
-    """In strips, since python-xlib's time for one reply grows with the square of its size."""
+    """Read in strips: python-xlib's time for a reply is quadratic in its size."""
     rows, image = max(1, _STRIP_BYTES // (4 * width)), np.empty((height, width, 3), np.uint8)
     for top in range(0, height, rows):
         strip = pixmap.get_image(0, top, width, min(rows, height - top), X.ZPixmap, _ALL_PLANES).data

@@ -35,7 +35,7 @@ def xid(window: Window) -> int:
 
 
 class Connection:
-    """For one thread at a time."""
+    """Serves one thread at a time."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
         if not env.get("DISPLAY"):
@@ -50,16 +50,12 @@ class Connection:
             ) from None
         # Windows vanish at any moment, so errors from requests that have no reply are expected.
         self.display.set_error_handler(lambda *_: None)
-        self._report_loss()
         self.root = self.display.screen().root
-
-    def _report_loss(self) -> None:
-        """python-xlib raises `socket_error` from every call once the server has gone."""
         protocol = self.display.display
         closed = protocol.close_internal
 
         def close_internal(whom: str) -> None:
-            closed(whom)
+            closed(whom)  # from now on, python-xlib raises `socket_error` from every call
             protocol.socket_error = DesktopError("The connection to the display was lost.")
 
         protocol.close_internal = close_internal
@@ -94,7 +90,7 @@ class Connection:
         return next(iter(self.numbers(window, "_NET_WM_PID")), 0)
 
     def focus_chain(self) -> tuple[int, ...]:
-        """The window that keys go to, and its ancestors."""
+        """Return the focused window and its ancestors."""
         focus = self.display.get_input_focus().focus
         if focus == X.PointerRoot:
             focus = self.root.query_pointer().child
@@ -110,10 +106,9 @@ class Connection:
 
     @cached_property
     def unmapped(self) -> Any:
-        """A window of our own that never shows."""
-        return self.root.create_window(
-            0, 0, 1, 1, 0, 0, X.InputOnly, override_redirect=True, event_mask=X.PropertyChangeMask
-        )
+        """Create a window of our own that never shows."""
+        mask = X.PropertyChangeMask
+        return self.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly, override_redirect=True, event_mask=mask)
 
     # The server says that another client has the grab before it says that our window can't have one.
     def keyboard_is_grabbed(self) -> bool:
@@ -123,7 +118,7 @@ class Connection:
         return bool(self.unmapped.grab_pointer(False, 0, *_ASYNC, X.NONE, X.NONE, X.CurrentTime) == X.AlreadyGrabbed)
 
     def time(self) -> int:
-        """The server's clock, by which applications tell a double click from two clicks."""
+        """Return the server's time, by which applications detect a double click."""
         return int(time.monotonic() * 1000 + self._clock_offset) & 0xFFFFFFFF
 
     @cached_property
@@ -131,10 +126,10 @@ class Connection:
         self.unmapped.change_property(Xatom.WM_NAME, Xatom.STRING, 8, b"")
         while (notice := self.display.next_event()).type != X.PropertyNotify:
             pass
-        return float(notice.time - time.monotonic() * 1000)  # a little behind: the server refuses a time to come
+        return float(notice.time - time.monotonic() * 1000)  # a little behind: the server refuses a future time
 
     def hear_raw(self, mask: int) -> None:
-        """XInput's raw events arrive whoever has the focus, and from version 2.2 also during a menu's grab."""
+        """Select raw events, which arrive whoever has the focus, and from XInput 2.2 during a grab too."""
         opcode = self.display.display.get_extension_major(xinput.extname)
         xinput.XIQueryVersion(display=self.display.display, opcode=opcode, major_version=2, minor_version=2)
         self.root.xinput_select_events([(xinput.AllMasterDevices, mask)])
@@ -146,7 +141,7 @@ class Connection:
 
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
-        """No other client is served meanwhile, so nothing can change between a check and the input after it."""
+        """Block other clients, so that nothing changes between a check and the input."""
         self.display.grab_server()
         try:
             yield

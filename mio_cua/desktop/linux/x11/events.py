@@ -1,4 +1,4 @@
-"""Pointer and key events sent straight to a window, which the real pointer and focus know nothing of."""
+"""Sends pointer and key events straight to a window, without the real pointer or focus."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from mio_cua.desktop.common.gestures import Button, Direction, Pointer
 from mio_cua.desktop.linux.x11.connection import Connection, xid
 from mio_cua.desktop.linux.x11.keyboard import KeyState, XKeyboard
 from mio_cua.desktop.linux.x11.pointer import BUTTONS, WHEEL
-from mio_cua.desktop.linux.x11.sent_events import send_event
+from mio_cua.desktop.linux.x11.sent_events import send_event, send_key
 from mio_cua.desktop.linux.x11.windows import Windows
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
@@ -40,13 +40,14 @@ class EventPointer(Pointer):
             raise ActionError("The window has closed.") from None
         if self._under != under:
             self.leave()
-        self._under, self._corner, self._point = under, (point[0] - inside.x, point[1] - inside.y), point
+        self._under = under
+        self._corner, self._point = (point[0] - inside.x, point[1] - inside.y), point
         self._cross(event.EnterNotify)
         self.move((point[0] - 1, point[1]))
         self.move(point)
 
     def drag(self, window: Window, path: Sequence[Point]) -> None:
-        """Drag-and-drop takes the real pointer, and drops on whatever window is on top: perhaps the person's."""
+        """Cancel on drag-and-drop: it takes the real pointer, and may drop on the person's window."""
 
         def check() -> None:
             # A button that the person holds is a grab too.
@@ -105,6 +106,6 @@ class EventKeyboard(XKeyboard):
             raise ActionError("The window has closed.")
         for kind, codes in ((event.KeyPress, keycodes), (event.KeyRelease, keycodes[::-1])):
             for code in codes:
-                send_event(self._x, kind, handle, window.box.corner, (0, 0), detail=code, state=mask, same_screen=1)
+                send_key(self._x, kind, window, code, mask)
                 mask ^= state.layout.mask([code])
         self._x.display.sync()

@@ -1,4 +1,4 @@
-"""Passive key grabs: finding those of other programs, which are global shortcuts, and delaying the person's keys."""
+"""Uses passive key grabs to find global shortcuts, and to delay the person's keys."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,11 +11,10 @@ from mio_cua.desktop.linux.x11.connection import Connection
 
 
 def is_grabbed(x: Connection, window_ids: Sequence[int], keycode: int, modifiers: int) -> bool:
-    """The server refuses a second grab of the same key. Core and XInput grabs don't conflict, so both are tried."""
+    """Try to grab the key, which fails if it is taken. Core and XInput grabs don't conflict, so try both."""
     with x.exclusive():  # no key must fall into our grabs
-        return any(_refuses_core(x, id_, keycode, modifiers) for id_ in window_ids) or any(
-            _refuses_xinput(x, id_, keycode, modifiers) for id_ in window_ids
-        )
+        probes = _refuses_core, _refuses_xinput
+        return any(refuses(x, id_, keycode, modifiers) for refuses in probes for id_ in window_ids)
 
 
 def _refuses_core(x: Connection, window_id: int, keycode: int, modifiers: int) -> bool:
@@ -28,10 +27,9 @@ def _refuses_core(x: Connection, window_id: int, keycode: int, modifiers: int) -
 
 def _refuses_xinput(x: Connection, window_id: int, keycode: int, modifiers: int) -> bool:
     window, devices, mode = x.window(window_id), xinput.AllMasterDevices, xinput.GrabModeAsync
+    mask = xinput.KeyPressMask
     try:
-        reply = window.xinput_grab_keycode(
-            devices, X.CurrentTime, keycode, mode, mode, False, xinput.KeyPressMask, [modifiers]
-        )
+        reply = window.xinput_grab_keycode(devices, X.CurrentTime, keycode, mode, mode, False, mask, [modifiers])
     except Xlib.error.XError:  # the window has closed
         return False
     window.xinput_ungrab_keycode(devices, keycode, [modifiers])
@@ -40,7 +38,7 @@ def _refuses_xinput(x: Connection, window_id: int, keycode: int, modifiers: int)
 
 @contextlib.contextmanager
 def delaying_keys(env: Mapping[str, str]) -> Iterator[Callable[[], bool]]:
-    """Meanwhile keys for the focused window wait in the server. Yields a function that tells whether one has come."""
+    """Hold the focused window's keys in the server. Yield a function that tells whether one has come."""
     with contextlib.closing(Connection(env)) as x:  # of its own, so that nothing else takes the events
         focused = [x.window(id_) for id_ in x.focus_chain()[:1]]
         for window in focused:

@@ -1,4 +1,4 @@
-"""Hears the stop key."""
+"""Listens for the stop key."""
 
 import contextlib
 import select
@@ -16,6 +16,7 @@ from mio_cua.desktop.linux.x11.connection import Connection
 from mio_cua.desktop.linux.x11.layout import keysym_of
 from mio_cua.desktop.protocols import unarmed
 
+_POLL_S, _JOIN_S = 0.05, 1.0
 _MASKS = {"ctrl": X.ControlMask, "cmd": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "win": X.Mod4Mask}
 
 
@@ -35,7 +36,7 @@ class KeyWatch:
         self._thread.start()
 
     def expect_own(self, keycode: int) -> None:
-        """Remote-desktop users' keys come through XTEST as ours do, so ours are told apart by counting."""
+        """Count a key as ours: a remote-desktop user's keys come through XTEST too."""
         if keycode in self._keycodes:
             self._ours.append(keycode)
 
@@ -44,10 +45,10 @@ class KeyWatch:
             while not self._closing:
                 for event in self._x.events():
                     if event.type == ge.GenericEventCode and event.evtype == xinput.RawKeyPress:
-                        self._heard(struct.unpack_from("=HII", event.data)[2])
-                select.select([self._x.display], [], [], 0.05)
+                        self._on_key(struct.unpack_from("=HII", event.data)[2])
+                select.select([self._x.display], [], [], _POLL_S)
 
-    def _heard(self, keycode: int) -> None:
+    def _on_key(self, keycode: int) -> None:
         if keycode not in self._keycodes:
             return
         if self._ours:
@@ -57,5 +58,5 @@ class KeyWatch:
 
     def close(self) -> None:
         self._closing = True
-        self._thread.join(1)
+        self._thread.join(_JOIN_S)
         self._x.close()

@@ -1,4 +1,4 @@
-"""Keys as keycodes, for either route. A character that the layout lacks borrows a keycode that has no symbol."""
+"""Turns keys into keycodes for both routes. A character that the layout lacks borrows an unused keycode."""
 
 import contextlib
 import functools
@@ -19,19 +19,19 @@ from mio_cua.desktop.common.gestures import CATCH_UP_S, Keyboard
 from mio_cua.desktop.linux.input_methods import InputMethod, find_input_method
 from mio_cua.desktop.linux.x11.bypass import Bypass
 from mio_cua.desktop.linux.x11.connection import Connection, xid
-from mio_cua.desktop.linux.x11.idle import Idle
 from mio_cua.desktop.linux.x11.key_grabs import delaying_keys
 from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
 from mio_cua.desktop.linux.x11.layout import Layout, Stroke, keysym_of, us_key
+from mio_cua.desktop.linux.x11.windows import Idle
 from mio_cua.desktop.linux.x11.xkb import Xkb, XkbKey
 from mio_cua.scene.graph import Window
 
-_IN_FLIGHT_S = 0.03
+_QUIET_S = 0.03  # with no activity, after which no key is still in flight
 
 
 @dataclass(frozen=True)
 class KeyState:
-    """What the application is to see with each key, whatever the person has locked."""
+    """Holds the state to send with each key, whatever the person has locked."""
 
     layout: Layout
     modifiers: int
@@ -40,7 +40,7 @@ class KeyState:
 
 
 def is_text(chord: Chord) -> bool:
-    """Whether the chord types, and is no shortcut."""
+    """Return whether the chord types text, and is no shortcut."""
     return set(chord.modifiers) <= {"shift"} and chord.key != "shift"
 
 
@@ -49,13 +49,13 @@ class XKeyboard(Keyboard):
 
     def __init__(self, setup: KeyboardSetup) -> None:
         super().__init__(setup.scope, setup.windows.idle.wait)
-        self._x, self._windows, self._watchdog = setup.x, setup.windows, setup.watchdog
         self._setup = setup
+        self._x = setup.x
         self._xkb = Xkb(setup.x)
-        self._idle_despite_stop = Idle(setup.x, CancelScope())
+        self._unstoppable_idle = Idle(setup.x, CancelScope())
 
-    def _get_ready(self, window: Window) -> None:
-        """Comes before a run of keys."""
+    def _prepare(self, window: Window) -> None:
+        """Prepare for a run of keys."""
 
     @abstractmethod
     def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None: ...
@@ -71,14 +71,14 @@ class XKeyboard(Keyboard):
 
     def press(self, window: Window, chord: Chord) -> None:
         with self._key_state(window, [chord.key], is_text(chord)) as state:
-            held = self._modifier_keys(state.layout, chord)
+            held = state.layout.modifier_keys(chord)
             state.before_key()
             with self._stroke(window, state, chord.key) as keycodes:
                 self._tap(window, list(dict.fromkeys(held + keycodes)), state)
 
     @contextlib.contextmanager
     def _stroke(self, window: Window, state: KeyState, key: str) -> Iterator[list[int]]:
-        """Yields the keycodes for one key. One that the layout lacks borrows its US place, which shortcuts go by."""
+        """Yield one key's keycodes. A key that the layout lacks borrows its US keycode, which shortcuts use."""
         layout = state.layout
         with contextlib.ExitStack() as exits:
             if keysym_of(key) in layout.strokes or not (found := us_key(key)) or found[0].keycode in layout.masks:
@@ -87,18 +87,8 @@ class XKeyboard(Keyboard):
             stroke, entry = found
             if self._keeps_lent_focus and xid(window) not in self._x.focus_chain():
                 exits.enter_context(delaying_keys(self._setup.env))  # the person's layout has a character there
-            exits.enter_context(self._lent(window, state, {stroke.keycode: entry}))
-            yield self._keycodes(layout, stroke)
-
-    def _keycodes(self, layout: Layout, stroke: Stroke) -> list[int]:
-        return [*self._modifier_keys(layout, Chord(("shift",) if stroke.shifted else (), "")), stroke.keycode]
-
-    @staticmethod
-    def _modifier_keys(layout: Layout, chord: Chord) -> list[int]:
-        keycodes = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
-        if len(keycodes) < len(chord.modifiers):
-            raise ActionError("This keyboard layout can't press {keys}.", keys=chord)
-        return keycodes
+            exits.enter_context(self._remapped(window, state, {stroke.keycode: entry}))
+            yield layout.keycodes(stroke)
 
     def _layout(self, keys: Sequence[str], as_text: bool = True) -> Layout:
         modifier_map = self._x.display.get_modifier_mapping()
@@ -106,15 +96,15 @@ class XKeyboard(Keyboard):
 
     @contextlib.contextmanager
     def _key_state(self, window: Window, keys: Sequence[str], as_text: bool) -> Iterator[KeyState]:
-        """Wraps a run of keys. Neither an input method nor another run's use of the keymap alters them meanwhile."""
-        self._get_ready(window)
+        """Protect a run of keys from the input method, and from other runs' keymap changes."""
+        self._prepare(window)
         # Input methods pass on Enter, Tab, the arrows and the like while nothing is being composed.
         exposed = any(key in ("space", "shift") or (len(key) == 1 and key not in "\n\t") for key in keys)
         method, layout = find_input_method(self._setup.env) if exposed else None, self._layout(keys, as_text)
         with_mod3 = bool(method and method.ignores_mod3_keys and layout.mod3_is_free)
         # A shortcut may move the focus, and then the first field's engine couldn't be switched on again.
         switches = bool(method and (as_text or not method.is_per_field) and method.may_alter_text(with_mod3))
-        borrows = layout.may_lend_writing_keys or any(not layout.has_for_good(key) for key in set(keys))
+        borrows = layout.may_lend_writing_keys or any(not layout.has_permanently(key) for key in set(keys))
         with contextlib.ExitStack() as exits:
             if switches or borrows:
                 exits.enter_context(self._setup.claims.holding("keymap", tr("the keyboard")))
@@ -128,7 +118,7 @@ class XKeyboard(Keyboard):
             yield KeyState(layout, X.Mod3Mask if with_mod3 else 0, bypass.before_key, drain)
 
     def _strokes(self, window: Window, state: KeyState, keysyms: Sequence[int]) -> Generator[list[int], None, None]:
-        """The keycodes to press for each keysym. Borrowed keys stay mapped until the generator moves past them."""
+        """Yield each keysym's keycodes. Borrowed ones stay mapped until the generator moves past them."""
         layout = state.layout
         slots = [Stroke(keycode, shifted) for shifted in (False, True) for keycode in layout.spare]
         position = 0
@@ -143,40 +133,41 @@ class XKeyboard(Keyboard):
                 end += 1
             if end == position:
                 raise ActionError("The keymap has no free keycode for a character that the layout lacks.")
-            with self._lent(window, state, _entries(borrowed)):
+            with self._remapped(window, state, _entries(borrowed)):
                 for keysym in keysyms[position:end]:
-                    yield self._keycodes(layout, layout.strokes.get(keysym) or borrowed[keysym])
+                    yield layout.keycodes(layout.strokes.get(keysym) or borrowed[keysym])
             position = end
 
     @contextlib.contextmanager
-    def _lent(self, window: Window, state: KeyState, lent: dict[int, XkbKey]) -> Iterator[None]:
+    def _remapped(self, window: Window, state: KeyState, lent: dict[int, XkbKey]) -> Iterator[None]:
         if not lent:
             yield
             return
         original = {keycode: state.layout.keymap[keycode] for keycode in range(min(lent), max(lent) + 1)}
         stored = [(code, key.types.hex(), *key[1:]) for code, key in original.items()]
-        with self._watchdog.if_we_die(give_back, stored, xid(window)):
+        with self._setup.watchdog.if_we_die(restore_keys, stored, xid(window)):
             _set_keys(self._x, self._xkb, original | lent, xid(window))
             try:
-                self._windows.idle.wait(window, CATCH_UP_S)
+                self._setup.windows.idle.wait(window, CATCH_UP_S)
                 yield
             finally:
                 # An application looks a key up when it handles it, so the map must outlast its queue.
-                told = window
+                notified = window
                 try:
                     state.drain()
                     # A key may have closed the window.
-                    told = next((other for other in self._windows.listing() if other.pid == window.pid), window)
+                    listed = self._setup.windows.listing()
+                    notified = next((other for other in listed if other.pid == window.pid), window)
                 finally:
-                    _set_keys(self._x, self._xkb, original, xid(told))
+                    _set_keys(self._x, self._xkb, original, xid(notified))
 
-    def _drain(self, window: Window, method: InputMethod | None, quiet_s: float = _IN_FLIGHT_S) -> None:
-        """Waits until the keys so far are handled, those on their way through an input method too."""
+    def _drain(self, window: Window, method: InputMethod | None, quiet_s: float = _QUIET_S) -> None:
+        """Wait until the keys so far are handled, also those inside an input method."""
 
         def is_quiet() -> bool:
-            self._idle_despite_stop.wait(window, CATCH_UP_S)
+            self._unstoppable_idle.wait(window, CATCH_UP_S)
             if method:
-                return method.rests_for(quiet_s)  # only now: the answer to a ping wakes it too
+                return method.stays_idle(quiet_s)  # only now: the answer to a ping wakes it too
             time.sleep(quiet_s)
             return True
 
@@ -184,21 +175,19 @@ class XKeyboard(Keyboard):
 
 
 def _entries(borrowed: dict[int, Stroke]) -> dict[int, XkbKey]:
-    symbols: dict[tuple[int, bool], int] = {stroke: keysym for keysym, stroke in borrowed.items()}
-    return {
-        code: XkbKey.of(symbols[code, False], symbols.get((code, True), symbols[code, False])) for code, _ in symbols
-    }
+    shifted = {stroke.keycode: keysym for keysym, stroke in borrowed.items() if stroke.shifted}
+    return {code: XkbKey.of(sym, shifted.get(code, sym)) for sym, (code, shift) in borrowed.items() if not shift}
 
 
 def _set_keys(x: Connection, xkb: Xkb, keys: dict[int, XkbKey], window_id: int) -> None:
-    """The window is also told in the core protocol's way, without which Chromium keeps its old keymap."""
+    """Set the keys and send a core MappingNotify, without which Chromium keeps its old keymap."""
     xkb.set_keys(keys)
     notice = event.MappingNotify(request=X.MappingKeyboard, first_keycode=min(keys), count=len(keys))
     x.window(window_id).send_event(notice)
     x.display.sync()
 
 
-def give_back(keys: Sequence[tuple[int, str, int, int, Sequence[int]]], window_id: int) -> None:
+def restore_keys(keys: Sequence[tuple[int, str, int, int, Sequence[int]]], window_id: int) -> None:
     x = Connection(os.environ)
     original = {code: XkbKey(bytes.fromhex(types), n, width, tuple(syms)) for code, types, n, width, syms in keys}
     _set_keys(x, Xkb(x), original, window_id)

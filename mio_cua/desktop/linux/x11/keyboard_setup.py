@@ -1,4 +1,4 @@
-"""What the keyboards of both routes work with."""
+"""Holds what the keyboards of both routes need."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

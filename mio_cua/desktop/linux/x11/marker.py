@@ -1,4 +1,4 @@
-"""The ring that shows where the agent acts. It takes no input, and capture reads other windows only."""
+"""Draws the ring where the agent acts. It takes no input, and is never captured."""
 
 import contextlib
 from collections.abc import Iterator

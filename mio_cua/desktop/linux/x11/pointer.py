@@ -1,4 +1,4 @@
-"""Real pointer input through XTEST."""
+"""Sends real pointer input through XTEST."""
 
 import contextlib
 import os
@@ -21,7 +21,9 @@ WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 class XTestPointer(RealPointer):
     def __init__(self, x: Connection, windows: Windows, scope: CancelScope, watchdog: CleanupWatchdog) -> None:
         super().__init__(scope, windows.idle.wait)
-        self._x, self._windows, self._watchdog = x, windows, watchdog
+        self._x = x
+        self._windows = windows
+        self._watchdog = watchdog
 
     def position(self) -> Point:
         state = self._x.root.query_pointer()

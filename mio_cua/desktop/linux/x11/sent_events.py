@@ -1,7 +1,5 @@
-"""Single events sent straight to a window."""
+"""Sends single events straight to a window."""
 
-import contextlib
-from collections.abc import Callable, Iterator
 from typing import Any
 
 from Xlib import X
@@ -15,9 +13,9 @@ NO_KEY = 8  # a keycode that no layout gives a symbol
 
 
 def send_event(x: Connection, kind: Any, receiver: Any, point: Point, local: Point, **fields: int) -> None:
-    """With no event mask, an event goes to the client that made the window, whatever it has selected."""
-    place = {"root_x": point[0], "root_y": point[1], "event_x": local[0], "event_y": local[1]}
-    receiver.send_event(kind(time=x.time(), root=x.root, window=receiver, child=X.NONE, **place, **fields))
+    """Send with no event mask, so the window's client gets it whatever it has selected."""
+    position = {"root_x": point[0], "root_y": point[1], "event_x": local[0], "event_y": local[1]}
+    receiver.send_event(kind(time=x.time(), root=x.root, window=receiver, child=X.NONE, **position, **fields))
 
 
 def tell_focus(x: Connection, window: Window, has_it: bool) -> None:
@@ -27,18 +25,5 @@ def tell_focus(x: Connection, window: Window, has_it: bool) -> None:
     x.display.sync()
 
 
-@contextlib.contextmanager
-def input_method_on(x: Connection, window: Window, drain: Callable[[], None], has_lent_focus: bool) -> Iterator[None]:
-    """Meanwhile the input method serves this window: it turns to the field that it last got a key from."""
-    lends = not has_lent_focus and xid(window) not in x.focus_chain()
-    if lends:
-        tell_focus(x, window, True)
-    handle = x.window(xid(window))
-    send_event(x, event.KeyRelease, handle, window.box.corner, (0, 0), detail=NO_KEY, state=0, same_screen=1)
-    x.display.sync()
-    drain()
-    try:
-        yield
-    finally:
-        if lends:
-            tell_focus(x, window, False)
+def send_key(x: Connection, kind: Any, window: Window, keycode: int, state: int) -> None:
+    send_event(x, kind, x.window(xid(window)), window.box.corner, (0, 0), detail=keycode, state=state, same_screen=1)

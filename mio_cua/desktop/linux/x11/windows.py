@@ -1,24 +1,83 @@
-"""Listing, raising and closing windows, by EWMH where a window manager runs."""
+"""Lists, pings, raises and closes windows, by EWMH where a window manager runs."""
 
 import contextlib
+import itertools
 from typing import Any, Literal
 
+import psutil
 import Xlib.error
 from Xlib import X
 from Xlib.protocol import request
 
 from mio_cua.core.cancellation import CancelScope
+from mio_cua.desktop.common.gestures import patient_once
+from mio_cua.desktop.common.processes import is_suspended
 from mio_cua.desktop.linux.x11.connection import FROM_PAGER, Connection, xid
-from mio_cua.desktop.linux.x11.idle import Idle
 from mio_cua.desktop.protocols import Monitor
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window, fast_replace
 
+_PING_POLL_S, _STATUS_POLL_S = 0.002, 0.004
+_SLEEP_TIMEOUT_S, _SLEEP_TIMEOUT_AFTER_PING_S = 1.0, 0.5
 _TYPE = "_NET_WM_WINDOW_TYPE_"
 _NOT_APPLICATIONS = ("DESKTOP", "DOCK", "SPLASH", "DND", "NOTIFICATION")
-_SMALLEST = 4
-_SMALLEST_HIDDEN, _EMPTY_GTK = 60, (200, 200)  # toolkits keep such windows for their own use
+_MIN_SIZE = 4
+_MIN_HIDDEN_SIZE, _EMPTY_GTK = 60, (200, 200)  # toolkits keep such windows for their own use
 _ALL_WORKSPACES = 0xFFFFFFFF
+
+
+class Idle:
+    """Waits until an application has handled its input."""
+
+    def __init__(self, x: Connection, scope: CancelScope) -> None:
+        self._x = x
+        self._scope = scope
+        self._pings = itertools.count(1)
+        self.wait = patient_once(self._wait)
+
+    def answers(self, window: Window, timeout_s: float) -> bool:
+        """Ping the application, which answers only after it has handled earlier events."""
+        x, handle = self._x, self._x.window(xid(window))
+        ping, serial = x.atom("_NET_WM_PING"), next(self._pings)
+
+        def answered() -> bool:
+            replies = [list(e.data[1][:3]) for e in x.events() if e.type == X.ClientMessage and e.data[0] == 32]
+            return [ping, serial, handle.id] in replies or not self._takes_pings(window)
+
+        if not self._takes_pings(window):
+            return not is_suspended(window.pid)
+        x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
+        x.tell(handle, handle, "WM_PROTOCOLS", ping, serial, handle.id)
+        try:
+            with self._scope.undisturbed():  # a listing would drop the answer
+                return self._scope.until(answered, timeout_s, _PING_POLL_S)
+        finally:
+            x.root.change_attributes(event_mask=0)
+
+    def _takes_pings(self, window: Window) -> bool:
+        try:
+            return self._x.atom("_NET_WM_PING") in self._x.numbers(self._x.window(xid(window)), "WM_PROTOCOLS")
+        except Xlib.error.XError:
+            return False
+
+    def _wait(self, window: Window, timeout_s: float) -> bool:
+        if not self.answers(window, timeout_s):
+            return False
+        limit_s = _SLEEP_TIMEOUT_AFTER_PING_S if self._takes_pings(window) else _SLEEP_TIMEOUT_S
+        return self._falls_asleep(window.pid, min(timeout_s, limit_s))
+
+    def _falls_asleep(self, pid: int, timeout_s: float) -> bool:
+        """Wait until the process sleeps at three polls in a row. Fail only if it is stopped: it may animate."""
+        states: tuple[str, ...] = ()
+
+        def asleep() -> bool:
+            nonlocal states
+            states = (*states[-2:], psutil.Process(pid).status())
+            return len(states) == 3 and not {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP} & set(states)
+
+        with contextlib.suppress(psutil.Error):
+            self._scope.until(asleep, timeout_s, _STATUS_POLL_S)
+        return psutil.STATUS_STOPPED not in states
 
 
 class Windows:
@@ -28,8 +87,7 @@ class Windows:
 
     def listing(self) -> list[Window]:
         x = self._x
-        for _ in x.events():  # nothing waits for them, and they would pile up
-            pass
+        list(x.events())  # discard them: nothing waits for them, and they would pile up
         tops = x.root.query_tree().children
         asked = [request.GetWindowAttributes(display=x.display.display, defer=True, window=top) for top in tops]
         managed: list[Any] = []
@@ -54,13 +112,13 @@ class Windows:
             with contextlib.suppress(Xlib.error.XError):
                 if x.numbers(top, "WM_PROTOCOLS") and not top.get_attributes().override_redirect:
                     window = self._describe(top, False, ())
-                    put_away = window and window.minimized and window.kind == "window" and window.title
-                    if window and put_away and min(size := window.box[2:]) >= _SMALLEST_HIDDEN and size != _EMPTY_GTK:
+                    hidden = window and window.minimized and window.kind == "window" and window.title
+                    if window and hidden and min(size := window.box[2:]) >= _MIN_HIDDEN_SIZE and size != _EMPTY_GTK:
                         by_process[window.pid] = fast_replace(window, hidden=True)
         return list(by_process.values())
 
     def _has_manager(self) -> bool:
-        """A manager that has ended leaves its mark on the root, but its own window goes."""
+        """Check the manager's own window: its mark stays on the root after it exits."""
         marked = self._x.numbers(self._x.root, "_NET_SUPPORTING_WM_CHECK")
         try:
             return bool(marked) and self._x.numbers(self._x.window(marked[0]), "_NET_SUPPORTING_WM_CHECK") == marked
@@ -73,7 +131,7 @@ class Windows:
         box = self.outer_box(window)
         left, right, top, bottom = [*x.numbers(window, "_GTK_FRAME_EXTENTS"), 0, 0, 0, 0][:4]  # a drawn shadow
         box = Box.from_edges(box.left + left, box.top + top, box.right - right, box.bottom - bottom)
-        if any(x.atom(_TYPE + name) in types for name in _NOT_APPLICATIONS) or min(box.width, box.height) < _SMALLEST:
+        if any(x.atom(_TYPE + name) in types for name in _NOT_APPLICATIONS) or min(box.width, box.height) < _MIN_SIZE:
             return None
         owner = next((id_ for id_ in x.numbers(window, "WM_TRANSIENT_FOR") if id_ not in (0, x.root.id)), None)
         kind: Literal["window", "dialog", "popup", "tooltip"] = "window"
@@ -108,21 +166,19 @@ class Windows:
     def monitors(self) -> list[Monitor]:
         x = self._x
         size = x.root.get_geometry()
-        found = x.root.xrandr_get_monitors().monitors if hasattr(x.root, "xrandr_get_monitors") else []
-        return [
-            Monitor(
-                x.display.get_atom_name(m.name), Box(m.x, m.y, m.width_in_pixels, m.height_in_pixels), bool(m.primary)
-            )
-            for m in found
-        ] or [Monitor("screen", Box(0, 0, size.width, size.height), True)]
+        found = []
+        for each in x.root.xrandr_get_monitors().monitors if hasattr(x.root, "xrandr_get_monitors") else []:
+            box = Box(each.x, each.y, each.width_in_pixels, each.height_in_pixels)
+            found.append(Monitor(x.display.get_atom_name(each.name), box, bool(each.primary)))
+        return found or [Monitor("screen", Box(0, 0, size.width, size.height), True)]
 
     def activate(self, window: Window) -> None:
         x, handle = self._x, self._x.window(xid(window))
         if self._has_manager():
             with contextlib.suppress(Xlib.error.XError):
                 for workspace in set(x.numbers(handle, "_NET_WM_DESKTOP")) - {_ALL_WORKSPACES}:
-                    self._x.tell(x.root, x.root, "_NET_CURRENT_DESKTOP", workspace)
-            self._x.tell(x.root, handle, "_NET_ACTIVE_WINDOW", FROM_PAGER)
+                    x.tell(x.root, x.root, "_NET_CURRENT_DESKTOP", workspace)
+            x.tell(x.root, handle, "_NET_ACTIVE_WINDOW", FROM_PAGER)
         else:
             handle.configure(stack_mode=X.Above)
             handle.set_input_focus(X.RevertToParent, X.CurrentTime)

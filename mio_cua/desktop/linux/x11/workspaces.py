@@ -1,4 +1,4 @@
-"""Workspaces by EWMH."""
+"""Switches workspaces by EWMH."""
 
 import contextlib
 from collections.abc import Iterator
@@ -8,13 +8,15 @@ from mio_cua.core.errors import ActionError, DesktopError
 from mio_cua.desktop.common.workspaces import Workspaces
 from mio_cua.desktop.linux.x11.connection import Connection
 
-_SWITCH_S = 2.0
+_TIMEOUT_S = 2.0
 
 
 class EwmhWorkspaces(Workspaces):
     def __init__(self, x: Connection, scope: CancelScope) -> None:
         super().__init__()
-        self._x, self._scope, self._added = x, scope, 0
+        self._x = x
+        self._scope = scope
+        self._added = 0
 
     def place(self) -> tuple[int, int]:
         current, count = (self._x.numbers(self._x.root, n) for n in ("_NET_CURRENT_DESKTOP", "_NET_NUMBER_OF_DESKTOPS"))
@@ -37,7 +39,7 @@ class EwmhWorkspaces(Workspaces):
         theirs, count = self.place()
         self._ask("_NET_NUMBER_OF_DESKTOPS", count + 1)
         try:
-            if not self._scope.until(lambda: self.place()[1] > count, _SWITCH_S):
+            if not self._scope.until(lambda: self.place()[1] > count, _TIMEOUT_S):
                 raise ActionError("The window manager didn't add a desktop.")
             self._added = count + 1
             yield

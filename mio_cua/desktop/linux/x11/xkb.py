@@ -15,17 +15,17 @@ _TWO_LEVEL = 1
 _HEADER = rq.Struct(rq.Card8("opcode"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
 
 
-class _Ask(rq.ReplyRequest):  # type: ignore[misc]
+class _Query(rq.ReplyRequest):  # type: ignore[misc]
     _request = _HEADER
     _reply = rq.Struct(rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Binary("data"))
 
 
-class _Tell(rq.Request):  # type: ignore[misc]
+class _Command(rq.Request):  # type: ignore[misc]
     _request = _HEADER
 
 
 class XkbKey(NamedTuple):
-    """One keycode's entry: its type in each group, and `width` keysyms for each group."""
+    """Holds a keycode's type in each group, and `width` keysyms for each group."""
 
     types: bytes
     groups: int
@@ -41,7 +41,7 @@ class XkbKey(NamedTuple):
         return self.groups & 0x0F
 
     def levels(self, group: int) -> tuple[int, ...]:
-        """Returns the keysyms in this group. A key with fewer groups wraps around."""
+        """Return the keysyms in this group. A key with fewer groups wraps around."""
         start = group % max(1, self.group_count) * self.width
         return self.keysyms[start : start + self.width]
 
@@ -50,22 +50,22 @@ class Xkb:
     def __init__(self, x: Connection) -> None:
         self._x = x
         self._opcode = x.display.query_extension("XKEYBOARD").major_opcode
-        self._send(_Ask, _USE_EXTENSION, "HH", 1, 0)
+        self._send(_Query, _USE_EXTENSION, "HH", 1, 0)
 
     def _send(self, kind: Any, minor: int, layout: str, *values: int | bytes) -> Any:
         body = struct.pack("=" + layout, *values)
         return kind(display=self._x.display.display, opcode=self._opcode, minor=minor, body=body)
 
     def locks(self) -> tuple[int, int]:
-        """The locked modifiers and the locked group."""
-        state = self._send(_Ask, _GET_STATE, "H2x", _CORE_KEYBOARD).data
+        """Return the locked modifiers and group."""
+        state = self._send(_Query, _GET_STATE, "H2x", _CORE_KEYBOARD).data
         return state[3], state[5]
 
     def set_locks(self, modifiers: int, group: int) -> None:
-        self._send(_Tell, _LATCH_LOCK_STATE, "HBBBB6x", _CORE_KEYBOARD, 0xFF, modifiers, True, group)
+        self._send(_Command, _LATCH_LOCK_STATE, "HBBBB6x", _CORE_KEYBOARD, 0xFF, modifiers, True, group)
 
     def keymap(self) -> dict[int, XkbKey]:
-        data = self._send(_Ask, _GET_MAP, "HH20x", _CORE_KEYBOARD, _KEY_SYMS).data
+        data = self._send(_Query, _GET_MAP, "HH20x", _CORE_KEYBOARD, _KEY_SYMS).data
         first, _, count = struct.unpack_from("=BHB", data, 9)
         keys, offset = {}, 32
         for keycode in range(first, first + count):
@@ -75,7 +75,7 @@ class Xkb:
         return keys
 
     def set_keys(self, keys: Mapping[int, XkbKey]) -> None:
-        """Sets an unbroken range of keycodes in one request, since each one makes every client reload the map."""
+        """Set a contiguous range of keycodes in one request: each request makes every client reload the map."""
         entries = b"".join(
             struct.pack(f"=4sBBH{len(key.keysyms)}I", key.types, key.groups, key.width, len(key.keysyms), *key.keysyms)
             for _, key in sorted(keys.items())
@@ -83,4 +83,4 @@ class Xkb:
         info = self._x.display.display.info
         head = (_CORE_KEYBOARD, _KEY_SYMS, 0, info.min_keycode, info.max_keycode)
         total = sum(len(key.keysyms) for key in keys.values())
-        self._send(_Tell, _SET_MAP, f"HHHBB2xBBH18x{len(entries)}s", *head, min(keys), len(keys), total, entries)
+        self._send(_Command, _SET_MAP, f"HHHBB2xBBH18x{len(entries)}s", *head, min(keys), len(keys), total, entries)

@@ -1,4 +1,4 @@
-"""Real key input through XTEST."""
+"""Sends real key input through XTEST."""
 
 import contextlib
 import os
@@ -18,7 +18,7 @@ from mio_cua.desktop.linux.x11.sent_events import NO_KEY
 from mio_cua.scene.graph import Window
 
 _NUM_LOCK = X.Mod2Mask
-_SWITCHER_S = 0.5
+_SWITCHER_TIMEOUT_S = 0.5
 
 
 class XTestKeyboard(XKeyboard):
@@ -28,36 +28,36 @@ class XTestKeyboard(XKeyboard):
         self._sending = sending
         self._down: list[str] = []
 
-    def _get_ready(self, window: Window) -> None:
+    def _prepare(self, window: Window) -> None:
         # Another application's open menu gets the keys, whoever has the focus.
-        popups = {other.pid for other in self._windows.listing() if other.kind == "popup"}
+        popups = {other.pid for other in self._setup.windows.listing() if other.kind == "popup"}
         if popups and window.pid not in popups and self._x.keyboard_is_grabbed() and not self._down:
             raise ActionError("Another window has the keyboard focus.")
         # Each keyboard may have its own layout, and the server shows that of the one used last.
         _release(self._x, [NO_KEY])
 
     def is_grabbed(self, chord: Chord) -> bool:
-        """Whether a program has made the chord a global shortcut."""
+        """Return whether the chord is a global shortcut."""
         is_character = len(chord.key) == 1 and not chord.modifiers
         return not is_character and bool(self._grabbed_keys(self._layout([chord.key]), chord, [self._x.root.id]))
 
     def _grabbed_keys(self, layout: Layout, chord: Chord, window_ids: Sequence[int]) -> list[int]:
-        """Returns the chord's keycodes, if they are grabbed on one of the windows."""
+        """Return the chord's keycodes, if they are grabbed on one of the windows."""
         held = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
         if (stroke := layout.strokes.get(keysym_of(chord.key))) and len(held) == len(chord.modifiers):
-            for keycodes in dict.fromkeys([(*held, *self._keycodes(layout, stroke)), (*held, stroke.keycode)]):
+            for keycodes in dict.fromkeys([(*held, *layout.keycodes(stroke)), (*held, stroke.keycode)]):
                 if is_grabbed(self._x, window_ids, stroke.keycode, layout.mask(keycodes[:-1])):
                     return list(dict.fromkeys(keycodes))
         return []
 
     def _system_keys(self, window: Window, chord: Chord) -> list[int]:
-        """Returns the keycodes of a chord that is for the system, and none for one that is for the application."""
+        """Return the keycodes of a system chord, or none for an application's."""
         if not (chord.key in LOCK_KEYS or is_system_chord(chord) or self.is_grabbed(chord)):
             return []
-        self._get_ready(window)
+        self._prepare(window)
         layout = self._layout([chord.key])
         if chord.key in (*LOCK_KEYS, *MODIFIERS):  # the server acts on these itself, or desktops listen for them
-            return [*self._modifier_keys(layout, chord), *self._keys_of(layout, chord.key)]
+            return [*layout.modifier_keys(chord), *self._keys_of(layout, chord.key)]
         if keycodes := self._grabbed_keys(layout, chord, [self._x.root.id, *self._x.focus_chain()]):
             return keycodes
         raise ActionError(
@@ -68,10 +68,10 @@ class XTestKeyboard(XKeyboard):
 
     def _keys_of(self, layout: Layout, key: str) -> list[int]:
         if key in MODIFIERS:
-            return self._modifier_keys(layout, Chord((key,), key))
+            return layout.modifier_keys(Chord((key,), key))
         if not (stroke := layout.strokes.get(keysym_of(key))):
             raise ActionError("This keyboard layout can't press {keys}.", keys=key)
-        return self._keycodes(layout, stroke)
+        return layout.keycodes(stroke)
 
     def press(self, window: Window, chord: Chord) -> None:
         if not (keycodes := self._system_keys(window, chord)):
@@ -79,29 +79,29 @@ class XTestKeyboard(XKeyboard):
             return
         self._scope.check()
         *modifiers, key = keycodes
-        with self._watchdog.if_we_die(release, modifiers):
-            with self._exactly(window, None):
+        with self._setup.watchdog.if_we_die(release, modifiers):
+            with self._with_locks(window, None):
                 self._press(keycodes)
                 _release(self._x, [key])
             try:
                 if modifiers:  # a window switcher must have the keyboard before it can hear them go up
-                    self._scope.until(self._x.keyboard_is_grabbed, _SWITCHER_S)
+                    self._scope.until(self._x.keyboard_is_grabbed, _SWITCHER_TIMEOUT_S)
             finally:
                 _release(self._x, modifiers)
                 self._x.display.sync()
 
     def _tap(self, window: Window, keycodes: Sequence[int], state: KeyState) -> None:
-        """The presses and the releases leave in one write, so no end of ours can come between them."""
+        """Send presses and releases in one write, so that a kill can't leave a key down."""
         self._scope.check()
         # Pressed together, such modifiers would change the layout and not count. Locked, they only count.
         toggles = [code for code in keycodes[:-1] if len(keycodes) > 2 and state.layout.switches_group(code)]
-        with self._exactly(window, state, toggles):
+        with self._with_locks(window, state, toggles):
             self._press(pressed := [keycode for keycode in keycodes if keycode not in toggles])
             _release(self._x, pressed)
 
     @contextlib.contextmanager
-    def _exactly(self, window: Window, state: KeyState | None, locked_keys: Sequence[int] = ()) -> Iterator[None]:
-        """Sets the locks and the layout for one key, and back, before any other client is served.
+    def _with_locks(self, window: Window, state: KeyState | None, locked_keys: Sequence[int] = ()) -> Iterator[None]:
+        """Set the locks and the layout for one key, and back, before any other client is served.
 
         So the person never has them changed, and a desktop that enforces its own layout can't interfere.
         """
@@ -124,13 +124,13 @@ class XTestKeyboard(XKeyboard):
         with contextlib.ExitStack() as releases:
             with contextlib.ExitStack() as pressing:
                 keycodes, state = self._keys_to_hold(window, key, pressing)
-                if state and key not in MODIFIERS and not state.layout.has_for_good(key):
+                if state and key not in MODIFIERS and not state.layout.has_permanently(key):
                     releases.push(pressing.pop_all())  # a borrowed keycode must outlast the press
-                releases.enter_context(self._watchdog.if_we_die(release, keycodes))
-                with self._exactly(window, state):
+                releases.enter_context(self._setup.watchdog.if_we_die(release, keycodes))
+                with self._with_locks(window, state):
                     self._press(keycodes)
                     self._down.append(key)
-                    releases.callback(self._let_go, key, keycodes)
+                    releases.callback(self._release_held, key, keycodes)
             yield
 
     def _keys_to_hold(self, window: Window, key: str, exits: contextlib.ExitStack) -> tuple[list[int], KeyState | None]:
@@ -143,7 +143,7 @@ class XTestKeyboard(XKeyboard):
             return self._keys_of(state.layout, key), state
         return exits.enter_context(self._stroke(window, state, key)), state
 
-    def _let_go(self, key: str, keycodes: Sequence[int]) -> None:
+    def _release_held(self, key: str, keycodes: Sequence[int]) -> None:
         self._down.remove(key)
         _release(self._x, keycodes)
         self._x.display.sync()

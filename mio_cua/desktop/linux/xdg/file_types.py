@@ -1,4 +1,4 @@
-"""File types, from freedesktop.org's shared MIME database, which is the one that desktop entries refer to."""
+"""Finds file types in the shared MIME database, which desktop entries refer to."""
 
 import contextlib
 import fnmatch
@@ -15,7 +15,7 @@ class FileTypes:
         self._folders = data_folders
 
     def of(self, path: Path) -> list[str]:
-        """Returns the type that the file's name gives, if any, and then the type that its content gives."""
+        """Return the type that the file's name gives, if any, and then the type that its content gives."""
         if path.is_dir():
             return ["inode/directory"]
         matches = [
@@ -28,7 +28,7 @@ class FileTypes:
         return [max(matches, key=lambda match: match[:2])[2], by_content] if matches else [by_content]
 
     def lineage(self, mime: str) -> list[str]:
-        """Returns the type and its other names, then the more general types whose applications open it too."""
+        """Return the type and its other names, then the more general types whose applications open it too."""
         aliases = [(name, alias) for alias, name, *_ in self._rows("aliases", " ", 2)]
         links = [*aliases, *(row[:2] for row in self._rows("subclasses", " ", 2))]
         found = [mime]
@@ -46,7 +46,7 @@ class FileTypes:
 
 
 def first_bytes(path: Path) -> bytes:
-    """Returns nothing for a file that can't be read, or for a pipe or device, where reading could block."""
+    """Return nothing for a file that can't be read, or for a pipe or device, where reading could block."""
     if path.is_file():
         with contextlib.suppress(OSError), path.open("rb") as file:
             return file.read(_SNIFFED_BYTES)

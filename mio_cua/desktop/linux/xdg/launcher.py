@@ -1,6 +1,7 @@
-"""Applications by their desktop entries."""
+"""Starts applications by their desktop entries."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -16,10 +17,7 @@ from mio_cua.desktop.linux.xdg.registry import App, Registry
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.scene.graph import Window
 
-_SCRIPTS = (
-    *(".sh", ".py", ".pl", ".jar", ".jnlp", ".exe", ".msi", ".bat", ".lnk", ".desktop"),
-    *(".appimage", ".run", ".deb", ".rpm", ".snap", ".flatpak", ".flatpakref"),
-)
+_SCRIPT = r"\.(sh|py|pl|jar|jnlp|exe|msi|bat|lnk|desktop|appimage|run|deb|rpm|snap|flatpak|flatpakref)\Z"
 
 
 class XdgLauncher(Launcher):
@@ -32,7 +30,8 @@ class XdgLauncher(Launcher):
         virtual: VirtualDesktop | None,
     ) -> None:
         super().__init__({**env, **TREE_ENV}, options, scope, windows)
-        self._virtual, self._registry = virtual, Registry(env)
+        self._virtual = virtual
+        self._registry = Registry(env)
 
     def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
         kind = kind_of(name)
@@ -64,12 +63,9 @@ class XdgLauncher(Launcher):
 
     def _launch_of(self, app: App, arguments: Sequence[str]) -> Launch:
         unlisted = app.entry.get("NoDisplay") == "true" and not app.entry.get("MimeType")
-        scripts = any(word.lower().endswith(_SCRIPTS) for word in arguments) and "TextEditor" not in app.listed(
-            "Categories"
-        )
-        runs = (
-            unlisted or scripts or "TerminalEmulator" in app.listed("Categories") or self._may_run_a_program(arguments)
-        )
+        categories = app.listed("Categories")
+        scripts = "TextEditor" not in categories and any(re.search(_SCRIPT, word.lower()) for word in arguments)
+        runs = unlisted or scripts or "TerminalEmulator" in categories or self._may_run_a_program(arguments)
         names = (app.program, app.id.removesuffix(".desktop"), app.entry.get("StartupWMClass", ""))
         return Launch(app.name, self._profiled(app.argv(arguments)), runs, frozenset(n.lower() for n in names if n))
 
@@ -77,11 +73,9 @@ class XdgLauncher(Launcher):
         return with_profile(argv, self._virtual.folder if self._virtual else None, self._options.private_home)
 
     def _start(self, argv: Sequence[str], behind: bool) -> int:
-        return (
-            self._virtual.start(argv, self._env, self._options.folder)
-            if self._virtual
-            else super()._start(argv, behind)
-        )
+        if self._virtual:
+            return self._virtual.start(argv, self._env, self._options.folder)
+        return super()._start(argv, behind)
 
     def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         return bool({window.app.lower(), program_name(window.pid)} & launch.window_names)

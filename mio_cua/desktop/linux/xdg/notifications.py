@@ -1,12 +1,11 @@
-"""A notification, through the service that the person's desktop runs."""
+"""Shows a notification through the desktop's own service."""
 
 import html
 from collections.abc import Mapping
 
 from dbus_fast import Message
 
-from mio_cua.desktop.linux.atspi.bus import session_address
-from mio_cua.desktop.linux.dbus_call import dbus_call
+from mio_cua.desktop.linux.dbus_call import dbus_call, session_address
 
 _SERVICE = "org.freedesktop.Notifications"
 

@@ -1,4 +1,4 @@
-"""The installed applications, from freedesktop.org desktop entries."""
+"""Lists the installed applications from their desktop entries."""
 
 import configparser
 import contextlib
@@ -53,11 +53,11 @@ class App:
         return self.entry.get(key, "").split(";")
 
     def argv(self, arguments: Sequence[str]) -> list[str]:
-        """The command line, with the arguments in place of its field code."""
+        """Return the command line, with the arguments in place of its field code."""
         words = [word for word in self.command if not re.fullmatch(r"%[^fFuU%]", word)]
-        place = next((n for n, word in enumerate(words) if re.fullmatch("%[fFuU]", word)), len(words))
-        fixed = [re.sub("%(.)", lambda code: "%" * (code[1] == "%"), word) for word in words]
-        return [*fixed[:place], *arguments, *fixed[place + 1 :]]
+        index = next((n for n, word in enumerate(words) if re.fullmatch("%[fFuU]", word)), len(words))
+        fixed = [re.sub("%(.)", lambda code: "%" if code[1] == "%" else "", word) for word in words]
+        return [*fixed[:index], *arguments, *fixed[index + 1 :]]
 
 
 class Registry:
@@ -73,7 +73,7 @@ class Registry:
 
     @cached_property
     def apps(self) -> list[App]:
-        """Graphical applications, those that menus show first, then the plainest command first."""
+        """List graphical applications: those in menus first, then the simplest command first."""
         entries: dict[str, Mapping[str, str]] = {}
         for folder in self._app_folders:
             for path in sorted(folder.rglob("*.desktop")):
@@ -97,35 +97,29 @@ class Registry:
 
     def of_kind(self, kind: str) -> App | None:
         mime, category, word = _KINDS[kind]
-        fitting = [app for app in self._preferred(mime) + self.apps if category in app.listed("Categories")]
-        described = [
-            app
-            for app in self.apps
-            if word and "Utility" in app.listed("Categories") and word in app.entry.get("Comment", "").lower()
-        ]
+        fitting = [app for app in self._associated(mime) + self.apps if category in app.listed("Categories")]
+        utilities = [app for app in self.apps if word and "Utility" in app.listed("Categories")]
+        described = [app for app in utilities if word in app.entry.get("Comment", "").lower()]
         return next(iter(fitting + described), None)
 
     def for_type(self, mime: str) -> App | None:
-        """Returns the application for the type itself, or else for the nearest more general type."""
+        """Return the application for the type itself, or else for the nearest more general type."""
         return next(filter(None, map(self._for_exact_type, self.types.lineage(mime))), None)
 
     def _for_exact_type(self, mime: str) -> App | None:
-        if preferred := self._preferred(mime):
+        if preferred := self._associated(mime):
             return preferred[0]
         kind = next((kind for kind, (own, _, _) in _KINDS.items() if own == mime), None)
         kind = "browser" if mime in _PAGE_TYPES else kind
         if kind and (app := self.of_kind(kind)):
             return app
-        removed = self._associated("Removed Associations", mime)
-        able = [app for app in self.apps if mime in app.listed("MimeType") and app not in removed]
+        removed = self._associated(mime, "Removed Associations")
+        apps = [app for app in self.apps if mime in app.listed("MimeType") and app not in removed]
         # Image editors also import PDFs, and browsers show pictures.
-        able.sort(key=lambda app: ("Viewer" not in app.listed("Categories"), "WebBrowser" in app.listed("Categories")))
-        return next(iter(self._associated("Added Associations", mime) + able), None)
+        apps.sort(key=lambda app: ("Viewer" not in app.listed("Categories"), "WebBrowser" in app.listed("Categories")))
+        return next(iter(self._associated(mime, "Added Associations") + apps), None)
 
-    def _preferred(self, mime: str) -> list[App]:
-        return self._associated("Default Applications", mime)
-
-    def _associated(self, section: str, mime: str) -> list[App]:
+    def _associated(self, mime: str, section: str = "Default Applications") -> list[App]:
         desktops = [f"{name.lower()}-" for name in self._env.get("XDG_CURRENT_DESKTOP", "").split(":") if name]
         lists = [
             folder / f"{prefix}mimeapps.list"

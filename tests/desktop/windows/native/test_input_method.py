@@ -6,7 +6,7 @@ from types import SimpleNamespace as Stub
 import pytest
 
 from mio_cua.core.keys import parse_chord
-from mio_cua.desktop.windows import input_method, keys
+from mio_cua.desktop.windows import keys, send_input
 
 
 def test_the_input_method_is_closed_meanwhile_and_gets_its_mode_back(monkeypatch):
@@ -19,10 +19,10 @@ def test_the_input_method_is_closed_meanwhile_and_gets_its_mode_back(monkeypatch
             ime.mode = value
         return {1: ime.mode, 5: ime.is_open}.get(command, 0)
 
-    monkeypatch.setattr(input_method, "imm32", Stub(ImmGetDefaultIMEWnd=lambda hwnd: 7))
-    monkeypatch.setattr(input_method, "handles", Stub(send=send, focus_within=int, await_queue=int))
+    monkeypatch.setattr(send_input, "imm32", Stub(ImmGetDefaultIMEWnd=lambda hwnd: 7))
+    monkeypatch.setattr(send_input, "handles", Stub(send=send, hwnd_of=int, focus_within=int, await_queue=int))
     watchdog = Stub(if_we_die=lambda *_: contextlib.nullcontext())
-    with pytest.raises(KeyError, match=r"^0$"), input_method.input_method_closed(1, watchdog):
+    with pytest.raises(KeyError, match=r"^0$"), send_input.input_method_closed(1, watchdog):
         raise KeyError(ime.is_open)
     assert (ime.is_open, ime.mode) == (1, 0x401)
 
