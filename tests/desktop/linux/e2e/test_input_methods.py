@@ -48,6 +48,7 @@ def holds(file, text):
 
 def person_composes(rig, file, expected):
     rig.person_types("nihao ")
+    rig.person_presses("Return")  # FeatherPad would end the line itself when it saves
     rig.do("press ctrl+s")
     holds(file, expected)
 
@@ -92,7 +93,7 @@ def test_an_input_method_alters_nothing_and_works_afterwards(rig, editor, method
     assert eventually(method.is_on)
     person_composes(rig, file, method.makes)
     before = keyboard_state(rig)
-    written = type_and_save_by_both_routes(rig, file, method.makes)
+    written = type_and_save_by_both_routes(rig, file, method.makes + "\n")
     assert (method.is_on(), keyboard_state(rig)) == (True, before)
     person_composes(rig, file, written + method.makes)
 
