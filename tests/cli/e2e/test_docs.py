@@ -1,3 +1,5 @@
+import json
+import shlex
 import re
 import runpy
 
@@ -51,3 +53,11 @@ def test_every_setting_and_tool_is_documented():
 def test_the_batch_example_passes(home):
     (home / "tasks.jsonl").write_text(*blocks("batches.md", "jsonl"))
     assert "2 SUCCESS" in cli(*blocks("batches.md", "sh")[0].split()[1:]).stdout
+
+
+def test_the_tutorial_runs(home):
+    (home / "numbers.csv").write_text(*blocks("tutorial.md", "csv"))
+    lines = [line for block in blocks("tutorial.md", "sh") for line in block.splitlines()]
+    assert [line for line in lines if cli(*shlex.split(line)[1:]).returncode] == []
+    results = map(json.loads, (home / "results.jsonl").read_text().splitlines())
+    assert sorted(result["variables"]["total"] for result in results) == ["30", "8"]

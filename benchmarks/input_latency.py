@@ -1,6 +1,6 @@
 """How soon input ends after a stop, and the time of a click on a covered window beside cua-driver's.
 
-Run it as root on an idle machine, after benchmarks/windows.py:  .venv/bin/python benchmarks/hands.py
+Run it as root on an idle machine, after benchmarks/windows.py:  .venv/bin/python benchmarks/input_latency.py
 """
 
 import contextlib
