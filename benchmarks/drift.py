@@ -136,17 +136,17 @@ def main(words: list[str]) -> None:
     counts: Counter[tuple[str, str, str]] = Counter()
     os.environ["HOME"] = home = os.environ.get("DRIFT_HOME") or tempfile.mkdtemp(prefix="drift-")
     print(f"The routines and the records are kept in {home}")
-    for job, (eyes, tree) in itertools.product(JOBS, {"tree": True, "pixels": False}.items()):
-        if drifts := [d for d in job.drifts if all(word in f"{job.name} {eyes} {d}" for word in words)]:
-            for drift, verdict, why in verdicts(job, tree, drifts, Path(home, f"{job.name} {eyes}.yaml")):
-                counts[drift, eyes, verdict] += 1
-                print(f"{job.name:14} {eyes:6} {drift:10} {verdict} {why}", flush=True)
+    for job, (source, tree) in itertools.product(JOBS, {"tree": True, "pixels": False}.items()):
+        if drifts := [d for d in job.drifts if all(word in f"{job.name} {source} {d}" for word in words)]:
+            for drift, verdict, why in verdicts(job, tree, drifts, Path(home, f"{job.name} {source}.yaml")):
+                counts[drift, source, verdict] += 1
+                print(f"{job.name:14} {source:6} {drift:10} {verdict} {why}", flush=True)
 
-    def count(drift: str | None = None, eyes: str | None = None, verdict: str | None = None) -> int:
+    def count(drift: str | None = None, source: str | None = None, verdict: str | None = None) -> int:
         return sum(
             n
             for key, n in counts.items()
-            if all(a in (None, b) for a, b in zip((drift, eyes, verdict), key, strict=True))
+            if all(a in (None, b) for a, b in zip((drift, source, verdict), key, strict=True))
         )
 
     print("\n| drift | with the tree | from pixels alone |\n|---|---|---|")

@@ -3,6 +3,7 @@
 Run it as root on an idle machine, after benchmarks/windows.py:  .venv/bin/python benchmarks/speed.py [NAME...]
 """
 
+from mio_cua.config.source import SettingsSource
 import contextlib
 import sys
 import time
@@ -28,9 +29,9 @@ Pairs = dict[str, tuple[float, float]]  # ours, and the peer's
 phases: dict[str, list[dict[str, float]]] = defaultdict(list)
 
 
-def ms(runtime: Callable[[], object]) -> float:
+def ms(work: Callable[[], object]) -> float:
     start = time.perf_counter()
-    runtime()
+    work()
     return (time.perf_counter() - start) * 1000
 
 
@@ -43,34 +44,34 @@ def press(stage: Stage, keys: str) -> None:
 def looks(stage: Stage) -> Pairs:
     runtime, times = stage.runtime, defaultdict(list)
 
-    def look(measure: str, eyes: WindowReader) -> None:
-        timings = eyes.look(runtime.target_window.id).scene.timings_ms
+    def look(measure: str, reader: WindowReader) -> None:
+        timings = reader.observe(runtime.target_window.id).scene.timings_ms
         times[measure].append(timings["total"])
         phases[measure].append(timings)
 
-    def new_eyes(tree: bool) -> WindowReader:
+    def new_reader(tree: bool) -> WindowReader:
         return WindowReader(
-            stage.desktop, runtime.scope, runtime.settings.model_copy(update={"tree": tree}), runtime.mask
+            stage.desktop, runtime.scope, SettingsSource(runtime.settings.model_copy(update={"tree": tree})), runtime.redactor
         )
 
     image = runtime.observer.capture().composed().image
     stock = median(ms(lambda: stock_ocr()(image)) for _ in range(3))
     time.sleep(0.5)  # its threads spin on for a while
     for _ in range(3):
-        look("first look, pixels only", new_eyes(False))
-        look("first look, with a tree", eyes := new_eyes(True))
+        look("first look, pixels only", new_reader(False))
+        look("first look, with a tree", reader := new_reader(True))
     for _ in range(9):
         time.sleep(0.1)
-        look("unchanged window", eyes)
+        look("unchanged window", reader)
     for _ in range(5):
-        before = eyes.capture(runtime.target_window.id)
+        before = reader.capture(runtime.target_window.id)
         press(stage, "tab")
-        changed = differences(before, eyes.capture(runtime.target_window.id))
-        eyes.trees.note_input()
+        changed = differences(before, reader.capture(runtime.target_window.id))
+        reader.trees.note_input()
         if changed:
-            look("after one key", eyes)
+            look("after one key", reader)
         else:
-            eyes.look(runtime.target_window.id)
+            reader.observe(runtime.target_window.id)
     return {measure: (median(ours), stock) for measure, ours in times.items()}
 
 

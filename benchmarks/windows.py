@@ -1,4 +1,4 @@
-"""The real windows and pages that the eyes are measured on.
+"""The real windows and pages that perception is measured on.
 
 Thresholds and training data may be changed after a look at TUNING. HELD_OUT is for the figures alone: none of its
 applications, pages, themes or icon themes is in the training data or in TUNING.

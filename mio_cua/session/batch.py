@@ -30,11 +30,14 @@ class Batch:
         self, call: Call, locator: Locator | None = None, options: CallOptions | None = None, refusal: str | None = None
     ) -> Execution:
         session, tool = self._session, self._session.tools.get(call.tool)
-        is_input, layout = tool and tool.spec.kind == "input", session.runtime.scene.layout
+        is_input, before = tool and tool.spec.kind == "input", session.runtime.scene
         execution = session.perform(call, locator, options, refusal or (self._refusal(call) if is_input else None))
         if is_input:
-            self.expected_surfaces = layout
-        elif tool and (tool.spec.kind == "window" or tool.spec.waits_for == "condition"):
+            self.expected_surfaces = before.layout
+        elif tool and tool.spec.kind == "window":  # its new target is expected, but not a dialog that came with it
+            known = (*before.surfaces, *before.others, session.runtime.scene.window)
+            self.expected_surfaces = {window.id for window in known if window}
+        elif tool and tool.spec.waits_for == "condition":
             self.expected_surfaces = None
         return execution
 

@@ -1,5 +1,6 @@
 """Several runs on one desktop at once, judged by the files that their editors saved."""
 
+from mio_cua import Call
 import contextlib
 import os
 import subprocess
@@ -118,8 +119,7 @@ def test_an_application_that_may_open_a_tab_waits_for_the_run_that_works_its_win
     probe = rig.probe()
     monkeypatch.setattr(claims, "LONGEST_WAIT_S", 0.2)
     with Session(window="Probe") as first, Session() as second:
-        first._session.runtime.held.is_watched = True  # as a run is
-        first.click("Alpha")
+        assert first.perform(Call(tool="click", args={"target": "Alpha"})).receipt.delivered  # a run never idles
         receipt = second.call("launch", command="Pad notes.txt")
     assert (receipt.effect, f"process {os.getpid()}" in receipt.detail) == ("refused", True)
     assert [window.id for window in rig.desktop.windows()] == [probe.window.id]
@@ -144,7 +144,7 @@ def test_no_tab_opens_in_the_window_that_an_idle_session_comes_back_to(home):
         (home / f"{name}.txt").touch()
     with Session() as session:
         session.open("mousepad a.txt")
-        session._session.runtime.guard.lease.give_up()  # as a server does when it is idle
+        session.runtime.guard.lease.give_up()  # as a server does when it is idle
         assert cli("run", 'open "mousepad b.txt"; type "b"; press ctrl+s').returncode == 0
         session.type("a")
         session.press("ctrl+s")
