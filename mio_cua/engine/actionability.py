@@ -34,17 +34,12 @@ class Checks(NamedTuple):
 
 CHECKS: dict[Gesture, Checks] = {
     "click": Checks(hit_test=True, bypass_cover=True),
-    "double-click": Checks(hit_test=True),
-    "long-press": Checks(hit_test=True),
-    "menu": Checks(hit_test=True),
-    "hover": Checks(hit_test=True),
-    "drag": Checks(hit_test=True),
+    **dict.fromkeys(("double-click", "long-press", "menu", "hover", "drag"), Checks(hit_test=True)),
     "scroll": Checks(by_tree_at_point=True),
-    "type": Checks(same_focus=True),
-    "key": Checks(same_focus=True),
-    "chord": Checks(same_focus=True),
+    **dict.fromkeys(("type", "key", "chord"), Checks(same_focus=True)),
 }
 _MAX_ROUNDS = 6
+RiskAt = Callable[[ResolvedTarget, Point | None], str | None]
 
 
 def _stale(changes: Sequence[str]) -> ActionError:
@@ -149,11 +144,7 @@ class Actionability:
         return route, f"routes.yaml allows it for {runtime.router.toolkit_name(surface)}"
 
     def for_pointer(
-        self,
-        gesture: Gesture,
-        target: ResolvedTarget,
-        risk: Callable[[ResolvedTarget, Point | None], str | None] = lambda target, at: None,
-        by_tree: bool = True,
+        self, gesture: Gesture, target: ResolvedTarget, risk: RiskAt = lambda target, at: None, by_tree: bool = True
     ) -> tuple[Route, ResolvedTarget, Point]:
         """Return the route, the target as it is now, and the point, once all the checks have passed in one round."""
         runtime, checks, pauses = self._runtime, CHECKS[gesture], iter(TIMEOUTS.cover_retries)

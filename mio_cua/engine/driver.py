@@ -15,7 +15,7 @@ from mio_cua.desktop.common.background import Background
 from mio_cua.desktop.common.gestures import STEP_S, Button, Direction, Keyboard, Pointer
 from mio_cua.desktop.common.routes import Gesture, Route
 from mio_cua.desktop.common.tree_access import NotInBackground
-from mio_cua.engine.actionability import Actionability
+from mio_cua.engine.actionability import Actionability, RiskAt
 from mio_cua.engine.focus_restorer import FocusRestorer
 from mio_cua.engine.held_input import Press
 from mio_cua.engine.runtime import Runtime
@@ -166,10 +166,8 @@ class InputDriver:
         new = runtime.observer.new_nodes
         if node.id in new.ids and (delay_s := runtime.router.click_delay_s(node, runtime.scene)):
             runtime.scope.sleep(new.seen_at + delay_s - time.monotonic())
-        by_tree = button == "left"
-        route, target, point = self.checks.for_pointer(
-            gesture, target, lambda now, at: runtime.risks.of_click(now.node, at, button, count), by_tree
-        )
+        risk = self._click_risk(button, count)
+        route, target, point = self.checks.for_pointer(gesture, target, risk, by_tree=button == "left")
         scene, surface, ref = runtime.scene, surface_of(target.node, runtime.scene), target.node.ref
         self._show_marker(target, point, route)
         if route == "accessibility":
@@ -183,6 +181,9 @@ class InputDriver:
             self.send(f"{button} press {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:
             self.send(f"{button} click x{count}", route, lambda: pointer.click(surface, point, button, count))
+
+    def _click_risk(self, button: Button, count: int = 1) -> RiskAt:
+        return lambda target, at: self._runtime.risks.of_click(target.node, at, button, count)
 
     def _shown_by_hover(self, target: ResolvedTarget) -> ResolvedTarget:
         """Hover over a hidden control to reveal it. If it stays hidden, something that the tree lacks covers it."""
@@ -211,9 +212,7 @@ class InputDriver:
     def button_down(self, target: ResolvedTarget, button: Button) -> None:
         runtime = self._runtime
         self._check_button_free()
-        route, target, point = self.checks.for_pointer(
-            "drag", target, lambda target, at: runtime.risks.of_click(target.node, at, button)
-        )
+        route, target, point = self.checks.for_pointer("drag", target, self._click_risk(button))
         surface, press = surface_of(target.node, runtime.scene), Press(button, point, target.node.id)
         self._show_marker(target, point, route)
         runtime.guard.focus_tracker.note_click(runtime.scene, target.node)

@@ -25,7 +25,7 @@ from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
 
 _MAX_INTERRUPTIONS = 3
-_MAX_TRACED_LOOK_ALIKES = 5
+_MAX_LISTED = 5
 
 
 class Checkpoints(NamedTuple):
@@ -116,21 +116,22 @@ def _located(node: Node) -> str:
     return f"{describe(node)} at {list(node.box)}"
 
 
+@dataclass
 class _Attempt:
     """One call on its way through the executor."""
 
-    def __init__(
-        self, executor: Executor, call: Call, locator: Locator, options: CallOptions, checkpoints: Checkpoints
-    ) -> None:
-        runtime = executor.runtime
-        self._executor = executor
-        self._call = call
-        self._checkpoints = checkpoints
-        self._public: Tool | None = None
+    _executor: Executor
+    _call: Call
+    locator: Locator
+    _options: CallOptions
+    _checkpoints: Checkpoints
+    _public: Tool | None = None
+
+    def __post_init__(self) -> None:
+        runtime = self._executor.runtime
         self._expected = runtime.scene
         self._before = runtime.observation
-        self.locator = locator
-        self.ctx = ToolContext(**vars(runtime), input=InputDriver(runtime, self._question), options=options)
+        self.ctx = ToolContext(**vars(runtime), input=InputDriver(runtime, self._question), options=self._options)
 
     def _question(self) -> str:
         assert self._public
@@ -222,7 +223,7 @@ class _Attempt:
             node, name = target.node, target.node.name
             note("resolve", f"{selector} is {_located(node)}, from {node.source}")
             if name and (alike := [other for other in ctx.scene.nodes if other.name == name and other.id != node.id]):
-                listed = ", ".join(map(_located, alike[:_MAX_TRACED_LOOK_ALIKES]))
+                listed = ", ".join(map(_located, alike[:_MAX_LISTED]))
                 note("resolve", f"other nodes with that name ({len(alike)}): {listed}")
         tool.check_target(ctx)
         if is_input:
@@ -235,11 +236,8 @@ class _Attempt:
         before, animated = driver.before or self._before, ctx.observer.animated
         has_acted = driver.sent or (tool and tool.spec.kind == "window" and effect != "refused")
         changes = diff(before.scene, ctx.scene, animated) if has_acted else []
-        pixels_only = (
-            driver.sent
-            and not changes
-            and differs_beyond_hover(before.capture, ctx.observation.capture, driver.pointer_path, animated)
-        )
+        captures = before.capture, ctx.observation.capture
+        pixels_only = driver.sent and not changes and differs_beyond_hover(*captures, driver.pointer_path, animated)
         observed: Effect = "changed" if changes or pixels_only else "no_change"
         effect = effect or ("confirmed" if result.confirmed else observed)
         detail = result.detail
@@ -247,6 +245,7 @@ class _Attempt:
             detail = f"{detail} {frozen}".strip()
         action = tool.describe(ctx.target) if tool else quote(self._call.tool, 40).strip('"')
         note("result", f"{action}: {effect}")
+        paths = [ctx.redact(str(path)) for path in result.paths]
         return Receipt(
             action=ctx.redact(action),
             effect=effect,
@@ -257,11 +256,7 @@ class _Attempt:
             route=driver.route,
             node_id=(ctx.target and ctx.target.node.id) or None,
             timings_ms=trace.timings_ms,
-            data=ReceiptData(
-                paths=[ctx.redact(str(path)) for path in result.paths],
-                pixels_only=pixels_only,
-                next_offset=result.next_offset,
-            ),
+            data=ReceiptData(paths=paths, pixels_only=pixels_only, next_offset=result.next_offset),
             # Redacted again, since a password is known only once it has been typed.
             trace=[event.model_copy(update={"message": ctx.redact(event.message)}) for event in trace.events],
         )

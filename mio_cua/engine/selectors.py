@@ -55,14 +55,8 @@ def _same_node(id_: int, scene: Scene, shown: Scene, action: NodeAction | None) 
         raise ActionError("{node} is no longer on screen.", "Nearest: {nodes}", node=describe(meant), nodes=near)
     if action and action not in node.actions:
         why = ", ".join(node.actions or node.states & {"disabled", "blocked"})
-        raise ActionError(
-            "{node} doesn't offer {action} ({why}).",
-            "Nearest: {nodes}",
-            node=describe(node),
-            action=action,
-            why=why,
-            nodes=suggestions(scene, meant.name, action),
-        )
+        fields = {"node": describe(node), "action": action, "why": why, "nodes": suggestions(scene, meant.name, action)}
+        raise ActionError("{node} doesn't offer {action} ({why}).", "Nearest: {nodes}", **fields)
     return node
 
 

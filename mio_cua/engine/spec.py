@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from mio_cua.scene.graph import NodeAction
 
@@ -32,6 +32,12 @@ class Arg(Enum):
     X = auto()  # each X pairs with the next Y; they are converted from a picture's pixels to the screen's
     Y = auto()
     POINTS = auto()  # a list of [x, y]
+
+
+OptionalPattern = Annotated[str | None, Arg.PATTERN]
+NodeId = Annotated[int | None, Arg.NODE_ID]
+ScreenX = Annotated[int | None, Arg.X]
+ScreenY = Annotated[int | None, Arg.Y]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from mio_cua.engine.calls import Call
 from mio_cua.engine.driver import InputDriver
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, Selector
-from mio_cua.engine.spec import Arg, Intent, ToolSpec
+from mio_cua.engine.spec import Arg, Intent, NodeId, OptionalPattern, ScreenX, ScreenY, ToolSpec
 from mio_cua.perception.pictures import Picture
 from mio_cua.scene.geometry import Viewport
 from mio_cua.scene.graph import Node, Scene, Window
@@ -34,12 +34,7 @@ def _only_modifiers(text: str) -> str:
 
 Keys = Annotated[str, AfterValidator(lambda text: str(parse_chord(text)))]
 Modifiers = Annotated[str, AfterValidator(_only_modifiers)]
-FilePath = Annotated[str, Arg.PATH]
 OptionalPath = Annotated[str | None, Arg.PATH]
-OptionalPattern = Annotated[str | None, Arg.PATTERN]
-NodeId = Annotated[int | None, Arg.NODE_ID]
-ScreenX = Annotated[int | None, Arg.X]
-ScreenY = Annotated[int | None, Arg.Y]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from mio_cua.scene.graph import Scene, Window, fast_replace
 _TITLE_PARTS = re.compile(r" [-—–|·] |: ")
 _EXTENSION = re.compile(r"\.\w{2,4}$")
 _MIN_NAME_BYTES = 4  # in bytes: "OK" names no window, and 微信 does
-_MIN_SIMILARITY = 0.7
+_CUTOFF = 0.7
 _MAX_TASK_CHARS = 4000
 _MAX_KIND_TOKENS = 7  # words or Chinese characters
 
@@ -58,7 +58,7 @@ class Disclosure:
         def is_near(window: Window) -> bool:
             parts = _TITLE_PARTS.split(normalized(window.title))
             return bool(
-                difflib.get_close_matches(normalized(title), [normalized(window.title), *parts], cutoff=_MIN_SIMILARITY)
+                difflib.get_close_matches(normalized(title), [normalized(window.title), *parts], cutoff=_CUTOFF)
             )
 
         return [window if is_near(window) else self.redacted(window) for window in windows]

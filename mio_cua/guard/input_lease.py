@@ -29,9 +29,8 @@ class InputLease:
         self.holding = False  # a key or button of ours is down, which the system counts as input
         self.is_acting = False
         self._person_input_at = -math.inf
-        self._own_input_at = (
-            -math.inf if desktop.shared_as else time.monotonic()
-        )  # a new desktop's idle clock starts now
+        # A new desktop's idle clock starts now.
+        self._own_input_at = -math.inf if desktop.shared_as else time.monotonic()
         self._lock: FileLock | None = None
         self.claims = Claims(desktop.shared_as, scope)
 

@@ -24,9 +24,8 @@ _START_UP_AT_HOME = ("bin", "snap", "AppData", "Library")
 def _is_within(path: Path, other: Path) -> bool:
     """Return whether the path is in the other, also by file identity, for file systems that ignore case."""
     with contextlib.suppress(OSError):
-        return path.is_relative_to(other) or (
-            other.exists() and any(part.exists() and part.samefile(other) for part in (path, *path.parents))
-        )
+        is_same = (part.exists() and part.samefile(other) for part in (path, *path.parents))
+        return path.is_relative_to(other) or (other.exists() and any(is_same))
     return False
 
 

@@ -4,21 +4,24 @@ import contextlib
 import importlib
 import inspect
 import pkgutil
+import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, create_model
+from pydantic_core import to_json
 
-from mio_cua.core.errors import UsageError, nearest
+from mio_cua.core.errors import PartialInputError, UsageError, nearest
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import first_error
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
 from mio_cua.engine.spec import Arg, Group, ToolSpec, system_spec
-from mio_cua.engine.tool import Catalog, Tool, ToolDefinition
-from mio_cua.engine.user_tools import from_function
+from mio_cua.engine.tool import Catalog, Tool, ToolContext, ToolDefinition, ToolResult
 from mio_cua.scene.geometry import Viewport
+
+_MAX_OUTPUT_CHARS = 20_000
 
 
 def _discover() -> Iterator[type[Tool]]:
@@ -48,7 +51,7 @@ def catalog(functions: Iterable[Callable[..., object]] = ()) -> Catalog:
     for function in functions:
         if function.__name__ in (*taken, *own, "done", "fail", "note"):
             raise UsageError("There is a tool called {name} already.", name=function.__name__)
-        own[function.__name__] = from_function(function)
+        own[function.__name__] = _from_function(function)
     return {**BUILT_IN, **own}
 
 
@@ -84,3 +87,28 @@ def validation_error(call: Call, tools: Catalog) -> str | None:
         path, why = first_error(error)
         return None if path and variable_names(str(call.args.get(str(path[0])))) else why
     return None
+
+
+def _from_function(function: Callable[..., object]) -> type[Tool]:
+    hints = typing.get_type_hints(function, include_extras=True)
+    parameters = inspect.signature(function).parameters
+
+    class UserTool(Tool):
+        spec = system_spec(name=function.__name__, kind="write", audiences=("model",))
+
+        def run(self, ctx: ToolContext) -> ToolResult:
+            try:
+                returned = function(**{name: getattr(self, f"argument_{name}") for name in parameters})
+            except Exception as error:
+                raise PartialInputError("{why}", why=f"{type(error).__name__}: {error}") from error
+            text = ctx.redactor(returned if isinstance(returned, str) else to_json(returned, fallback=str).decode())
+            cut = tr("cut at {end} of {total} characters; ask for less", end=_MAX_OUTPUT_CHARS, total=len(text))
+            return ToolResult(True, cut if len(text) > _MAX_OUTPUT_CHARS else "", text[:_MAX_OUTPUT_CHARS])
+
+    # Behind aliases, so that a parameter may be called `kind`, `json` or anything else that a Tool has.
+    fields: dict[str, Any] = {
+        f"argument_{name}": (hints.get(name, str), Field(... if p.default is p.empty else p.default, alias=name))
+        for name, p in parameters.items()
+    }
+    doc = inspect.getdoc(function) or function.__name__
+    return create_model(function.__name__, __base__=UserTool, __doc__=doc, **fields)

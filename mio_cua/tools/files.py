@@ -21,21 +21,11 @@ from mio_cua.desktop.common.trash import trash_takes
 from mio_cua.desktop.options import is_hidden
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.spec import Arg, file_spec
-from mio_cua.engine.tool import (
-    DONE,
-    PAGE_CHARS,
-    UNDONE,
-    UNKNOWN,
-    FilePath,
-    Reconciliation,
-    Tool,
-    ToolContext,
-    ToolResult,
-    paginate,
-)
+from mio_cua.engine.tool import DONE, PAGE_CHARS, UNDONE, Reconciliation, Tool, ToolContext, ToolResult, paginate
 from mio_cua.guard.paths import Paths
 from mio_cua.scene.graph import Node, Scene
 
+FilePath = Annotated[str, Arg.PATH]
 _MAX_SEARCHED = 50_000
 
 
@@ -93,7 +83,7 @@ class _Mover(_FileTool):
         has_arrived = not any(sources) and os.path.lexists(runtime.paths.locate(vars(self)["dest"]))
         if all(sources):
             return UNDONE
-        return DONE if has_arrived else UNKNOWN
+        return DONE if has_arrived else super().reconcile(runtime, before, node)
 
     def risk(self, ctx: ToolContext) -> str | None:
         """Check each source's folder too: a link is moved from its own folder, wherever it leads."""
@@ -204,7 +194,7 @@ class WriteFile(_TextTool):
         path = runtime.paths.locate(self.path)
         content = read_text(path, MAX_FILE_BYTES, self.named_encoding(runtime)) if path.exists() else None
         if self.mode == "append" and content is not None and content.endswith(self.content):
-            return UNKNOWN
+            return super().reconcile(runtime, before, node)
         return DONE if content == self.content else UNDONE
 
 

@@ -23,13 +23,11 @@ from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import Node, Scene
 
 MAX_TYPED_CHARS = 20_000
-_INTENT_OF_KEYS: dict[Intent, frozenset[str]] = {
-    "save": frozenset({"ctrl+s", "ctrl+shift+s"}),
-    "cancel": frozenset({"esc", "ctrl+w", "ctrl+q", "alt+f4", "ctrl+f4"}),
-    "edit": frozenset(
-        {"backspace", "delete", "ctrl+v", "ctrl+x", "ctrl+z", "ctrl+y", "ctrl+b", "ctrl+i", "ctrl+u", "ctrl+backspace"}
-    ),
-    "navigate": frozenset({"ctrl+a", "ctrl+c", "ctrl+f", "ctrl+l", "ctrl+n", "ctrl+t", "f5"}),
+_INTENT_OF_KEYS: dict[Intent, set[str]] = {
+    "save": {"ctrl+s", "ctrl+shift+s"},
+    "cancel": {"esc", "ctrl+w", "ctrl+q", "alt+f4", "ctrl+f4"},
+    "edit": {"backspace", "delete", "ctrl+backspace", *(f"ctrl+{letter}" for letter in "vxzybiu")},
+    "navigate": {"ctrl+a", "ctrl+c", "ctrl+f", "ctrl+l", "ctrl+n", "ctrl+t", "f5"},
 }
 _NAVIGATION_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab"})
 

@@ -10,19 +10,9 @@ from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import matches
 from mio_cua.desktop.common.gestures import Button
 from mio_cua.engine.selectors import ResolvedTarget, Selector
-from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepForm, input_spec
+from mio_cua.engine.spec import EVERYONE, Arg, Intent, NodeId, OptionalPattern, ScreenX, ScreenY, StepForm, input_spec
 from mio_cua.engine.text.commit import check_commit_by_click
-from mio_cua.engine.tool import (
-    Modifiers,
-    NodeId,
-    NodeTool,
-    OptionalPattern,
-    PointTool,
-    ScreenX,
-    ScreenY,
-    ToolContext,
-    ToolResult,
-)
+from mio_cua.engine.tool import Modifiers, NodeTool, PointTool, ToolContext, ToolResult
 from mio_cua.scene.graph import ROW_PARTS, Node, Scene
 from mio_cua.scene.targets import NotFound, Query
 from mio_cua.scene.text import describe, quote

@@ -9,8 +9,8 @@ from mio_cua.engine.scrolling.areas import TAKES_WHEEL, Area, main_area
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.spec import EVERYONE, StepFields, StepForm, input_spec
-from mio_cua.engine.tool import UNDONE, Modifiers, OptionalPattern, PointTool, Reconciliation, ToolContext, ToolResult
+from mio_cua.engine.spec import EVERYONE, OptionalPattern, StepFields, StepForm, input_spec
+from mio_cua.engine.tool import UNDONE, Modifiers, PointTool, Reconciliation, ToolContext, ToolResult
 from mio_cua.scene.graph import Node, Scene
 from mio_cua.scene.targets import showing
 from mio_cua.scene.text import quote

@@ -82,9 +82,8 @@ class GetScreenInfo(Tool):
 
     def run(self, ctx: ToolContext) -> ToolResult:
         monitors = ctx.desktop.monitors()
-        return _as_json(
-            [{"name": m.name, "bbox": list(m.box), "scale": m.scale, "primary": m.primary} for m in monitors]
-        )
+        found = [{"name": m.name, "bbox": list(m.box), "scale": m.scale, "primary": m.primary} for m in monitors]
+        return _as_json(found)
 
 
 class Vdesk(Tool):

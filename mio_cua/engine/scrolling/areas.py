@@ -142,12 +142,9 @@ def has_place(element: Element) -> bool:
 
 def text_lines(scene: Scene, surface: str, within: Box) -> list[Node]:
     """Return the nodes with words in them, apart from the controls that take the wheel."""
-    return [
-        node
-        for node in scene.nodes
-        if node.surface == surface and node.box.touches(within) and not node.states & {ICON, HIDDEN}
-        if node.role not in CONTAINERS | TAKES_WHEEL and _WORD.search(node.value or node.text)
-    ]
+    near = [node for node in scene.nodes if node.surface == surface and node.box.touches(within)]
+    plain = [node for node in near if node.role not in CONTAINERS | TAKES_WHEEL and not node.states & {ICON, HIDDEN}]
+    return [node for node in plain if _WORD.search(node.value or node.text)]
 
 
 def lines_in(scene: Scene, area: Node, box: Box | None = None) -> list[ListLine]:
@@ -210,8 +207,7 @@ def _columns(lines: Sequence[Node]) -> list[list[Box]]:
     """Return the runs of lines that stand under each other."""
     columns: list[list[Box]] = []
     for box in sorted((line.box for line in lines), key=lambda box: box.top):
-        above = (column for column in columns if _continues(column[-1], box))
-        if column := next(above, None):
+        if column := next((column for column in columns if _continues(column[-1], box)), None):
             column.append(box)
         else:
             columns.append([box])

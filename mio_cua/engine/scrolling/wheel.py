@@ -130,12 +130,9 @@ class Wheel:
         node, region = self.area.node, self.state.region
         if node.role in ONE_SCROLLER and node.ref:
             return []
-        return [
-            area
-            for area in boxed_areas(self._ctx.observation, node.surface, node.box)
-            if area.bounds and area.bounds.touches(region) and area.bounds != self.area.bounds
-            if area.bounds.clip(region).height < region.height - 2 * SLACK
-        ]
+        areas = [a for a in boxed_areas(self._ctx.observation, node.surface, node.box) if a.bounds != self.area.bounds]
+        max_height = region.height - 2 * SLACK
+        return [a for a in areas if a.bounds and a.bounds.touches(region) and a.bounds.clip(region).height < max_height]
 
     def _is_at_start(self) -> bool:
         """Return whether the view is back at its start. Near it, correct the accumulated offset from the pixels."""

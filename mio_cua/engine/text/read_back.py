@@ -92,7 +92,7 @@ class ReadBack:
     field: Node | None
     text: str
     placement: Placement
-    _has_corrected: bool = False
+    _is_fixed: bool = False
 
     @property
     def _public_text(self) -> str:
@@ -178,10 +178,8 @@ class ReadBack:
             return ToolResult(True, "" if is_exact else tr("it shows as {value}", value=quote(value[-80:])))
         if self._spilled_over(node):
             return ToolResult(True, tr("the text ran on into the fields beside it"))
-        if not self._has_corrected and (
-            self._remove_completion(node) or (not may_wait and self._undo_autocorrection(node))
-        ):
-            self._has_corrected = True
+        if not self._is_fixed and (self._remove_completion(node) or (not may_wait and self._undo_autocorrection(node))):
+            self._is_fixed = True
             return self._verify(may_wait=False)
         if may_wait and (node.ref or not value or similarity == Similarity.CHANGED):
             raise _NotYet

@@ -194,11 +194,8 @@ def give_focus(ctx: ToolContext, field: Node) -> Node:
         now = scene.by_id.get(field.id, field)
         if "focused" in now.states or not (focused := scene.focused):
             return now
-        return (
-            focused
-            if "type" in focused.actions and overlaps(focused, field) and PARAGRAPH not in field.states
-            else None
-        )
+        replaces_field = "type" in focused.actions and overlaps(focused, field) and PARAGRAPH not in field.states
+        return focused if replaces_field else None
 
     found = receiver(ctx.input.settle())
     found = found or ctx.scope.until(lambda: receiver(ctx.observer.refresh_uncached()), TIMEOUTS.field_focus, 0.1)
