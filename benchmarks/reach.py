@@ -1,4 +1,4 @@
-"""Could a perfect planner do MiniWoB++ with our scenes and input? The moves come from the page, and go through the scene.
+"""Could a perfect planner do MiniWoB++ with our tools? The moves come from the page, and go through the scene.
 
 Run it after scripts/check.py:  .venv/bin/python benchmarks/reach.py [--no-tree] [--seeds 0 1] [TYPE...]
 """

@@ -3,7 +3,6 @@
 Run it as root on an idle machine, after benchmarks/windows.py:  .venv/bin/python benchmarks/speed.py [NAME...]
 """
 
-from mio_cua.config.source import SettingsSource
 import contextlib
 import sys
 import time
@@ -15,6 +14,7 @@ import numpy as np
 from peers import CuaDriver, stock_ocr, text_of
 from windows import HELD_OUT, TUNING, Stage, opened
 
+from mio_cua.config.source import SettingsSource
 from mio_cua.core.keys import parse_chord
 from mio_cua.perception.settling import differences
 from mio_cua.perception.window_reader import WindowReader
@@ -51,7 +51,10 @@ def looks(stage: Stage) -> Pairs:
 
     def new_reader(tree: bool) -> WindowReader:
         return WindowReader(
-            stage.desktop, runtime.scope, SettingsSource(runtime.settings.model_copy(update={"tree": tree})), runtime.redactor
+            stage.desktop,
+            runtime.scope,
+            SettingsSource(runtime.settings.model_copy(update={"tree": tree})),
+            runtime.redactor,
         )
 
     image = runtime.observer.capture().composed().image

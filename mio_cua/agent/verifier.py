@@ -172,7 +172,7 @@ class Verifier:
             path = paths.locate(text)
         except ActionError as error:
             return str(error)
-        return paths.secrecy(path) if self._proof.is_touched(path) else paths.risk(text)
+        return paths.protection(path) if self._proof.is_touched(path) else paths.risk(text)
 
     @property
     def _asks_to_save(self) -> bool:

@@ -227,7 +227,7 @@ class Desktop(SystemServices):
         self._exits.close()
 
 
-def unarmed(chord: Chord) -> DesktopError:
+def stop_key_error(chord: Chord) -> DesktopError:
     return DesktopError(
         "The stop key {key} can't be armed on this display.", "Set emergency_key to another key.", key=chord
     )

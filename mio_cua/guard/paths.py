@@ -57,18 +57,18 @@ class Paths:
         runs = [folder for folder in (path, *path.parents) if folder.parent == self._artifacts]
         return any(_is_within(path, own) for own in self._own) or any((run / RUN_HEADER_FILE).exists() for run in runs)
 
-    def holds_ours(self, folder: Path) -> bool:
+    def contains_ours(self, folder: Path) -> bool:
         return any(_is_within(ours, real(folder)) for ours in (*self._own, self._artifacts))
 
     def risk(self, *texts: str) -> str | None:
         for path in (real(self.locate(text)) for text in texts):
             if not any(path.is_relative_to(root) for root in self._roots):
                 return tr("{path} is outside the allowed folders", path=path)
-            if risk := self.secrecy(path):
+            if risk := self.protection(path):
                 return risk
         return None
 
-    def secrecy(self, path: Path) -> str | None:
+    def protection(self, path: Path) -> str | None:
         """Return why a path is protected even within the allowed folders. Only the part below its root counts."""
         path, home = real(path), real(self._options.home)
         root = max((root for root in self._roots if path.is_relative_to(root)), default=Path(path.anchor))

@@ -20,7 +20,7 @@ def stop_key(settings: Settings) -> Chord:
         raise UsageError("{origin} {why}", origin="emergency_key:", why=error) from None
 
 
-def signals_stop(scope: CancelScope) -> contextlib.AbstractContextManager[None]:
+def stop_on_signals(scope: CancelScope) -> contextlib.AbstractContextManager[None]:
     return on_signals(scope.stop)
 
 

@@ -58,7 +58,7 @@ def screen_of(desktop: Desktop, window: Window | None) -> Box:
     return max(monitors, key=lambda monitor: monitor.box.clip(window.box).area if window else 0).box
 
 
-def all_in(box: Box, listed: Capture, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
+def compose(box: Box, listed: Capture, pixels_of: Callable[[Window], Frame]) -> tuple[Frame, list[Window]]:
     """Compose the windows that may be seen, with the target's on top, as after a click on it."""
     others = [window for window in reversed(listed.others) if window.capabilities.on_screen]
     shown = [w for w in (*others, *listed.surfaces) if not w.minimized and w.box.touches(box)]

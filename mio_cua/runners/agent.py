@@ -11,7 +11,7 @@ from mio_cua.config.settings import AgentConfig, Settings
 from mio_cua.core.folders import expanded
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.guard.confirmation import Confirm
-from mio_cua.guard.stop import signals_stop
+from mio_cua.guard.stop import stop_on_signals
 from mio_cua.planners.base import Planner
 from mio_cua.planners.factory import planner_for
 from mio_cua.records.format import Result
@@ -100,7 +100,7 @@ class Agent:
             environment=where,
             persistent=False,
         )
-        with signals_stop(session.scope), contextlib.closing(session), self.watcher(session):
+        with stop_on_signals(session.scope), contextlib.closing(session), self.watcher(session):
             planner = routine.planner if routine else self._planner or planner_for(settings)
             result = run_task(session, planner, task, dry_run, past)
         if routine:

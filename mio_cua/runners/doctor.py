@@ -22,7 +22,7 @@ from mio_cua.core.messages import tr
 from mio_cua.desktop import common
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.engine.calls import Call
-from mio_cua.guard.stop import signals_stop
+from mio_cua.guard.stop import stop_on_signals
 from mio_cua.records.writer import record_errors_reported
 from mio_cua.scene.graph import Window
 from mio_cua.scene.targets import showing
@@ -74,7 +74,7 @@ def examine(settings: Settings, listener: Listener | None = None) -> Report:
     overrides = {"input": "real", "tree": False, "allowed_apps": [], "blocked_regions": []}
     session = Session(settings.model_copy(update=overrides), on_event=listener, persistent=False)
     session.scope.limit(_TIMEOUT_S)
-    with signals_stop(session.scope), contextlib.closing(session), contextlib.closing(_Probe(session)) as probe:
+    with stop_on_signals(session.scope), contextlib.closing(session), contextlib.closing(_Probe(session)) as probe:
         no_input = tr("Close any screen locker or open menu, and switch the input method off.")
         attempt("desktop", probe.desktop)
         attempt("tree", probe.tree, needs="desktop", vital=False)

@@ -27,7 +27,7 @@ from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence
 from mio_cua.engine.runtime import Runtime
 from mio_cua.guard.confirmation import Confirm
-from mio_cua.guard.stop import signals_stop
+from mio_cua.guard.stop import stop_on_signals
 from mio_cua.planners.factory import check_planner, planner_for
 from mio_cua.records.format import Result
 from mio_cua.runners.smoke_format import SmokeCheck, SmokeTask
@@ -108,7 +108,7 @@ def run_smoke(
             settings, confirm=confirm, on_event=listener, environment=environment, persistent=False, scope=scope
         )
         planner = planner_for(settings)
-        with signals_stop(session.scope), contextlib.closing(session):
+        with stop_on_signals(session.scope), contextlib.closing(session):
             by_steps = Task(instruction=task.script, variables={HERE: f"{folder}{os.sep}"})
             given = Task(instruction=task.instruction) if planner.is_autonomous else by_steps
             result = run_task(session, planner, given, keep_open=True)

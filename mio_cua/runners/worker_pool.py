@@ -17,7 +17,7 @@ from mio_cua.core.messages import tr
 from mio_cua.desktop.backends import has_display, has_virtual_desktops, open_desktop
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.guard.kill_switch import KillSwitch
-from mio_cua.guard.stop import signals_stop, stop_key
+from mio_cua.guard.stop import stop_key, stop_on_signals
 from mio_cua.runners.workers import Failure, LocalWorker, Work, Worker
 
 _POLL_S, _GRACE_S, _STOP_TIMEOUT_S = 0.01, 60.0, 15.0
@@ -81,7 +81,7 @@ class WorkerPool:
     @contextlib.contextmanager
     def _watching_for_stops(self) -> Iterator[None]:
         """Watch for stops. The workers do too, but not between two tasks, nor on another machine."""
-        with signals_stop(self.scope), contextlib.ExitStack() as exits:
+        with stop_on_signals(self.scope), contextlib.ExitStack() as exits:
             exits.callback(KillSwitch(self.scope, False).close)
             key = stop_key(self.settings)
             with contextlib.suppress(DesktopError):

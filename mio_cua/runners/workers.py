@@ -13,7 +13,7 @@ from typing import Any, Literal, Protocol
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import MioError, UsageError
 from mio_cua.core.messages import tr
-from mio_cua.guard.stop import signals_stop
+from mio_cua.guard.stop import stop_on_signals
 
 _log = logging.getLogger("mio_cua")
 _EXIT_TIMEOUT_S = 10.0
@@ -106,7 +106,7 @@ def _serve(pipe: Any) -> None:
         return scope.until(lambda: answers, math.inf).pop()
 
     _log.addHandler(LogRelay())
-    with signals_stop(scope), contextlib.suppress(BrokenPipeError, ConnectionResetError):
+    with stop_on_signals(scope), contextlib.suppress(BrokenPipeError, ConnectionResetError):
         threading.Thread(target=listen, daemon=True).start()
         send(("ready",))
         for work, relays_questions in iter(jobs.get, None):

@@ -90,7 +90,7 @@ def is_shifted(one: View, other: View) -> bool:
     return len(one) + len(other) - 2 * len(_pairs(one, Index(other), 0)) > 2
 
 
-def likeliest(found: Sequence[Fit], most: float | None) -> tuple[Fit, bool]:
+def best_fit(found: Sequence[Fit], most: float | None) -> tuple[Fit, bool]:
     """Return the best fit, and whether it is unrivalled. A scroll moves a list by `most`, or less at its end."""
     possible = [fit for fit in found if most and fit.shift <= most + SLACK]
     if possible:
@@ -112,7 +112,7 @@ def repeats(view: View, area: Box, whole: bool) -> bool:
     return False
 
 
-def share_told(tree: View, drawn: View) -> float:
+def tree_share(tree: View, drawn: View) -> float:
     """Return the share of the drawn lines that a tree has in place, or 0 if it lags behind a scroll."""
     counts = Counter(line.text for line in drawn)
     distinct = [line for line in drawn if counts[line.text] == 1 and len(line.text) > 2]

@@ -100,13 +100,13 @@ class _StoredTree(TreeAccess):
 class _NoLauncher(Launcher):
     """Takes any name for an application, without looking at those of this machine."""
 
-    _url = _document = _start = _no_input
+    for_url = for_file = _start = _no_input
 
-    def _application(self, name: str, arguments: Sequence[str]) -> Launch:
+    def for_name(self, name: str, arguments: Sequence[str]) -> Launch:
         return Launch(name, (name, *arguments))
 
-    def _names(self) -> Iterable[str]:
+    def known_names(self) -> Iterable[str]:
         return ()
 
-    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+    def owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         return False

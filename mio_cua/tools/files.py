@@ -127,7 +127,7 @@ def _move(ctx: ToolContext, moves: list[tuple[Path, Path]]) -> ToolResult:
         source.lstat()
         if os.path.lexists(destination) or destination in taken:
             raise ActionError("{path} exists, and a move never overwrites.", path=destination)
-        if ctx.paths.is_ours(destination) or ctx.paths.holds_ours(source):
+        if ctx.paths.is_ours(destination) or ctx.paths.contains_ours(source):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         taken.add(destination)
     for done, (source, destination) in enumerate(moves):
@@ -207,7 +207,7 @@ class DeleteFile(_FileTool):
 
     def risk(self, ctx: ToolContext) -> str | None:
         path = ctx.paths.locate(self.path)
-        if ctx.paths.holds_ours(path):
+        if ctx.paths.contains_ours(path):
             raise ActionError("mio-cua's own settings and records are out of the file tools' reach.")
         if not os.path.lexists(path):
             raise ActionError("{why}", why=tr("nothing at {path}", path=path))
@@ -272,7 +272,7 @@ class SearchFiles(_TextTool):
         # ASCII is the same in every code page, so for that any one will do.
         encoding = self.named_encoding(ctx) or ("latin_1" if self.pattern.isascii() else None)
         try:
-            if ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.secrecy(ctx.paths.locate(str(path))):
+            if ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.protection(ctx.paths.locate(str(path))):
                 return False
             return self.pattern.casefold() in ctx.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
         except UnknownEncoding:
@@ -284,7 +284,7 @@ class SearchFiles(_TextTool):
 def _files_under(ctx: ToolContext, root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         inside = sorted(Path(folder, name) for name in folders)
-        folders[:] = [path.name for path in inside if not ctx.paths.secrecy(path) and not ctx.paths.is_ours(path)]
+        folders[:] = [path.name for path in inside if not ctx.paths.protection(path) and not ctx.paths.is_ours(path)]
         for name in sorted(files):
             ctx.scope.check()
             if not is_hidden(Path(folder, name)):

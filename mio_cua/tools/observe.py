@@ -17,7 +17,7 @@ from mio_cua.core.file_edits import save
 from mio_cua.core.messages import tr
 from mio_cua.engine.spec import OptionalPattern, ScreenX, ScreenY, seeing_spec
 from mio_cua.engine.tool import NodeTool, OptionalPath, Tool, ToolContext, ToolResult, paginate
-from mio_cua.perception.pictures import all_in, picture_of, screen_of
+from mio_cua.perception.pictures import compose, picture_of, screen_of
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, STATIC, Node, Window
@@ -52,7 +52,7 @@ def _screen_frame(ctx: ToolContext, box: Box) -> tuple[Frame, list[Window]]:
         frame = ctx.desktop.capture(window)
         return Frame(ctx.image_redactor.without_secrets(frame.image), frame.box)
 
-    return all_in(box, ctx.observation.capture, pixels_of)
+    return compose(box, ctx.observation.capture, pixels_of)
 
 
 class ObserveScene(Tool):

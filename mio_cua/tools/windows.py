@@ -48,13 +48,13 @@ or an application and then a file."""
             raise ActionError("allowed_apps or blocked_apps rules {name} out.", name=launch.name)
         if why := launch_objection(launch, ctx.settings):
             raise ActionError("That window is off limits: {why}.", why=why)
-        secrecy = [ctx.paths.secrecy(ctx.paths.locate(file)) for file in launch.files]
+        protection = [ctx.paths.protection(ctx.paths.locate(file)) for file in launch.files]
         if launch.runs_commands or is_terminal(Path(launch.argv[0]).stem):
             return tr(
                 "it runs a shell, a script or a program that is not a registered application: {line}",
                 line=quote(self.command, 4000),
             )
-        return next(filter(None, secrecy), None)
+        return next(filter(None, protection), None)
 
     def reconcile(self, runtime: Runtime, before: Scene | None, node: Node | None) -> Reconciliation:
         if not before:
@@ -73,7 +73,7 @@ or an application and then a file."""
     def run(self, ctx: ToolContext) -> ToolResult:
         launcher = ctx.desktop.launcher
         launch = launcher.resolve(self.command)
-        running = launcher.put_away(launch, ctx.windows.allowed())
+        running = launcher.unused_window(launch, ctx.windows.allowed())
         if running and not ctx.claims.of_others([running]):
             if not running.hidden or _unhide(ctx, running):
                 FocusWindow(title=running.id).run(ctx)

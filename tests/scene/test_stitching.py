@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.stitching import ListLine, as_text, fits, likeliest, stitch
+from mio_cua.scene.stitching import ListLine, as_text, best_fit, fits, stitch
 
 AREA = Box(100, 50, 400, 400)
 AROUND = [ListLine("Title", Box(120, 10, 50, 14)), ListLine("ok", Box(10, 200, 20, 14))]
@@ -26,7 +26,7 @@ def test_a_list_comes_back_whole_however_its_lines_repeat(choices, pitch, stride
     end = len(texts) * pitch + 10 - AREA.height
     offsets = [*range(0, end - 10, stride), end]
     views = [view(texts, pitch, offset) for offset in offsets]
-    shifts = [likeliest(fits(upper, lower, AREA), stride + 10)[0].shift for upper, lower in pairwise(views)]
+    shifts = [best_fit(fits(upper, lower, AREA), stride + 10)[0].shift for upper, lower in pairwise(views)]
     assert as_text(stitch(views, shifts, AREA)).split("\n") == texts
 
 

@@ -14,7 +14,7 @@ from mio_cua.desktop.browser.page_tree import PageTree
 from mio_cua.desktop.browser.session import Blocked
 from mio_cua.desktop.browser.tab import TAB
 from mio_cua.desktop.browser.tabs import Tabs
-from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, NotInBackground, Tree, TreeAccess
+from mio_cua.desktop.common.tree_access import MAX_TEXT_CHARS, FieldState, Hit, NotInBackground, Tree, TreeAccess
 from mio_cua.desktop.protocols import CaptureError, Desktop, WindowChanged, WindowDriver
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element, Window
@@ -136,7 +136,7 @@ class _TabTree(TreeAccess):
 
     def value(self, ref: str) -> str:
         node = self._node(ref)
-        return str((node.get("value") or node.get("name", {})).get("value", ""))[:LONGEST_VALUE]
+        return str((node.get("value") or node.get("name", {})).get("value", ""))[:MAX_TEXT_CHARS]
 
     def reveal(self, ref: str) -> None:
         self._ask(ref, "DOM.scrollIntoViewIfNeeded")

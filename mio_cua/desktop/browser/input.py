@@ -83,7 +83,7 @@ class TabPointer(Pointer):
         elif not self._sheet():
             session.send_input(self._mouse("mouseMoved"))
 
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         tab, sheet = self._tab, self._sheet()
         if sheet and not self._down:
             if downs[0] and button == "left":
@@ -112,7 +112,7 @@ class TabPointer(Pointer):
             last = self._mouse("mouseReleased", button=button, clickCount=max(1, self._clicks))
         return [last, ("Input.setInterceptDrags", {"enabled": False})]
 
-    def _wheel(self, direction: Direction) -> None:
+    def send_wheel(self, direction: Direction) -> None:
         across, down = _DIRECTIONS[direction]
         if sheet := self._sheet():
             sheet.scroll(down * _ROWS_PER_NOTCH)

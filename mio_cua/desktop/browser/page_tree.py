@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from mio_cua.desktop.browser.link import Refused
 from mio_cua.desktop.browser.session import Facts
 from mio_cua.desktop.browser.tab import Tab
-from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Hit, Tree
+from mio_cua.desktop.common.tree_access import MAX_OBJECTS, Hit, Tree
 from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SUGGESTS, TEXT_INPUTS, Element, Role, State
@@ -126,7 +126,7 @@ class PageTree:
     def read(self) -> Tree:
         box = self.tab.page_box
         elements = [element for branch in self._process(None, box.corner, box) for element in shape(branch)]
-        return Tree(elements, self._count > MOST_OBJECTS, "", self._left_out > _MUCH, self._left_out > _SOME)
+        return Tree(elements, self._count > MAX_OBJECTS, "", self._left_out > _MUCH, self._left_out > _SOME)
 
     def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
         session = self._session
@@ -218,7 +218,7 @@ class PageTree:
         if len(ids) * _SINGLE_NODE_COST > len(document):
             requests = [session.post("Accessibility.getFullAXTree", process, frameId=document.frame)]
         else:
-            room, self._count = max(0, MOST_OBJECTS - self._count), self._count + len(ids)
+            room, self._count = max(0, MAX_OBJECTS - self._count), self._count + len(ids)
             session.post("Accessibility.enable", process)  # or the tree is rebuilt for each request
             partial = "Accessibility.getPartialAXTree"
             requests = [session.post(partial, process, backendNodeId=id_, fetchRelatives=False) for id_ in ids[:room]]

@@ -36,7 +36,7 @@ def chord_for(char: str) -> Chord:
     return Chord((), {"\n": "enter", "\t": "tab"}.get(char, char))
 
 
-def patient_once(wait_idle: WaitIdle) -> WaitIdle:
+def fail_fast(wait_idle: WaitIdle) -> WaitIdle:
     """Shorten the waits that follow a timeout, so that a frozen application costs an action only one."""
     timed_out_at: dict[int, float] = {}
 
@@ -72,11 +72,11 @@ class Pointer(ABC):
     def move(self, point: Point) -> None: ...
 
     @abstractmethod
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         """Send presses (True) and releases (False), with nothing between them."""
 
     @abstractmethod
-    def _wheel(self, direction: Direction) -> None: ...
+    def send_wheel(self, direction: Direction) -> None: ...
 
     def _on(self, window: Window, point: Point) -> contextlib.AbstractContextManager[None]:
         """Wrap each press. Raise ActionError if it would not reach the window."""
@@ -87,10 +87,10 @@ class Pointer(ABC):
         return start
 
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
-        self._repeat(window, point, count, lambda: self._button(button, True, False))
+        self._repeat(window, point, count, lambda: self.send_button(button, True, False))
 
     def scroll(self, window: Window, point: Point, direction: Direction, notches: int) -> None:
-        self._repeat(window, point, notches, lambda: self._wheel(direction))
+        self._repeat(window, point, notches, lambda: self.send_wheel(direction))
 
     def long_press(self, window: Window, point: Point, button: Button, hold_s: float) -> None:
         with self.held(window, point, button):
@@ -110,7 +110,7 @@ class Pointer(ABC):
 
     @contextlib.contextmanager
     def held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
-        self._repeat(window, point, 1, lambda: self._button(button, True))
+        self._repeat(window, point, 1, lambda: self.send_button(button, True))
         try:
             yield
         except BaseException as error:
@@ -119,7 +119,7 @@ class Pointer(ABC):
                 raise _InterruptedMidway("{why}", why=error) from None
             raise
         finally:
-            self._button(button, False)
+            self.send_button(button, False)
 
     def _repeat(self, window: Window, point: Point, count: int, send: Callable[[], None]) -> None:
         self.hover(window, point)

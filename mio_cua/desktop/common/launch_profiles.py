@@ -54,7 +54,7 @@ PROFILES = (
 )
 
 
-def program_place(argv: Sequence[str]) -> int:
+def program_index(argv: Sequence[str]) -> int:
     """Return the index of the program: desktop entries often start it through `env`, `flatpak run` or `snap run`."""
     for at, word in enumerate(argv):
         before = argv[at - 1] if at else ""
@@ -66,7 +66,7 @@ def program_place(argv: Sequence[str]) -> int:
 
 
 def _profile_of(argv: Sequence[str]) -> LaunchProfile | None:
-    program = Path(argv[program_place(argv)]).name
+    program = Path(argv[program_index(argv)]).name
     return next((profile for profile in PROFILES if re.search(profile.programs, program, re.IGNORECASE)), None)
 
 
@@ -76,13 +76,13 @@ def with_own_window(argv: Sequence[str], has_document: bool) -> tuple[str, ...] 
         return None if has_document else tuple(argv)
     if profile.own_window is None:
         return None
-    after = program_place(argv) + 1
+    after = program_index(argv) + 1
     return *argv[:after], *(option for option in profile.own_window if option not in argv), *argv[after:]
 
 
 def with_profile(argv: Sequence[str], scratch: Path | None, offline: bool) -> tuple[str, ...]:
     """Return the command with its program's options. `scratch` is a virtual desktop's folder for profiles."""
-    at = program_place(argv)
+    at = program_index(argv)
     wrapper, program = list(argv[:at]), Path(argv[at]).name
     if not (profile := _profile_of(argv)):
         return tuple(argv)

@@ -81,39 +81,39 @@ class Launcher(ABC):
         self.opened: list[Window] = []
 
     @abstractmethod
-    def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
+    def for_name(self, name: str, arguments: Sequence[str]) -> Launch | None:
         """Return the registered application of this name or kind."""
 
     @abstractmethod
-    def _url(self, scheme: str, url: str) -> Launch: ...
+    def for_url(self, scheme: str, url: str) -> Launch: ...
 
     @abstractmethod
-    def _document(self, path: Path) -> Launch | None:
+    def for_file(self, path: Path) -> Launch | None:
         """Return the launch that opens a file, or None for a file that is itself a program."""
 
     @abstractmethod
-    def _names(self) -> Iterable[str]: ...
+    def known_names(self) -> Iterable[str]: ...
 
     @abstractmethod
-    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+    def owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         """Return whether the window is the application's, though not of the process that we started."""
 
     def resolve(self, command: str) -> Launch:
         """Find the application for a name, a kind, a file or a URL, without starting it."""
         command = command.strip()
-        if launch := self._application(command, ()):
+        if launch := self.for_name(command, ()):
             return launch
         if self.tabs and (page := self._page(command)) and (browser := self.tabs.browser()):
             return Launch(browser, (browser,), files=_files([page]), opens=page, in_tab=page)
         if url := _URL.match(command):
-            return replace(self._url((url[1] or url[2]).lower(), command), opens=command, files=_files([command]))
+            return replace(self.for_url((url[1] or url[2]).lower(), command), opens=command, files=_files([command]))
         path = self._options.path(command)
         if command and os.path.exists(path):  # noqa: PTH110
-            launch = self._document(path) or self._unregistered(str(path), ())
+            launch = self.for_file(path) or self._unregistered(str(path), ())
             return replace(launch, opens=path.name, files=(str(path),))
         words = [str(self._options.path(word)) if word.startswith(("~", "./")) else word for word in _words(command)]
         for cut in range(len(words) - 1, 0, -1):
-            if launch := self._application(" ".join(words[:cut]), words[cut:]):
+            if launch := self.for_name(" ".join(words[:cut]), words[cut:]):
                 return replace(launch, opens=Path(words[-1]).name, files=_files(words[cut:]))
         if words and (program := self._program(words[0])):
             return self._unregistered(program, words[1:])
@@ -121,7 +121,7 @@ class Launcher(ABC):
             "No application or file is called {name}.",
             'The nearest application is "{near}"; a kind also works: {kinds}.',
             name=quote(command),
-            near=nearest(command, self._names()),
+            near=nearest(command, self.known_names()),
             kinds=", ".join(KINDS),
         )
 
@@ -147,7 +147,7 @@ class Launcher(ABC):
         return any(word.startswith("-") for word in arguments) and any(map(self._program, values))
 
     @staticmethod
-    def put_away(launch: Launch, windows: Sequence[Window]) -> Window | None:
+    def unused_window(launch: Launch, windows: Sequence[Window]) -> Window | None:
         """Return the application's window if it is hidden, or minimised with no document in it."""
         own = [window for window in windows if launch.could_show(window) and not launch.opens]
         unused = [w for w in own if w.hidden or (w.minimized and normalize(w.title) in launch.names)]
@@ -183,7 +183,7 @@ class Launcher(ABC):
             if own := [w for w in shown if w.id not in before and descends_from(w.pid, pid)]:
                 return own[-1]
             # A single-instance application answers from another process: in a new window, or in one that it has.
-            theirs = [window for window in shown if self._owns(launch, pid, started, window)]
+            theirs = [window for window in shown if self.owns(launch, pid, started, window)]
             answers = [window for window in theirs if window.id not in before]
             if handed_over:
                 deadline = min(deadline, now + self._after_exit_s)

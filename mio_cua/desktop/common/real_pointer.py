@@ -31,14 +31,14 @@ class RealPointer(Pointer):
     def position(self) -> Point: ...
 
     @abstractmethod
-    def _warp(self, point: Point) -> None: ...
+    def warp(self, point: Point) -> None: ...
 
     @abstractmethod
     def reaches(self, point: Point, window: Window) -> bool:
         """Return whether the pointer at this point is over this window."""
 
     @abstractmethod
-    def _released_if_we_die(self, button: Button, at: Point) -> AbstractContextManager[None]: ...
+    def released_if_we_die(self, button: Button, at: Point) -> AbstractContextManager[None]: ...
 
     def _atomically(self) -> AbstractContextManager[None]:
         """Keep windows from changing between a check and the input after it, where the system can."""
@@ -48,7 +48,7 @@ class RealPointer(Pointer):
         self._measure_drift()
         self._recent_positions.append((time.monotonic(), self.left_at))
         self.left_at = point
-        self._warp(point)
+        self.warp(point)
 
     def hover(self, window: Window, point: Point) -> None:
         (x, y), steps = self.position(), round(self.glide_s / STEP_S)
@@ -70,7 +70,7 @@ class RealPointer(Pointer):
 
     @contextmanager
     def held(self, window: Window, point: Point, button: Button) -> Iterator[None]:
-        with self._released_if_we_die(button, point), super().held(window, point, button):
+        with self.released_if_we_die(button, point), super().held(window, point, button):
             yield
 
     def yielding(self) -> AbstractContextManager[None]:
@@ -97,7 +97,7 @@ def refuse_input(*args: Any, **kwargs: Any) -> NoReturn:
 
 
 class NoPointer(RealPointer):
-    _warp = _button = _wheel = _released_if_we_die = refuse_input
+    warp = send_button = send_wheel = released_if_we_die = refuse_input
 
     def position(self) -> Point:
         return 0, 0

@@ -11,8 +11,8 @@ from mio_cua.desktop.common.gestures import Direction
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Element, Window
 
-MOST_OBJECTS = 2500  # in one read of a tree
-LONGEST_VALUE = 4_000_000  # characters, of an element's whole text
+MAX_OBJECTS = 2500  # in one read of a tree
+MAX_TEXT_CHARS = 4_000_000  # characters, of an element's whole text
 
 
 class NotInBackground(ActionError):

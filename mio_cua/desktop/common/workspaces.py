@@ -18,18 +18,18 @@ class Workspaces(ABC):
     def go(self, number: int) -> None: ...
 
     @abstractmethod
-    def _another(self) -> contextlib.AbstractContextManager[object]:
+    def add_own(self) -> contextlib.AbstractContextManager[object]:
         """Add a workspace and show it. On exit, go back and remove it; its windows move to the person's."""
 
     @abstractmethod
-    def _own_number(self) -> int: ...
+    def own_number(self) -> int: ...
 
     def ensure_own(self) -> int:
         if not self._own:
             own = contextlib.ExitStack()
-            own.enter_context(self._another())
+            own.enter_context(self.add_own())
             self._own = own
-        self.go(number := self._own_number())
+        self.go(number := self.own_number())
         return number
 
     def close(self) -> bool:

@@ -38,7 +38,7 @@ class OpenLauncher(Launcher):
         apps = [app for folder in folders for pattern in ("*.app", "Utilities/*.app") for app in folder.glob(pattern)]
         return {normalize(app.stem): app for app in apps}
 
-    def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
+    def for_name(self, name: str, arguments: Sequence[str]) -> Launch | None:
         if not (app := self._apps.get(normalize(_KINDS.get(kind_of(name) or "", name)))):
             return None
         # Whole paths, so that no argument is taken for an option of `open`.
@@ -46,16 +46,16 @@ class OpenLauncher(Launcher):
         runs = any(_runs_when_opened(Path(file)) for file in files)
         return Launch(app.stem, (_OPEN, "-a", str(app), *files), runs, frozenset({normalize(app.stem)}))
 
-    def _url(self, scheme: str, url: str) -> Launch:
+    def for_url(self, scheme: str, url: str) -> Launch:
         return Launch(scheme, (_OPEN, url), runs_commands=scheme not in ("http", "https", "mailto"))
 
-    def _document(self, path: Path) -> Launch | None:
+    def for_file(self, path: Path) -> Launch | None:
         return Launch(path.name, (_OPEN, str(path)), _runs_when_opened(path))
 
-    def _names(self) -> Iterable[str]:
+    def known_names(self) -> Iterable[str]:
         return [app.stem for app in self._apps.values()]
 
-    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+    def owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         if not launch.window_names:
             return window.active  # `open` brings the application that takes a file or a URL to the front
         with contextlib.suppress(psutil.Error):

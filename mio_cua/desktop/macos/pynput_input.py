@@ -14,7 +14,7 @@ from mio_cua.core.keys import Chord
 from mio_cua.desktop.common.gestures import Button, Direction, Keyboard, WaitIdle
 from mio_cua.desktop.common.real_pointer import RealPointer
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
-from mio_cua.desktop.protocols import unarmed
+from mio_cua.desktop.protocols import stop_key_error
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Window
 
@@ -57,7 +57,7 @@ class PynputPointer(RealPointer):
         x, y = self._mouse.position
         return round(x * self._scale), round(y * self._scale)
 
-    def _warp(self, point: Point) -> None:
+    def warp(self, point: Point) -> None:
         x, y = point
         self._mouse.position = (x, y) if self._scale == 1 else (x / self._scale, y / self._scale)
 
@@ -69,15 +69,15 @@ class PynputPointer(RealPointer):
         with self._mouse if sys.platform == "darwin" else contextlib.nullcontext():
             super().click(window, point, button, count)
 
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         with self._watchdog.if_we_die(release_button, button):
             for down in downs:
                 (self._mouse.press if down else self._mouse.release)(_module("mouse").Button[button])
 
-    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+    def released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
         return self._watchdog.if_we_die(release_button, button, at[0] / self._scale, at[1] / self._scale)
 
-    def _wheel(self, direction: Direction) -> None:
+    def send_wheel(self, direction: Direction) -> None:
         self._mouse.scroll(*(_STEPS_PER_NOTCH * steps for steps in _NOTCHES[direction]))
 
 
@@ -146,6 +146,6 @@ class PynputKeyboard(Keyboard):
         ready.join(_LISTENER_START_S)
         threading.Thread.join(listener, 0.1)  # it reports ready before it ends on a refused event tap
         if ready.is_alive() or not listener.is_alive() or not getattr(listener, "IS_TRUSTED", True):
-            raise unarmed(chord)
+            raise stop_key_error(chord)
         stop: Callable[[], None] = listener.stop
         return stop

@@ -5,7 +5,7 @@ import os
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.common.tree_access import MOST_OBJECTS, Tree
+from mio_cua.desktop.common.tree_access import MAX_OBJECTS, Tree
 from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.common.worker import serve
 from mio_cua.desktop.common.worker_tree import TREE, WINDOWS
@@ -72,9 +72,9 @@ class Xa11yTree:
             top = self._top(window)
             if top is not None and (branch := self._branch(top, window.id, window, window.box, windows)):
                 elements += shape(branch)
-        while len(self._known) > 2 * MOST_OBJECTS:
+        while len(self._known) > 2 * MAX_OBJECTS:
             self._known.popitem(last=False)
-        return TREE.dump_python(Tree(elements, self._count > MOST_OBJECTS), mode="json")
+        return TREE.dump_python(Tree(elements, self._count > MAX_OBJECTS), mode="json")
 
     def _branch(self, node: Any, path: str, surface: Window, view: Box, windows: list[Window]) -> Branch | None:
         self._count += 1
@@ -86,7 +86,7 @@ class Xa11yTree:
         own = [w for w in around if w.box.share_in(box) > 0.8 or (menu and w.kind == "popup")]
         surface, view = (own[-1], own[-1].box) if own else (surface, view)
         in_view = node.visible and min(box.clip(view)[2:]) > 1
-        if self._count > MOST_OBJECTS or node.role == "scroll_bar" or not (in_view or node.role in ("tab", "group")):
+        if self._count > MAX_OBJECTS or node.role == "scroll_bar" or not (in_view or node.role in ("tab", "group")):
             return None
         role: Role = _ROLES.get(node.role, "") if in_view else ""
         kinds = [str(value) for key, value in node.raw.items() if "role" in key.lower()]

@@ -12,7 +12,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
-from mio_cua.desktop.common.gestures import patient_once
+from mio_cua.desktop.common.gestures import fail_fast
 from mio_cua.desktop.common.marker import SIZE
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.options import DesktopOptions
@@ -44,7 +44,7 @@ class Win32Driver(WindowDriver):
 
     def __init__(self, scope: CancelScope) -> None:
         self._scope = scope
-        self._wait_idle = patient_once(self.answers)
+        self._wait_idle = fail_fast(self.answers)
         self.own_terminals = listing.own_terminals()
 
     def check_operable(self, window: Window) -> None:

@@ -70,9 +70,9 @@ class ClassicTree(TreeAccess):
             if not handles.answers(top):
                 continue
             shown = handles.visible_children(top)
-            truncated |= len(shown) > tree_access.MOST_OBJECTS
+            truncated |= len(shown) > tree_access.MAX_OBJECTS
             children: dict[int, list[int]] = {}
-            for hwnd in shown[: tree_access.MOST_OBJECTS]:
+            for hwnd in shown[: tree_access.MAX_OBJECTS]:
                 children.setdefault(user32.GetAncestor(hwnd, handles.GA_PARENT), []).append(hwnd)
             for hwnd in children.get(top, ()):
                 elements += shape(self._branch(hwnd, surface, surface.box, children, handles.focus_within(top)))
@@ -110,7 +110,7 @@ class ClassicTree(TreeAccess):
         return ""
 
     def value(self, ref: str) -> str:
-        return _text(self._handle(ref, "edit", "richedit", "combobox"), tree_access.LONGEST_VALUE)
+        return _text(self._handle(ref, "edit", "richedit", "combobox"), tree_access.MAX_TEXT_CHARS)
 
     def invoke(self, ref: str) -> None:
         """Imitate a click. BM_CLICK would take the focus, and fails in an inactive dialog."""

@@ -7,7 +7,7 @@ from ctypes import byref
 from ctypes.wintypes import MSG
 
 from mio_cua.core.keys import Chord
-from mio_cua.desktop.protocols import unarmed
+from mio_cua.desktop.protocols import stop_key_error
 from mio_cua.desktop.windows.api import HOOKPROC, KBDLLHOOKSTRUCT, kernel32, user32
 from mio_cua.desktop.windows.handles import end_message_loop
 from mio_cua.desktop.windows.keys import key_codes
@@ -25,7 +25,7 @@ class KeyHook:
         self._thread = threading.Thread(target=self._listen, args=(armed,), name="mio-cua stop key", daemon=True)
         self._thread.start()
         if not armed.result():
-            raise unarmed(chord)
+            raise stop_key_error(chord)
 
     def _listen(self, armed: Future[bool]) -> None:
         callback = HOOKPROC(self._on_key)

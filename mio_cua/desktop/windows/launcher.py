@@ -81,7 +81,7 @@ class ShellLauncher(Launcher):
             return {normalize(name): rf"shell:AppsFolder\{app_id}" for name, app_id in apps.items()}
         return {}
 
-    def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
+    def for_name(self, name: str, arguments: Sequence[str]) -> Launch | None:
         if program := self._of_kind(kind) if (kind := kind_of(name)) else _app_path(name):
             return self._direct(program, arguments)
         if arguments or any(sign in name for sign in "\\/:"):
@@ -116,13 +116,13 @@ class ShellLauncher(Launcher):
         argv = (sys.executable, "-I", "-c", "import os, sys; os.startfile(sys.argv[1])", target)
         return Launch(name, argv, runs_commands, frozenset(names - {""}))
 
-    def _url(self, scheme: str, url: str) -> Launch:
+    def for_url(self, scheme: str, url: str) -> Launch:
         if scheme in _WEB:
             return self._direct(self._of_kind("browser"), [url])
         handler = _stem(_associated(scheme, _ASSOCF_IS_PROTOCOL) or "")
         return self._through_shell(scheme, url, {handler}, runs_commands=scheme not in ("mailto", "ms-settings"))
 
-    def _document(self, path: Path) -> Launch | None:
+    def for_file(self, path: Path) -> Launch | None:
         suffix = Path(path.name.rstrip(". ")).suffix.lower()  # Windows ignores a name's last dots and spaces
         if path.is_dir() or not suffix:
             return self._direct(self._of_kind("file manager" if path.is_dir() else "text editor"), [str(path)])
@@ -142,10 +142,10 @@ class ShellLauncher(Launcher):
             return super()._start(argv, behind)
         return subprocess.Popen(argv, env=self._env, cwd=self._options.folder, creationflags=_CREATE_NEW_CONSOLE).pid
 
-    def _names(self) -> Iterable[str]:
+    def known_names(self) -> Iterable[str]:
         return [*self._shortcuts, *self._packaged]
 
-    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+    def owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         """Match by age and name, not by parent: brokers start most applications."""
         if any(window.app.startswith(name) or name in normalize(window.title) for name in launch.window_names):
             return True

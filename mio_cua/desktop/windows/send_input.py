@@ -79,7 +79,7 @@ class SendInputPointer(RealPointer):
         user32.GetCursorPos(byref(point := POINT()))
         return point.x, point.y
 
-    def _warp(self, point: Point) -> None:
+    def warp(self, point: Point) -> None:
         screen = Box(*map(user32.GetSystemMetrics, _SM_VIRTUALSCREEN))
         send_mouse(_MOVE | _ABSOLUTE | _VIRTUALDESK, *normalized(point, screen))
         if self.position() != point:  # the scale is off by a pixel or more between monitors of different DPI
@@ -92,13 +92,13 @@ class SendInputPointer(RealPointer):
         # A drop-down's list is a child of the desktop, so it has no root above it.
         return bool(under) and handles.hwnd_of(window) in (under, user32.GetAncestor(under, handles.GA_ROOT))
 
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         _send_button(button, *downs)
 
-    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+    def released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
         return self._watchdog.if_we_die(release, button, *at)
 
-    def _wheel(self, direction: Direction) -> None:
+    def send_wheel(self, direction: Direction) -> None:
         flag, delta = _NOTCHES[direction]
         send_mouse(flag, data=delta)
 

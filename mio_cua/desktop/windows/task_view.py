@@ -58,11 +58,11 @@ class TaskView(Workspaces):
         with _pyvda() as pyvda:
             pyvda.VirtualDesktop(number).go()
 
-    def _another(self) -> contextlib.AbstractContextManager[object]:
+    def add_own(self) -> contextlib.AbstractContextManager[object]:
         with _pyvda():
             self._added = TaskViewDesktop()
         return contextlib.closing(self._added)
 
-    def _own_number(self) -> int:
+    def own_number(self) -> int:
         with _pyvda():
             return int(self._added.ours.number)

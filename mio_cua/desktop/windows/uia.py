@@ -5,7 +5,7 @@ import sys
 from collections import OrderedDict
 from typing import Any
 
-from mio_cua.desktop.common.tree_access import LONGEST_VALUE, MOST_OBJECTS, Hit, Tree
+from mio_cua.desktop.common.tree_access import MAX_OBJECTS, MAX_TEXT_CHARS, Hit, Tree
 from mio_cua.desktop.common.tree_shape import Branch, shape
 from mio_cua.desktop.common.worker import serve
 from mio_cua.desktop.common.worker_tree import HIT, TREE, WINDOWS
@@ -57,9 +57,9 @@ class Automation:
             if top and (branch := self._branch(top, window, window.box, windows, out_of_view)):
                 elements += shape(branch)
                 self._index_paths(branch, ())
-        while len(self._known) > 2 * MOST_OBJECTS:
+        while len(self._known) > 2 * MAX_OBJECTS:
             self._known.popitem(last=False)
-        return TREE.dump_python(Tree(elements, len(self._seen) > MOST_OBJECTS), mode="json")
+        return TREE.dump_python(Tree(elements, len(self._seen) > MAX_OBJECTS), mode="json")
 
     def _branch(self, node: Any, surface: Window, view: Box, windows: list[Window], out_of_view: bool) -> Branch | None:
         props = {prop: node.GetCachedPropertyValue(prop.value) for prop in Property}
@@ -67,7 +67,7 @@ class Automation:
         ref = "uia:" + ".".join(map(str, props[Property.RuntimeId] or (surface.id, *box)))
         ref += f"{OWN_WINDOW}{hwnd}" if (hwnd := props[Property.NativeWindowHandle]) else ""
         control = props[Property.ControlType]
-        if ref in self._seen or len(self._seen) > MOST_OBJECTS or control == Control.ScrollBar:
+        if ref in self._seen or len(self._seen) > MAX_OBJECTS or control == Control.ScrollBar:
             return None
         self._seen.add(ref)
         self._known[ref] = node
@@ -132,7 +132,7 @@ class Automation:
 
     def value(self, ref: str) -> str | bool:
         node = self._known.get(ref)
-        if (text := self._document_text(node, LONGEST_VALUE)) is not None:
+        if (text := self._document_text(node, MAX_TEXT_CHARS)) is not None:
             return text
         return _lines(value.CurrentValue) if (value := self._pattern(node, Pattern.Value)) else False
 

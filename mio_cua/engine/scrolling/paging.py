@@ -13,7 +13,7 @@ from mio_cua.engine.tool import ToolContext
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
-from mio_cua.scene.stitching import Fit, ListLine, View, fits, likeliest, repeats, share_told, stitch
+from mio_cua.scene.stitching import Fit, ListLine, View, best_fit, fits, repeats, stitch, tree_share
 
 UpOrDown = Literal["up", "down"]
 _MAX_PAGES = 1000
@@ -67,7 +67,7 @@ class Pager:
         ctx, view = self._ctx, self._view(self._ctx.observation)
 
         def is_current(scene: Scene) -> bool:
-            return not view or share_told(self._lines_in(scene), view) >= _MIN_TREE_SHARE
+            return not view or tree_share(self._lines_in(scene), view) >= _MIN_TREE_SHARE
 
         if self._trusts_tree and not is_current(ctx.scene):
             timeout_s = TIMEOUTS.page_tree_lag
@@ -115,7 +115,7 @@ class Pager:
         """Return the scroll offset between two pages, and whether it was measured or estimated."""
         expected = self._notch * later.notches
         if found := self._fits(way, earlier, later):
-            return likeliest(found, expected and expected + later.notches)
+            return best_fit(found, expected and expected + later.notches)
         return Fit(round(expected) or self._wheel.state.box.height), False
 
     def _extend(self, pages: list[_Page], way: UpOrDown) -> bool:

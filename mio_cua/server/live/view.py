@@ -11,7 +11,7 @@ from typing import Any
 from mio_cua.core.errors import MioError
 from mio_cua.core.messages import tr
 from mio_cua.perception.capture import with_pixels
-from mio_cua.perception.pictures import ImageRedactor, all_in, screen_of
+from mio_cua.perception.pictures import ImageRedactor, compose, screen_of
 from mio_cua.records.format import Result
 from mio_cua.scene.graph import CONTAINERS, Scene
 from mio_cua.scene.text import describe
@@ -70,7 +70,7 @@ class LiveView:
             return runtime.observation.frame
         listed = runtime.observer.listing()
         if session.options.virtual:
-            return all_in(screen_of(runtime.desktop, listed.window), listed, runtime.desktop.capture)[0]
+            return compose(screen_of(runtime.desktop, listed.window), listed, runtime.desktop.capture)[0]
         return with_pixels(runtime.desktop, listed).composed()
 
     def stop(self) -> None:

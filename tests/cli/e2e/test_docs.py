@@ -1,7 +1,7 @@
 import json
-import shlex
 import re
 import runpy
+import shlex
 
 import pytest
 from support.process import ROOT, cli

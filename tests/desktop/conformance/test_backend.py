@@ -72,7 +72,7 @@ def test_each_pointer_action_arrives_at_its_exact_point(stage):
 def test_a_drag_ends_at_its_last_point_though_the_application_lags(stage):
     probe = stage.probe()
     pointer, process = stage.desktop.pointer, psutil.Process(probe.window.pid)
-    path, warp = [on_canvas(stage, probe, x, 30) for x in (80, 20, 150)], pointer._warp
+    path, warp = [on_canvas(stage, probe, x, 30) for x in (80, 20, 150)], pointer.warp
 
     def stall_then_warp(point):
         if point == path[1]:
@@ -80,7 +80,7 @@ def test_a_drag_ends_at_its_last_point_though_the_application_lags(stage):
             threading.Timer(0.4, process.resume).start()
         warp(point)
 
-    pointer._warp = stall_then_warp
+    pointer.warp = stall_then_warp
     pointer.drag(probe.window, path)
     probe.shows(events=[["down", 80, 30], ["up", 150, 30]])
 
@@ -150,14 +150,14 @@ def test_a_stop_in_the_middle_of_a_drag_lets_the_button_go(stage):
 def test_moving_the_mouse_cancels_a_drag_and_drops_nothing(stage):
     probe = stage.probe()
     pointer, moves = stage.desktop.pointer, []
-    warp = pointer._warp
+    warp = pointer.warp
 
     def warp_then_person_moves(point):
         moves.append(warp(point))
         if len(moves) == 12:
             warp((900, 700))
 
-    pointer._warp = warp_then_person_moves
+    pointer.warp = warp_then_person_moves
     receipt = stage.call("drag", **probe.long_drag())
     assert (receipt.effect, "moved the mouse" in receipt.detail) == ("failed", True)
     probe.shows(events=[["down", 20, 30], ["up", 20, 30]])

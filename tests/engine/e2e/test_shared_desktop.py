@@ -1,6 +1,5 @@
 """Several runs on one desktop at once, judged by the files that their editors saved."""
 
-from mio_cua import Call
 import contextlib
 import os
 import subprocess
@@ -11,7 +10,7 @@ import pytest
 from support.process import COMMAND, ROOT, cli, eventually
 from support.rig import Typist
 
-from mio_cua import Session
+from mio_cua import Call, Session
 from mio_cua.desktop.common import claims
 from mio_cua.desktop.common.launching import Launch
 

@@ -9,7 +9,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.desktop.common.tree_access import LONGEST_VALUE, FieldState, Hit, Tree, TreeAccess
+from mio_cua.desktop.common.tree_access import MAX_TEXT_CHARS, FieldState, Hit, Tree, TreeAccess
 from mio_cua.desktop.common.tree_shape import shape
 from mio_cua.desktop.linux.atspi import text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
@@ -114,7 +114,7 @@ class Accessibility(TreeAccess):
         return [(pairs[surface], surface) for surface in reversed(surfaces) if surface in pairs]
 
     def value(self, ref: str) -> str:
-        return self._act(lambda: text_access.read_rich_text(self._bus, Ref.parse(ref), LONGEST_VALUE))
+        return self._act(lambda: text_access.read_rich_text(self._bus, Ref.parse(ref), MAX_TEXT_CHARS))
 
     def invoke(self, ref: str) -> None:
         target = Ref.parse(ref)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mio_cua.desktop.common.tree_access import MOST_OBJECTS
+from mio_cua.desktop.common.tree_access import MAX_OBJECTS
 from mio_cua.desktop.common.tree_shape import is_bare
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, box_or_empty, optional, together
@@ -167,7 +167,7 @@ class Walk:
             if parent:
                 parent.unshown.append(ref)
             return None
-        if len(self.seen) > MOST_OBJECTS or depth > MAX_DEPTH:
+        if len(self.seen) > MAX_OBJECTS or depth > MAX_DEPTH:
             self.truncated = True
             return None
         asked = bus.call(ref, "Accessible.GetRole"), self._ask_extents(ref), bus.get(ref, "Accessible.Name")

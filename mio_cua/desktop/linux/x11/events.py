@@ -73,10 +73,10 @@ class EventPointer(Pointer):
         self._event(event.MotionNotify, detail=0, same_screen=1)
         self._x.display.sync()
 
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         self._press(BUTTONS[button], downs)
 
-    def _wheel(self, direction: Direction) -> None:
+    def send_wheel(self, direction: Direction) -> None:
         self._press(WHEEL[direction], (True, False))
 
     def _press(self, number: int, downs: Sequence[bool]) -> None:

@@ -14,7 +14,7 @@ from mio_cua.core.errors import DesktopError
 from mio_cua.core.keys import Chord
 from mio_cua.desktop.linux.x11.connection import Connection
 from mio_cua.desktop.linux.x11.layout import keysym_of
-from mio_cua.desktop.protocols import unarmed
+from mio_cua.desktop.protocols import stop_key_error
 
 _POLL_S, _JOIN_S = 0.05, 1.0
 _MASKS = {"ctrl": X.ControlMask, "cmd": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "win": X.Mod4Mask}
@@ -30,7 +30,7 @@ class KeyWatch:
         self._closing = False
         if not self._keycodes or not x.display.has_extension(xinput.extname):
             x.close()
-            raise unarmed(chord)
+            raise stop_key_error(chord)
         x.hear_raw(xinput.RawKeyPressMask)
         self._thread = threading.Thread(target=self._listen, name="mio-cua stop key", daemon=True)
         self._thread.start()

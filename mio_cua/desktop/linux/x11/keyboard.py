@@ -21,7 +21,7 @@ from mio_cua.desktop.linux.x11.bypass import Bypass
 from mio_cua.desktop.linux.x11.connection import Connection, xid
 from mio_cua.desktop.linux.x11.key_grabs import delaying_keys
 from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
-from mio_cua.desktop.linux.x11.layout import Layout, Stroke, keysym_of, us_key
+from mio_cua.desktop.linux.x11.layout import KeyLayout, Stroke, keysym_of, us_key
 from mio_cua.desktop.linux.x11.windows import Idle
 from mio_cua.desktop.linux.x11.xkb import Xkb, XkbKey
 from mio_cua.scene.graph import Window
@@ -33,7 +33,7 @@ _QUIET_S = 0.03  # with no activity, after which no key is still in flight
 class KeyState:
     """Holds the state to send with each key, whatever the person has locked."""
 
-    layout: Layout
+    layout: KeyLayout
     modifiers: int
     before_key: Callable[[], None]
     drain: Callable[[], None]
@@ -90,9 +90,9 @@ class XKeyboard(Keyboard):
             exits.enter_context(self._remapped(window, state, {stroke.keycode: entry}))
             yield layout.keycodes(stroke)
 
-    def _layout(self, keys: Sequence[str], as_text: bool = True) -> Layout:
+    def _layout(self, keys: Sequence[str], as_text: bool = True) -> KeyLayout:
         modifier_map = self._x.display.get_modifier_mapping()
-        return Layout(self._xkb.keymap(), modifier_map, self._xkb.locks()[1], keys, as_text)
+        return KeyLayout(self._xkb.keymap(), modifier_map, self._xkb.locks()[1], keys, as_text)
 
     @contextlib.contextmanager
     def _key_state(self, window: Window, keys: Sequence[str], as_text: bool) -> Iterator[KeyState]:

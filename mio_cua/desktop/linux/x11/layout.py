@@ -60,7 +60,7 @@ def us_key(char: str) -> tuple[Stroke, XkbKey] | None:
     return Stroke(_US_KEYCODES[plain], char != plain), XkbKey.of(ord(plain), ord(shifted))
 
 
-class Layout:
+class KeyLayout:
     """Picks the keymap group that has the most of some keys; on a tie, the current one."""
 
     def __init__(

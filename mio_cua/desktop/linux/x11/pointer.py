@@ -29,7 +29,7 @@ class XTestPointer(RealPointer):
         state = self._x.root.query_pointer()
         return state.root_x, state.root_y
 
-    def _warp(self, point: Point) -> None:
+    def warp(self, point: Point) -> None:
         self._x.display.xtest_fake_input(X.MotionNotify, x=point[0], y=point[1])
         self._x.display.sync()
 
@@ -39,13 +39,13 @@ class XTestPointer(RealPointer):
     def _atomically(self) -> contextlib.AbstractContextManager[None]:
         return self._x.exclusive()
 
-    def _button(self, button: Button, *downs: bool) -> None:
+    def send_button(self, button: Button, *downs: bool) -> None:
         _send(self._x, BUTTONS[button], *downs)
 
-    def _wheel(self, direction: Direction) -> None:
+    def send_wheel(self, direction: Direction) -> None:
         _send(self._x, WHEEL[direction], True, False)
 
-    def _released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
+    def released_if_we_die(self, button: Button, at: Point) -> contextlib.AbstractContextManager[None]:
         return self._watchdog.if_we_die(release, BUTTONS[button], *at)
 
 

@@ -55,7 +55,7 @@ class VirtualDesktop:
         self._pids: dict[str, int] = {}
         self.folder = Path(tempfile.mkdtemp(prefix="mio-cua-"))
         self.env = {name: value for name, value in env.items() if name not in _SESSION_VARIABLES} | _FIXED
-        self._keeper = HelperProcess("mio_cua.desktop.linux.x11.supervisor", os.environ, str(self.folder))
+        self._supervisor = HelperProcess("mio_cua.desktop.linux.x11.supervisor", os.environ, str(self.folder))
         try:
             self._start_services()
         except BaseException:
@@ -96,20 +96,20 @@ class VirtualDesktop:
     def _await_ready(self, name: str, probe: Callable[[], object]) -> str:
         self._scope.until(lambda: probe() or not psutil.pid_exists(self._pids[name]), _START_TIMEOUT_S)
         if not (found := probe()):
-            raise DesktopError("{name} didn't start: {why}", name=name, why=self._keeper.last_errors())
+            raise DesktopError("{name} didn't start: {why}", name=name, why=self._supervisor.last_errors())
         return str(found)
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, output: Path | None = None) -> int:
         """Start a program that will end with the desktop. Return its process id, or raise OSError."""
         request = {"argv": list(argv), "env": dict(env), "cwd": str(cwd), "output": output and str(output)}
         try:
-            answer = self._keeper.ask(request)
+            answer = self._supervisor.ask(request)
         except BrokenPipeError:
-            raise OSError(f"the virtual desktop has ended ({self._keeper.last_errors()})") from None
+            raise OSError(f"the virtual desktop has ended ({self._supervisor.last_errors()})") from None
         if "error" in answer:
             raise OSError(answer["error"])
         return int(answer["pid"])
 
     def close(self) -> None:
-        self._keeper.close()
+        self._supervisor.close()
         shutil.rmtree(self.folder, ignore_errors=True)  # in case the supervisor was killed

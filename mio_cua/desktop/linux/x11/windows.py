@@ -10,7 +10,7 @@ from Xlib import X
 from Xlib.protocol import request
 
 from mio_cua.core.cancellation import CancelScope
-from mio_cua.desktop.common.gestures import patient_once
+from mio_cua.desktop.common.gestures import fail_fast
 from mio_cua.desktop.common.processes import is_suspended
 from mio_cua.desktop.linux.x11.connection import FROM_PAGER, Connection, xid
 from mio_cua.desktop.protocols import Monitor
@@ -33,7 +33,7 @@ class Idle:
         self._x = x
         self._scope = scope
         self._pings = itertools.count(1)
-        self.wait = patient_once(self._wait)
+        self.wait = fail_fast(self._wait)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         """Ping the application, which answers only after it has handled earlier events."""

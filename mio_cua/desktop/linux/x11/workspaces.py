@@ -31,11 +31,11 @@ class EwmhWorkspaces(Workspaces):
     def go(self, number: int) -> None:
         self._ask("_NET_CURRENT_DESKTOP", number - 1)
 
-    def _own_number(self) -> int:
+    def own_number(self) -> int:
         return self._added
 
     @contextlib.contextmanager
-    def _another(self) -> Iterator[None]:
+    def add_own(self) -> Iterator[None]:
         theirs, count = self.place()
         self._ask("_NET_NUMBER_OF_DESKTOPS", count + 1)
         try:

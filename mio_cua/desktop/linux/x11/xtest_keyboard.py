@@ -13,7 +13,7 @@ from mio_cua.desktop.linux.x11.connection import Connection, xid
 from mio_cua.desktop.linux.x11.key_grabs import is_grabbed
 from mio_cua.desktop.linux.x11.keyboard import KeyState, XKeyboard, is_text
 from mio_cua.desktop.linux.x11.keyboard_setup import KeyboardSetup
-from mio_cua.desktop.linux.x11.layout import Layout, keysym_of
+from mio_cua.desktop.linux.x11.layout import KeyLayout, keysym_of
 from mio_cua.desktop.linux.x11.sent_events import NO_KEY
 from mio_cua.scene.graph import Window
 
@@ -41,7 +41,7 @@ class XTestKeyboard(XKeyboard):
         is_character = len(chord.key) == 1 and not chord.modifiers
         return not is_character and bool(self._grabbed_keys(self._layout([chord.key]), chord, [self._x.root.id]))
 
-    def _grabbed_keys(self, layout: Layout, chord: Chord, window_ids: Sequence[int]) -> list[int]:
+    def _grabbed_keys(self, layout: KeyLayout, chord: Chord, window_ids: Sequence[int]) -> list[int]:
         """Return the chord's keycodes, if they are grabbed on one of the windows."""
         held = [keycode for name in chord.modifiers if (keycode := layout.modifier(name))]
         if (stroke := layout.strokes.get(keysym_of(chord.key))) and len(held) == len(chord.modifiers):
@@ -66,7 +66,7 @@ class XTestKeyboard(XKeyboard):
             keys=chord,
         )
 
-    def _keys_of(self, layout: Layout, key: str) -> list[int]:
+    def _keys_of(self, layout: KeyLayout, key: str) -> list[int]:
         if key in MODIFIERS:
             return layout.modifier_keys(Chord((key,), key))
         if not (stroke := layout.strokes.get(keysym_of(key))):

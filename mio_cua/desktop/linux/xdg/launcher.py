@@ -33,7 +33,7 @@ class XdgLauncher(Launcher):
         self._virtual = virtual
         self._registry = Registry(env)
 
-    def _application(self, name: str, arguments: Sequence[str]) -> Launch | None:
+    def for_name(self, name: str, arguments: Sequence[str]) -> Launch | None:
         kind = kind_of(name)
         if app := (kind and self._registry.of_kind(kind)) or self._registry.named(name):
             return self._launch_of(app, arguments)
@@ -41,16 +41,16 @@ class XdgLauncher(Launcher):
             raise ActionError("No {kind} is installed.", "Install one, or name another application.", kind=kind)
         return None
 
-    def _url(self, scheme: str, url: str) -> Launch:
+    def for_url(self, scheme: str, url: str) -> Launch:
         return self._opener([f"x-scheme-handler/{'http' if scheme in ('file', 'about') else scheme}"], url)
 
-    def _document(self, path: Path) -> Launch | None:
+    def for_file(self, path: Path) -> Launch | None:
         # On some file systems every file is executable.
         if os.access(path, os.X_OK) and first_bytes(path).startswith((b"#!", b"\x7fELF")):
             return None
         return self._opener(self._registry.types.of(path), str(path))
 
-    def _names(self) -> Iterable[str]:
+    def known_names(self) -> Iterable[str]:
         return [name for app in self._registry.apps for name in (app.name, app.program)]
 
     def _unregistered(self, program: str, arguments: Sequence[str]) -> Launch:
@@ -77,5 +77,5 @@ class XdgLauncher(Launcher):
             return self._virtual.start(argv, self._env, self._options.folder)
         return super()._start(argv, behind)
 
-    def _owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
+    def owns(self, launch: Launch, pid: int, started: float, window: Window) -> bool:
         return bool({window.app.lower(), program_name(window.pid)} & launch.window_names)

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mio_cua.core.textmatch import normalize
-from mio_cua.desktop.common.launch_profiles import program_place
+from mio_cua.desktop.common.launch_profiles import program_index
 from mio_cua.desktop.linux.xdg.file_types import FileTypes
 
 # For each kind: the type that it is the default for, its category, and a word that describes such a utility.
@@ -43,7 +43,7 @@ class App:
 
     @property
     def executable(self) -> str:
-        return self.command[program_place(self.command)]
+        return self.command[program_index(self.command)]
 
     @property
     def program(self) -> str:

@@ -57,7 +57,7 @@ def test_a_frozen_helper_is_an_error_and_no_endless_wait(rig, monkeypatch):
     monkeypatch.setattr("mio_cua.desktop.common.helper_process._ANSWER_S", 0.2)
     for helper, ask in (
         (background._shield, background.focus_stealers),
-        (virtual._keeper, lambda: virtual.start(["true"], virtual.env, virtual.folder)),
+        (virtual._supervisor, lambda: virtual.start(["true"], virtual.env, virtual.folder)),
     ):
         psutil.Process(helper.pid).suspend()
         with pytest.raises(DesktopError, match="didn't answer"):
