@@ -34,6 +34,8 @@ def entry(name: str) -> str:
     common = [field for field in fields if field in (*aiming, "x", "y", "image_width", "window")]
     lines = [argument(f, part, f in schema.get("required", ())) for f, part in fields.items() if f not in common]
     lines += [f"- {', '.join(f'`{field}`' for field in common)}"] * bool(common)
+    forms = [form.template.replace("{TARGET}", "TARGET") for form in TOOLS[name].spec.steps if form.template]
+    lines += [f"- As a plain step: {', '.join(f'`{form}`' for form in forms)}"] if forms else []
     about = f"{description_of(name)} *{'. '.join(marks)}.*" if marks else description_of(name)
     return "\n\n".join(filter(None, (f"#### {PREFIX}{name}", about.replace("[", "\\["), "\n".join(lines))))
 

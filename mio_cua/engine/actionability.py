@@ -140,7 +140,7 @@ class Actionability:
         except NotInBackground as error:
             if mode == "background":
                 raise
-            return "real", error.cause
+            return "real", f"there is no sure background route, since {error.why}"
         return route, f"routes.yaml allows it for {runtime.router.toolkit_name(surface)}"
 
     def for_pointer(

@@ -24,6 +24,7 @@ class Arg(Enum):
     """Marks what an argument holds, as in `path: Annotated[str, Arg.PATH]`."""
 
     PATH = auto()  # the guard checks it, and `mio-cua call` makes it absolute
+    TEXT = auto()  # not a path, which a file tool must say of each such string
     COMMAND = auto()  # what to launch, which may be a path
     PATTERN = auto()  # text to find on screen, in which `*` is a wildcard
     TYPED = auto()  # text to type: it may be empty, and it alone may hold a secret

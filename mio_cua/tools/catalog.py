@@ -32,6 +32,9 @@ def _discover() -> Iterator[type[Tool]]:
             if is_own and issubclass(tool, Tool) and not name.startswith("_"):
                 if "spec" not in vars(tool) or inspect.isabstract(tool) or not tool.__doc__:
                     raise TypeError(f"The tool {name} needs a spec, a run method and a docstring of its own.")
+                strings = {n for n, f in tool.model_fields.items() if f.annotation in (str, str | None, list[str])}
+                if tool.spec.group == "Files" and strings - {*tool.arguments(Arg.PATH), *tool.arguments(Arg.TEXT)}:
+                    raise TypeError(f"Mark each string of {name} with Arg.PATH, for the guard, or with Arg.TEXT.")
                 yield tool
 
 

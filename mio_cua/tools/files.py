@@ -26,6 +26,7 @@ from mio_cua.guard.paths import Paths
 from mio_cua.scene.graph import Node, Scene
 
 FilePath = Annotated[str, Arg.PATH]
+_Text = Annotated[str, Arg.TEXT]
 _MAX_SEARCHED = 50_000
 
 
@@ -164,7 +165,7 @@ class WriteFile(_TextTool):
     spec = file_spec(name="write_file", kind="write", verb="write", summary_args=("path", "mode"))
 
     path: FilePath
-    content: str
+    content: _Text
     mode: Literal["create", "append", "write"] = "create"
     allow_overwrite: bool = False
     encoding: Encoding | None = None
@@ -235,9 +236,9 @@ class SearchFiles(_TextTool):
     spec = file_spec(name="search_files", kind="read", verb="read")
 
     path: FilePath
-    name: str = ""
-    ext: str = ""
-    pattern: str = ""
+    name: _Text = ""
+    ext: _Text = ""
+    pattern: _Text = ""
     max_results: int = Field(50, ge=1, le=1000)
     encoding: Encoding | None = None
 

@@ -31,7 +31,7 @@ def test_the_trace_of_a_click_tells_its_target_route_point_and_input(engine, cap
     assert Box(*SAVE["bbox"]).contains(point)
     assert [event.point for event in receipt.trace if event.point] == [point]
     assert '"Save" is [1] button "Save" at [10, 10, 100, 20]' in messages(receipt, "resolve")[0]
-    assert "real route" in messages(receipt, "route")[0] and "done in the background" in messages(receipt, "route")[0]
+    assert "real route" in messages(receipt, "route")[0] and "no sure background route" in messages(receipt, "route")[0]
     assert "left click x1" in messages(receipt, "send")
     assert [record.getMessage().partition(": ")[2] for record in caplog.records] == [e.message for e in receipt.trace]
     assert Run(form.session.recorder.folder).steps[0].receipt.trace == receipt.trace

@@ -6,7 +6,7 @@ from types import ModuleType, SimpleNamespace
 
 import pytest
 
-from mio_cua.engine.spec import Arg, ToolSpec
+from mio_cua.engine.spec import Arg, ToolSpec, file_spec
 from mio_cua.engine.tool import NodeTool, Tool
 from mio_cua.server.toolsets import TOOLS
 from mio_cua.steps.grammar import compile_pattern
@@ -25,7 +25,9 @@ each_tool = pytest.mark.parametrize("tool", TOOLS.values(), ids=list(TOOLS))
 @each_tool
 def test_arguments_are_marked(tool):
     for mark, pattern in NAMES.items():
-        assert {name for name in tool.model_fields if re.fullmatch(pattern, name)} <= set(tool.arguments(mark)), mark
+        assert {name for name in tool.model_fields if re.fullmatch(pattern, name)} <= set(tool.arguments(mark)), (
+            f"annotate it with {mark}"
+        )
 
 
 @each_tool
@@ -55,6 +57,11 @@ def test_a_tool_with_no_spec_or_with_a_trait_missing_is_an_error(monkeypatch):
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setattr(catalog.pkgutil, "iter_modules", lambda path: [SimpleNamespace(name="new")])
     with pytest.raises(TypeError, match="New needs a spec"):
+        list(catalog._discover())
+    spec = file_spec(name="new", kind="write")
+    body = {"__module__": module.__name__, "__doc__": "New.", "spec": spec, "__annotations__": {"source": str}}
+    module.New = type("New", (module.New,), body)
+    with pytest.raises(TypeError, match=r"Mark each string of New with Arg\.PATH"):
         list(catalog._discover())
     with pytest.raises(TypeError, match="audiences"):
         ToolSpec(name="new", group="System", kind="read", acts_on="machine")

@@ -17,7 +17,7 @@ MAX_TEXT_CHARS = 4_000_000  # characters, of an element's whole text
 
 class NotInBackground(ActionError):
     def __init__(self, why: str = "") -> None:
-        why = why or tr("this control doesn't accept it")
+        self.why = why = why or tr("this control doesn't accept it")
         super().__init__("This can't be done in the background: {why}.", "Use --input auto.", why=why)
 
 
