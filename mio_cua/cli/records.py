@@ -100,7 +100,7 @@ def _print_run(run: "Run", full: bool) -> None:
 
 
 def _print_decision(run: "Run", item: "TimelineItem") -> None:
-    from mio_cua.steps.printer import call_as_json
+    from mio_cua.engine.calls import call_as_json
 
     decided, scene = item.decided, run.scene(item.before)
     if decided and not item.starts_decision:

@@ -1,5 +1,6 @@
 """A tool call, and the receipt that comes back."""
 
+import json
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -15,6 +16,10 @@ class Call(BaseModel):
 
     tool: str
     args: dict[str, Any] = Field(default_factory=dict)
+
+
+def call_as_json(call: Call) -> str:
+    return f"{call.tool} {json.dumps(call.args, ensure_ascii=False)}"
 
 
 class ReceiptData(BaseModel):

@@ -1,7 +1,6 @@
 """A call as a person reads and edits it in a file: a plain step where there is one, else its tool and arguments."""
 
 import contextlib
-import json
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer
@@ -10,7 +9,7 @@ from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr, truncate
 from mio_cua.core.user_files import StrictModel
 from mio_cua.core.variables import variable_names
-from mio_cua.engine.calls import Call
+from mio_cua.engine.calls import Call, call_as_json
 from mio_cua.scene.text import printable, quote
 from mio_cua.steps.grammar import fill_template
 from mio_cua.steps.parser import EXAMPLE, parse_steps
@@ -40,10 +39,6 @@ def _as_text(call: Call) -> object:
 def describe_call(call: Call) -> str:
     """Return the call on one short line, for a message."""
     return truncate(printable(as_step(call) or call_as_json(call)).replace("\n", "\\n"), _MAX_CHARS)
-
-
-def call_as_json(call: Call) -> str:
-    return f"{call.tool} {json.dumps(call.args, ensure_ascii=False)}"
 
 
 def _parsed(step: str) -> Call:

@@ -13,11 +13,11 @@ import cv2
 from mio_cua.core.messages import language, tr
 from mio_cua.core.redaction import map_strings
 from mio_cua.core.writing import output_file
+from mio_cua.engine.calls import call_as_json
 from mio_cua.records.format import LIVE_FILE
 from mio_cua.records.reader import Run
 from mio_cua.records.report.timeline import TimelineItem, targets, timeline
 from mio_cua.scene.text import printable, scene_text
-from mio_cua.steps.printer import call_as_json
 from mio_cua.vision.images import from_png
 
 _THUMBNAIL = 128, 72

@@ -7,7 +7,6 @@ from mio_cua.core.messages import tr
 from mio_cua.records.format import Decided, Judged, Resumed, Started
 from mio_cua.records.reader import RecordedStep, Run
 from mio_cua.scene.geometry import Box
-from mio_cua.steps.printer import describe_call
 
 
 @dataclass(frozen=True)
@@ -48,10 +47,12 @@ def _step_item(step: RecordedStep, is_first: bool) -> TimelineItem:
     effect: str
     if receipt := step.receipt:
         action, effect, detail = receipt.action, receipt.effect, receipt.detail
-    elif step.ready:
-        action, effect, detail = describe_call(step.call), "unknown", tr("its outcome wasn't recorded")
     else:
+        from mio_cua.steps.printer import describe_call  # it loads all the tools, which takes 0.3 s
+
         action, effect, detail = describe_call(step.call), "refused", tr("it was broken off before it was done")
+        if step.ready:
+            effect, detail = "unknown", tr("its outcome wasn't recorded")
     return TimelineItem(action, effect, step.started.at, step.before, step.after, detail, step, step.decided, is_first)
 
 
