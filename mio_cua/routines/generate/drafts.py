@@ -15,6 +15,7 @@ from mio_cua.scene.graph import STATIC, Node, Scene
 from mio_cua.tools.catalog import BUILT_IN, spec_of
 from mio_cua.tools.keyboard import Key, Type
 from mio_cua.tools.pointer import Click
+from mio_cua.tools.record import Record
 from mio_cua.tools.windows import CloseWindow, LaunchApp
 
 _CANCELS = ("cancel", "取消")
@@ -60,7 +61,8 @@ class Draft:
 def drafts_of(run: Run, steps: Sequence[RecordedStep]) -> list[Draft]:
     drafts = []
     acted = [step for step in run.steps if step.delivered and is_on_screen(step.call)]
-    for step in (step for step in steps if step.delivered):
+    filming = Record.spec.name if run.header.origin.planner == "assistant" else None  # it is no part of the job
+    for step in (step for step in steps if step.delivered and step.call.tool != filming):
         following = next((other for other in acted if other.number > step.number), None)
         before = run.scene(step.before) or Scene()
         after = run.scene(following.before if following else run.last_look) or run.scene(step.after) or before
