@@ -36,6 +36,7 @@ class Observer:
     _scope: CancelScope
     reader: WindowReader
     _target: TargetTracker
+    _windows: WindowFinder
 
     def __post_init__(self) -> None:
         self._settler = Settler(self._desktop, self.reader, self._scope)
@@ -123,7 +124,7 @@ class Observer:
             self.reader.trees.suspect = not self.is_responding
             in_background = not any(surface.active for surface in before.surfaces)
             known = {window.id for window in (*before.surfaces, *before.others)}
-            for window in WindowFinder(self._desktop, self._guard).allowed():
+            for window in self._windows.allowed():
                 # Never follow into another application's window: it may have opened by itself.
                 same_app = before.window and window.pid == before.window.pid
                 if same_app and (window.active or in_background) and window.id not in known and window.kind == "window":

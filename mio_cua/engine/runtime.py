@@ -85,7 +85,8 @@ class Runtime:
     ) -> Self:
         target = TargetTracker(desktop.windows, all_windows(desktop))
         reader = reader_type(desktop, scope, guard.source, redactor, guard.objection)
-        observer = observer_type(desktop, guard, scope, reader, target)
+        windows = WindowFinder(desktop, guard)
+        observer = observer_type(desktop, guard, scope, reader, target, windows)
         router = Router(desktop, guard, target.is_ours)
         return cls(
             desktop=desktop,
@@ -94,7 +95,7 @@ class Runtime:
             redactor=redactor,
             has_secrets=has_secrets,
             image_redactor=ImageRedactor(guard.settings, redactor),
-            windows=WindowFinder(desktop, guard),
+            windows=windows,
             target_window=target,
             observer=observer,
             router=router,

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from mio_cua.core.textmatch import normalize
+from mio_cua.core.textmatch import LOOK_ALIKES, normalize
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, ROW_PARTS, STATIC, Node, Scene
 
 WORDS = STATIC | ROW_PARTS | {"link"}  # the roles whose text says what a row or a card is about
-_MISREAD = str.maketrans("li|!o", "11110", " ,'`’\"")
+_MISREAD = LOOK_ALIKES | str.maketrans("", "", ",'`’\"")
 _IDENTIFIER = re.compile(r"\w\w.*\d|\w[.@]\w")  # a file's name, an address or a numbered thing is no command
 _MIN_SIMILARITY = 0.75
 _MAX_ABOVE = 3
