@@ -150,6 +150,7 @@ def _node(element: Element, drawn: Sequence[Caption]) -> Node:
         shown_as=shown_as,
         ref=element.ref,
         ink=drawn[0].box.clip(element.box) if drawn else None,
+        caret=None if hidden else element.caret,
     )
 
 

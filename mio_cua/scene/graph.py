@@ -19,7 +19,7 @@ Role = Literal[
 ]  # fmt: skip
 State = Literal[
     "focused", "checked", "mixed", "checkable", "selected", "expanded", "collapsed", "disabled", "readonly",
-    "blocked", "default", "offscreen", "icon", "hidden", "covered", "paragraph", "suggests",
+    "blocked", "default", "offscreen", "icon", "hidden", "covered", "paragraph", "suggests", "guess",
 ]  # fmt: skip
 # What a run of text looks like. "dots" are those of a password.
 CaptionKind = Literal["text", "link", "button", "menu", "tab", "header", "hint", "dots"]
@@ -38,6 +38,7 @@ HIDDEN: State = "hidden"  # the tree gives a control where nothing is drawn
 COVERED: State = "covered"  # another node of its window lies over it
 PARAGRAPH: State = "paragraph"  # a text area that is one part of a document, all of which Ctrl+A would select
 SUGGESTS: State = "suggests"  # a field that offers a list of completions
+GUESS: State = "guess"  # its text or value is an unsure reading of the pixels
 
 MAX_VALUE_CHARS = 20_000  # of a value in a scene; read_text gives the rest
 
@@ -102,6 +103,7 @@ class Element:
     value: str | None = None
     states: frozenset[State] = frozenset()
     labelled_by: str | None = None
+    caret: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,7 @@ class Node:
     row: int = 0
     region: str = ""
     actions: tuple[NodeAction, ...] = ()
+    caret: tuple[int, int] | None = None  # of the focused text input: where its selection starts and ends in `value`
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -173,6 +176,7 @@ class Node:
             "confidence": round(self.confidence, 3),
             "surface": self.surface,
             **({"covered_by": self.covered_by} if self.covered_by else {}),
+            **({"caret": list(self.caret)} if self.caret else {}),
         }
 
     @classmethod
@@ -180,6 +184,7 @@ class Node:
         fields = _own_fields(cls, data)
         fields.update(states=frozenset(data["states"]), actions=tuple(data["actions"]))
         fields["ink"] = data.get("ink") and Box(*data["ink"])
+        fields["caret"] = tuple(data["caret"]) if "caret" in data else None
         return cls(**fields, ref=None if data["source"] == "vision" else str(data["id"]))
 
 
