@@ -26,6 +26,10 @@ class ReceiptData(BaseModel):
     """The facts that code needs. `detail` and `diff` are for people and models, and are never parsed."""
 
     paths: list[str] = Field(default_factory=list)  # the files and folders written, or moved to
+    settings_written: list[str] = Field(default_factory=list)  # the application's own configuration files
+    messages: list[str] = Field(default_factory=list)  # what the application said in answer, errors first
+    has_error: bool = False  # whether one of the messages is worded as a failure
+    saved: bool | None = None  # whether the document is saved; None unless that changed, or the action was a save
     pixels_only: bool = False  # the window looks different, but no node changed
     next_offset: int | None = None  # where the rest of a paginated output starts
 

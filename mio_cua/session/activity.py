@@ -49,6 +49,8 @@ class Activity:
         self.windows: dict[str, WindowActivity] = {}
         self.typed: deque[str] = deque(maxlen=_MAX_KEPT)
         self.doubts: list[str] = []
+        self.files_written: list[str] = []  # by the tools and by the applications
+        self.settings_written: list[str] = []
         self.errors: deque[AppMessage] = deque(maxlen=_MAX_KEPT)
         self.last_action: PerformedStep | None = None  # the last step that was not a read
         self.last_action_at = 0.0  # on the monotonic clock
