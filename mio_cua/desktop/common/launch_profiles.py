@@ -3,11 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-TREE_ENV = {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ACCESSIBILITY_ENABLED": "1", "GNOME_ACCESSIBILITY": "1"}
+_TREE_ENV = {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ACCESSIBILITY_ENABLED": "1", "GNOME_ACCESSIBILITY": "1"}
+_TREE_MODULES = ("gail", "atk-bridge")  # GTK 2 has no tree without them, and later versions ignore them
 _RUNNERS = ("flatpak", "snap")
 
 
@@ -52,6 +53,12 @@ PROFILES = (
     LaunchProfile(r"^(thunar|evince|inkscape|explorer\.exe)$"),
     LaunchProfile(r"^notepad\.exe$", own_window=None),
 )
+
+
+def with_tree_enabled(env: Mapping[str, str]) -> dict[str, str]:
+    """Return the environment with the variables that make Linux toolkits expose their trees."""
+    modules = dict.fromkeys(filter(None, (*env.get("GTK_MODULES", "").split(":"), *_TREE_MODULES)))
+    return {**env, **_TREE_ENV, "GTK_MODULES": ":".join(modules)}
 
 
 def program_index(argv: Sequence[str]) -> int:

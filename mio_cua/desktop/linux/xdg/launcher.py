@@ -8,7 +8,7 @@ from pathlib import Path
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.desktop.common.app_kinds import kind_of
-from mio_cua.desktop.common.launch_profiles import TREE_ENV, with_profile
+from mio_cua.desktop.common.launch_profiles import with_profile, with_tree_enabled
 from mio_cua.desktop.common.launching import Launch, Launcher
 from mio_cua.desktop.common.processes import program_name
 from mio_cua.desktop.linux.x11.virtual import VirtualDesktop
@@ -29,7 +29,7 @@ class XdgLauncher(Launcher):
         windows: Callable[[], list[Window]],
         virtual: VirtualDesktop | None,
     ) -> None:
-        super().__init__({**env, **TREE_ENV}, options, scope, windows)
+        super().__init__(with_tree_enabled(env), options, scope, windows)
         self._virtual = virtual
         self._registry = Registry(env)
 
