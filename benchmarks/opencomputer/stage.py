@@ -14,7 +14,7 @@ from typing import TypeVar
 import psutil
 
 from mio_cua.core.cancellation import CancelScope
-from mio_cua.desktop.common.launch_profiles import TREE_ENV
+from mio_cua.desktop.common.launch_profiles import with_tree_enabled
 from mio_cua.desktop.linux.x11.connection import Connection, xid
 from mio_cua.desktop.linux.x11.virtual import SIZE, VirtualDesktop
 from mio_cua.desktop.linux.x11.windows import Windows
@@ -120,7 +120,7 @@ def staged(task: SuiteTask, log: Path) -> Iterator[Stage]:
     app, scope = APPS[task.app], CancelScope()
     _place_files(task)
     write_settings(app, HOME)
-    with contextlib.closing(VirtualDesktop({**os.environ, **TREE_ENV}, scope)) as desktop:
+    with contextlib.closing(VirtualDesktop(with_tree_enabled(os.environ), scope)) as desktop:
         os.environ.update(desktop.env)
         application_env = {name: value for name, value in desktop.env.items() if name != "PYTHONPATH"}
         desktop.start(app.command_for([file.target for file in task.files]), application_env, HOME, log)

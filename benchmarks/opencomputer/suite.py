@@ -46,8 +46,6 @@ class SuiteTask(BaseModel):
             return "an input file is missing"
         if self.app == "audacity" and ".aup" in commands:
             return "the checks read an Audacity 2 project, which Audacity 3 can't write"
-        if self.app == "audacity" and "SaveCompressed" in commands:
-            return "the checks read a setting that Audacity 3 doesn't have"
         return None
 
 
