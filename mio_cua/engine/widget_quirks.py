@@ -42,6 +42,12 @@ def may_be_left(field: Node) -> bool:
     return field.role == "field" and not needs_focus
 
 
+def applies_on_enter(field: Node, scene: Scene) -> bool:
+    """Return whether it is a toolbar's field, which takes its value on Enter, and has no default button to press."""
+    is_in_main_window = surface_of(field, scene).kind == "window" and not scene.in_document(field)
+    return field.role == "field" and field.region == "toolbar" and is_in_main_window
+
+
 def drop_point(end: Point, start: Point, scene: Scene) -> Point:
     """Return a point just past the end: a sortable list reorders only once the pointer has passed a row's middle."""
     share = _PAST_THE_MIDDLE / max(1, math.dist(start, end))

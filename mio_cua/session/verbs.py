@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mio_cua.core.errors import ActionError
@@ -62,8 +62,17 @@ class Verbs(ABC):
     def type(self, text: str, into: Target | None = None, **options: Any) -> Receipt:
         return self._do("type", into, text=text, **options)
 
-    def press(self, keys: str) -> Receipt:
-        return self._do("key", keys=keys)
+    def press(self, keys: str, repeat: int = 1) -> Receipt:
+        """`keys` is one chord, or several with spaces between them."""
+        return self._do("key", keys=keys, **({"repeat": repeat} if repeat != 1 else {}))
+
+    def menu(self, path: str) -> Receipt:
+        """`path` is like "File > Save As"."""
+        return self._do("menu", path=path)
+
+    def fill(self, values: Mapping[str, str | float | bool]) -> Receipt:
+        """Set the controls with these labels, in order."""
+        return self._do("fill", values=[[label, value] for label, value in values.items()])
 
     def check(self, target: Target, checked: bool = True, **options: Any) -> Receipt:
         return self._do("check", target, checked=checked, **options)

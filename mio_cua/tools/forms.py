@@ -1,6 +1,5 @@
 """Ticking boxes and choosing options."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
@@ -11,16 +10,14 @@ from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import matches, normalize, same_caption
+from mio_cua.engine.option_lists import find_option, only, opened_since
 from mio_cua.engine.scrolling.areas import main_area
-from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import Arg, StepForm, input_spec
 from mio_cua.engine.text.text_input import give_focus, select_all
 from mio_cua.engine.tool import NodeTool, ToolContext, ToolResult
-from mio_cua.engine.widget_quirks import is_under_menu_arrow
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
-from mio_cua.scene.targets import NotFound, Query, find
 from mio_cua.scene.text import describe, quote
 
 _HALF_A_LINE = 8
@@ -136,14 +133,12 @@ class Select(NodeTool):
             ctx.input.settle()
 
         def options(scene: Scene) -> Scene:
-            if not drops_down:
-                return replace(scene, nodes=tuple(node for node in scene.nodes if _is_in(node, control)))
-            popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
-            listed = [node for node in scene.nodes if node.surface in popups]
-            return replace(scene, nodes=tuple(listed or (node for node in scene.nodes if node.id not in closed.by_id)))
+            if drops_down:
+                return opened_since(replace(closed, surfaces=()), scene)
+            return only(scene, (node for node in scene.nodes if _is_in(node, control)))
 
         try:
-            option = self._locate(ctx, options, main_area(ctx.scene) if drops_down else target)
+            option = find_option(ctx, self.option, options, main_area(ctx.scene) if drops_down else target)
             ctx.input.click(ResolvedTarget(option))
         except ActionError:
             if drops_down and ctx.scene.layout != closed.layout:
@@ -165,21 +160,3 @@ class Select(NodeTool):
             value = quote(now.value)
             raise PartialInputError("{node} holds {value}, not the option.", node=describe(control), value=value)
         return ToolResult(confirmed=True)
-
-    def _locate(self, ctx: ToolContext, options: Callable[[Scene], Scene], area: ResolvedTarget) -> Node:
-        def in_view(scene: Scene) -> bool:
-            try:
-                return not is_under_menu_arrow(find(options(scene), Query(self.option), "click"), scene)
-            except NotFound:
-                return False
-
-        # The near misses are those of the list as it opened.
-        try:
-            find(options(ctx.scene), Query(self.option), "click")
-            missing = None
-        except NotFound as error:
-            missing = error
-        # The wheel over a drop-down that didn't open would change its value.
-        if options(ctx.scene).nodes and not scroll_until(ctx, area, in_view) and missing:
-            raise missing
-        return find(options(ctx.scene), Query(self.option), "click")

@@ -1,24 +1,23 @@
 """Typing and key chords."""
 
 import unicodedata
-from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from mio_cua.core.errors import ActionError
 from mio_cua.core.folders import own_folder
-from mio_cua.core.keys import parse_chord
+from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepFields, StepForm, input_spec
-from mio_cua.engine.text.commit import check_commit, prepare_commit
+from mio_cua.engine.text.key_sequence import NAVIGATION_KEYS, parse_keys, press_keys
 from mio_cua.engine.text.read_back import ONE_LINE, NothingArrived, has_keys
-from mio_cua.engine.text.text_input import TO_END, TextInput, focus_of
-from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, Keys, NodeTool, Reconciliation, Tool, ToolContext, ToolResult
+from mio_cua.engine.text.text_input import TO_END, CommitPolicy, TextInput, focus_of
+from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, NodeTool, Reconciliation, Tool, ToolContext, ToolResult
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import Node, Scene
 
@@ -29,7 +28,9 @@ _INTENT_OF_KEYS: dict[Intent, set[str]] = {
     "edit": {"backspace", "delete", "ctrl+backspace", *(f"ctrl+{letter}" for letter in "vxzybiu")},
     "navigate": {"ctrl+a", "ctrl+c", "ctrl+f", "ctrl+l", "ctrl+n", "ctrl+t", "f5"},
 }
-_NAVIGATION_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab"})
+_MAX_KEYS = 500
+_KEY_WORD = r"(?:[a-z_]+[+＋])*(?:(?:(?!然后|接着)\w)+|(?<=[+＋])\S)"
+_KEY_WORDS = rf"(?:press\s|按下?) (?P<keys>{_KEY_WORD}(?:[ ]+{_KEY_WORD})*?)"
 
 
 class Type(NodeTool):
@@ -54,7 +55,7 @@ unless replace. \\n is Enter, \\t Tab."""
 
     @field_validator("text")
     @classmethod
-    def _typable(cls, text: str) -> str:
+    def typable(cls, text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         if any(unicodedata.category(char) == "Cc" and char not in "\n\t" for char in text):
             raise ValueError(tr("it holds a control character; use the key tool for keys"))
@@ -102,9 +103,12 @@ unless replace. \\n is Enter, \\t Tab."""
         return Reconciliation("done", rest=[to_end, rest] if "focused" in same[0].states else [rest])
 
     def run(self, ctx: ToolContext) -> ToolResult:
+        return self.enter(ctx, "numbers")
+
+    def enter(self, ctx: ToolContext, commit: CommitPolicy) -> ToolResult:
         if not ctx.scene.surfaces:
             raise ActionError("No window is the target.", "Open an application, or focus a window.")
-        target, first = ctx.target, TextInput(ctx, self.text)
+        target, first = ctx.target, TextInput(ctx, self.text, commit)
         replaces = self.replaces(ctx.node)
         try:
             return first.into(target, replaces)
@@ -115,46 +119,73 @@ unless replace. \\n is Enter, \\t Tab."""
         ctx.router.disable(ctx.require_window(), "background", why)
         ctx.input.remark(why)
         again = target and ResolvedTarget(ctx.scene.by_id.get(target.node.id, target.node))
-        return TextInput(ctx, self.text).into(again, replaces)
+        return TextInput(ctx, self.text, commit).into(again, replaces)
 
 
-def _with_chord(fields: StepFields) -> StepFields:
-    return {"keys": str(parse_chord(fields["keys"]))}
+def _with_keys(fields: StepFields) -> StepFields:
+    return {"keys": _normalized(fields["keys"])} | ({"repeat": int(fields["repeat"])} if "repeat" in fields else {})
+
+
+def _unless_a_sentence(fields: StepFields) -> StepFields | None:
+    try:
+        return _with_keys(fields)
+    except ValueError:
+        return None
+
+
+def _normalized(keys: str) -> str:
+    return " ".join(map(str, parse_keys(keys)))
+
+
+def _intent_of(chord: Chord) -> Intent:
+    name = str(chord).replace("cmd", "ctrl")
+    if intent := next((intent for intent, names in _INTENT_OF_KEYS.items() if name in names), None):
+        return intent
+    if chord.key in NAVIGATION_KEYS:
+        return "navigate"
+    return "edit" if len(chord.key) == 1 and set(chord.modifiers) <= {"shift"} else "commit"
 
 
 class Key(Tool):
-    """Press a key or a chord, such as enter or ctrl+s."""
+    """Press a key or a chord, such as enter or ctrl+s, or several: "down down enter"."""
 
     spec = input_spec(
         name="key",
         audiences=EVERYONE,
         verb="press",
         steps=(
-            StepForm("(?:press|按下?) <keys>", convert=_with_chord),
-            StepForm(r"(?:press\s|按下?) <keys:CHORD>", "press {keys}", convert=_with_chord),
+            StepForm(
+                _KEY_WORDS + r"(?:[ ]+|(?=\d+ 次))(?P<repeat>\d+) (?:times?|次)",
+                "press {keys} {repeat} times",
+                convert=_with_keys,
+            ),
+            StepForm(r"(?:press|按下?) <keys>(?: (?P<repeat>\d+) (?:times?|次))?", convert=_with_keys),
+            StepForm(r"(?:press\s|按下?) <keys:CHORD>", "press {keys}", convert=_with_keys),
+            StepForm(_KEY_WORDS, convert=_unless_a_sentence),
         ),
     )
 
-    keys: Keys
+    keys: Annotated[str, AfterValidator(_normalized)]
+    repeat: int = Field(1, ge=1, le=_MAX_KEYS)
+
+    @model_validator(mode="after")
+    def _is_bounded(self) -> Self:
+        if len(self.chords) > _MAX_KEYS:
+            raise ValueError(tr("at most {limit} keys", limit=_MAX_KEYS))
+        return self
+
+    @property
+    def chords(self) -> list[Chord]:
+        return parse_keys(self.keys) * self.repeat
 
     def risk(self, ctx: ToolContext) -> str | None:
-        return ctx.risk_of_key(parse_chord(self.keys))
+        """Return the first key's risk. Each of the others is judged by the window as it is by then."""
+        return ctx.risk_of_key(self.chords[0])
 
     def intent(self, node: Node | None, in_dialog: bool) -> Intent:
-        chord = parse_chord(self.keys)
-        name = str(chord).replace("cmd", "ctrl")
-        if intent := next((intent for intent, names in _INTENT_OF_KEYS.items() if name in names), None):
-            return intent
-        if chord.key in _NAVIGATION_KEYS:
-            return "navigate"
-        return "edit" if len(chord.key) == 1 and set(chord.modifiers) <= {"shift"} else "commit"
+        intents = list(map(_intent_of, self.chords))
+        ranked: tuple[Intent, ...] = ("commit", "edit", "save", "cancel", "navigate")
+        return "save" if intents[-1] == "save" else min(intents, key=ranked.index)
 
     def run(self, ctx: ToolContext) -> ToolResult:
-        chord = parse_chord(self.keys)
-        commits = chord.key in ("enter", "tab") and set(chord.modifiers) <= {"shift"}
-        if commits:
-            prepare_commit(ctx)
-        ctx.input.press(chord)
-        if not commits:
-            return ToolResult()
-        return replace(check_commit(ctx, "tab" if chord.key == "tab" else "enter"), confirmed=False)
+        return press_keys(ctx, self.chords)

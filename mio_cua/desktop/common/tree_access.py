@@ -40,6 +40,14 @@ class FieldState(NamedTuple):
     length: int | None = None  # of its text, where that tells whether the application has taken each key
 
 
+class MenuItem(NamedTuple):
+    name: str
+    shortcut: str = ""
+    enabled: bool = True
+    checked: bool = False
+    items: Sequence["MenuItem"] = ()  # of its submenu
+
+
 class TreeAccess(ABC):
     """Reads an application's controls, and acts on them without the pointer or the focus."""
 
@@ -72,6 +80,18 @@ class TreeAccess(ABC):
     def reveal(self, ref: str) -> None:
         """Scroll an element into view."""
         raise NotInBackground
+
+    def set_number(self, ref: str, number: float) -> None:
+        """Set a slider's value."""
+        raise ActionError("The application doesn't offer this through its accessibility tree.")
+
+    def menus(self, window: Window) -> Sequence[MenuItem]:
+        """Return the menus of the window's menu bar, even a hidden one, with what the tree knows of their items."""
+        return ()
+
+    def is_checked(self, ref: str) -> bool | None:
+        """Return the state of a menu's item, which need not be in view, or None if it is unknown."""
+        return None
 
     def hit_test(self, ref: str, point: Point) -> Hit | None:
         """Return what is on top at a point of this element, or None if the toolkit can't tell."""

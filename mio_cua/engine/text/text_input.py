@@ -1,6 +1,7 @@
 """Puts text into a field: the focus, the selection, the keys in runs, and a read-back after each."""
 
 import sys
+from typing import Literal
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, PartialInputError
@@ -13,7 +14,7 @@ from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
 from mio_cua.engine.tool import ToolContext, ToolResult
-from mio_cua.engine.widget_quirks import first_part_of_date, may_be_left, may_be_spin_box, overlaps
+from mio_cua.engine.widget_quirks import applies_on_enter, first_part_of_date, may_be_left, may_be_spin_box, overlaps
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, Node, Scene, fast_replace
 from mio_cua.scene.text import describe
@@ -24,11 +25,14 @@ _SELECT_ALL = Chord(("cmd",), "a")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _MAX_PACED_CHARS = 200
+# Which replaced values are committed at once: only numbers, or any. With `leave`, the focus needn't come back.
+CommitPolicy = Literal["numbers", "return", "leave"]
 
 
 class TextInput:
-    def __init__(self, ctx: ToolContext, text: str) -> None:
+    def __init__(self, ctx: ToolContext, text: str, commit: CommitPolicy) -> None:
         self._ctx = ctx
+        self._commit = commit
         self._text = text
         self._results: list[ToolResult] = []
         self._may_leave = False
@@ -128,10 +132,17 @@ class TextInput:
         if field and not field.ref:  # pixels tell a password field only by its dots
             _note_password(ctx, ctx.scene.by_id.get(field.id), text)
         self._results.append(ReadBack(ctx, before, field, text, placement).result())
-        if self._may_leave and placement == "replace" and next_key != "\t" and is_number(text):
-            has_suggestions = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in ctx.scene.nodes)
-            if not has_suggestions and ctx.scene.layout == before.scene.layout:
-                self._commit_and_return()
+        if placement != "replace" or next_key == "\t" or (self._commit == "numbers" and not is_number(text)):
+            return
+        has_suggestions = any(n.role in ROW_PARTS and n.id not in before.scene.by_id for n in ctx.scene.nodes)
+        if self._may_leave and not has_suggestions and ctx.scene.layout == before.scene.layout:
+            self._commit_and_return()
+        elif self._commit != "numbers" and field and applies_on_enter(field, ctx.scene):
+            self._results.append(self._enter())
+
+    def _enter(self) -> ToolResult:
+        self._ctx.input.press(Chord((), "enter"))
+        return check_commit(self._ctx, "leaving")
 
     def _commit_and_return(self) -> None:
         """Leave the field and come back: a number is clamped or rounded then, which a Save would show too late."""
@@ -147,7 +158,8 @@ class TextInput:
         has_value = ctx.scene.by_id.get(entry.field.id, entry.field).value
         if committed.doubts or (has_value and not self._results[-1].confirmed):  # with no caret it reads better
             self._results[-1] = committed
-        self._return_to(entry.field)
+        if self._commit != "leave":
+            self._return_to(entry.field)
 
     def _return_to(self, typed_in: Node) -> None:
         ctx = self._ctx

@@ -24,8 +24,13 @@ async def scroll(bus: Bus, holder: Ref, direction: Direction, notches: int) -> N
     names = ("CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement")
     now, low, high, step = [await bus.get(bar, f"Value.{name}") for name in names]
     step = (step or (high - low) * _MIN_STEP) * (1 if direction in ("down", "right") else -1)
-    wanted = Variant("d", min(high, max(low, now + step * notches * _STEPS_PER_NOTCH)))
-    await bus.call(bar, "org.freedesktop.DBus.Properties.Set", "ssv", "org.a11y.atspi.Value", "CurrentValue", wanted)
+    await set_value(bus, bar, min(high, max(low, now + step * notches * _STEPS_PER_NOTCH)))
+
+
+async def set_value(bus: Bus, ref: Ref, number: float) -> None:
+    """Set the value of a scroll bar or a slider."""
+    wanted = Variant("d", number)
+    await bus.call(ref, "org.freedesktop.DBus.Properties.Set", "ssv", "org.a11y.atspi.Value", "CurrentValue", wanted)
 
 
 async def _bar_of(bus: Bus, holder: Ref, vertical: bool) -> Ref | None:

@@ -9,14 +9,14 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.desktop.common.tree_access import MAX_TEXT_CHARS, FieldState, Hit, Tree, TreeAccess
+from mio_cua.desktop.common.tree_access import MAX_TEXT_CHARS, FieldState, Hit, MenuItem, Tree, TreeAccess
 from mio_cua.desktop.common.tree_shape import shape
-from mio_cua.desktop.linux.atspi import text_access
+from mio_cua.desktop.linux.atspi import menus, text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
 from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import AtspiState, Quirks, quirks_of
 from mio_cua.desktop.linux.atspi.hit_test import hit_test
-from mio_cua.desktop.linux.atspi.scroll import scroll
+from mio_cua.desktop.linux.atspi.scroll import scroll, set_value
 from mio_cua.desktop.linux.atspi.walk import Raw, Walk
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window, fast_replace
@@ -26,6 +26,7 @@ _ROOT = "/org/a11y/atspi/accessible/root"
 _REGISTRY = Ref("org.a11y.atspi.Registry", _ROOT)
 _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _TIMEOUT_S = 2.5
+_MENUS_TIMEOUT_S = 8  # a large application has a thousand items
 _MANY_OBJECTS = 100
 _ENABLE_COMMAND = "gsettings set org.gnome.desktop.interface toolkit-accessibility true"
 _CLICK_ACTIONS = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
@@ -145,6 +146,21 @@ class Accessibility(TreeAccess):
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         self._act(lambda: scroll(self._bus, Ref.parse(ref), direction, notches))
 
+    def set_number(self, ref: str, number: float) -> None:
+        self._act(lambda: set_value(self._bus, Ref.parse(ref), number))
+
+    def menus(self, window: Window) -> Sequence[MenuItem]:
+        async def read() -> Sequence[MenuItem]:
+            tops = [top for _, top in self._walked if top.surface == window.id]
+            shown = [raw.ref for top in tops for raw in top.descendants() if raw.role == "menubar"]
+            bar = shown[0] if shown else await menus.find_bar(self._bus, tops[0].ref) if tops else None
+            return await menus.read_items(self._bus, bar) if bar else ()
+
+        return self._try(read, (), _MENUS_TIMEOUT_S)
+
+    def is_checked(self, ref: str) -> bool | None:
+        return self._try(lambda: menus.is_checked(self._bus, Ref.parse(ref)), None)
+
     def hit_test(self, ref: str, point: Point) -> Hit | None:
         target = Ref.parse(ref)
         if not (quirks := self._quirks.get(target.bus, Quirks())).hit_tests:
@@ -170,9 +186,9 @@ class Accessibility(TreeAccess):
         quirks = self._quirks.get(target.bus, Quirks())
         return self._try(lambda: text_access.replace_text(self._bus, target, start, end, text, quirks), False)
 
-    def _try(self, work: Callable[[], Awaitable[T]], default: T) -> T:
+    def _try(self, work: Callable[[], Awaitable[T]], default: T, timeout_s: float = _TIMEOUT_S) -> T:
         try:
-            return self._bus.run(work, _TIMEOUT_S)
+            return self._bus.run(work, timeout_s)
         except (BusLost, ErrorReply, TimeoutError):
             return default
 

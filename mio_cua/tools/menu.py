@@ -1,0 +1,241 @@
+"""Choosing a menu's item by its path."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
+from mio_cua.core.keys import Chord
+from mio_cua.core.messages import tr
+from mio_cua.core.textmatch import bare, matches
+from mio_cua.engine.menu_search import all_paths, nearest_paths, split_path
+from mio_cua.engine.option_lists import Options, find_option, only, opened_since, popups_of
+from mio_cua.engine.scrolling.areas import main_area
+from mio_cua.engine.selectors import ResolvedTarget, points_on
+from mio_cua.engine.spec import Arg, Intent, StepForm, input_spec
+from mio_cua.engine.tool import Tool, ToolContext, ToolResult
+from mio_cua.scene.geometry import Box
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, Node, Scene
+from mio_cua.scene.surfaces import blocked
+from mio_cua.scene.targets import NotFound, Query, find
+from mio_cua.scene.text import describe, describe_window, quote
+from mio_cua.tools.pointer import Click
+
+_ESCAPE = Chord((), "esc")
+_SHOW_BAR = Chord((), "f10")
+_MAX_LEVELS = 8
+_MAX_LISTED = 40
+_TALL = 0.8  # of the monitor: such a menu may hold more than it shows
+
+
+class Menu(Tool):
+    """Choose a menu item, as in "File > Save As". It may start at a menu button or in an open menu."""
+
+    spec = input_spec(
+        name="menu",
+        audiences=("model", "mcp", "act"),
+        steps=(StepForm("(?:menu|(?:选择)?菜单) <path>", "menu <path>"),),
+    )
+
+    path: Annotated[str, Arg.PATTERN] = Field(pattern=r"\S")
+
+    def intent(self, node: Node | None, in_dialog: bool) -> Intent:
+        return Click(target=split_path(self.path)[-1]).intent(None, False)
+
+    def risk(self, ctx: ToolContext) -> str | None:
+        """Judge the item by its name before a menu holds the person's pointer. It is judged again as it is clicked."""
+
+        def risk_of(name: str) -> str | None:
+            return ctx.risks.of_click(Node("menuitem", name, Box(0, 0, 0, 0)), None)
+
+        if not risk_of(name := split_path(self.path)[-1]):
+            return None
+        known = [node.name for node in _open_items(ctx.scene).nodes] + [path.names[-1] for path in all_paths(ctx)]
+        return risk_of(next((other for other in known if matches(other, name)), name))
+
+    def run(self, ctx: ToolContext) -> ToolResult:
+        return _MenuWalk(ctx, split_path(self.path)).choose()
+
+
+def _open_items(scene: Scene) -> Scene:
+    return only(scene, (node for node in scene.nodes if node.surface in [popup.id for popup in popups_of(scene)]))
+
+
+def _bar(scene: Scene) -> Scene:
+    def is_title(node: Node) -> bool:
+        parent = scene.by_id.get(node.parent or 0)
+        return node.role == "menu" or node.region == "menubar" or bool(parent and parent.role == "menubar")
+
+    popups = [popup.id for popup in popups_of(scene)]
+    titles = (node for node in scene.nodes if node.surface not in popups and node.role not in CONTAINERS)
+    return only(scene, (node for node in titles if is_title(node) and HIDDEN not in node.states))
+
+
+def _buttons(scene: Scene) -> Scene:
+    return only(scene, (node for node in scene.nodes if node.role in ("button", "toggle", "link") or not node.ref))
+
+
+def _found(scene: Scene, name: str) -> Node | None:
+    try:
+        return find(scene, Query(name), "click")
+    except NotFound:
+        return None
+
+
+class _MenuWalk:
+    def __init__(self, ctx: ToolContext, names: Sequence[str]) -> None:
+        self._ctx = ctx
+        self._names = list(names)
+        self._start = ctx.scene
+        self._reached: list[str] = []
+        self._only_opened = True  # each click so far has only opened a menu
+
+    def choose(self) -> ToolResult:
+        ctx = self._ctx
+        try:
+            item = self._await_first()
+            for name in self._names[1:]:
+                item = self._item(name, self._open(item))
+            ctx.input.checks.confirm(ctx.risks.of_click(item, None))
+            ctx.input.click(ResolvedTarget(item))
+        except ActionError as error:
+            if not isinstance(error, Interrupted | PartialInputError):
+                self._back_out()
+            raise
+        return self._result(item)
+
+    def _await_first(self) -> Node:
+        """Wait for a dialog over the menu bar to go, or for a window that is still being built."""
+        ctx, scope = self._ctx, self._ctx.scope
+        start = scope.now()
+        while not (first := self._first()):
+            is_blocked = bool(blocked(ctx.scene.surfaces))
+            is_ready = _bar(ctx.scene).nodes or popups_of(ctx.scene)
+            if scope.now() - start >= (0 if is_ready and not is_blocked else TIMEOUTS.shown_target):
+                if is_blocked and not popups_of(ctx.scene):
+                    dialog = describe_window(ctx.keyboard_window())
+                    raise ActionError("The menus are blocked by the {dialog}.", dialog=dialog)
+                raise self._missing(self._names[0], _open_items(ctx.scene) if popups_of(ctx.scene) else _bar(ctx.scene))
+            scope.sleep(TIMEOUTS.poll)
+            ctx.observer.refresh()
+        return first
+
+    def _first(self) -> Node | None:
+        ctx, name = self._ctx, self._names[0]
+        if popups_of(ctx.scene):
+            if _found(_bar(ctx.scene), name) and not _found(_open_items(ctx.scene), name):
+                self._close_menus(keeping=frozenset())
+            else:
+                with contextlib.suppress(NotFound):
+                    return self._scrolled_to(name, _open_items)
+                if len(self._names) == 1:  # a context menu's item is not the menu bar's of that name
+                    return None
+        if title := _found(_bar(ctx.scene), name):
+            return title
+        paths = [] if blocked(ctx.scene.surfaces) else all_paths(ctx)
+        known = [path for path in paths if matches(path.names[-1], name)]
+        if any(len(path.names) == 1 for path in known):
+            return self._in_hidden_bar(name)
+        if len(self._names) == len(known) == 1:
+            self._names = list(known[0].names)
+            ctx.input.remark(tr("it is {path}", path=known[0]))
+            return _found(_bar(ctx.scene), self._names[0]) or self._in_hidden_bar(self._names[0])
+        # A button is never pressed for the item of its name.
+        return None if known or len(self._names) == 1 else _found(_buttons(ctx.scene), name)
+
+    def _in_hidden_bar(self, name: str) -> Node | None:
+        ctx = self._ctx
+        if not (_bar(ctx.scene).nodes or ctx.input.sent):
+            ctx.input.press(_SHOW_BAR)
+            if title := _found(_bar(ctx.input.settle()), name):
+                return title
+        return None
+
+    def _open(self, item: Node) -> Options:
+        """Click a menu's title, and return the items that it shows."""
+        ctx, closed = self._ctx, self._ctx.scene
+        options = partial(opened_since, closed)
+        if item.ref and item.role == "menu" and not points_on(ResolvedTarget(item), closed):  # under a dialog
+            ctx.check_regions([item.box])
+            ctx.input.checks.require_foreground()
+            ctx.input.send("the tree's default action", None, lambda: ctx.desktop.tree.invoke(item.ref or ""))
+        else:
+            ctx.input.click(ResolvedTarget(item))
+        self._reached.append(item.name)
+
+        def has_opened(scene: Scene) -> bool:
+            has_closed = popups_of(closed) and not popups_of(scene)
+            return bool(has_closed or scene.layout != closed.layout or (not item.ref and options(scene).nodes))
+
+        if not has_opened(ctx.input.settle()) and not options(ctx.scene).nodes:
+            ctx.scope.until(lambda: has_opened(ctx.observer.refresh()), TIMEOUTS.shown_target, 0.1)
+        scene = ctx.scene
+        has_window = any(s.kind in ("window", "dialog") and s.id not in closed.layout for s in scene.surfaces)
+        if has_window or (popups_of(closed) and not popups_of(scene)) or not options(scene).nodes:
+            raise PartialInputError("{node} was clicked, and opened no menu.", node=describe(item))
+        self._only_opened &= bool(popups_of(scene))
+        return options
+
+    def _item(self, name: str, options: Options) -> Node:
+        ctx, opened = self._ctx, options(self._ctx.scene)
+        with contextlib.suppress(NotFound):
+            return self._scrolled_to(name, options)
+        # The tree, or a menu that is filled as it opens, may lag.
+        if item := ctx.scope.until(lambda: _found(options(ctx.observer.refresh_uncached()), name), 0.5, 0.1):
+            return item
+        raise self._missing(name, opened)
+
+    def _scrolled_to(self, name: str, options: Options) -> Node:
+        ctx, popups = self._ctx, popups_of(self._ctx.scene)
+        heights = [monitor.box.height for monitor in ctx.desktop.monitors()]
+        is_tall = popups and heights and popups[-1].box.height > _TALL * min(heights)
+        return find_option(ctx, name, options, main_area(ctx.scene) if is_tall else None)
+
+    def _missing(self, name: str, level: Scene) -> ActionError:
+        """Return the refusal, with the nearest real paths and the items of the level that was reached."""
+        items = [node for node in level.nodes if node.name and node.role not in CONTAINERS and ICON not in node.states]
+        items = [node for node in items if node.ref] or items
+        if any("disabled" in node.states and matches(node.name, name) for node in items):
+            return ActionError("{node} is disabled.", node=quote(" > ".join([*self._reached, name])))
+        parts = [tr("There is no menu item {name}.", name=quote(" > ".join([*self._reached, name])))]
+        if nearest := nearest_paths(all_paths(self._ctx), self._names):
+            parts.append(tr("Nearest: {nodes}", nodes=", ".join(map(str, nearest))) + ".")
+        if items:
+            names = list(dict.fromkeys(quote(node.name.rstrip(".…"), 40) for node in items if bare(node.name)))
+            parts.append(tr("At that level: {items}.", items=", ".join(names[:_MAX_LISTED])))
+        return ActionError("{why}", why=" ".join(parts))
+
+    def _close_menus(self, keeping: frozenset[str]) -> None:
+        ctx = self._ctx
+        for _ in range(_MAX_LEVELS):
+            if all(popup.id in keeping for popup in popups_of(ctx.scene)):
+                return
+            ctx.input.press(_ESCAPE)
+            ctx.input.settle()
+
+    def _back_out(self) -> None:
+        """Close the menus that were opened. If that leaves no trace, the call counts as refused."""
+        ctx = self._ctx
+        if not ctx.input.sent:
+            return
+        with contextlib.suppress(ActionError):
+            self._close_menus(keeping=self._start.layout)
+            if self._only_opened and ctx.scene.layout <= self._start.layout:
+                ctx.input.sent = False
+                if not popups_of(ctx.scene):
+                    ctx.restore_pointer()
+
+    def _result(self, item: Node) -> ToolResult:
+        ctx = self._ctx
+        if "checkable" not in item.states or not item.ref:
+            return ToolResult()
+        ctx.input.settle()
+        was_checked, is_checked = "checked" in item.states, ctx.desktop.tree.is_checked(item.ref)
+        if is_checked is not None and is_checked != was_checked:
+            return ToolResult(detail=tr("it is checked now") if is_checked else tr("it is unchecked now"))
+        # It is a radio item, or the application updates its menus only as they open.
+        return ToolResult(detail=tr("it was checked before") if was_checked else tr("it was unchecked before"))
