@@ -1,17 +1,20 @@
 """The agent loop: observe, let the planner decide, act, and verify its claim of success."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from mio_cua.agent.cycles import CycleDetector
+from mio_cua.agent.cycles import MAX_STALLED_TURNS, CycleDetector, Progress
 from mio_cua.agent.resume import Resumption
-from mio_cua.agent.verifier import Verifier
+from mio_cua.agent.verifier import Verifier, why_look_first
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import first_error
+from mio_cua.core.variables import expand
 from mio_cua.engine.calls import Call, Receipt
-from mio_cua.engine.locator import Locator
+from mio_cua.engine.locator import Locator, PlanLocator
+from mio_cua.engine.tool import CallOptions
 from mio_cua.planners.base import Decision, Done, Fail, Planner
 from mio_cua.records.format import Decided, Judged
 from mio_cua.scene.graph import Scene
@@ -19,10 +22,22 @@ from mio_cua.session.batch import Batch
 from mio_cua.session.events import Task
 from mio_cua.session.outcome import RunOutcome, Verdict
 from mio_cua.session.session import Session
+from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.wait import Expect
 
 _MAX_CLAIMS = 3
 _MAX_IDLE_TURNS = 5  # in a row, with no step. The step limit bounds all other turns
+
+
+@dataclass
+class _Turn:
+    """One decision, as it is carried out."""
+
+    batch: Batch
+    decision: Decision
+    shown: Scene
+    steps: list[PerformedStep] = field(default_factory=list)
+    has_started: bool = False
 
 
 class Loop:
@@ -39,6 +54,7 @@ class Loop:
         self._repair_verifier: Verifier | None = None  # of a model that stands in for one written step
         self._first_step = session.steps
         self._cycles = CycleDetector()
+        self._progress = Progress()
         self._claims = 0
 
     def run(self) -> RunOutcome:
@@ -50,6 +66,10 @@ class Loop:
                 session.scope.check()
                 steps = session.steps
                 shown = session.announce_scene()
+                if self._planner.is_autonomous and self._progress.has_stalled(shown, receipts):
+                    return RunOutcome(
+                        "FAIL", tr("The last {count} turns brought nothing new.", count=MAX_STALLED_TURNS)
+                    )
                 receipts = self._run_calls(self._decide(receipts), shown)
                 idle_turns = idle_turns + 1 if session.steps == steps else 0
         except RunOutcome as outcome:
@@ -70,45 +90,71 @@ class Loop:
 
     def _run_calls(self, decision: Decision, shown: Scene) -> list[Receipt]:
         """Return a receipt for each call. Those after `done`, or after one that was not delivered, are skipped."""
-        batch, calls, limit = Batch(self._session), decision.calls, self._session.settings.batch_limit
+        turn, calls = _Turn(Batch(self._session), decision, shown), decision.calls
+        limit = self._session.settings.batch_limit
+        move = self._cycles.key(calls, self._runtime.observation) if self._planner.is_autonomous else None
 
         def perform(index: int) -> Receipt:
             call = calls[index]
             if index and calls[index - 1].tool == Done.spec.name:
                 return _skipped(call)
+            if call.tool == Done.spec.name and not call.args.get("evidence") and (why := why_look_first(turn.steps)):
+                return Receipt(action=call.tool, effect="refused", detail=why)
             if call.tool in (Done.spec.name, Fail.spec.name):
                 return self._conclude(call)
             if index >= limit:
                 return _skipped(call, f"a reply may hold {limit} actions")
-            return self._act(batch, call, decision.locator, shown)
+            return self._act(turn, index, move)
 
-        receipts = list(batch.run(range(len(calls)), perform))
+        receipts = list(turn.batch.run(range(len(calls)), perform))
+        if self._planner.is_autonomous and turn.has_started:
+            self._cycles.add(move, receipts)
         return receipts + [_skipped(call) for call in calls[len(receipts) :]]
 
-    def _act(self, batch: Batch, call: Call, locator: Locator | None, shown: Scene) -> Receipt:
-        session = self._session
+    def _act(self, turn: _Turn, index: int, move: Hashable) -> Receipt:
+        session, call, is_autonomous = self._session, turn.decision.calls[index], self._planner.is_autonomous
         if (taken := session.steps - self._first_step) >= session.settings.max_steps:
             summary = tr("The step limit of {limit} was reached. Raise it with --max-steps.", limit=taken)
             raise RunOutcome("ABORTED", summary)
-        if not self._planner.is_autonomous:
-            receipt = batch.perform(call, locator).receipt
-        elif self._resumption and (doubt := self._resumption.doubt_about(call, shown)):
-            receipt = batch.perform(call, refusal=doubt).receipt
-        elif call.tool == Expect.spec.name:  # it reads any file, since only the user's own steps may use it
-            refusal = tr("Cite evidence: text on screen, a node's state, or a file.")
-            receipt = batch.perform(call, refusal=refusal).receipt
-        elif cycle := self._cycles.find_cycle(move := self._cycles.key(call, self._runtime.observation)):
+        session.last_step = None
+        if not is_autonomous:
+            receipt = turn.batch.perform(call, turn.decision.locator).receipt
+        elif not index and (cycle := self._cycles.find_cycle(move)):
             problem = tr("It is going in a cycle: {cycle}.", cycle=cycle)
-            receipt = batch.perform(call, refusal=f"{problem} {tr('Take another way, or call fail.')}").receipt
+            receipt = turn.batch.perform(call, refusal=f"{problem} {tr('Take another way, or call fail.')}").receipt
             if self._cycles.is_stuck:
                 raise RunOutcome("FAIL", problem)
+        elif refusal := self._refusal(call, turn.shown):
+            receipt = turn.batch.perform(call, refusal=refusal).receipt
         else:
-            receipt = batch.perform(call, Locator(shown)).receipt
-            self._cycles.add(move, receipt)
-        if session.last_step:
+            turn.has_started = True
+            receipt = self._act_as_planned(turn, index)
+        if step := session.last_step:
+            turn.steps.append(step)
             for verifier in filter(None, (self._verifier, self._repair_verifier)):
-                verifier.record_step(session.last_step)
+                verifier.record_step(step, by_model=is_autonomous)
         return receipt
+
+    def _refusal(self, call: Call, shown: Scene) -> str | None:
+        """Return why a call that a model chose is not tried."""
+        if call.tool == Expect.spec.name and (path := call.args.get("path")):  # `expect` itself reads any file
+            return self._verifier.why_not_citable(expand(str(path), self._runtime.variables))
+        return self._resumption.doubt_about(call, shown) if self._resumption else None
+
+    def _act_as_planned(self, turn: _Turn, index: int) -> Receipt:
+        call, is_optional = turn.decision.calls[index], index in turn.decision.optional
+        tool = self._session.tools.get(call.tool)
+        not_needed = Receipt(action=call.tool, effect="confirmed", detail=tr("skipped"))
+        is_blind_input = tool and tool.spec.kind == "input" and not tool.names_target(call.args)
+        if is_optional and is_blind_input and not turn.batch.opened():
+            return not_needed
+        locator = PlanLocator(turn.shown, is_optional) if index or is_optional else Locator(turn.shown)
+        options = CallOptions(turn.decision.viewport, has_one_viewport=True)
+        receipt, picture = turn.batch.perform(call, locator, options)
+        if picture:
+            self._planner.show(picture)
+        is_missing = isinstance(locator, PlanLocator) and locator.is_missing and receipt.effect == "refused"
+        return not_needed if is_optional and is_missing else receipt
 
     def _conclude(self, call: Call) -> Receipt:
         """End the run by raising RunOutcome, or return the receipt for a claim that doesn't end it."""

@@ -16,13 +16,15 @@ from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.spec import Arg
 from mio_cua.scene.graph import TEXT_INPUTS, Scene
 from mio_cua.scene.targets import sightings
+from mio_cua.scene.wording import is_caption
 from mio_cua.session.activity import Activity
 from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.files import ListDir, ReadFile, SearchFiles
 from mio_cua.tools.read import ReadText, ReadValue
 from mio_cua.tools.read_all import ReadAll
 
-_MAX_STEPS = 12
+_MAX_STEPS = 100
+_MAX_READ_BACKS = 10
 _MAX_LISTED = 5000
 _FILE_CLOCK_SLACK_S = 0.02  # file times come from a coarser clock
 
@@ -43,6 +45,7 @@ class Proof:
         self._reads: deque[PerformedStep] = deque(maxlen=_MAX_STEPS)
         self._outputs: deque[PerformedStep] = deque(maxlen=_MAX_STEPS)  # of tools whose output is not on screen
         self._names: set[str] = set()  # of files and folders that were there at some time
+        self._paths: list[str] = []
         self._sent_input = self._acted = False
         self.input_showed = True
         with contextlib.suppress(OSError, ActionError):
@@ -57,6 +60,7 @@ class Proof:
             self._steps.append(step)
         if tool.spec.kind == "input" and step.intent != "read":
             self.input_showed = step.receipt.effect != "no_change"
+        self._paths += step.receipt.data.paths
         self._acted |= step.intent != "read"
         if step.receipt.output:
             (self._reads if isinstance(tool, ReadText | ReadValue) else self._outputs).append(step)
@@ -76,6 +80,37 @@ class Proof:
             return Weight.ANSWER
         weight = self._on_disk(evidence) if evidence.path else self._on_screen(evidence)
         return max(weight, Weight.SEEN if was_read else Weight.NONE)
+
+    def files_written(self) -> list[str]:
+        return list(dict.fromkeys([*self._paths, *self._activity.files_written]))
+
+    def read_backs(self) -> list[str]:
+        """Return the last actions whose effect was read back, but for those in a dialog that was then cancelled."""
+        kept: list[PerformedStep] = []
+        for step in self._steps:
+            if _cancels(step):
+                closed = step.before.layout - step.after.layout
+                kept = [earlier for earlier in kept if not closed & earlier.after.layout]
+            elif step.receipt.effect == "confirmed" and step.tool.spec.reads_back and step.changes:
+                kept.append(step)
+        return [step.receipt.action for step in kept[-_MAX_READ_BACKS:]]
+
+    def seen_earlier(self, evidence: Evidence) -> Weight:
+        """Weigh evidence that the screen has shown and no longer does. It counts only if nothing has undone it."""
+        if evidence.path or evidence.absent:
+            return Weight.NONE
+        for step in reversed(self._steps):
+            if evidence.text and any(contains_text(message, evidence.text) for message in step.receipt.data.messages):
+                return Weight.SEEN if self._activity.was_typed(evidence.text) else Weight.ANSWER
+            if not count_on_screen(evidence, step.before):
+                continue
+            # This is the step after which it was gone.
+            left = tuple(node for node in step.before.nodes if node.surface in step.after.layout)
+            surfaces = tuple(surface for surface in step.before.surfaces if surface.id in step.after.layout)
+            has_closed = not count_on_screen(evidence, replace(step.before, nodes=left, surfaces=surfaces))
+            is_undone = _cancels(step) if has_closed else step.changes
+            return Weight.NONE if is_undone or count_on_screen(evidence, self._first) else Weight.SEEN
+        return Weight.NONE
 
     def came_after(self, evidence: Evidence, scene: Scene, at: float) -> bool:
         """Return whether evidence that holds now is newer than this scene, which was seen `at` that time."""
@@ -116,6 +151,8 @@ class Proof:
     def _on_screen(self, evidence: Evidence) -> Weight:
         scene = self._runtime.scene
         now = count_on_screen(evidence, scene)
+        if not (now or evidence.absent):
+            return self.seen_earlier(evidence)
         if all(count_on_screen(evidence, old) == now for old in (self._first, *(s.before for s in self._steps))):
             return Weight.NONE
         if not self._acted or (evidence.text and self.is_echo(evidence)):
@@ -136,6 +173,15 @@ class Proof:
         # Without a tree, text that was typed together with its Enter can't be told from an answer.
         requests = [(step, bool(step.typed)) for step in self._steps if step.commits]
         return not any(count(self._runtime.scene, by_tree) > count(step.before, by_tree) for step, by_tree in requests)
+
+
+def _cancels(step: PerformedStep) -> bool:
+    """Return whether the step cancelled a dialog. One that has Close in place of Cancel applies at once."""
+    closed = step.before.layout - step.after.layout
+    buttons = (node.text for node in step.before.nodes if node.surface in closed and node.role == "button")
+    return step.intent == "cancel" and any(
+        is_caption("cancel", text) and not is_caption("acknowledge", text) for text in buttons
+    )
 
 
 def _steps_that_output(evidence: Evidence, steps: deque[PerformedStep]) -> list[PerformedStep]:

@@ -145,7 +145,7 @@ class Resumption:
             before, after = (self.run.scene(look) or session.runtime.scene for look in (step.before, step.after))
             if done := session.step_of(step.number, step.call, receipt, before, after):
                 session.activity.note(done, started, judged=bool(task.routine and receipt.delivered))
-                verifier.record_step(done)
+                verifier.record_step(done, by_model=bool(step.decided and step.decided.improvised))
         activity, open_now = session.activity, {(window.id, window.pid) for window in session.runtime.windows.allowed()}
         known = (window.document.window for window in activity.windows.values())
         gone = {window.id for window in known if (window.id, window.pid) not in open_now}

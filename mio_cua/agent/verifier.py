@@ -1,6 +1,7 @@
 """Decides whether a claim of success holds. The planner's word is never enough."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mio_cua.agent.proof import Proof, Weight
@@ -21,6 +22,7 @@ from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.wait import Expect
 
 _EXPECT_S = 3.0
+_MAX_EVIDENCE = 10
 _NON_BLOCKING = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
 
 
@@ -34,6 +36,21 @@ class _Check:
     is_wait: bool = False
 
 
+def why_look_first(steps: Sequence[PerformedStep]) -> str | None:
+    """Return why a claim that was planned with these steps must wait until the model has seen how they went."""
+    last_check = max((step.number for step in steps if step.condition), default=0)
+    for step in steps:
+        receipt = step.receipt
+        is_unseen = (
+            step.changes and step.intent != "save" and (receipt.effect == "no_change" or receipt.data.pixels_only)
+        )
+        if receipt.data.has_error or (step.number > last_check and (receipt.doubts or is_unseen)):
+            return tr(
+                "Nothing shows that {action} worked. Look, and if all is right, say done again.", action=receipt.action
+            )
+    return None
+
+
 class Verifier:
     def __init__(self, session: Session, task: Task, started: float | None = None) -> None:
         self._runtime, self._activity = session.runtime, session.activity
@@ -41,18 +58,21 @@ class Verifier:
         self._expected = [Evidence(text=text) for text in task.expected]
         self._proof = Proof(session.runtime, session.activity, started or time.time())
         self._checks: list[_Check] = []
+        self._model_checks: list[Evidence] = []  # those that passed
         self._outputs: list[str] = []
         self._last_step = self._last_action = self._last_change = 0
         self._acted = False
 
-    def record_step(self, step: PerformedStep) -> None:
+    def record_step(self, step: PerformedStep, by_model: bool = False) -> None:
         self._last_step = step.number
         self._proof.record_step(step)
         if step.intent != "read":
             self._last_action = step.number
         if step.changes and step.intent != "acknowledge":
             self._last_change = step.number
-        if condition := step.condition:
+        if (condition := step.condition) and by_model:
+            self._model_checks.append(condition)
+        elif condition:
             self._checks.append(_Check(condition, step.after, step.number, not isinstance(step.tool, Expect)))
         elif step.receipt.delivered:
             self._acted = True
@@ -80,17 +100,26 @@ class Verifier:
             return Verdict(tr("Nothing has been done or read yet."))
         if self._expected:
             return self._by_expectation(pending)
-        if objection := self._evidence_error(claim.evidence):
+        if guarded := next(
+            filter(None, (self.why_not_citable(item.path) for item in claim.evidence if item.path)), None
+        ):
+            return Verdict(guarded)
+        self._runtime.observer.refresh_uncached()
+        evidence = claim.evidence or self._own_evidence()
+        read_backs = [] if claim.evidence else self._proof.read_backs()
+        if objection := self._evidence_error(
+            evidence, bool(read_backs or (not claim.evidence and self._activity.saved_documents()))
+        ):
             return Verdict(objection)
-        answers = [item for item in claim.evidence if self._proof.weigh(item) is Weight.ANSWER]
+        answers = [item for item in evidence if self._proof.weigh(item) is Weight.ANSWER]
         if not self._activity.has_changed and mentions("asks_change", self._instruction):
             if "no_change" not in claim.intended:
                 advice = tr('If none is needed, give intended=["no_change"].')
                 return Verdict(f"{tr('The task asks for a change, and none was made.')} {advice}")
-            return Verdict(None, False, list(map(str, claim.evidence)), [tr("The run changed nothing.")])
+            return Verdict(None, False, list(map(str, evidence)), [tr("The run changed nothing.")])
         blocking = [item for item in pending if not self._may_stay(item, claim, answers)]
         verified = bool(answers or self._activity.saved_documents()) and not pending
-        verdict = self._verdict(blocking, pending, verified, claim.evidence)
+        verdict = self._verdict(blocking, pending, verified, [*evidence, *read_backs])
         return Verdict(f"{verdict.objection} {self._advice(blocking)}") if blocking else verdict
 
     def _by_expectation(self, pending: list[Pending]) -> Verdict:
@@ -99,7 +128,9 @@ class Verifier:
         unsaved = [item for item in pending if item.kind == "unsaved" and self._asks_to_save]
         return Verdict(unsaved[0].description) if unsaved and not verdict.objection else verdict
 
-    def _verdict(self, blocking: list[Pending], left: list[Pending], verified: bool, cited: list[Evidence]) -> Verdict:
+    def _verdict(
+        self, blocking: list[Pending], left: list[Pending], verified: bool, cited: Sequence[object]
+    ) -> Verdict:
         if blocking:
             return Verdict(" ".join(dict.fromkeys(item.description for item in blocking)))
         named = {item.shown for item in left}
@@ -148,31 +179,38 @@ class Verifier:
         was_read = any(contains_text(output, error.text) for output in self._outputs)
         return was_read or any(check.evidence.path or shows_progress(check) for check in later)
 
-    def _evidence_error(self, evidence: list[Evidence]) -> str | None:
+    def _own_evidence(self) -> list[Evidence]:
+        """Return evidence for a claim that cites none: the model's checks that stand, and the files written."""
+        paths = [path for path in self._proof.files_written() if not self.why_not_citable(path)]
+        found = [*self._model_checks[-_MAX_EVIDENCE:], *(Evidence(path=path) for path in paths[-_MAX_EVIDENCE:])]
+        return [item for item in found if not self._why_untrue(item)]
+
+    def _why_untrue(self, item: Evidence) -> str | None:
+        why = None if self._proof.was_returned(item) else check_evidence(item, self._runtime)
+        return None if why and self._proof.seen_earlier(item) else why
+
+    def _evidence_error(self, evidence: list[Evidence], has_other_proof: bool) -> str | None:
+        if errors := list(filter(None, map(self._why_untrue, evidence))):
+            return " ".join(errors)
+        if has_other_proof or any(map(self._proof.weigh, evidence)):
+            return None
         if not evidence:
             return tr("Cite evidence: text on screen, a node's state, or a file.")
-        if guarded := next(filter(None, (self._why_guarded(item.path) for item in evidence if item.path)), None):
-            return tr("That can't be cited: {why}.", why=guarded)
-        self._runtime.observer.refresh_uncached()
-        errors = [check_evidence(item, self._runtime) for item in evidence if not self._proof.was_returned(item)]
-        if any(errors):
-            return " ".join(filter(None, errors))
-        if any(map(self._proof.weigh, evidence)):
-            return None
         if not self._proof.input_showed:
             return tr("That was so before you acted, and your last input changed nothing. It may have missed.")
         return tr(
             "That was so before you acted, so it is no evidence. Cite what your actions changed, or what you read."
         )
 
-    def _why_guarded(self, text: str) -> str | None:
+    def why_not_citable(self, text: str) -> str | None:
         """Return why the path can't be cited. A model could otherwise learn a guarded file's content by guessing."""
         paths = self._runtime.paths
         try:
             path = paths.locate(text)
+            why = paths.protection(path) if self._proof.is_touched(path) else paths.risk(text)
         except ActionError as error:
-            return str(error)
-        return paths.protection(path) if self._proof.is_touched(path) else paths.risk(text)
+            why = str(error)
+        return why and tr("That can't be cited: {why}.", why=why)
 
     @property
     def _asks_to_save(self) -> bool:

@@ -35,6 +35,8 @@ class Profile(BaseModel):
     temperature: float | None = 0
     token_limit: int = 8192  # room to think before the answer; doubled when a reply is cut
     token_limit_field: str = "max_tokens"
+    plans: bool = True  # it is asked for plain steps in one call; else for a tool call for each action
+    history_tokens: int = 24_000
     force_tools: bool = True  # tool_choice "required"
     json_schema: bool = True  # else response_format can only ask for a JSON object
     extra: dict[str, dict[str, Any]] = {}  # more request fields, for the models that match each pattern
@@ -53,6 +55,7 @@ class Endpoint:
     base_url: str
     model: str
     images: bool
+    plans: bool
     key_env: str | None
     key: str | None = field(default=None, repr=False)
 
@@ -94,7 +97,8 @@ def endpoint_of(settings: Settings) -> Endpoint:
     if not (model := settings.model or profile.model):
         raise UsageError("{provider} needs a model's name.", "Give it with --model.", provider=name)
     images = bool(_TAKES_IMAGES.search(model)) if settings.images is None else settings.images
-    return Endpoint(name, profile, own_url or profile.base_url, model, images, key_env, key or None)
+    plans = profile.plans if settings.plans is None else settings.plans
+    return Endpoint(name, profile, own_url or profile.base_url, model, images, plans, key_env, key or None)
 
 
 def _profile_for(url: str) -> Profile:

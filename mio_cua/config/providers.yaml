@@ -56,11 +56,17 @@ openrouter:
 ollama:
   base_url: http://localhost:11434/v1
   token_limit: 1024 # on a CPU, a small model that rambles would take minutes
+  plans: false
+  history_tokens: 2000
   force_tools: false # it has no tool_choice
 llama.cpp:
   base_url: http://127.0.0.1:9931/v1 # 8080 before October 2026, and in Docker
   model: default # it serves the model that it was started with, under any name
   token_limit: 1024
+  plans: false
+  history_tokens: 2000
 lmstudio:
   base_url: http://localhost:1234/v1
   token_limit: 1024
+  plans: false
+  history_tokens: 2000

@@ -63,10 +63,12 @@ class Settings(StrictModel):
     base_url: str | None = None
     api_key_env: str = "OPENAI_API_KEY"
     images: bool | None = None
+    plans: bool | None = None
+    history_tokens: PositiveInt | None = None
     request_timeout_s: Seconds = 120
-    max_steps: int = Field(50, ge=1)
-    task_timeout_s: Seconds = 300
-    batch_limit: int = Field(3, ge=1, le=50)
+    max_steps: int = Field(300, ge=1)
+    task_timeout_s: Seconds = 900
+    batch_limit: int = Field(100, ge=1, le=100)
     emergency_key: str = "f9"
     on_mouse_move: Literal["wait", "stop"] = "wait"
     confirm_off: bool = False

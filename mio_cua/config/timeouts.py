@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass
 class Timeouts:
     target: float = 10.0  # for the target of a written step, and for `expect` and `wait_for`
+    planned_target: float = 4.0  # for a target that an earlier step of a model's plan should have brought up
     shown_target: float = 2.0  # for a target that the caller has just seen
     max_wait: int = 300  # the most that a caller may ask for
     poll: float = 0.15  # between two observations while waiting for a target or a condition

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
@@ -12,9 +13,10 @@ from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.scrolling.areas import main_area, scrolled_away
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.selectors import ResolvedTarget
+from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import NodeTool, Tool, ToolContext, ToolResult
 from mio_cua.scene.graph import Node, NodeAction, Scene
-from mio_cua.scene.targets import Query, find
+from mio_cua.scene.targets import NotFound, Query, find
 
 
 class Locator:
@@ -53,6 +55,30 @@ class Locator:
     def await_effect(self, ctx: ToolContext, before: Scene) -> tuple[str, ...]:
         """Wait for an effect that is known to follow, and return any doubts."""
         return ()
+
+
+class PlanLocator(Locator):
+    """Serves a step that was planned before the earlier steps changed the screen."""
+
+    def __init__(self, shown: Scene, is_optional: bool) -> None:
+        super().__init__(shown)
+        self._planned_on = shown
+        self.timeout_s = TIMEOUTS.shown_target if is_optional else TIMEOUTS.planned_target
+        self.is_missing = False  # whether the last search found no target
+
+    def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene) -> ResolvedTarget | None:
+        shown = self._planned_on
+        if not any(vars(tool)[name] for name in tool.arguments(Arg.NODE_ID)):
+            # A point must be on a window that was seen there. What lies at it is the plan's own doing.
+            places = {(key, surface.box) for surface in shown.surfaces for key in (surface.id, surface.title)}
+            seen = tuple(s for s in expected.surfaces if {(s.id, s.box), (s.title, s.box)} & places)
+            shown = replace(expected, surfaces=seen)
+        self.is_missing = False
+        try:
+            return tool.resolve(ctx.scene, shown)
+        except NotFound:
+            self.is_missing = True
+            raise
 
 
 def _hover_again(ctx: ToolContext) -> bool:

@@ -71,6 +71,7 @@ class ToolSpec:
     chooses_target: bool = False  # it makes another window the target
     holds_input: bool = False  # it leaves keys or buttons down, which are released if it is not delivered
     gives_ids: bool = False  # its output shows the caller the scene
+    gives_picture: bool = False  # that is all it gives, so a model that takes no pictures isn't offered it
     coordinates: Literal["picture", "screen"] | None = None  # whose pixels the caller's x,y are after it
     steps: tuple[StepForm, ...] = ()
 

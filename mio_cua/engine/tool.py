@@ -41,6 +41,7 @@ OptionalPath = Annotated[str | None, Arg.PATH]
 class CallOptions:
     viewport: Viewport = Viewport()  # noqa: RUF009 (immutable). The pixels in which the caller reads positions
     report: Callable[[str], None] = lambda progress: None  # receives the progress of a long action
+    has_one_viewport: bool = False  # every position is given in `viewport`, whatever the tool
     can_hold: bool = True  # the caller's thread runs idle callbacks between calls, so keys may stay down
 
 
@@ -115,6 +116,11 @@ class ToolDefinition(StrictModel):
     def uses_target_window(cls, args: Mapping[str, Any]) -> bool:
         """Return whether a call with these arguments reads or operates the target window."""
         return cls.spec.acts_on == "target"
+
+    @classmethod
+    def names_target(cls, args: Mapping[str, Any]) -> bool:
+        """Return whether such a call says what it acts on, so that it can't go to a dialog that it isn't meant for."""
+        return bool(args.get("target") or args.get("element_id"))
 
     @classmethod
     def needs_server(cls, args: Mapping[str, Any]) -> str | None:

@@ -1,7 +1,7 @@
 """What the loop asks of a planner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,8 +14,10 @@ from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.locator import Locator
 from mio_cua.engine.spec import ToolSpec
 from mio_cua.engine.tool import Catalog, ToolDefinition
+from mio_cua.perception.pictures import Picture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.records.format import Usage
+from mio_cua.scene.geometry import Viewport
 from mio_cua.scene.graph import Scene, Window
 
 
@@ -25,7 +27,7 @@ class Done(ToolDefinition):
     spec = ToolSpec.for_planner("done")
 
     summary: str = Field(description="For the user, in their language, with any answer they asked for")
-    evidence: list[Evidence] = Field(max_length=10)
+    evidence: list[Evidence] = Field(default_factory=list, max_length=10)
     intended: list[Literal["unsaved", "dialog", "error", "no_change"]] = Field(
         default_factory=list, description="What the task itself wants left so"
     )
@@ -62,6 +64,8 @@ class Decision:
     usage: Usage = field(default_factory=Usage)
     place: int | None = None  # the index of the written step that the calls are for
     locator: Locator | None = None  # a routine's own
+    optional: Set[int] = frozenset()  # the indexes of the calls that are skipped if their target doesn't show
+    viewport: Viewport = Viewport()  # noqa: RUF009 (immutable). The pixels in which the planner reads positions
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,9 @@ class Planner(ABC):
     @abstractmethod
     def decide(self, observation: Observation, receipts: Sequence[Receipt]) -> Decision:
         """Return the next calls, given a receipt for each of the last ones. `done` or `fail` ends the run."""
+
+    def show(self, picture: Picture) -> None:  # noqa: B027
+        """Take a picture that one of its calls asked for."""
 
     def first_window(self, windows: Sequence[Window]) -> Window | None:
         """Return the window to start in, if the planner knows better than the active one."""

@@ -12,6 +12,7 @@ from mio_cua.core.user_files import FieldError, error_in_file
 from mio_cua.core.variables import expand
 from mio_cua.engine.calls import Call, Receipt
 from mio_cua.engine.tool import Tool
+from mio_cua.perception.pictures import Picture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.planners.base import Decision, Planner, ResumeState, TaskContext
 from mio_cua.planners.steps import StepsPlanner
@@ -119,6 +120,10 @@ class RoutinePlanner(StepsPlanner):
         repairer.start(replace(self._context, instruction=instruction, variables=self._locator.variables))
         self._repairer = repairer
         self.is_autonomous = True
+
+    def show(self, picture: Picture) -> None:
+        if self._repairer:
+            self._repairer.show(picture)
 
     def has_more(self) -> bool:
         was_repairing = bool(self._repairer)

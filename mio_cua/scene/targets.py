@@ -116,6 +116,8 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
     roles = {query.role, *_SIMILAR_ROLES.get(query.role or "", ())}
     # A role from pixels is a guess, so such a node may be whatever the query calls it.
     pool = [node for node in scene.nodes if not query.role or node.role in roles or node.source == "vision"]
+    if action and not query.near:
+        pool = _in_front(scene, pool, query.text, action)
     way, found = _best(_offering(pool, action), query.text, action)
     unusable_way, unusable = _best([node for node in pool if "disabled" in node.states], query.text, action)
     if action and unusable_way < way:
@@ -129,6 +131,20 @@ def find(scene: Scene, query: Query, action: str | None) -> Node:
         fields = {"query": query, "count": len(found), "nodes": ", ".join(map(describe, found[:_MAX_SUGGESTED]))}
         raise ActionError("{query} matches {count} nodes: {nodes}.", "Say which one with `near`.", **fields)
     return _with_ink_on(found[0], query.text) if way == NameMatch.WILDCARD else found[0]
+
+
+def _in_front(scene: Scene, nodes: list[Node], text: str, action: str) -> list[Node]:
+    """Return the nodes of the newest popup or dialog that has a control of this name, or else all of them."""
+    for surface in reversed(scene.surfaces):
+        if surface.kind in ("popup", "dialog") and len(scene.layout) > 1:
+            own = [node for node in nodes if node.surface == surface.id]
+            if _best(list(filter(_may_be_control, _offering(own, action))), text, action)[0] <= NameMatch.READING:
+                return own
+    return nodes
+
+
+def _may_be_control(node: Node) -> bool:
+    return node.role not in STATIC or not node.in_tree
 
 
 def matching(scene: Scene, text: str) -> list[Node]:
@@ -150,9 +166,10 @@ def _with_ink_on(node: Node, pattern: str) -> Node:
 
 
 def _foremost(scene: Scene, found: list[Node], way: NameMatch) -> list[Node]:
-    """Break the ties that a person wouldn't see: an open menu comes first, and a control before its label."""
-    popups = {surface.id for surface in scene.surfaces if surface.kind == "popup"}
-    found = [node for node in found if node.surface in popups] or found
+    """Break the ties that a person wouldn't see: the newest menu or dialog wins, and a control beats its label."""
+    holders = {node.surface for node in found if _may_be_control(node)}
+    raised = [s.id for s in scene.surfaces if s.kind in ("popup", "dialog") and s.id in holders]
+    found = [node for node in found if node.surface in raised[-1:]] or found
     labels = {node.labelled_by for node in found}
     found = [node for node in found if node.id not in labels] or found
     # From pixels, a label may be taken for that of the control below it as well.

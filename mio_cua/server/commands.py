@@ -25,7 +25,7 @@ from mio_cua.tools.wait import Expect, WaitFor
 if TYPE_CHECKING:
     from mio_cua.server.service import ToolService
 
-MAX_STEPS = 50
+MAX_STEPS = 100
 
 
 class Command(ToolDefinition, ABC):
@@ -38,7 +38,7 @@ class Command(ToolDefinition, ABC):
 class Act(Command):
     """Do steps in order, with nothing between them, until one is refused or fails. \
 A step is {"tool": NAME, ...its arguments}. A step with a target waits up to 10 s for it. \
-After a step that opens a dialog or menu, name a target or put a wait_for before more keys."""
+Keys may follow a dialog that the step before opened."""
 
     spec = ToolSpec(name="act", group="Several steps", kind="input", acts_on="target", audiences=("mcp", "compact"))
 

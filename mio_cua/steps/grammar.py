@@ -1,7 +1,7 @@
 """The two notations of a tool's StepForm.
 
 A `pattern` is a regular expression in which a space is optional white space, `<name>` is a quoted argument, and
-`<name:PART>` an unquoted one from _PARTS. TARGET, IN_TARGET and INSIDE stand for the phrases below.
+`<name:PART>` an unquoted one from _PARTS. TARGET, IN_TARGET, INSIDE and WITH_KEYS stand for the phrases below.
 
 In a `template`, `<name>` is a quoted argument, `{name}` an unquoted one, and `[...]` is left out if an argument in it
 is not given. `{TARGET}` stands for the role, the target and `near`.
@@ -42,12 +42,14 @@ _PARTS = {
     # An unquoted name is short, so that a sentence is not taken for one.
     "APP": rf"{_WORD}(?:[ ](?!{_NOT_A_NAME}){_WORD}){{0,2}}"
     r"|文件资源管理器|(?:(?!然后|接着|并|和)[\u4e00-\u9fff]){1,5}",
+    "MODIFIERS": r"(?:ctrl|shift|alt|cmd|win)(?:\+(?:ctrl|shift|alt|cmd|win))*",
     "CHORD": r"(?:[a-z]+[ ]*[+＋][ ]*)*(?:page[ ](?:up|down)|(?:(?!然后|接着)\w)+|\S)",
 }
 _PHRASES = {
     "IN_TARGET": "(?:in|into|from|在|到|于) TARGET INSIDE",
     "TARGET": "(?:the )?(?:<role:ROLE> )?<target>(?: <role_after:ROLE>)?(?: (?:near|靠近) <near>)?",
     "INSIDE": "(?:中|里)?",
+    "WITH_KEYS": "(?: (?:with|按住) <modifiers:MODIFIERS>)?",
 }
 
 

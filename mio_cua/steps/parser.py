@@ -23,7 +23,15 @@ def parse_steps(text: str, variables: Iterable[str] = ()) -> list[Call]:
     known = set(variables)
     position = _skip(text, 0)
     while position < len(text) or not calls:
-        call, position = _step(text, position, len(calls) + 1)
+        if not (found := match_step(text, position, len(calls) + 1)):
+            raise UsageError(
+                "No model is set, and this is not a plain step: {text}",
+                "Set a model for tasks in your own words (--provider NAME; `mio-cua providers` lists them), "
+                "or write steps, such as: {example}",
+                text=quote(text[position:], 80),
+                example=EXAMPLE,
+            )
+        call, position = found
         if unknown := [name for name in variable_names(" ".join(map(str, call.args.values()))) if name not in known]:
             raise UsageError(
                 "Step {number} uses the variable {name}, which has no value.",
@@ -43,7 +51,8 @@ def _skip(text: str, position: int) -> int:
     return between.end() if between else position
 
 
-def _step(text: str, position: int, number: int) -> tuple[Call, int]:
+def match_step(text: str, position: int, number: int) -> tuple[Call, int] | None:
+    """Return the step that starts at the position, and where it ends. `number` is for an error message."""
     for tool in BUILT_IN.values():
         for form in tool.spec.steps:
             if not (found := compile_pattern(form.pattern).match(text, position)):
@@ -56,10 +65,4 @@ def _step(text: str, position: int, number: int) -> tuple[Call, int]:
             except ValueError as error:
                 raise UsageError("Step {number}: {why}.", number=number, why=error) from None
             return Call(tool=tool.spec.name, args={**(form.fixed or {}), **fields}), found.end()
-    raise UsageError(
-        "No model is set, and this is not a plain step: {text}",
-        "Set a model for tasks in your own words (--provider NAME; `mio-cua providers` lists them), "
-        "or write steps, such as: {example}",
-        text=quote(text[position:], 80),
-        example=EXAMPLE,
-    )
+    return None

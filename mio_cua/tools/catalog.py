@@ -22,6 +22,8 @@ from mio_cua.engine.tool import Catalog, Tool, ToolContext, ToolDefinition, Tool
 from mio_cua.scene.geometry import Viewport
 
 _MAX_OUTPUT_CHARS = 20_000
+# The agent can do without these, and they are likely names for a user's own function.
+_REPLACEABLE = {"list_windows", "find", "zoom", "screenshot", "read_all", "sleep", "menu", "fill"}
 
 
 def _discover() -> Iterator[type[Tool]]:
@@ -49,7 +51,7 @@ BUILT_IN: Catalog = {tool.spec.name: tool for tool in sorted(_discover(), key=li
 def catalog(functions: Iterable[Callable[..., object]] = ()) -> Catalog:
     """Return the built-in tools and the user's. A function may replace only a tool that the agent doesn't rely on."""
     specs = (tool.spec for tool in BUILT_IN.values())
-    taken = {spec.name for spec in specs if spec.steps or "model" in spec.audiences} - {"list_windows"}
+    taken = {spec.name for spec in specs if spec.steps or "model" in spec.audiences} - _REPLACEABLE
     own: dict[str, type[Tool]] = {}
     for function in functions:
         if function.__name__ in (*taken, *own, "done", "fail", "note"):

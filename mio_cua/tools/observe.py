@@ -19,7 +19,7 @@ from mio_cua.engine.spec import OptionalPattern, ScreenX, ScreenY, seeing_spec
 from mio_cua.engine.tool import NodeTool, OptionalPath, Tool, ToolContext, ToolResult, paginate
 from mio_cua.perception.pictures import compose, picture_of, screen_of
 from mio_cua.perception.scene_builder import Observation
-from mio_cua.scene.geometry import Box
+from mio_cua.scene.geometry import Box, Viewport
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, STATIC, Node, Window
 from mio_cua.scene.targets import matching
 from mio_cua.scene.text import scene_text
@@ -130,7 +130,14 @@ class AnalyzePage(Tool):
 class Screenshot(Tool):
     """A picture of the target window; later x,y are its pixels. With path, it is saved at full size instead."""
 
-    spec = seeing_spec(name="screenshot", audiences=("mcp",), destructive=True, gives_ids=True, coordinates="picture")
+    spec = seeing_spec(
+        name="screenshot",
+        audiences=("model", "mcp"),
+        gives_picture=True,
+        destructive=True,
+        gives_ids=True,
+        coordinates="picture",
+    )
 
     path: OptionalPath = Field(None, pattern=r"(?i)\.(png|jpe?g)$")
     screen: bool = Field(False, description="All the windows on its monitor")
@@ -171,7 +178,13 @@ def _is_our_picture(path: Path) -> bool:
 class Zoom(NodeTool):
     """A magnified picture of a node, or of the region from x1,y1 to x2,y2. Later x,y are not its pixels."""
 
-    spec = seeing_spec(name="zoom", audiences=("mcp",), needs_target=False, summary_args=("x1", "y1", "x2", "y2"))
+    spec = seeing_spec(
+        name="zoom",
+        audiences=("model", "mcp"),
+        gives_picture=True,
+        needs_target=False,
+        summary_args=("x1", "y1", "x2", "y2"),
+    )
 
     x1: ScreenX = None
     y1: ScreenY = None
@@ -201,7 +214,7 @@ class Zoom(NodeTool):
 class Find(Tool):
     """The places in the window that show a text, or the picture in an image file, at any scale from half to double."""
 
-    spec = seeing_spec(name="find", audiences=("mcp", "act"), gives_ids=True, coordinates="screen")
+    spec = seeing_spec(name="find", audiences=("model", "mcp", "act"), gives_ids=True, coordinates="screen")
 
     text: OptionalPattern = Field(None, pattern=r"\S")
     image: OptionalPath = Field(None, min_length=1)
@@ -219,6 +232,8 @@ class Find(Tool):
             found = self._pictures(ctx, self.image)
         else:
             found = [_match_info(node.box, node.confidence, node) for node in matching(ctx.scene, self.text or "")]
+        if ctx.options.has_one_viewport:
+            found = [_in_viewport(match, ctx.options.viewport) for match in found]
         cut = tr("only the first {count} matches are given", count=_MAX_MATCHES) if len(found) > _MAX_MATCHES else ""
         return ToolResult(True, cut, json.dumps(found[:_MAX_MATCHES], ensure_ascii=False))
 
@@ -238,3 +253,8 @@ def _match_info(box: Box, score: float, node: Node | None) -> dict[str, Any]:
     x, y = box.center
     about = {"element_id": hit and hit.id, "role": hit and hit.role, "text": hit and hit.name}
     return {"x": x, "y": y, "bbox": list(box), "score": round(score, 3)} | about
+
+
+def _in_viewport(match: dict[str, Any], viewport: Viewport) -> dict[str, Any]:
+    box = viewport.to_picture(Box(*match["bbox"]))
+    return match | {"x": box.center[0], "y": box.center[1], "bbox": list(box)}

@@ -19,6 +19,7 @@ from mio_cua.scene.text import describe, quote
 from mio_cua.scene.wording import is_caption
 
 _NAVIGATION_ROLES = ROW_PARTS | {"link", "tab", "menu", "header", "field", "textarea", "password", "combo"}
+_ON = "{TARGET}[ with {modifiers}]"
 _Pair = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
@@ -31,11 +32,13 @@ class Click(PointTool):
         required_action="click",
         summary_args=("button", "count", "hold_s", "modifiers"),
         steps=(
-            StepForm("(?:click(?: on)?|点击|单击) TARGET", "click {TARGET}"),
-            StepForm("(?:double-? click(?: on)?|双击) TARGET", "double-click {TARGET}", {"count": 2}),
+            StepForm("(?:click(?: on)?|点击|单击) TARGETWITH_KEYS", f"click {_ON}"),
+            StepForm("(?:double-? click(?: on)?|双击) TARGETWITH_KEYS", f"double-click {_ON}", {"count": 2}),
+            StepForm("(?:triple-? click(?: on)?|三击) TARGET", "triple-click {TARGET}", {"count": 3}),
             StepForm(
                 "(?:right-? click(?: on)?|右键(?:点击|单击)?|右击) TARGET", "right-click {TARGET}", {"button": "right"}
             ),
+            StepForm("按住 <modifiers:MODIFIERS> (?:点击|单击) TARGET"),
             StepForm("(?:long-? press(?: on)?|长按) TARGET", "long-press {TARGET}", {"hold_s": 1}),
         ),
     )
@@ -101,7 +104,12 @@ class Drag(NodeTool):
         audiences=("model", "mcp", "act"),
         required_action="drag",
         summary_args=("modifiers",),
-        steps=(StepForm("(?:drag|拖动) TARGET (?:to|onto|到|至) <to_target>", "drag {TARGET} to <to_target>"),),
+        steps=(
+            StepForm(
+                "(?:drag|拖动) (?:from )?TARGET (?:to|onto|到|至) <to_target>WITH_KEYS",
+                "drag {TARGET} to <to_target>[ with {modifiers}]",
+            ),
+        ),
     )
 
     x1: ScreenX = None

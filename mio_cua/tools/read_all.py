@@ -7,7 +7,7 @@ from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.scrolling.paging import PagedText, Pager, UpOrDown
 from mio_cua.engine.scrolling.survey import Survey
 from mio_cua.engine.selectors import ResolvedTarget
-from mio_cua.engine.spec import ToolSpec
+from mio_cua.engine.spec import EVERYONE, ToolSpec
 from mio_cua.engine.tool import PointTool, ToolContext, ToolResult
 from mio_cua.scene.graph import TEXT_INPUTS
 from mio_cua.scene.stitching import as_text
@@ -33,7 +33,7 @@ It reads up from the end if it stands there, as a chat does; else from the top."
         group="Seeing",
         kind="input",
         acts_on="target",
-        audiences=("mcp", "compact", "act"),
+        audiences=EVERYONE,
         verb="read",
         required_action="hover",
         needs_target=False,

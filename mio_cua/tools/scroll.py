@@ -39,8 +39,8 @@ class Scroll(PointTool):
         steps=(
             StepForm("(?:scroll to|滚动 到) <until>(?: IN_TARGET)?", "scroll to <until>[ in {TARGET}]"),
             StepForm(
-                f"(?:scroll|滚动) 向? {_WAY}{_AMOUNT}(?: IN_TARGET)?",
-                "scroll {direction}[ {amount}][ in {TARGET}]",
+                f"(?:scroll|滚动) 向? {_WAY}{_AMOUNT}(?: IN_TARGET)?WITH_KEYS",
+                "scroll {direction}[ {amount}][ in {TARGET}][ with {modifiers}]",
                 convert=_with_direction,
             ),
             StepForm(f"向? {_WAY} 滚动{_AMOUNT}", convert=_with_direction),

@@ -119,7 +119,12 @@ class Sleep(Tool):
     """Wait, and tell what changed meanwhile. wait_for is quicker and surer."""
 
     spec = ToolSpec(
-        name="sleep", group="Several steps", kind="read", acts_on="machine", audiences=("mcp", "act"), waits_for="time"
+        name="sleep",
+        group="Several steps",
+        kind="read",
+        acts_on="machine",
+        audiences=("model", "mcp", "act"),
+        waits_for="time",
     )
 
     seconds: float = Field(ge=0, le=TIMEOUTS.max_wait)

@@ -82,7 +82,7 @@ class Expect(Tool, Evidence):
         return not args.get("path")
 
     def risk(self, ctx: ToolContext) -> str | None:
-        """Allow any file: only the user's own steps call this, and a server has a guarded subclass."""
+        """Allow any file: the user wrote the step. A server and the agent loop guard the paths of a model."""
         return None
 
     def describe_arguments(self, target: ResolvedTarget | None) -> list[str]:

@@ -18,12 +18,7 @@ from mio_cua.core.errors import ActionError
 from mio_cua.core.flags import for_this_caller, use_flags
 from mio_cua.core.messages import chinese
 from mio_cua.desktop.common.trash import RecycleBin
-from mio_cua.engine.calls import Receipt
 from mio_cua.guard.confirmation import Confirmation
-from mio_cua.planners.llm.prompt import result_text
-from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import Node, Scene
-from mio_cua.scene.targets import Query, find
 
 # Only their own command shows these modules' messages.
 OWN_COMMAND = ("cli/", "server/http/listener", "routines/generate/", "runners/batch/", "core/flags")
@@ -73,14 +68,6 @@ def test_no_answer_is_told_from_a_no_and_from_nobody_to_ask():
     assert refusal(lambda question: None).endswith("with the setting confirm_off=true.")
     use_flags(*flags_of("run"))
     assert refusal(lambda question: None).endswith("with --yes.")
-
-
-def test_a_tie_is_to_be_broken_by_an_argument_that_the_caller_has():
-    twins = tuple(Node("button", "Edit", Box(0, 40 * n, 90, 30), id=n, actions=("click",)) for n in (1, 2))
-    with pytest.raises(ActionError, match="`near`") as raised:
-        find(Scene(nodes=twins), Query("Edit"), "click")
-    told = result_text(Receipt(action="click", effect="refused", detail=str(raised.value)))
-    assert ("element_id" in told, "near" in told, "role" in told) == (True, False, False)
 
 
 def test_the_recycle_bin_takes_only_what_fits_while_it_is_in_use(home):

@@ -3,13 +3,14 @@
 import base64
 import contextlib
 import io
+import itertools
 import json
 import threading
 
 import numpy as np
 import pytest
 from PIL import Image
-from support.endpoint import NEVER_ENDS, Http, calls, message, refusal, results, tool_call
+from support.endpoint import NEVER_ENDS, Http, calls, message, plan, refusal, results, screen, tool_call
 from support.scenes import caption, element, scene_of
 
 from mio_cua import AgentConfig, Call, Receipt
@@ -73,7 +74,7 @@ def has_image(request):
 
 
 def test_a_turn_and_its_usage(start, endpoint):
-    planner = start(calls(CLICK), calls(CLICK))
+    planner = start(calls(CLICK), calls(CLICK), plans=False)
     assert planner.decide(LOOK, ()).calls == CLICKED
     planner.decide(LOOK, [RECEIPT])
     assert results(endpoint.requests[1]) == ["changed: display: 0 → 7"]
@@ -292,19 +293,61 @@ def test_the_image_goes_only_to_a_model_that_takes_it_and_its_points_come_back_t
     assert decision.calls[0].args == {"x": -2360, "y": 140}
 
 
-def test_history_is_bounded_while_the_prefix_and_the_notes_stay(start, endpoint):
-    planner = start(calls(("note", {"text": "the code is 4711"}), CLICK), *[calls(CLICK) for _ in range(49)])
-    for turn in range(50):
+def test_each_request_extends_the_last_until_the_budget_is_reached(start, endpoint):
+    first_plan = plan('note "the code is 4711"', "click [1]")
+    planner = start(first_plan, *[plan("click [1]") for _ in range(99)], history_tokens=2000)
+    for turn in range(100):
         planner.decide(LOOK, [RECEIPT] * bool(turn))
-    first, tenth, last = (endpoint.requests[n] for n in (0, 9, 49))
-    assert (first["tools"], first["messages"][0]) == (last["tools"], last["messages"][0])
-    assert last["messages"][1]["content"].startswith("TASK: Save it")
-    assert "the code is 4711" in last["messages"][-1]["content"]
-    assert len(json.dumps(last)) <= 1.5 * len(json.dumps(tenth))
+    sent = [request["messages"] for request in endpoint.requests]
+    breaks = [later for earlier, later in itertools.pairwise(sent) if later[: len(earlier)] != earlier]
+    assert 2 <= len(breaks) <= 15
+    assert sent[-1][1]["content"].startswith("TASK: Save it")
+    assert all("the code is 4711" in json.dumps(messages) for messages in sent[1:])
+    assert max(len(json.dumps(messages)) for messages in sent) < len(json.dumps(sent[0])) + 15_000
 
 
-def test_schemas_hold_nothing_that_a_provider_refuses(start, endpoint):
-    start(calls(CLICK)).decide(LOOK, ())
+def test_what_has_not_changed_is_folded_only_while_the_model_still_has_it(start, endpoint):
+    def look(status):
+        buttons = (element("button", f"Button number {n}", 10, 30 * n) for n in range(40))
+        return Observation(scene_of(*buttons, element("text", status, 10, 1300)), Capture(), None)
+
+    planner = start(*[plan("click [1]") for _ in range(30)], history_tokens=1500)
+    for turn in range(30):
+        planner.decide(look(f"Turn {turn}"), [RECEIPT] * bool(turn))
+    assert screen(endpoint.requests[1]).splitlines()[2:] == ["(same: [1] to [40])", 'text [41]"Turn 1"']
+    assert {json.dumps(request).count("Button number 39") for request in endpoint.requests} == {1}
+
+
+def test_a_plans_result_says_where_it_stopped_and_the_rest_can_be_continued(start, endpoint):
+    steps = ['click "A"', 'fill "B" = "1"', 'fill "C" = "2"', 'click "D"', "maybe press enter", 'done "Saved"']
+    planner = start(plan(*steps), plan('click "E"', "continue from 5"))
+    planner.decide(LOOK, ())
+    read_back, refused = Receipt(action="", effect="confirmed"), Receipt(action="", effect="refused", detail="No D.")
+    decision = planner.decide(LOOK, [RECEIPT, read_back, read_back, refused, refused, refused])
+    assert results(endpoint.requests[1])[0].splitlines() == [
+        '1 click "A": display: 0 → 7',
+        "2-3 ok",
+        'STOPPED at 4 click "D": refused: No D. The steps after it were not done.',
+    ]
+    assert ([call.tool for call in decision.calls], decision.optional) == (["click", "key", "done"], {1})
+
+
+def test_nothing_is_done_after_a_step_that_cannot_be_read(start, endpoint):
+    planner = start(calls(("act", {"steps": ["click [1]", "jump", "press enter"]}), CLICK), plan("click [1]"))
+    assert planner.decide(LOOK, ()).calls == CLICKED
+    planner.decide(LOOK, [RECEIPT])
+    assert 'STOPPED at 2: "jump" is not a step' in results(endpoint.requests[1])[0]
+
+
+def test_a_model_that_cannot_write_steps_is_offered_a_tool_for_each_action(start, endpoint):
+    assert start(plan("I click"), plan(), calls(CLICK)).decide(LOOK, ()).calls == CLICKED
+    offered = [{tool["function"]["name"] for tool in request["tools"]} for request in endpoint.requests]
+    assert (offered[1], {"click", "menu", "fill", "find", "done"} <= offered[2]) == ({"act"}, True)
+
+
+@pytest.mark.parametrize("plans", [True, False])
+def test_schemas_hold_nothing_that_a_provider_refuses(start, endpoint, plans):
+    start(calls(CLICK), plans=plans).decide(LOOK, ())
     schemas = json.dumps(endpoint.requests[0]["tools"])
     assert not [word for word in ("$ref", "anyOf", "oneOf", "allOf", '"const"', '"null"') if word in schemas]
 

@@ -39,6 +39,10 @@ def calls(*pairs, **fields):
     return message("tool_calls", tool_calls=[tool_call(*pair) for pair in pairs], **fields)
 
 
+def plan(*steps):
+    return calls(("act", {"steps": list(steps)}))
+
+
 def done(*evidence):
     return "done", {"summary": "Done.", "evidence": list(evidence)}
 
@@ -46,13 +50,19 @@ def done(*evidence):
 GIVE_UP = ("fail", {"reason": "The script is over."})
 
 
+def text_of(entry):
+    content = entry["content"]
+    return content if isinstance(content, str) else content[0]["text"]
+
+
 def screen(request):
-    content = request["messages"][-1]["content"]
-    return (content if isinstance(content, str) else content[0]["text"]).partition("SCREEN")[2]
+    return text_of(request["messages"][-1]).partition("SCREEN")[2]
 
 
 def id_of(request, caption):
-    return int(re.search(rf'\[(\d+)\]"{re.escape(caption)}"', screen(request))[1])
+    """Return the id that the node last had. The latest screen may have folded it."""
+    shown = "".join(text_of(entry) for entry in request["messages"] if entry["role"] == "user")
+    return int(re.findall(rf'\[(\d+)\]"{re.escape(caption)}"', shown)[-1])
 
 
 def results(request):

@@ -15,7 +15,8 @@ _NO_TOOLS = re.compile(r"\btools?\b|tool.?(call|use)|function.?call")
 class Dialect:
     images: bool
     force_tools: bool
-    output: Literal["tools", "json_schema", "json_object", "text"]
+    # One call that holds plain steps; a call for each action; or those calls as JSON, held to less and less.
+    output: Literal["plan", "tools", "json_schema", "json_object", "text"]
     fields: dict[str, Any]  # sent with every request
     _schemas: bool = True
     _refused: set[str] = field(default_factory=set)  # fields that are never sent again
@@ -28,7 +29,13 @@ class Dialect:
             fields["temperature"] = profile.temperature
         for pattern, extra in profile.extra.items():
             fields |= extra if re.search(pattern, endpoint.model) else {}
-        return cls(endpoint.images, profile.force_tools, "tools", fields, profile.json_schema)
+        return cls(
+            endpoint.images, profile.force_tools, "plan" if endpoint.plans else "tools", fields, profile.json_schema
+        )
+
+    @property
+    def has_tools(self) -> bool:
+        return self.output in ("plan", "tools")
 
     def adjust(self, refusal: str) -> str | None:
         """Drop the feature that the refusal names, and return its name. Return None if it names nothing we sent."""
@@ -44,13 +51,13 @@ class Dialect:
             del self.fields[refused]
             self._refused.add(refused)
             return refused
-        if self.output == "tools" and self.force_tools and re.search(r"tool.choice", refusal):
+        if self.has_tools and self.force_tools and re.search(r"tool.choice", refusal):
             self.force_tools = False
             return "tool_choice"
         if self.images and _NO_IMAGES.search(refusal):
             self.images = False
             return "images"
-        if self.output == "tools" and _NO_TOOLS.search(refusal):
+        if self.has_tools and _NO_TOOLS.search(refusal):
             self.give_up_tools()
             return "tools"
         if self.output.startswith("json") and re.search(r"response.format|json.(schema|object|mode)|grammar", refusal):

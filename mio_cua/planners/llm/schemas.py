@@ -13,7 +13,6 @@ from mio_cua.scene.graph import Scene
 
 _KEPT = ("type", "enum", "description", "required")
 _BOUNDS = ("minimum", "maximum")  # worth their tokens only in a schema that the server enforces
-_NOT_WORTH_TOKENS = ("role", "near", "modifiers")  # a model has ids to tell look-alikes apart
 
 
 def flat_schema(tool: type[BaseModel], kept: tuple[str, ...]) -> dict[str, Any]:
@@ -25,10 +24,7 @@ def flat_schema(tool: type[BaseModel], kept: tuple[str, ...]) -> dict[str, Any]:
 
 @cache
 def parameters(tool: type[ToolDefinition], kept: tuple[str, ...] = _KEPT) -> dict[str, Any]:
-    flat = flat_schema(tool, kept)
-    hidden = _NOT_WORTH_TOKENS if issubclass(tool, NodeTool) else ()
-    flat["properties"] = {name: part for name, part in flat.get("properties", {}).items() if name not in hidden}
-    return flat
+    return {"properties": {}} | flat_schema(tool, kept)
 
 
 def _flat(schema: dict[str, Any], definitions: dict[str, Any], kept: tuple[str, ...], depth: int = 0) -> dict[str, Any]:
@@ -65,6 +61,18 @@ def describe_tools(tools: Iterable[type[ToolDefinition]]) -> str:
     return "\n".join(f"{tool.spec.name} {_signature(parameters(tool))}: {_description(tool)}" for tool in tools)
 
 
+def describe_as_steps(tools: Iterable[type[ToolDefinition]]) -> str:
+    """List the tools as steps, each with its required arguments."""
+
+    def step(tool: type[ToolDefinition]) -> str:
+        schema = parameters(tool)
+        kinds = {name: schema["properties"][name]["type"] for name in schema.get("required", ())}
+        forms = {"string": '"{}"', "array": "{}=[…]"}
+        return " ".join([tool.spec.name, *(forms.get(kind, "{}=…").format(name) for name, kind in kinds.items())])
+
+    return " | ".join(map(step, tools))
+
+
 def _signature(schema: dict[str, Any]) -> str:
     if "enum" in schema:
         return "|".join(map(json.dumps, schema["enum"]))
@@ -97,7 +105,9 @@ def _forms(tool: type[ToolDefinition], scene: Scene) -> list[dict[str, Any]]:
     point = {name: fields[name] for pair in tool.point_arguments()[:1] for name in pair}
     ways = [{"element_id": {"type": "integer", "enum": ids}}] if ids else []
     ways += [{"target": fields["target"]}, *([point] if point else []), *([] if tool.spec.needs_target else [{}])]
-    rest = {name: part for name, part in fields.items() if name not in ("element_id", "target", *point)}
+    # A small model fills in whatever is offered, and has ids to tell look-alikes apart.
+    left_out = ("element_id", "target", "role", "near", "modifiers", *point)
+    rest = {name: part for name, part in fields.items() if name not in left_out}
     return [_object(way | rest, [*way, *required]) for way in ways]
 
 

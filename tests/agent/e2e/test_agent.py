@@ -101,7 +101,8 @@ def test_a_batch_ends_at_its_limit_and_at_the_first_surprise(run, endpoint):
         calls(OPEN, ("type", {"text": "9"})),
         calls(*digits),
         calls(("click", {"element_id": 999}), click("5"), done({"text": "123"})),
-        calls(click("Help"), click("About"), ("key", {"keys": "esc"})),
+        calls(click("Help"), click("About"), ("type", {"text": "5"})),
+        batch_limit=3,
     )
     told = [text.partition(":")[0] for text in results(endpoint.requests[-1])]
     assert told == ["confirmed", *["changed"] * 4, "refused", *["refused"] * 3, "changed", "changed", "refused"]
