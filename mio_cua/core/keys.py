@@ -41,6 +41,10 @@ _SPELLINGS = {
     "/": "slash",
 }
 _ALIASES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_X11_SIGNS = """add subtract multiply divide decimal asterisk backslash semicolon colon apostrophe quotedbl grave
+bracketleft bracketright braceleft braceright parenleft parenright less greater question exclam at numbersign dollar
+percent asciicircum ampersand underscore bar asciitilde"""
+_ALIASES |= zip(_X11_SIGNS.split(), "+-*/.*\\;:'\"`[]{}()<>?!@#$%^&_|~", strict=True)
 
 
 @dataclass(frozen=True)
@@ -69,5 +73,5 @@ def parse_chord(text: str) -> Chord:
 
 def _key_name(part: str) -> str:
     name = part.strip().lower()
-    name = re.sub(r"[\s_]|键$", "", name) if len(name) > 1 else name
+    name = re.sub(r"^kp_|_[lr]$|[\s_]|键$", "", name) if len(name) > 1 else name
     return _ALIASES.get(name, name)

@@ -1,11 +1,13 @@
 """Turns a call into a validated tool, with its variables and secrets filled in."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from mio_cua.core.errors import ActionError, nearest
+from mio_cua.core.redaction import map_strings
 from mio_cua.core.textmatch import literal
 from mio_cua.core.user_files import first_error
 from mio_cua.core.variables import expand, variable_names
@@ -20,6 +22,18 @@ class BoundCall(NamedTuple):
     tool: Tool  # the one to run
 
 
+def _with_secret_values(entries: object, variables: Mapping[str, str], secrets: Mapping[str, str]) -> object:
+    """Expand [label, value] pairs, or a mapping. Only a value may hold a secret; validation reports another shape."""
+    pairs: Any = list(entries.items()) if isinstance(entries, dict) else entries
+    try:
+        return [
+            [expand(str(a), variables), map_strings(b, partial(expand, values={**variables, **secrets}))]
+            for a, b in pairs
+        ]
+    except (TypeError, ValueError):
+        return entries
+
+
 def bind(call: Call, tools: Catalog, variables: Mapping[str, str], secrets: Mapping[str, str]) -> BoundCall:
     if not (tool_type := tools.get(call.tool)):
         near = nearest(call.tool, tools)
@@ -27,6 +41,9 @@ def bind(call: Call, tools: Catalog, variables: Mapping[str, str], secrets: Mapp
     literals = {name: literal(value) for name, value in variables.items()}  # a `*` in a value is no wildcard
     args, with_secrets = dict(call.args), {}
     for name, value in call.args.items():
+        if name in tool_type.arguments(Arg.ENTRIES):
+            args[name] = map_strings(value, lambda text: expand(text, variables))
+            with_secrets[name] = _with_secret_values(value, variables, secrets)
         if not isinstance(value, str):
             continue
         args[name] = expand(value, literals if name in tool_type.arguments(Arg.PATTERN) else variables)

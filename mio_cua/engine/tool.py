@@ -120,7 +120,10 @@ class ToolDefinition(StrictModel):
     @classmethod
     def names_target(cls, args: Mapping[str, Any]) -> bool:
         """Return whether such a call says what it acts on, so that it can't go to a dialog that it isn't meant for."""
-        return bool(args.get("target") or args.get("element_id"))
+        always = cls.arguments(Arg.ENTRIES) or any(
+            cls.model_fields[n].is_required() for n in cls.arguments(Arg.PATTERN)
+        )
+        return bool(always or args.get("target") or args.get("element_id"))
 
     @classmethod
     def needs_server(cls, args: Mapping[str, Any]) -> str | None:

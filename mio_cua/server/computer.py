@@ -1,6 +1,5 @@
 """Anthropic's computer-use actions, as calls of our own tools."""
 
-import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -40,11 +39,6 @@ _NEEDS = {
     "scroll": ("scroll_direction", "scroll_amount"),
     "zoom": ("region",),
 }
-# xdotool's names, where ours differ.
-_KEYSYM_NAMES = """add subtract multiply divide decimal asterisk backslash semicolon colon apostrophe quotedbl grave
-    bracketleft bracketright braceleft braceright parenleft parenright less greater question exclam at numbersign
-    dollar percent asciicircum ampersand underscore bar asciitilde"""
-_KEYSYMS = dict(zip(_KEYSYM_NAMES.split(), "+-*/.*\\;:'\"`[]{}()<>?!@#$%^&_|~", strict=True))
 _MAX_KEYS = 100
 _MAX_LINES = 10
 _SCREENSHOT = ClientCall(Call(tool="screenshot", args={"screen": True}))
@@ -52,8 +46,7 @@ Pair = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
 def _chord(text: str) -> str:
-    names = [re.sub(r"(?i)^kp_|_[lr]$", "", name) for name in re.split(r"\+(?=.)", text)]
-    return str(parse_chord("+".join(_KEYSYMS.get(name.lower(), name) for name in names)))
+    return str(parse_chord(text))
 
 
 class Computer(Command):

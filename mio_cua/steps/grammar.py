@@ -37,7 +37,11 @@ _ROLE_WORDS: dict[str, str] = {role: role for role in ROLES} | {
 }
 _NOT_A_NAME = r"(?:and|then|to|in|on|with|for|from|a|an|my)\b"
 _WORD = r"[a-z0-9](?:[a-z0-9_+-]|\.(?=\w))*"
+_PAIR = re.compile(
+    rf"({_QUOTED}|\[\d+\])(?:[ ]*(?:near|靠近)[ ]*({_QUOTED}))?[ ]*[=＝][ ]*({_QUOTED}|-?\d+(?:\.\d+)?|[a-z]+)", re.I
+)
 _PARTS = {
+    "PAIRS": rf"{_PAIR.pattern}(?:[ ]*[,，]\s*{_PAIR.pattern})*",
     "ROLE": "|".join(sorted(_ROLE_WORDS, key=len, reverse=True)),
     # An unquoted name is short, so that a sentence is not taken for one.
     "APP": rf"{_WORD}(?:[ ](?!{_NOT_A_NAME}){_WORD}){{0,2}}"
@@ -66,13 +70,20 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern + _END, re.IGNORECASE)
 
 
+def _pair(label: str, near: str, value: str) -> list[str]:
+    label, near, value = (text[1:-1] if re.fullmatch(_QUOTED, text) else text for text in (label, near, value))
+    return [f"{near} > {label}" if near else label, value]
+
+
 def fields_of(found: re.Match[str]) -> StepFields:
-    fields = {}
+    fields: StepFields = {}
     for name, value in found.groupdict().items():
         if value is None:
             continue
         if name.startswith("quoted_"):
             fields[name.removeprefix("quoted_")] = value[1:-1]
+        elif name == "values":
+            fields[name] = [_pair(*parts) for parts in _PAIR.findall(value)]
         elif name.startswith("role"):
             fields["role"] = _ROLE_WORDS[value.lower()]
         else:
@@ -89,6 +100,9 @@ def fill_template(template: str, args: Mapping[str, Any]) -> str:
         return part[1] if set(re.findall(r"[<{](\w+)", part[1])) <= args.keys() else ""
 
     def argument(part: re.Match[str]) -> str:
+        if part[2] == "values":
+            pairs = ({"label": label, "value": value} for label, value in args["values"])
+            return ", ".join(fill_template("<label> = <value>", pair) for pair in pairs)
         text = str(args[part[2]])
         quoted = (f"{start}{text}{end}" for start, end in ('""', "''", "「」", "“”") if end not in text)
         return next(quoted) if part[1] == "<" else text

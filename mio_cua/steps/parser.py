@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
+from mio_cua.core.redaction import map_strings
 from mio_cua.core.variables import unescape_unknown, variable_names
 from mio_cua.engine.calls import Call
 from mio_cua.engine.spec import Arg
@@ -39,7 +40,7 @@ def parse_steps(text: str, variables: Iterable[str] = ()) -> list[Call]:
                 number=len(calls) + 1,
                 name=unknown[0],
             )
-        call.args = {key: unescape_unknown(v, known) if isinstance(v, str) else v for key, v in call.args.items()}
+        call.args = map_strings(call.args, lambda value: unescape_unknown(value, known))
         known.add(call.args.get("save_as", ""))
         calls.append(call)
         position = _skip(text, position)

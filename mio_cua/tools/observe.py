@@ -15,6 +15,7 @@ from pydantic import Field, model_validator
 from mio_cua.core.errors import ActionError, UsageError
 from mio_cua.core.file_edits import save
 from mio_cua.core.messages import tr
+from mio_cua.engine.menu_search import menu_paths
 from mio_cua.engine.spec import OptionalPattern, ScreenX, ScreenY, seeing_spec
 from mio_cua.engine.tool import NodeTool, OptionalPath, Tool, ToolContext, ToolResult, paginate
 from mio_cua.perception.pictures import compose, picture_of, screen_of
@@ -212,7 +213,8 @@ class Zoom(NodeTool):
 
 
 class Find(Tool):
-    """The places in the window that show a text, or the picture in an image file, at any scale from half to double."""
+    """The places in the window that show a text, or the picture in an image file, at any scale from half to double. \
+Also the paths of closed menus' items with that text."""
 
     spec = seeing_spec(name="find", audiences=("model", "mcp", "act"), gives_ids=True, coordinates="screen")
 
@@ -235,7 +237,11 @@ class Find(Tool):
         if ctx.options.has_one_viewport:
             found = [_in_viewport(match, ctx.options.viewport) for match in found]
         cut = tr("only the first {count} matches are given", count=_MAX_MATCHES) if len(found) > _MAX_MATCHES else ""
-        return ToolResult(True, cut, json.dumps(found[:_MAX_MATCHES], ensure_ascii=False))
+        paths = menu_paths(ctx, self.text) if self.text else []
+        menus = tr("in the menus: {paths}", paths=", ".join(paths)) if paths else ""
+        return ToolResult(
+            True, "; ".join(filter(None, (menus, cut))), json.dumps(found[:_MAX_MATCHES], ensure_ascii=False)
+        )
 
     def _pictures(self, ctx: ToolContext, file: str) -> list[dict[str, Any]]:
         try:
