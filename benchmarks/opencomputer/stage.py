@@ -125,6 +125,7 @@ def staged(task: SuiteTask, log: Path) -> Iterator[Stage]:
         application_env = {name: value for name, value in desktop.env.items() if name != "PYTHONPATH"}
         desktop.start(app.command_for([file.target for file in task.files]), application_env, HOME, log)
         with contextlib.closing(Connection(desktop.env)) as x:
+            x.display.set_screen_saver(0, 0, 0, 0)  # or the screen goes blank during a long answer
             stage = Stage(app, x, scope)
             stage.wait_until_ready()
             yield stage
