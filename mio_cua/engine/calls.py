@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field
 
 from mio_cua.core.trace import TraceEvent
 from mio_cua.desktop.common.routes import Route
+from mio_cua.scene.text import quote
 
 Effect = Literal["confirmed", "changed", "no_change", "refused", "failed"]
+_PATH_CHARS = 300
 
 
 class Call(BaseModel):
@@ -26,12 +28,25 @@ class ReceiptData(BaseModel):
     """The facts that code needs. `detail` and `diff` are for people and models, and are never parsed."""
 
     paths: list[str] = Field(default_factory=list)  # the files and folders written, or moved to
-    settings_written: list[str] = Field(default_factory=list)  # the application's own configuration files
+    app_paths: list[str] = Field(default_factory=list)  # those of `paths` that an application wrote
+    settings_written: list[str] = Field(default_factory=list)  # the names of its own configuration files
     messages: list[str] = Field(default_factory=list)  # what the application said in answer, errors first
     has_error: bool = False  # whether one of the messages is worded as a failure
     saved: bool | None = None  # whether the document is saved; None unless that changed, or the action was a save
     pixels_only: bool = False  # the window looks different, but no node changed
+    only_minor: bool = False  # nothing changed on screen but pixels, toolbars, status bars and the like
     next_offset: int | None = None  # where the rest of a paginated output starts
+    leading: int = 0  # how many phrases of `diff` give the action's own effect and the messages
+
+    @property
+    def storage(self) -> list[str]:
+        """The phrases for what was written, and for the document's state."""
+        phrases = [f"wrote {', '.join(quote(path, _PATH_CHARS) for path in self.app_paths)}"] if self.app_paths else []
+        if self.settings_written:
+            phrases.append("settings stored")
+        if self.saved is not None:
+            phrases.append("document saved" if self.saved else "document unsaved")
+        return phrases
 
 
 class Receipt(BaseModel):
@@ -52,8 +67,15 @@ class Receipt(BaseModel):
         return self.effect not in ("refused", "failed")
 
     @property
+    def findings(self) -> list[str]:
+        """The action's own effect, messages, files written, the document's state and other changes, in that order."""
+        if self.data.only_minor and self.data.app_paths:
+            return self.data.storage
+        return [*self.diff[: self.data.leading], *self.data.storage, *self.diff[self.data.leading :]]
+
+    @property
     def explanation(self) -> str:
-        return "; ".join(filter(None, (self.detail, *self.diff)))
+        return "; ".join(filter(None, (self.detail, *self.findings)))
 
     @property
     def outcome(self) -> str:

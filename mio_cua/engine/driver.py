@@ -101,7 +101,9 @@ class InputDriver:
         """Count the call as having sent input. Code that edits through the tree calls this itself."""
         note("send", what)
         self.sent = self._is_unsettled = True
-        self.before = self.before or self._runtime.observation
+        if not self.before:
+            self.before = self._runtime.observation
+            self._runtime.observer.since_input.clear()
 
     def settle(self) -> Scene:
         """Wait for the effect of the input so far, undo any disturbance of the person, and return the new scene."""

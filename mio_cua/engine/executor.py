@@ -11,6 +11,7 @@ from mio_cua.core.trace import Trace, note, timed, tracing
 from mio_cua.engine.binding import BoundCall, bind
 from mio_cua.engine.calls import Call, Effect, PlannedAction, Receipt, ReceiptData
 from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.findings import Findings, find_effects
 from mio_cua.engine.locator import Locator
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
@@ -18,7 +19,6 @@ from mio_cua.engine.tool import CallOptions, Catalog, NodeTool, Tool, ToolContex
 from mio_cua.perception.pictures import Picture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differs_beyond_hover
-from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node
 from mio_cua.scene.targets import NotFound
@@ -75,6 +75,7 @@ class Executor:
         # A planner that repeats a call that had no effect in the background gets real input for it.
         driver.checks.prefers_real = bool(attempt.locator.shown) and call == self._ineffective
         runtime.observer.is_responding = True
+        runtime.observer.since_input.clear()
         effect: Effect | None = None
         with tracing(runtime.redact) as trace:
             try:
@@ -235,7 +236,8 @@ class _Attempt:
         ctx, driver, tool = self.ctx, self.ctx.input, self._public
         before, animated = driver.before or self._before, ctx.observer.animated
         has_acted = driver.sent or (tool and tool.spec.kind == "window" and effect != "refused")
-        changes = diff(before.scene, ctx.scene, animated) if has_acted else []
+        found = find_effects(ctx, tool, before.scene) if has_acted and tool else Findings()
+        changes = [*found.leading, *found.rest]
         captures = before.capture, ctx.observation.capture
         pixels_only = driver.sent and not changes and differs_beyond_hover(*captures, driver.pointer_path, animated)
         observed: Effect = "changed" if changes or pixels_only else "no_change"
@@ -245,7 +247,15 @@ class _Attempt:
             detail = f"{detail} {frozen}".strip()
         action = tool.describe(ctx.target) if tool else quote(self._call.tool, 40).strip('"')
         note("result", f"{action}: {effect}")
-        paths = [ctx.redact(str(path)) for path in result.paths]
+        data = ReceiptData(
+            paths=[ctx.redact(str(path)) for path in result.paths],
+            messages=found.messages,
+            has_error=found.has_error,
+            pixels_only=pixels_only,
+            only_minor=found.is_minor or pixels_only,
+            next_offset=result.next_offset,
+            leading=len(found.leading),
+        )
         return Receipt(
             action=ctx.redact(action),
             effect=effect,
@@ -256,7 +266,7 @@ class _Attempt:
             route=driver.route,
             node_id=(ctx.target and ctx.target.node.id) or None,
             timings_ms=trace.timings_ms,
-            data=ReceiptData(paths=paths, pixels_only=pixels_only, next_offset=result.next_offset),
+            data=data,
             # Redacted again, since a password is known only once it has been typed.
             trace=[event.model_copy(update={"message": ctx.redact(event.message)}) for event in trace.events],
         )

@@ -1,6 +1,7 @@
 """Holds the latest observation of the target window, and knows what to do before and after input."""
 
 import time
+from collections import deque
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.surfaces import keyboard_surface
+
+_MAX_KEPT_SCENES = 8
 
 
 class NewNodes(NamedTuple):
@@ -43,6 +46,8 @@ class Observer:
         self.observation = Observation(Scene(), Capture(), None)
         self.is_responding = True  # as of the present action's last input
         self.new_nodes = NewNodes(0, set())
+        # The scenes since the present action's first input, which may show a message that has gone again.
+        self.since_input: deque[Scene] = deque(maxlen=_MAX_KEPT_SCENES)
 
     @property
     def scene(self) -> Scene:
@@ -72,6 +77,8 @@ class Observer:
                 self.observation = self.reader.observe(self._target.id)
         self.observation = replace(self.observation, scene=self._guard.disclosure.applied_to(self.scene))
         self._target.prune(self.scene)
+        if self.scene.nodes != last_scene.nodes:
+            self.since_input.append(self.scene)
         return self.scene
 
     def refresh_uncached(self) -> Scene:

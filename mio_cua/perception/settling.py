@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mio_cua.core.cancellation import CancelScope
+from mio_cua.desktop.common.processes import is_working
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.perception.capture import Capture
 from mio_cua.perception.window_reader import WindowReader
 from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import Window
 from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.thresholds import scaled
 from mio_cua.vision.changes import FAINT, changed_regions
@@ -21,6 +23,8 @@ class Settling:
     quiet_s: float = 0.1
     first_change_s: float = 0.35
     timeout_s: float = 2.0
+    work_s: float = 10.0  # for a process that computes, as one does that builds a dialog or exports a file
+    idle_polls: int = 3
     poll_s: float = 0.012
     strong_change: int = 90  # grey levels, more than a hover makes
     control_px: int = 120  # the tallest
@@ -79,20 +83,49 @@ class Settler:
     _scope: CancelScope
     animated: list[Box] = field(default_factory=list)  # small regions that keep changing, as a spinner does
     _fading_until: float = 0.0
+    _restless: set[int] = field(default_factory=set)  # processes that have worked without end, as a game does
 
     def wait(self, target: str | None, before: Capture, touched: Sequence[Box] = ()) -> bool:
         """Wait until the application has handled its input and its pixels are still. Return False if it hangs.
 
         The fading of a control that was `touched` is not waited for here, but by finish().
         """
-        last = self._reader.capture(target)
-        if last.surfaces and not self._desktop.wait_idle(keyboard_surface(last.surfaces), SETTLING.timeout_s):
+        last, started_at = self._reader.capture(target), time.time()
+        deadline = time.monotonic() + SETTLING.work_s
+        if last.surfaces and not self._await_answer(keyboard_surface(last.surfaces), started_at, deadline):
             return False
         limits = _limits(last)
         controls = [box.grown(limits.fading_px) for box in touched if box.height <= limits.control_px]
         moved = bool(differences(before, last, but=self.animated))
-        self._watch(target, last, limits.quiet_s if moved else limits.first_change_s, controls)
+        still = self._watch(target, last, limits.quiet_s if moved else limits.first_change_s, controls)
+        # Once a dialog or a menu has come, its application may go on working, for example on a preview.
+        while still and still.window and not _has_new_surface(before, still):
+            if not self._await_work(still.window.pid, started_at, deadline):
+                break
+            still = self._watch(target, self._reader.capture(target), limits.quiet_s, controls)
         return True
+
+    def _await_answer(self, window: Window, since: float, deadline: float) -> bool:
+        """Wait until the application has handled its input. One that is working is slow, and not yet frozen."""
+        while not self._desktop.wait_idle(window, SETTLING.timeout_s):
+            if not self._await_work(window.pid, since, deadline):
+                return False
+        return True
+
+    def _await_work(self, pid: int, since: float, deadline: float) -> bool:
+        """Wait while the process works. Return whether it did, and has finished by the deadline."""
+        if not is_working(pid, since):
+            self._restless.discard(pid)
+            return False
+        idle_polls = polls = 0
+        while pid not in self._restless and idle_polls < SETTLING.idle_polls:
+            if time.monotonic() > deadline:
+                self._restless.add(pid)
+                break
+            self._scope.sleep(SETTLING.poll_s)
+            idle_polls = 0 if is_working(pid, since) else idle_polls + 1
+            polls += 1
+        return pid not in self._restless and polls > idle_polls + 1
 
     def expect_fading(self) -> None:
         """Note that something other than an action's input has changed a highlight."""
@@ -103,7 +136,8 @@ class Settler:
         if time.monotonic() < self._fading_until:
             self._watch(target, self._reader.capture(target), SETTLING.quiet_s, ())
 
-    def _watch(self, target: str | None, last: Capture, patience_s: float, controls: Sequence[Box]) -> None:
+    def _watch(self, target: str | None, last: Capture, patience_s: float, controls: Sequence[Box]) -> Capture | None:
+        """Wait until the pixels are still, and return them. Return None if they never were."""
         still_since, self._fading_until = time.monotonic(), 0.0
         deadline = still_since + SETTLING.timeout_s
         tracked: list[_ChangedRegion] = []
@@ -129,6 +163,12 @@ class Settler:
                     self._fading_until = now + limits.first_change_s
         going_on = [one.box for one in tracked if one.changes > 1 and now - one.last_at < 2 * limits.quiet_s]
         self.animated = [box for box in self.animated if any(map(box.touches, going_on))]
+        return last if now < deadline else None
+
+
+def _has_new_surface(before: Capture, after: Capture) -> bool:
+    known = {window.id for window in (*before.surfaces, *before.others)}
+    return any(window.id not in known and window.kind != "tooltip" for window in (*after.surfaces, *after.others))
 
 
 def _track(tracked: list[_ChangedRegion], changed: Sequence[Box], now: float, limits: Settling) -> None:

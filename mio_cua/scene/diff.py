@@ -3,9 +3,10 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, fast_replace
+from mio_cua.scene.graph import CONTAINERS, ICON, Node, Scene, Window, fast_replace
 from mio_cua.scene.surfaces import uncovered
 from mio_cua.scene.text import SHOWN_STATES, describe, describe_window, quote
 from mio_cua.scene.values import common_prefix
@@ -13,12 +14,23 @@ from mio_cua.scene.values import common_prefix
 _MAX_LISTED = 5
 _MAX_EDITS = 8
 _EXCERPT = 60
+_CONTEXT = 10  # characters before the first that differs
+_TITLE_PARTS = re.compile(r"(?= [-–—(])")
 _WORD_OR_NUMBER = re.compile(r"\w{3}|\d[\d.,:%]")
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*)?")
 
 
-def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]:
-    """Return one phrase for each change.
+class Change(NamedTuple):
+    kind: Literal[
+        "opened", "closed", "switched", "title", "text", "value", "state", "enabled", "appeared", "gone", "moved"
+    ]
+    phrase: str = ""  # none for a node that appeared or went, since those are listed together
+    node: Node | None = None
+    window: Window | None = None
+
+
+def find_changes(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[Change]:
+    """Return every change.
 
     In the `animated` regions, a spinner's frames read as stray signs, which are ignored.
     """
@@ -26,15 +38,25 @@ def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]
         before, after = (_without_noise(scene, animated) for scene in (before, after))
     changes = _window_changes(before, after)
     kept = {surface.id for surface in before.surfaces} & {surface.id for surface in after.surfaces}
-    edits = [edit for n in after.nodes if n.id in before.by_id for edit in _node_changes(before.by_id[n.id], n)]
-    changes += edits[:_MAX_EDITS]
-    if len(edits) > _MAX_EDITS:
-        changes.append(f"{len(edits) - _MAX_EDITS} more changed")
-    changes += _listed("appeared", _only_in(after, before, kept))
-    changes += _listed("gone", _only_in(before, after, kept))
+    changes += [edit for n in after.nodes if n.id in before.by_id for edit in _node_changes(before.by_id[n.id], n)]
+    changes += [Change("appeared", node=node) for node in _only_in(after, before, kept)]
+    changes += [Change("gone", node=node) for node in _only_in(before, after, kept)]
     if not changes and _scrolled(before, after):
-        changes.append("content moved")
+        changes.append(Change("moved", "content moved"))
     return changes
+
+
+def diff(before: Scene, after: Scene, animated: Sequence[Box] = ()) -> list[str]:
+    """Return the changes as phrases, in the scene's order. summary.py ranks an action's for its receipt."""
+    changes = find_changes(before, after, animated)
+    phrases = [change.phrase for change in changes if not change.node]
+    edits = [change.phrase for change in changes if change.node and change.phrase]
+    phrases += edits[:_MAX_EDITS]
+    if len(edits) > _MAX_EDITS:
+        phrases.append(f"{len(edits) - _MAX_EDITS} more changed")
+    for kind in ("appeared", "gone"):
+        phrases += _listed(kind, [change.node for change in changes if change.node and change.kind == kind])
+    return phrases
 
 
 def _without_noise(scene: Scene, animated: Sequence[Box]) -> Scene:
@@ -60,46 +82,59 @@ def diff_by_content(before: Scene, after: Scene) -> list[str]:
     return diff(before, replace(after, nodes=tuple(map(renumbered, after.nodes))))
 
 
-def _window_changes(before: Scene, after: Scene) -> list[str]:
+def _window_changes(before: Scene, after: Scene) -> list[Change]:
     old = {window.id: window for window in (*before.surfaces, *before.others)}
     new = {window.id: window for window in (*after.surfaces, *after.others)}
     switched = (before.window and before.window.id) != (after.window and after.window.id)
     kinds = ("window",) if switched else ("window", "dialog", "popup")
-    changes = [f"{describe_window(w)} opened" for w in new.values() if w.id not in old and w.kind in kinds]
-    changes += [f"{describe_window(w)} closed" for w in old.values() if w.id not in new and w.kind in kinds]
+    opened = [window for window in new.values() if window.id not in old and window.kind in kinds]
+    closed = [window for window in old.values() if window.id not in new and window.kind in kinds]
+    changes = [Change("opened", f"{describe_window(window)} opened", window=window) for window in opened]
+    changes += [Change("closed", f"{describe_window(window)} closed", window=window) for window in closed]
     changes += [
-        f"title: {quote(old[surface.id].title)} → {quote(surface.title)}"
+        Change("title", f"title: {_retitling(old[surface.id].title, surface.title)}", window=surface)
         for surface in after.surfaces
         if surface.id in old and old[surface.id].title != surface.title
     ]
     if switched and after.window and after.window.id in old:
-        changes.append(f"now in {describe_window(after.window)}")
+        changes.append(Change("switched", f"now in {describe_window(after.window)}", window=after.window))
     return changes
 
 
-def _node_changes(old: Node, new: Node) -> list[str]:
+def _retitling(old: str, new: str) -> str:
+    """Describe a title's change without the ending that stays, such as the application's name."""
+    parts = _TITLE_PARTS.split(old), _TITLE_PARTS.split(new)
+    while min(map(len, parts)) > 1 and parts[0][-1] == parts[1][-1]:
+        parts = parts[0][:-1], parts[1][:-1]
+    return " → ".join(quote("".join(kept)) for kept in parts)
+
+
+def _node_changes(old: Node, new: Node) -> list[Change]:
     subject = f"{new.role} {quote(new.name, 40)}" if new.name else new.role
     changes = []
     # A hint goes as typing starts, and an icon may be named otherwise under a hover.
     is_hint = not new.in_tree and "type" in new.actions
     is_icon = ICON in old.states | new.states and not (old.text and new.text)
     if old.text != new.text and not (is_hint or is_icon):
-        changes.append(f"{new.role}: {_transition(old.text, new.text)}")
+        is_replaced = len(old.text) > _EXCERPT / 2 and new.text and common_prefix(old.text, new.text) < _CONTEXT
+        shown = f"… → {quote(new.text, 2 * _EXCERPT)}" if is_replaced else _transition(old.text, new.text)
+        changes.append(Change("text", f"{new.role}: {shown}", new))
     if (old.value or "") != (new.value or ""):
-        changes.append(f"{subject}: {_transition(old.value or '', new.value or '')}")
+        changes.append(Change("value", f"{subject}: {_transition(old.value or '', new.value or '')}", new))
     if "blocked" in old.states | new.states:
         return changes
     # Focus follows every click, so it is news only where typing would go.
     if "focused" in new.states - old.states and "type" in new.actions:
-        changes.append(f"{subject}: focused")
+        changes.append(Change("state", f"{subject}: focused", new))
     for state in SHOWN_STATES:
         if state != "focused" and (state in old.states) != (state in new.states):
-            changes.append(f"{subject}: {state if state in new.states else 'not ' + state}")
+            phrase = f"{subject}: {state if state in new.states else 'not ' + state}"
+            changes.append(Change("enabled" if state == "disabled" else "state", phrase, new))
     return changes
 
 
 def _transition(old: str, new: str) -> str:
-    start = max(0, common_prefix(old, new) - 10) if max(len(old), len(new)) > _EXCERPT else 0
+    start = max(0, common_prefix(old, new) - _CONTEXT) if max(len(old), len(new)) > _EXCERPT else 0
     return " → ".join(("…" if start else "") + _plain(text[start:]) for text in (old, new))
 
 

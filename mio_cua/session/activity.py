@@ -14,10 +14,12 @@ from mio_cua.scene.targets import sightings
 from mio_cua.scene.text import describe_window, quote
 from mio_cua.session.save_state import SaveState
 from mio_cua.session.steps import PerformedStep
+from mio_cua.session.written_files import WrittenFiles
 from mio_cua.tools.keyboard import Key
 
 # A server runs indefinitely, so the history is bounded.
 _MAX_KEPT = 200
+_MAX_FILES = 1000
 _MAX_WINDOWS = _MAX_MESSAGES = 50
 
 
@@ -46,6 +48,7 @@ class WindowActivity:
 
 class Activity:
     def __init__(self) -> None:
+        self.files: WrittenFiles | None = None  # the session sets it
         self.windows: dict[str, WindowActivity] = {}
         self.typed: deque[str] = deque(maxlen=_MAX_KEPT)
         self.doubts: list[str] = []
@@ -72,6 +75,37 @@ class Activity:
             self.last_action, self.last_action_at = step, time.monotonic()
             self.was_animated, self.checked_since_action = was_animated, False
         self.see(step.after, errors_count=not judged)
+
+    def complete_receipt(self, step: PerformedStep, started_at: float) -> None:
+        """Add to a noted step's receipt what applications have written since the last one, and the document's state."""
+        receipt, data = step.receipt, step.receipt.data
+        self.files_written = list(dict.fromkeys([*self.files_written, *data.paths]))[-_MAX_FILES:]
+        if self.files:
+            self.files.note(step, started_at)
+        data.app_paths, data.settings_written = self.collect_writes(step.after)
+        data.paths = list(dict.fromkeys([*data.paths, *data.app_paths]))
+        if window := step.after.window and self.windows.get(step.after.window.id):
+            data.saved = window.document.news(step)
+        if receipt.effect == "no_change" and step.commits and (data.app_paths or data.saved):
+            receipt.effect = "changed"
+
+    def collect_writes(self, scene: Scene) -> tuple[list[str], list[str]]:
+        """Record the files that applications have finished writing. Return the documents and the settings files."""
+        writes = self.files.collect(scene) if self.files else []
+        for write in writes:
+            if (window := self.windows.get(write.window)) and not write.is_setting:
+                window.document.note_written(write.path)
+        documents = [write.shown_as for write in writes if not write.is_setting]
+        settings = [write.shown_as for write in writes if write.is_setting]
+        self.files_written = list(dict.fromkeys([*self.files_written, *documents]))
+        self.settings_written = list(dict.fromkeys([*self.settings_written, *settings]))
+        self._other_changes += (tr("{path} was written", path=quote(path)) for path in documents)
+        return documents, settings
+
+    @property
+    def unfinished_files(self) -> list[str]:
+        """The names of the files that an application was still writing at the last look."""
+        return [path.name for path in self.files.unfinished] if self.files else []
 
     def _shows_effect(self, check: PerformedStep) -> bool:
         """Return whether this is a check that passed, and that would not have before the last action."""

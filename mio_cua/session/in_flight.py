@@ -101,6 +101,7 @@ class InFlightWait:
                 if is_open_ended or titles[id_] != window.document.window.title:
                     self._activity.see(runtime.observer.reader.observe(id_).scene)
         self._activity.see(runtime.observer.refresh())
+        self._activity.collect_writes(runtime.scene)
         self._pending = find_pending(runtime, self._activity, self._ends_desktop)
 
 

@@ -2,14 +2,14 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.unfinished import running_jobs
 from mio_cua.engine.runtime import Runtime
 from mio_cua.scene.alerts import is_busy, is_error, is_question, message_lines
-from mio_cua.scene.documents import unmarked_title
+from mio_cua.scene.documents import shows_file, unmarked_title
 from mio_cua.scene.graph import ICON, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
 from mio_cua.scene.wording import is_caption, mentions
@@ -25,6 +25,7 @@ class Pending:
     shown: str = ""  # what the message or dialog says
     error: AppMessage | None = None
     document: str = ""  # the title of a document that is unsaved
+    exported: bool = False  # that document has no file of its own, and has not changed since it was exported
 
 
 def find_pending(runtime: Runtime, activity: Activity, ends_desktop: bool) -> list[Pending]:
@@ -32,6 +33,7 @@ def find_pending(runtime: Runtime, activity: Activity, ends_desktop: bool) -> li
     listed = runtime.windows.allowed()
     open_now = {window.id: window for window in listed}
     found = list(_errors(runtime, activity))
+    found += [Pending("work", tr("{name} is still being written.", name=quote(n))) for n in activity.unfinished_files]
     for window in activity.lost:
         found += _in_window(window, window.latest.surfaces)
     for id_, window in activity.windows.items():
@@ -78,7 +80,8 @@ def _in_window(window: WindowActivity, surfaces: Sequence[Window]) -> Iterator[P
     if document.saving and not found:
         yield Pending("save", tr("The save of {title} didn't finish.", title=quote(title)), document=title)
     elif document.is_unsaved:
-        yield unsaved(title)
+        has_file = shows_file(replace(document.window, title=title))
+        yield replace(unsaved(title), exported=document.exported and not has_file)
     yield from map(unsaved, sorted(document.unsaved_tabs))
     if (field := document.unsent_field) and (now := scene.by_id.get(field.id)) and (now.value or not now.ref):
         yield Pending("unsaved", tr("The text in {field} was not submitted.", field=describe(now)))

@@ -14,6 +14,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, DesktopError, MioError, Stopped
 from mio_cua.core.messages import tr, use_language
 from mio_cua.core.redaction import Redactor
+from mio_cua.core.trace import timed
 from mio_cua.desktop.backends import has_display
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.engine.calls import Call, Receipt
@@ -40,6 +41,7 @@ from mio_cua.session.shown import ShownScenes
 from mio_cua.session.start_window import StartWindow
 from mio_cua.session.steps import PerformedStep
 from mio_cua.session.verbs import Verbs
+from mio_cua.session.written_files import WrittenFiles
 from mio_cua.tools.catalog import BUILT_IN
 
 _MIN_KEY_CHARS = 8  # a local server's "key" is often a plain word, which must not vanish from the screen
@@ -207,6 +209,9 @@ class Session(Verbs):
             self.wind_down.has_acted = True
             is_judged = bool(locator and locator.judges_errors and receipt.delivered)
             self.activity.note(self.last_step, started_at, was_animated, is_judged)
+            self.activity.files = self.activity.files or WrittenFiles(runtime, self.options)
+            with timed("files", receipt.timings_ms):
+                self.activity.complete_receipt(self.last_step, started_at)
         self.record_receipt(call, receipt, dict(runtime.variables.items() - variables.items()))
         self.environment.check_step()
         return execution

@@ -14,12 +14,33 @@ import psutil
 _DESKTOP_SHELLS = re.compile(
     "explorer|finder|dock|launchd|nautilus|thunar|dolphin|nemo|caja|pcmanfm.*|plasmashell|gnome-shell|xfdesktop"
 )
+_WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 def is_suspended(pid: int) -> bool:
     with contextlib.suppress(psutil.Error):
         return psutil.Process(pid).status() == psutil.STATUS_STOPPED
     return False
+
+
+def is_working(pid: int, children_since: float) -> bool:
+    """Return whether a Linux process's main thread is running, or that of a child started since that time.
+
+    Other systems report nearly every process as running, so there it is False.
+    """
+    with contextlib.suppress(OSError, psutil.Error):
+        if sys.platform != "linux" or not pid:
+            return False
+        if psutil.Process(pid).status() in _WORKING:
+            return True
+        children = map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+        return any(_is_new_and_working(psutil.Process(child), children_since) for child in children)
+    return False
+
+
+def _is_new_and_working(process: psutil.Process, since: float) -> bool:
+    # A start time is computed from the boot time, which is in whole seconds.
+    return process.status() in _WORKING and process.create_time() >= since - 1
 
 
 def program_name(pid: int) -> str:
