@@ -51,6 +51,7 @@ class Connection:
         # Windows vanish at any moment, so errors from requests that have no reply are expected.
         self.display.set_error_handler(lambda *_: None)
         self.root = self.display.screen().root
+        self._is_exclusive = False
         protocol = self.display.display
         closed = protocol.close_internal
 
@@ -142,10 +143,15 @@ class Connection:
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
         """Block other clients, so that nothing changes between a check and the input."""
+        if self._is_exclusive:  # the server doesn't count grabs, so the outermost block ends it
+            yield
+            return
         self.display.grab_server()
+        self._is_exclusive = True
         try:
             yield
         finally:
+            self._is_exclusive = False
             self.display.ungrab_server()
             self.display.sync()
 

@@ -1,7 +1,9 @@
 """Chords that belong to the window manager reach it, or are refused. They are never typed."""
 
 import contextlib
+import threading
 
+import psutil
 import pytest
 from support.process import eventually
 from Xlib import XK, X
@@ -24,8 +26,9 @@ def with_shortcuts(rig, home):
     """The window manager is replaced by one that has the usual shortcuts, and one of the person's own."""
     (home / "rc.xml").write_text(BINDINGS.format(mark=home / "mark"))
     command = ["openbox", "--replace", "--sm-disable", "--config-file", str(home / "rc.xml")]
-    rig.desktop._virtual.start(command, rig.desktop.env, home)
+    manager = psutil.Process(rig.desktop._virtual.start(command, rig.desktop.env, home))
     assert eventually(lambda: rig.desktop.is_global_shortcut(parse_chord("ctrl+shift+k")))
+    return manager
 
 
 def saved(rig, file):
@@ -69,6 +72,60 @@ def test_the_window_manager_gets_its_chords_and_the_keys_follow_the_focus(rig, h
     assert saved(rig, file) == "end"
     rig.configure(input="background")
     assert "only real input reaches" in rig.call("key", keys="ctrl+shift+k").detail
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_shortcut_waits_while_its_owner_grabs_it_anew(rig, monkeypatch, is_held):
+    """An owner does that after a change of keymap, and the first key from XTEST's keyboard is one."""
+    window, log = rig.key_logger("log")
+    rig.person_focuses(window)
+    keyboard, keycode = rig.desktop.keyboard, rig.x.display.keysym_to_keycode(XK.XK_F6)
+    watchdog = keyboard._setup.watchdog
+    if_we_die = watchdog.if_we_die
+
+    def grab():
+        rig.x.root.grab_key(keycode, 0, False, X.GrabModeAsync, X.GrabModeAsync)
+        rig.x.display.sync()
+
+    def let_go_just_before_the_press(*arguments):
+        rig.x.root.ungrab_key(keycode, 0)
+        rig.x.display.sync()
+        later.start()
+        return if_we_die(*arguments)
+
+    later = threading.Timer(0.2, grab)
+    grab()
+    monkeypatch.setattr(watchdog, "if_we_die", let_go_just_before_the_press)
+    with keyboard.held(window, "f6") if is_held else contextlib.nullcontext(keyboard.press(window, parse_chord("f6"))):
+        later.join()
+    rig.person_presses("a")
+    assert eventually(log.read_text) == "a"
+    assert keycode in [event.detail for event in rig.x.events() if event.type == X.KeyPress]
+
+
+def test_a_window_switcher_that_lags_still_hears_alt_go_up(rig, monkeypatch, with_shortcuts):
+    first, second = (rig.key_logger(title)[0] for title in ("first", "second"))
+    rig.person_focuses(first), rig.person_focuses(second)
+    keyboard = rig.desktop.keyboard
+    press = keyboard._press
+
+    def stall_then_press(keycodes):
+        with_shortcuts.suspend()
+        threading.Timer(0.8, with_shortcuts.resume).start()
+        press(keycodes)
+
+    monkeypatch.setattr(keyboard, "_press", stall_then_press)
+    keyboard.press(second, parse_chord("alt+tab"))
+    assert eventually(lambda: rig.active() == first.id and not rig.x.keyboard_is_grabbed(), 5)
+
+
+def test_a_frozen_window_manager_loses_no_key(rig):
+    window, log = rig.key_logger("log")
+    rig.person_focuses(window)
+    psutil.Process(rig.desktop._virtual._pids["openbox"]).suspend()
+    for _ in range(3):
+        rig.desktop.keyboard.press(window, parse_chord("tab"))
+    assert eventually(lambda: log.read_text() == "\t" * 3)
 
 
 def test_a_shortcut_that_is_grabbed_through_xinput_is_known_too(rig):
