@@ -43,6 +43,8 @@ def pynput(rig, monkeypatch):
         PynputKeyboard(scope, desktop.wait_idle, desktop.pointer._watchdog, lambda w: rig.active() == w.id),
     )
     yield desktop.keyboard
+    for controller in (desktop.pointer._mouse, desktop.keyboard._keyboard):
+        vars(controller).pop("_display").close()  # or its finalizer would, in a later test, with the display gone
     for name in [name for name in sys.modules if name.startswith("pynput")]:
         del sys.modules[name]
 
@@ -82,7 +84,7 @@ def test_a_frozen_application_costs_xa11y_one_look(rig, xa11y):
     assert xa11y.read([window]).elements
 
 
-@pytest.mark.filterwarnings("ignore")  # pynput's connections outlive the display
+@pytest.mark.filterwarnings("ignore")  # pynput's listener outlives the display
 def test_pynput_clicks_types_and_hears_only_a_persons_stop_key(rig, pynput):
     probe, stopped = rig.probe(), threading.Event()
     stop_listening = pynput.watch(parse_chord("f8"), stopped.set)
