@@ -24,11 +24,13 @@ WaitIdle = Callable[[Window, float], bool]
 
 CATCH_UP_S = 2.0
 STEP_S = 0.015
+TWO_FRAMES_S = 0.035
 _CATCH_UP_KEYS = 40  # so that few keys are still queued in the application when a stop comes
 _PACE_S = 0.004
 _HOVER_S = 0.02  # menus and web pages act on a press only once they have seen the pointer arrive
 _BETWEEN_S = 0.03
 _DRAG_PAUSE_S = 0.1
+_PATH_TOLERANCE = 2  # pixels by which a drag may be cut short at a bend
 _FROZEN_FOR_S, _SHORT_TIMEOUT_S = 0.3, 0.05
 
 
@@ -47,6 +49,25 @@ def fail_fast(wait_idle: WaitIdle) -> WaitIdle:
         return idle
 
     return wait
+
+
+def corners_of(path: Sequence[Point]) -> set[int]:
+    """Return the indices of the inner points that give the path its shape, by Ramer-Douglas-Peucker."""
+    points, corners = [complex(*point) for point in path], set()
+    spans = [(0, len(path) - 1)]
+    while spans:
+        first, last = spans.pop()
+        offsets = {at: _distance(points[at], points[first], points[last]) for at in range(first + 1, last)}
+        if offsets and offsets[farthest := max(offsets, key=offsets.__getitem__)] > _PATH_TOLERANCE:
+            corners.add(farthest)
+            spans += (first, farthest), (farthest, last)
+    return corners
+
+
+def _distance(point: complex, start: complex, end: complex) -> float:
+    """Return the distance to the segment, not to its line, so that a turn back along the line counts."""
+    share = ((point - start) / (end - start)).real if end != start else 0
+    return abs(start + min(max(share, 0), 1) * (end - start) - point)
 
 
 def _partial_error(error: ActionError, count: int, total: int) -> ActionError:
@@ -86,6 +107,11 @@ class Pointer(ABC):
         """Return where to release an aborted drag, so that nothing is dropped on the way."""
         return start
 
+    def _await_move(self, window: Window) -> None:
+        """Wait until the application has seen the last move. Toolkits pass on one move a frame, the latest."""
+        self._wait_idle(window, CATCH_UP_S)
+        self._scope.sleep(TWO_FRAMES_S)
+
     def click(self, window: Window, point: Point, button: Button, count: int) -> None:
         self._repeat(window, point, count, lambda: self.send_button(button, True, False))
 
@@ -97,11 +123,15 @@ class Pointer(ABC):
             self._scope.sleep(hold_s)
 
     def drag(self, window: Window, path: Sequence[Point]) -> None:
+        corners = corners_of(path)
         with self.held(window, path[0], "left"):
             self._scope.sleep(_DRAG_PAUSE_S)
-            for point in path[1:]:
+            for index, point in enumerate(path[1:], 1):
                 self.move(point)
-                self._scope.sleep(STEP_S)
+                if index in corners:
+                    self._await_move(window)
+                else:
+                    self._scope.sleep(STEP_S)
             # A toolkit that lags reads the button's state as it is by then, and would drop at an earlier point.
             self._wait_idle(window, CATCH_UP_S)
             self._scope.sleep(_DRAG_PAUSE_S)

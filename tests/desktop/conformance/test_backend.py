@@ -72,7 +72,7 @@ def test_each_pointer_action_arrives_at_its_exact_point(stage):
 def test_a_drag_ends_at_its_last_point_though_the_application_lags(stage):
     probe = stage.probe()
     pointer, process = stage.desktop.pointer, psutil.Process(probe.window.pid)
-    path, warp = [on_canvas(stage, probe, x, 30) for x in (80, 20, 150)], pointer.warp
+    path, warp = [on_canvas(stage, probe, x, 30) for x in (80, 110, 150)], pointer.warp
 
     def stall_then_warp(point):
         if point == path[1]:

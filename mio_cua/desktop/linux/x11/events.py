@@ -9,7 +9,7 @@ from Xlib.protocol import event
 
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, PartialInputError
-from mio_cua.desktop.common.gestures import Button, Direction, Pointer
+from mio_cua.desktop.common.gestures import CATCH_UP_S, Button, Direction, Pointer
 from mio_cua.desktop.linux.x11.connection import Connection, xid
 from mio_cua.desktop.linux.x11.keyboard import KeyState, XKeyboard
 from mio_cua.desktop.linux.x11.pointer import BUTTONS, WHEEL
@@ -26,7 +26,7 @@ _OFF_SCREEN = -8000, -8000
 class EventPointer(Pointer):
     def __init__(self, x: Connection, windows: Windows, scope: CancelScope) -> None:
         super().__init__(scope, windows.idle.wait)
-        self._x = x
+        self._x, self._windows = x, windows
         self._under: Any = None
         self._corner = self._point = 0, 0
         self._state = 0
@@ -59,6 +59,9 @@ class EventPointer(Pointer):
 
     def _harmless(self, start: Point) -> Point:
         return _OFF_SCREEN if self._x.pointer_is_grabbed() else start
+
+    def _await_move(self, window: Window) -> None:
+        self._windows.idle.wait_for_frame(window, CATCH_UP_S)
 
     def leave(self) -> None:
         if self._under:

@@ -6,7 +6,7 @@ import os
 from Xlib import X
 
 from mio_cua.core.cancellation import CancelScope
-from mio_cua.desktop.common.gestures import Button, Direction
+from mio_cua.desktop.common.gestures import CATCH_UP_S, Button, Direction
 from mio_cua.desktop.common.real_pointer import RealPointer
 from mio_cua.desktop.common.watchdog import CleanupWatchdog
 from mio_cua.desktop.linux.x11.connection import Connection
@@ -38,6 +38,9 @@ class XTestPointer(RealPointer):
 
     def _atomically(self) -> contextlib.AbstractContextManager[None]:
         return self._x.exclusive()
+
+    def _await_move(self, window: Window) -> None:
+        self._windows.idle.wait_for_frame(window, CATCH_UP_S)
 
     def send_button(self, button: Button, *downs: bool) -> None:
         _send(self._x, BUTTONS[button], *downs)

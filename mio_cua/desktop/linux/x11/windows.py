@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 import psutil
@@ -10,7 +12,7 @@ from Xlib import X
 from Xlib.protocol import request
 
 from mio_cua.core.cancellation import CancelScope
-from mio_cua.desktop.common.gestures import fail_fast
+from mio_cua.desktop.common.gestures import TWO_FRAMES_S, fail_fast
 from mio_cua.desktop.common.processes import is_suspended
 from mio_cua.desktop.linux.x11.connection import FROM_PAGER, Connection, xid
 from mio_cua.desktop.protocols import Monitor
@@ -26,6 +28,16 @@ _MIN_HIDDEN_SIZE, _EMPTY_GTK = 60, (200, 200)  # toolkits keep such windows for 
 _ALL_WORKSPACES = 0xFFFFFFFF
 
 
+def _has_work(pids: Sequence[int]) -> bool:
+    """Return whether any thread of these processes runs, or waits for a core or the disk."""
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                if (thread / "stat").read_bytes().rpartition(b") ")[2].startswith((b"R", b"D")):
+                    return True
+    return False
+
+
 class Idle:
     """Waits until an application has handled its input."""
 
@@ -34,6 +46,7 @@ class Idle:
         self._scope = scope
         self._pings = itertools.count(1)
         self.wait = fail_fast(self._wait)
+        self.wait_for_frame = fail_fast(self._wait_for_frame)
 
     def answers(self, window: Window, timeout_s: float) -> bool:
         """Ping the application, which answers only after it has handled earlier events."""
@@ -65,6 +78,24 @@ class Idle:
             return False
         limit_s = _SLEEP_TIMEOUT_AFTER_PING_S if self._takes_pings(window) else _SLEEP_TIMEOUT_S
         return self._falls_asleep(window.pid, min(timeout_s, limit_s))
+
+    def _wait_for_frame(self, window: Window, timeout_s: float) -> bool:
+        """Wait until the application and its helpers have been without work for two frames in all.
+
+        A browser answers a ping long before its page, in another process, gets a move with the next frame.
+        """
+        if not self.answers(window, timeout_s):
+            return False
+        pids, polls_left = [window.pid], round(TWO_FRAMES_S / _STATUS_POLL_S)
+        with contextlib.suppress(psutil.Error):
+            pids += [child.pid for child in psutil.Process(window.pid).children(recursive=True)]
+
+        def has_rested() -> bool:
+            nonlocal polls_left
+            polls_left -= not _has_work(pids)
+            return not polls_left
+
+        return self._scope.until(has_rested, min(timeout_s, _SLEEP_TIMEOUT_S), _STATUS_POLL_S)
 
     def _falls_asleep(self, pid: int, timeout_s: float) -> bool:
         """Wait until the process sleeps at three polls in a row. Fail only if it is stopped: it may animate."""
