@@ -12,6 +12,7 @@ from mio_cua.scene.fusion import agrees, ends_a_field, is_open, leaves_of, wants
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, fast_replace
 from mio_cua.vision.detector import Detection
+from mio_cua.vision.drawings import find_drawing
 from mio_cua.vision.icons import plain_colour
 from mio_cua.vision.images import Frame
 from mio_cua.vision.ink import spaced_apart
@@ -23,6 +24,7 @@ from mio_cua.vision.reader import Reader
 _BY_CONTENT = STATIC | ROW_PARTS | {"textarea", "terminal"}
 _ALWAYS_DRAWN = STATIC | {"button", "toggle", "link", "menu", "menuitem", "tab", "checkbox", "radio"}
 _SAMPLES = 3
+_MIN_CANVAS = 200  # pixels; a smaller one is a preview
 _MIN_CONFIDENCE = 0.3
 _KNOWN = frozenset(ALPHABET)
 
@@ -49,6 +51,7 @@ def read_surface(frame: Frame, hits: Sequence[Detection], elements: Sequence[Ele
     shapes = (_shape(hit, box, leaves, reader) for hit, box in placed if hit.layer != "text")
     found += [shape for shape in shapes if isinstance(shape, Shape) or not written.touching(shape.box)]
     found += _swatches(frame, elements, found)
+    found += _drawings(frame, elements, written)
     if not elements:
         found += [fast_replace(panel, box=panel.box.moved(*frame.box.corner)) for panel in find_panels(frame.image)]
     return found
@@ -77,6 +80,16 @@ def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn])
     buttons = [e.box for e in elements if wants_icon(e)] if elements else [s.box for s in found if s.kind == "button"]
     named = ((box, plain_colour(frame.crop(box))) for box in buttons if not inked.touching(box))
     return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3))]
+
+
+def _drawings(frame: Frame, elements: Sequence[Element], written: Index[Drawn]) -> list[Shape]:
+    """Find what lies on an application's canvases. A page's canvas more often holds controls of its own making."""
+    parents = {element.parent for element in elements}
+    pages = [element.box for element in elements if element.role == "document"]
+    canvases = [e.box.clip(frame.box) for e in elements if e.role == "canvas" and e.ref not in parents]
+    canvases = [box for box in canvases if min(box[2:]) >= _MIN_CANVAS and not any(map(box.touches, pages))]
+    found = [fast_replace(s, box=s.box.moved(*box.corner)) for box in canvases for s in find_drawing(frame.crop(box))]
+    return [s for s in found if not any(s.box.share_in(line.box) > 0.5 for line in written.touching(s.box))]
 
 
 def _shape(hit: Detection, box: Box, leaves: Index[Element], reader: Reader) -> Drawn:

@@ -118,8 +118,13 @@ class SceneBuilder:
         name, value = self._redactor(plain), element.value and self._redactor(element.value)
         if (name, value) != (plain, element.value):
             secrets.append(element.box)
-        is_same = (name, value) == (element.name, element.value)
-        return element if is_same else fast_replace(element, name=name, value=value)
+        tooltip = element.tooltip and self._redactor(element.tooltip)
+        if (name, value, tooltip) == (element.name, element.value, element.tooltip):
+            return element
+        if tooltip != element.tooltip:
+            name = tooltip  # the name that was cut from it may hold a part of the secret
+        caret = element.caret if value == element.value else None
+        return fast_replace(element, name=name, value=value, tooltip=tooltip, caret=caret)
 
     def _redact_part(self, part: Drawn, secrets: list[Box]) -> Drawn:
         if not isinstance(part, Caption) or (text := self._redactor(part.text)) == part.text:

@@ -36,7 +36,7 @@ def join(surface: str, captions: Sequence[Caption], shapes: Sequence[Shape], lay
             states: frozenset[State] = frozenset({"checked"} if mark.on else ())
             nodes.append(Node(_TICKS[mark.kind], "", mark.box, surface, states=states, confidence=mark.confidence))
         elif mark not in taken and not (mark.kind == "icon" and _adorns(mark.box, lines, layout)):
-            nodes.append(_icon_node("image" if mark.kind == "icon" else "button", mark, mark.box, surface))
+            nodes.append(icon_node("image" if mark.kind == "icon" else "button", mark, mark.box, surface))
     return nodes + [_caption_node(caption, surface) for caption in captions if caption not in taken]
 
 
@@ -75,7 +75,7 @@ def _framed(
         if _stand_apart(words) or _are_rows(words) or (not words and len(icons) > 1):
             return None  # several buttons that touch
         if icons and not words:
-            return _icon_node("button", icons[0], frame.box, surface), icons
+            return icon_node("button", icons[0], frame.box, surface), icons
         return node("button", _in_order(words)), [*words, *icons]
     adornments = [icon for icon in icons if (icon.kind == "icon" and icon.name not in _ACTIVE) or frame.kind == "combo"]
     if any(word.kind == "dots" for word in words):
@@ -110,7 +110,7 @@ def _adorns(icon: Box, lines: Index[Caption], layout: Layout) -> bool:
     return centred or bool(lines.touching(after))
 
 
-def _icon_node(role: Role, icon: Shape, box: Box, surface: str) -> Node:
+def icon_node(role: Role, icon: Shape, box: Box, surface: str) -> Node:
     return Node(role, icon.name, box, surface, states=frozenset({ICON}), confidence=icon.confidence)
 
 

@@ -6,13 +6,28 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mio_cua.scene.controls import STEPS, join
+from mio_cua.scene.controls import STEPS, icon_node, join
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CONTAINERS, ICON, PICTURES, STATIC, Caption, Drawn, Element, Node, Shape, fast_replace
-from mio_cua.scene.thresholds import FUSION, LAYOUT, Fusion, scaled
+from mio_cua.scene.graph import (
+    CONTAINERS,
+    GUESS,
+    ICON,
+    PICTURES,
+    STATIC,
+    Caption,
+    Drawn,
+    Element,
+    Node,
+    Shape,
+    fast_replace,
+)
+from mio_cua.scene.junk import as_guess, without_junk
+from mio_cua.scene.thresholds import FUSION, JUNK, LAYOUT, Fusion, scaled
 
 _TRIMMINGS = ("icon", "scrollbar")
 _READABLE = re.compile(r"[A-Za-z0-9\u4e00-\u9fff]{3}")
+_NUMBER = re.compile(r"-?[\d.,]+")
+_LEADING_WORDS = re.compile(r"[^\W\d]{2}[^\d]*?(?=\s*(?:-?\d|$))")
 _DRAWN_AS_NAMED = ("menuitem", "item", "cell")
 _ROW_CONTROLS = ("button", "link", "item")
 _MANY_LINES = frozenset({"textarea", "terminal", "display"})
@@ -23,7 +38,7 @@ def fuse(surface: str, scale: float, elements: Sequence[Element], found: Sequenc
     captions = [part for part in found if isinstance(part, Caption)]
     shapes = [part for part in found if isinstance(part, Shape)]
     if not elements:
-        return join(surface, captions, shapes, layout)
+        return [*map(as_guess, join(surface, captions, shapes, layout))]
     leaves = leaves_of(elements)
     drawn: dict[str, list[Caption]] = defaultdict(list)
     loose = []
@@ -33,6 +48,8 @@ def fuse(surface: str, scale: float, elements: Sequence[Element], found: Sequenc
             drawn[host.ref].append(caption if len(hosts) == 1 else fast_replace(caption, text=""))
         if not hosts and (caption.text or caption.kind == "dots"):
             loose.append(caption)
+    drawings = Index(shape for shape in shapes if shape.kind == "drawing")
+    shapes = [shape for shape in shapes if not _is_drawn(shape, drawings)]
     icons = Index(shape for shape in shapes if shape.name)
     nodes = [_with_icon(_node(element, drawn[element.ref]), icons) for element in elements]
     # Beside a tree, a doubtful find is more often our error than a gap in the tree.
@@ -41,7 +58,17 @@ def fuse(surface: str, scale: float, elements: Sequence[Element], found: Sequenc
     pictures = Index(element for element in elements if element.role in PICTURES)
     unknown = [shape for shape in unknown if shape.kind != "icon button" or pictures.touching(shape.box)]
     unknown += [fast_replace(s, kind="icon button") for s in shapes if s.name in STEPS and ends_a_field(s.box, leaves)]
-    return nodes + join(surface, loose, unknown, layout)
+    buttons = Index(shape for shape in unknown if shape.kind == "button")
+    faces = (s for s in shapes if s.kind in ("icon", "icon button") and s not in unknown)
+    unknown += [s for s in faces if any(s.box.share_in(b.box) > FUSION.icon_inside for b in buttons.touching(s.box))]
+    strays = without_junk(join(surface, loose, unknown, layout), elements, scaled(JUNK, scale))
+    things = (part for part in found if isinstance(part, Shape) and part.kind == "drawing")
+    return [*nodes, *map(as_guess, strays), *(icon_node("image", thing, thing.box, surface) for thing in things)]
+
+
+def _is_drawn(shape: Shape, drawings: Index[Shape]) -> bool:
+    """Return whether it is a part of a drawing, which may well look like a control."""
+    return any(shape.box.share_in(drawing.box) > FUSION.inside for drawing in drawings.touching(shape.box))
 
 
 def leaves_of(elements: Sequence[Element]) -> Index[Element]:
@@ -139,19 +166,44 @@ def _has_one_caption(element: Element, caption: Caption, fusion: Fusion) -> bool
 def _node(element: Element, drawn: Sequence[Caption]) -> Node:
     hidden = element.role == "password"
     shown_as = "" if hidden or element.value else " ".join(c.text for c in drawn if _is_alias(element, c))
+    name, value, states = element.name, None if hidden else element.value, element.states
+    if element.role == "combo" and not value and (line := _line_of(drawn)) and not _says(element, line):
+        value = shown_as = line  # the toolkit only draws what is chosen
+        states |= {GUESS} if min(caption.confidence for caption in drawn) < JUNK.sure_word else frozenset()
+    elif (not name or element.tooltip) and not element.labelled_by and (label := _label_within(element, drawn)):
+        name, shown_as = "", label
     return Node(
         element.role,
-        element.name,
+        name,
         element.box,
         element.surface,
-        value=None if hidden else element.value,
-        states=element.states,
+        value=value,
+        states=states,
         source="both" if drawn else "tree",
         shown_as=shown_as,
         ref=element.ref,
         ink=drawn[0].box.clip(element.box) if drawn else None,
         caret=None if hidden else element.caret,
+        tooltip=element.tooltip,
     )
+
+
+def _line_of(drawn: Sequence[Caption]) -> str:
+    """Join the captions that are more than a misread arrow. A bar's edge may cut a word in two."""
+    parts = sorted((c for c in drawn if len(c.text) > 1 or c.text.isalnum()), key=lambda caption: caption.box.left)
+    gaps = ["", *(" " * (b.box.left - a.box.right > a.box.height // 4) for a, b in pairwise(parts))]
+    return "".join(gap + part.text for gap, part in zip(gaps, parts, strict=False))
+
+
+def _label_within(element: Element, drawn: Sequence[Caption]) -> str:
+    """Return the label that a slider, spin button or drop-down draws in itself, before its value."""
+    if not (element.value and drawn):
+        return ""
+    line = _line_of(drawn)
+    if element.role == "combo":
+        return line.removesuffix(element.value).strip() if line.endswith(f" {element.value}") else ""
+    is_number = element.role in ("slider", "field") and _NUMBER.fullmatch(element.value)
+    return found[0].strip() if is_number and (found := _LEADING_WORDS.match(line)) else ""
 
 
 def _is_alias(element: Element, caption: Caption) -> bool:

@@ -31,6 +31,7 @@ STATIC: frozenset[Role] = frozenset({"text", "heading"})
 PICTURES: frozenset[Role] = frozenset({"image", "canvas"})
 SCROLLERS: frozenset[Role] = frozenset({"pane", "list", "table", "document"})
 CONTAINERS: frozenset[Role] = SCROLLERS | {"toolbar", "menubar", "statusbar", "tabs", "group", "sidebar", "dialog"}
+PARENTS: frozenset[Role] = CONTAINERS | {"canvas"}
 CONTROLS = ROLES - TEXT_INPUTS - CHECKABLES - ROW_PARTS - STATIC - PICTURES - CONTAINERS
 
 ICON: State = "icon"  # the node's text is our name for its picture, and is written nowhere
@@ -103,6 +104,7 @@ class Element:
     value: str | None = None
     states: frozenset[State] = frozenset()
     labelled_by: str | None = None
+    tooltip: str = ""  # in full, where the toolkit gives no name
     caret: tuple[int, int] | None = None
 
 
@@ -120,7 +122,7 @@ class Caption:
 class Shape:
     kind: Literal[
         "icon", "icon button", "checkbox", "radio", "switch",
-        "button", "field", "combo", "textarea", "slider", "scrollbar", "divider", "dialog",
+        "button", "field", "combo", "textarea", "slider", "scrollbar", "divider", "dialog", "drawing",
     ]  # fmt: skip
     box: Box
     confidence: float = 1.0
@@ -153,10 +155,22 @@ class Node:
     region: str = ""
     actions: tuple[NodeAction, ...] = ()
     caret: tuple[int, int] | None = None  # of the focused text input: where its selection starts and ends in `value`
+    tooltip: str = ""  # in full, where the toolkit gives no name
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for name in (self.text, self.label, self.shown_as) if name))
+        return tuple(dict.fromkeys(name for name in (self.text, self.label, self.shown_as, self.tooltip) if name))
+
+    @property
+    def short_names(self) -> tuple[str, ...]:
+        """Return the names that are worth showing: neither the whole tooltip, nor a reading that is the value."""
+        names = self.text, self.label, "" if self.value_is_read else self.shown_as
+        return tuple(dict.fromkeys(filter(None, names)))
+
+    @property
+    def value_is_read(self) -> bool:
+        """Return whether the value was read from pixels, which can confirm a value but not contradict one."""
+        return bool(self.value) and (not self.in_tree or self.value == self.shown_as)
 
     @property
     def name(self) -> str:
@@ -176,6 +190,7 @@ class Node:
             "confidence": round(self.confidence, 3),
             "surface": self.surface,
             **({"covered_by": self.covered_by} if self.covered_by else {}),
+            **({"tooltip": self.tooltip} if self.tooltip else {}),
             **({"caret": list(self.caret)} if self.caret else {}),
         }
 

@@ -1,15 +1,21 @@
 """Assigns stable ids: a node keeps its id while it stays on screen, and no id is given twice."""
 
 import itertools
+import re
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
 
+from mio_cua.core.textmatch import same_reading
+from mio_cua.scene.documents import unmarked_title
 from mio_cua.scene.geometry import Box, Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, ICON, ROW_PARTS, TEXT_INPUTS, Node, Window, fast_replace
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, GUESS, ICON, ROW_PARTS, TEXT_INPUTS, Node, Window, fast_replace
 
 _REMEMBERED_REFS = 5000
 _REMEMBERED_SURFACES = 16
 _MAX_EDITS = 3
+_SAME_INK = 0.8  # of each box
+_LIKE_TEXT = 0.7
 
 
 class Identities:
@@ -26,13 +32,13 @@ class Identities:
         known = {index: self._by_ref[key] for index, node in enumerate(local) if (key := _key(node)) in self._by_ref}
         title, old = self._last_seen.pop(surface.id, ("", []))
         # Under a new title, other text in the same place is another page's, not an edit.
-        ids = _Matcher(old, local, known).match(allow_edits=title == surface.title)
+        ids = _Matcher(old, local, known).match(allow_edits=title == unmarked_title(surface))
         local = [fast_replace(node, id=ids.get(index) or next(self._next)) for index, node in enumerate(local)]
         for node in local:
             if node.in_tree:
                 self._by_ref[_key(node)] = node.id
                 self._by_ref.move_to_end(_key(node))
-        self._last_seen[surface.id] = surface.title, local
+        self._last_seen[surface.id] = unmarked_title(surface), local
         while len(self._by_ref) > _REMEMBERED_REFS:
             self._by_ref.popitem(last=False)
         while len(self._last_seen) > _REMEMBERED_SURFACES:
@@ -85,6 +91,7 @@ class _Matcher:
         self._pair_unique(lambda n, side: (_sign(n), row) if (row := side.neighbours(n)) or n.in_tree else None)
         self._pair_by_position()
         if allow_edits:
+            self._pair_misreadings()
             self._pair_edits()
         return self._ids
 
@@ -131,6 +138,18 @@ class _Matcher:
                     self._ids[index] = node.id
                     break
 
+    def _pair_misreadings(self) -> None:
+        # A hover or a highlight changes the pixels under a caption, and with them an unsure reading.
+        old, new = self._unpaired()
+        fresh = Index(self._new[index] for index in new)
+        indices = {id(self._new[index]): index for index in new}
+        for node in old:
+            reread = [other for other in fresh.touching(node.box) if _is_reread(node, other)]
+            row = self._before.neighbours(node) if reread else ()
+            alike = [indices[id(other)] for other in reread if self._after.neighbours(other) == row]
+            if len(alike) == 1 and alike[0] not in self._ids:
+                self._ids[alike[0]] = node.id
+
     def _pair_edits(self) -> None:
         # Text that changed in place, while all around it stood still, is the same node: a display, a counter.
         old, new = self._unpaired()
@@ -141,6 +160,20 @@ class _Matcher:
             fitting = [index for index in new if index not in self._ids and _in_place(node, self._new[index])]
             if len(fitting) == 1:
                 self._ids[fitting[0]] = node.id
+
+
+def _is_reread(old: Node, new: Node) -> bool:
+    """Return whether they are two readings of one caption. With another number it is another thing."""
+    if old.in_tree or new.in_tree or min(old.box.share_in(new.box), new.box.share_in(old.box)) < _SAME_INK:
+        return False
+    if old.text == new.text or not (old.text and new.text):
+        return False
+    if re.findall(r"\d+", old.text) != re.findall(r"\d+", new.text):
+        return False
+    is_unsure = GUESS in old.states | new.states
+    return same_reading(old.text, new.text) or (
+        is_unsure and SequenceMatcher(None, old.text, new.text).ratio() >= _LIKE_TEXT
+    )
 
 
 def _in_place(old: Node, new: Node) -> bool:

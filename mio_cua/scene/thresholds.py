@@ -66,4 +66,19 @@ class Layout:
     last_line_px: int = 20
 
 
-FUSION, LAYOUT = Fusion(), Layout()
+@dataclass(frozen=True)
+class Junk:
+    """Tells readings from misreadings. benchmarks/junk.py measures what is left, and reach.py what is lost."""
+
+    readable: float = 0.45  # confidences: below this, even a word is more likely a picture
+    sure_word: float = 0.6
+    sure_signs: float = 0.8
+    lone_sign: float = 0.9
+    min_company: int = 2
+    company_px: int = 160
+    min_ruled_px: int = 200
+    left_margin_px: int = 56
+    top_margin_px: int = 30
+
+
+FUSION, LAYOUT, JUNK = Fusion(), Layout(), Junk()

@@ -1,5 +1,6 @@
 """Turns a toolkit's objects into elements: one for each thing that a person sees, and none for scaffolding."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,10 +9,15 @@ from mio_cua.scene.graph import CONTAINERS, PARAGRAPH, PICTURES, ROW_PARTS, SCRO
 
 _FACE = STATIC | PICTURES  # what a control is drawn with
 _WRAPPERS = ROW_PARTS | STATIC
-_PANES = {*SCROLLERS, "textarea", "display", "terminal"}
+_PANES = {*SCROLLERS, "textarea", "display", "terminal", "canvas", "menubar"}
+_BUTTONS = {"button", "toggle", "radio"}
 _MAX_BARE_AREA = 200 * 200  # a larger one is a backdrop
 _MAX_CAPTION = 80
 _MIN_ROW_HEIGHT = 10  # pixels
+_MAX_STRIP = 32  # pixels: a canvas that is no thicker is a ruler or a grip, and an empty list a row of swatches
+_MAX_CLAUSE = 40
+# What follows the name in "Move Tool: Move layers", "Select (S)", "Quick Mask  Shift+Q" and "Rotation. Also by wheel".
+_EXPLANATION = re.compile(r"(?<=\S)(?:\n|: | \(|  |(?<!\.)\.(?: |$)).*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,18 @@ class Branch:
 def is_bare(role: str, name: str, box: Box) -> bool:
     """Return whether it counts as a control if it takes clicks, as a page's scripted icon or swatch does."""
     return (not role or (role == "image" and not name)) and box.area <= _MAX_BARE_AREA
+
+
+def name_in(tooltip: str) -> str:
+    """Return the name with which a tooltip starts, without its shortcut or explanation."""
+    name = _EXPLANATION.sub("", tooltip)
+    clause, _, rest = name.partition(", ")
+    return (clause if len(name) > _MAX_CLAUSE and " and " not in rest else name).strip()
+
+
+def _named(element: Element, *captions: str) -> Element:
+    name = element.name or next(filter(None, captions), "") or name_in(element.tooltip)
+    return element if name == element.name else replace(element, name=name)
 
 
 def shape(branch: Branch) -> list[Element]:
@@ -47,18 +65,21 @@ def shape(branch: Branch) -> list[Element]:
     outside = [part for part in inner if part not in own]
     if role in TEXT_INPUTS or role == "display":
         own = [replace(p, states=p.states | {PARAGRAPH}) if p.role == "textarea" else p for p in own]
-        return [element, *(part for part in own if part.role not in _FACE), *outside]
+        return [_named(element), *(part for part in own if part.role not in _FACE), *outside]
     if role == "combo":
-        return [_combo(element, own), *(part for part in own if part.role == "field"), *outside]
-    if role in PICTURES and own:
-        return [element, *inner] if role == "canvas" else inner
+        return [_named(_combo(element, own)), *(part for part in own if part.role == "field"), *outside]
+    if role == "canvas":
+        is_strip = min(element.box.width, element.box.height) <= _MAX_STRIP and not (element.name or offscreen)
+        return inner if is_strip else [element, *_adopted(element, inner)]
+    if role == "image" and own:
+        return [element, *inner] if branch.selectable else inner
     if role == "item" and not offscreen and (rows := _nested_rows(element, own)):
         return _branch_of_rows(branch, inner, rows)
     rest = [part for part in own if part.role not in _FACE]
     words = " ".join(dict.fromkeys(part.name for part in own if part.role in STATIC and part.name))
     if role in _WRAPPERS and rest and not (role == "item" and branch.selectable):
         return [replace(part, states=part.states | (element.states & {"selected"})) for part in inner]
-    element = replace(element, name=element.name or words or next((part.name for part in own if part.name), ""))
+    element = _named(element, words, *(part.name for part in own))
     if not element.name and (role in _WRAPPERS or role in ("image", "header")):
         return [*rest, *outside]
     return [element, *rest, *outside]
@@ -100,10 +121,25 @@ def _container(element: Element, inner: list[Element]) -> list[Element]:
         return [replace(element, role="text")]
     if not inner and element.role not in SCROLLERS:
         return []
-    inner = _below_headers(inner)
+    if _is_only_layout(element, inner):
+        return inner
     name = "" if element.role == "statusbar" else element.name
-    adopted = [part if part.parent else replace(part, parent=element.ref) for part in inner]
-    return [replace(element, name=name), *adopted]
+    return [replace(element, name=name), *_adopted(element, _below_headers(inner))]
+
+
+def _is_only_layout(container: Element, inner: list[Element]) -> bool:
+    if container.role == "toolbar":
+        return len(inner) == 1 and container.name in ("", inner[0].name)
+    if container.name or container.role not in ("table", "pane"):
+        return False
+    if not inner:
+        return container.box.height <= _MAX_STRIP
+    is_strip = min(container.box.width, container.box.height) <= _MAX_STRIP
+    return container.role == "table" and is_strip and all(part.role in _BUTTONS for part in inner)
+
+
+def _adopted(parent: Element, parts: list[Element]) -> list[Element]:
+    return [part if part.parent else replace(part, parent=parent.ref) for part in parts]
 
 
 def _below_headers(parts: list[Element]) -> list[Element]:

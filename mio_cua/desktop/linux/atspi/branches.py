@@ -4,22 +4,72 @@ from mio_cua.desktop.common.tree_shape import Branch
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.constants import AtspiState
 from mio_cua.desktop.linux.atspi.walk import Raw
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, PICTURES, ROW_PARTS, STATIC, TEXT_INPUTS, Element, Role, State
+from mio_cua.scene.graph import (
+    CHECKABLES,
+    CONTAINERS,
+    PICTURES,
+    ROW_PARTS,
+    STATIC,
+    TEXT_INPUTS,
+    Element,
+    Role,
+    State,
+    fast_replace,
+)
 
 
 def branch_of(raw: Raw) -> Branch:
     selectable, is_menu = AtspiState.SELECTABLE in raw.states, raw.number in terms.MENUS
-    return Branch(element_of(raw), [*map(branch_of, raw.children)], selectable, is_menu, raw.takes_clicks)
+    children = [*map(branch_of, raw.children)]
+    if _is_drop_down(raw):
+        *entry, button = (child.element for child in children)
+        shown = {"value": entry[0].value, "tooltip": entry[0].tooltip} if entry else {}
+        children[-1] = Branch(fast_replace(button, role="combo", states=_as_drop_down(button.states), **shown))
+    return Branch(element_of(raw), children, selectable, is_menu, raw.takes_clicks)
 
 
 def element_of(raw: Raw) -> Element:
     role = _role(raw)
-    states = _states(raw, role)
-    return Element(str(raw.ref), role, raw.name, raw.box, raw.surface, None, raw.value, states, raw.labelled_by)
+    common = str(raw.ref), role, raw.name, raw.box, raw.surface, None
+    value = None if role in PICTURES else raw.value
+    return Element(*common, value, _states(raw, role), raw.labelled_by, raw.tooltip, raw.caret)
+
+
+def _is_drop_down(raw: Raw) -> bool:
+    """Recognise LibreOffice's drop-down: a box with an entry, which may be hidden, a hidden part and a toggle."""
+    if raw.number != terms.FILLER or raw.count != 3 or any(child.name or child.count for child in raw.children):
+        return False
+    roles = [child.role for child in raw.children]
+    return roles == ["field", "toggle"] or (roles == ["toggle"] and raw.children[0].box == raw.box and _is_wide(raw))
+
+
+def _is_wide(raw: Raw) -> bool:
+    return raw.box.width > 1.5 * raw.box.height
+
+
+def _as_drop_down(states: frozenset[State]) -> frozenset[State]:
+    return states - {"checked"} | {"expanded"} if "checked" in states else states
+
+
+def _is_shape(raw: Raw) -> bool:
+    return raw.number == terms.PANEL and {AtspiState.RESIZABLE, AtspiState.SELECTABLE} <= raw.states
+
+
+def _is_drawing(document: Raw) -> bool:
+    parts = document.children
+    return any(map(_is_shape, parts)) and not any(part.number in terms.PARAGRAPHS for part in parts)
 
 
 def _role(raw: Raw) -> Role:
     role, states = raw.role, raw.states
+    if _is_shape(raw):
+        return "image"
+    if role == "document" and _is_drawing(raw):
+        return "canvas"
+    if raw.number == terms.PANEL and raw.name and AtspiState.SELECTABLE in states and not raw.count:
+        return "item"  # a slide's thumbnail
+    if raw.number in terms.PARAGRAPHS and raw.box.area <= 1 and AtspiState.FOCUSED not in states:
+        return ""  # the text of a shape that has none
     editable = AtspiState.EDITABLE in states and AtspiState.READ_ONLY not in states
     takes_keys = editable and AtspiState.FOCUSABLE in states
     if role == "field" or (takes_keys and role in ("", "document", "combo", "heading")):

@@ -18,6 +18,7 @@ class AtspiState(IntEnum):
     FOCUSED = 12
     MULTI_LINE = 17
     PRESSED = 20
+    RESIZABLE = 21
     SELECTABLE = 22
     SELECTED = 23
     SENSITIVE = 24
@@ -34,7 +35,10 @@ CHECKABLE_MENU_ITEMS = (8, 45)
 MENUS = (33, 41)
 PARAGRAPHS = (73, 83)  # and heading
 BLOCKS = (*PARAGRAPHS, 31, 32, 55, 56, 85, 90, 105)  # list, list item, table, cell, section, table row, block quote
+CANVAS = 6
 DIALOG = 16
+FILLER = 20
+PANEL = 39
 PLAIN_LIST = 31
 ROOT_PANE = 46
 TAB_LIST = 38
@@ -92,6 +96,7 @@ class Quirks:
     hit_tests: bool = False  # in a page, it knows what is on top at a point
     guesses_hits: bool = False  # its first answer to a hit test is a guess
     always_completes: bool = False  # any field claims to complete, from the form history
+    draws_in_panels: bool = False  # an application's own drawing area is an empty panel
 
     def corrected_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
         if self.always_completes:
@@ -111,7 +116,8 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
         return Quirks(builds_on_demand=True, bare_controls=True, omits_states=True, hit_tests=True, guesses_hits=True)
     if toolkit == "gecko":
         return Quirks(hit_tests=True, always_completes=True)
-    return Quirks(counts_bytes=toolkit in ("gtk", "gail"))
+    is_gtk = toolkit in ("gtk", "gail")
+    return Quirks(counts_bytes=is_gtk, draws_in_panels=is_gtk)
 
 
 class Units(NamedTuple):

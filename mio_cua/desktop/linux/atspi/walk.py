@@ -20,6 +20,8 @@ from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Role, Window, fast_r
 _FEW_CHILDREN = 60
 MAX_DEPTH = 80
 _MIN_PANE_HEIGHT = 60
+_DESCRIBED = ("button", "toggle", "radio", "checkbox", "field", "slider", "combo")
+_MIN_CANVAS_SIDE = 200
 _NOWHERE = -(2**30)  # GTK puts hidden things at -2^31
 
 
@@ -47,6 +49,8 @@ class Raw:
     name: str = ""
     value: str | None = None
     labelled_by: str | None = None
+    tooltip: str = ""  # read only where there is no name
+    caret: tuple[int, int] | None = None
     takes_clicks: bool = False
     overflows: bool = False  # a child lies beyond its edge
     children: list["Raw"] = field(default_factory=list)
@@ -61,6 +65,13 @@ class Raw:
         for child in self.children:
             yield child
             yield from child.descendants()
+
+    def wrappers(self) -> Iterator["Raw"]:
+        """Yield the layout boxes around the object that it fills for the most part, the nearest first."""
+        parent = self.context.parent
+        while parent and parent.number in (terms.FILLER, terms.PANEL) and parent.box.share_in(self.box) > 0.6:
+            yield parent
+            parent = parent.context.parent
 
     def has_overflow(self, scrolls: bool = False) -> bool:
         if self.number in (*terms.MENUS, terms.TAB_LIST) or self.role == "combo":
@@ -179,12 +190,17 @@ class Walk:
         if placed and parent and (other := self._own_surface(box, parent, surface)):
             surface, view = other, other.box
         in_view = shown and placed and min(box.clip(view)[2:]) > 1
+        # GTK 2 never calls a tab selected that has only an icon, and gives it no size.
+        holds_page |= bool(parent and parent.number == terms.TAB_LIST and shown and not placed and count)
         if holds_page and not in_view:
             number = terms.TAB_LIST
         # A closed menu's items are out of view too, but no scrolling brings them.
         may_scroll_in = self.out_of_view and not (parent and parent.role in ("menu", "combo", "menuitem"))
         if number in terms.SKIPPED or (number in ROLES and not (in_view or may_scroll_in)):
             return None
+        is_empty_panel = number == terms.PANEL and not (count or name) and in_view and parent and not parent.role
+        if self.quirks.draws_in_panels and is_empty_panel and min(box.width, box.height) >= _MIN_CANVAS_SIDE:
+            number = terms.CANVAS
         box_in_view, states = box.clip(view) if in_view else box, self.quirks.corrected_states(number, states)
         raw = Raw(ref, number, states, box_in_view, surface.id, in_view, context, extents, count, name.strip())
         if placed and (raw.role in SCROLLERS or number == terms.VIEWPORT) and number != terms.PLAIN_LIST:
@@ -263,8 +279,20 @@ class Walk:
             relations: list[Any] = await optional(bus.call(ref, "Accessible.GetRelationSet"), [])
             labels = [targets[0] for kind, targets in relations if kind == terms.LABELLED_BY and targets]
             raw.labelled_by = str(Ref(*labels[0])) if labels else None
-        if role in ("button", "toggle", "field") and not (raw.name or raw.labelled_by):
-            raw.name = (await optional(bus.get(ref, "Accessible.Description"), "")).strip()
+        raw.tooltip = await self._tooltip(raw) if role in _DESCRIBED and not (raw.name or raw.labelled_by) else ""
+        has_caret = {AtspiState.EDITABLE, AtspiState.FOCUSED} <= raw.states and raw.value is not None
+        raw.caret = await optional(self._caret(ref), None) if has_caret else None
+
+    async def _tooltip(self, raw: Raw) -> str:
+        """Return the object's description, or else the name or description of a wrapper that holds little else."""
+        for holder in (raw, *raw.wrappers()):
+            if text := holder.name or await optional(self.bus.get(holder.ref, "Accessible.Description"), ""):
+                return text.strip()
+        return ""
+
+    async def _caret(self, ref: Ref) -> tuple[int, int] | None:
+        caret = await self.bus.get(ref, "Text.CaretOffset")
+        return (caret, caret) if caret >= 0 else None
 
     async def _selected_name(self, combo: Ref) -> str:
         """Ask the drop-down, or else its list, for the selected option's name."""
