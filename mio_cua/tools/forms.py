@@ -10,6 +10,7 @@ from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import matches, normalize, same_caption
+from mio_cua.engine.form_controls import LISTS, labelled_list
 from mio_cua.engine.option_lists import find_option, only, opened_since
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.selectors import ResolvedTarget
@@ -18,6 +19,7 @@ from mio_cua.engine.text.text_input import give_focus, select_all
 from mio_cua.engine.tool import NodeTool, ToolContext, ToolResult
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.targets import NotFound
 from mio_cua.scene.text import describe, quote
 
 _HALF_A_LINE = 8
@@ -111,6 +113,18 @@ class Select(NodeTool):
     )
 
     option: Annotated[str, Arg.PATTERN] = Field(min_length=1)
+
+    def resolve(self, scene: Scene, shown: Scene) -> ResolvedTarget | None:
+        """Accept a table as a list, and a list that has only a caption above it."""
+        query, lists = self.selector.query, [node for node in scene.nodes if node.role in ("combo", *LISTS)]
+        if any(node.id == self.element_id and node.role == "table" for node in lists):
+            return self.selector.resolve(scene, shown, "click")
+        try:
+            return super().resolve(scene, shown)
+        except NotFound:
+            if query and (control := labelled_list(scene, query, lists)):
+                return ResolvedTarget(control)
+            raise
 
     def risk(self, ctx: ToolContext) -> str | None:
         """Judge the option by its name before the list opens. It is judged again as it is clicked."""

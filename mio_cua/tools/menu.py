@@ -15,7 +15,7 @@ from mio_cua.core.textmatch import bare, matches
 from mio_cua.engine.menu_search import all_paths, nearest_paths, split_path
 from mio_cua.engine.option_lists import Options, find_option, only, opened_since, popups_of
 from mio_cua.engine.scrolling.areas import main_area
-from mio_cua.engine.selectors import ResolvedTarget, points_on
+from mio_cua.engine.selectors import ResolvedTarget, points_on, surface_of
 from mio_cua.engine.spec import Arg, Intent, StepForm, input_spec
 from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.scene.geometry import Box
@@ -86,6 +86,14 @@ def _found(scene: Scene, name: str) -> Node | None:
         return None
 
 
+def _is_under_dialog(ctx: ToolContext, title: Node) -> bool:
+    """Return whether a dialog that stays above its window, or that dialog's frame, keeps the pointer from a menu."""
+    scene, surface = ctx.scene, surface_of(title, ctx.scene)
+    if surface.kind != "window" or not any(other.kind == "dialog" for other in scene.surfaces):
+        return False
+    return not any(ctx.desktop.pointer.reaches(point, surface) for point in points_on(ResolvedTarget(title), scene))
+
+
 class _MenuWalk:
     def __init__(self, ctx: ToolContext, names: Sequence[str]) -> None:
         self._ctx = ctx
@@ -95,13 +103,11 @@ class _MenuWalk:
         self._only_opened = True  # each click so far has only opened a menu
 
     def choose(self) -> ToolResult:
-        ctx = self._ctx
         try:
             item = self._await_first()
             for name in self._names[1:]:
                 item = self._item(name, self._open(item))
-            ctx.input.checks.confirm(ctx.risks.of_click(item, None))
-            ctx.input.click(ResolvedTarget(item))
+            self._click(item)
         except ActionError as error:
             if not isinstance(error, Interrupted | PartialInputError):
                 self._back_out()
@@ -155,16 +161,20 @@ class _MenuWalk:
                 return title
         return None
 
-    def _open(self, item: Node) -> Options:
-        """Click a menu's title, and return the items that it shows."""
-        ctx, closed = self._ctx, self._ctx.scene
-        options = partial(opened_since, closed)
-        if item.ref and item.role == "menu" and not points_on(ResolvedTarget(item), closed):  # under a dialog
+    def _click(self, item: Node) -> None:
+        ctx = self._ctx
+        if item.ref and item.role == "menu" and _is_under_dialog(ctx, item):
             ctx.check_regions([item.box])
             ctx.input.checks.require_foreground()
             ctx.input.send("the tree's default action", None, lambda: ctx.desktop.tree.invoke(item.ref or ""))
         else:
             ctx.input.click(ResolvedTarget(item))
+
+    def _open(self, item: Node) -> Options:
+        """Click a menu's title, and return the items that it shows."""
+        ctx, closed = self._ctx, self._ctx.scene
+        options = partial(opened_since, closed)
+        self._click(item)
         self._reached.append(item.name)
 
         def has_opened(scene: Scene) -> bool:

@@ -1,0 +1,82 @@
+"""Finds the control that a label stands for, among those that can take a value."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mio_cua.core.textmatch import normalize
+from mio_cua.engine.option_lists import only
+from mio_cua.engine.selectors import Selector
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, STATIC, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.targets import NotFound, Query, find
+
+LISTS = ("list", "table")
+_ON = ("on", "true", "yes", "checked", "1", "开", "是")
+_OFF = ("off", "false", "no", "unchecked", "0", "关", "否")
+_HOLDS_VALUE = (TEXT_INPUTS - {"terminal"}) | {"combo", "slider", *LISTS}
+
+
+def as_switch(value: str) -> bool | None:
+    """Return the state that a value such as "on" or "no" means, if it means one."""
+    return True if normalize(value) in _ON else False if normalize(value) in _OFF else None
+
+
+def field_of(combo: Node, scene: Scene) -> Node | None:
+    """Return an editable drop-down's field, which is inside it or joined to its left."""
+
+    def belongs(field: Node) -> bool:
+        is_joined = abs(field.box.right - combo.box.left) <= 2 and field.box.same_row(combo.box)
+        return field.box.share_in(combo.box) > 0.5 or (is_joined and field.value == combo.value)
+
+    fields = (node for node in scene.nodes if node.role == "field" and node.surface == combo.surface)
+    return next(filter(belongs, fields), None) if combo.role == "combo" else None
+
+
+def find_control(scene: Scene, query: Query, value: str) -> Node:
+    """Return the control with this label, or the option of a radio group. The value tells a check box from a field."""
+    switches = [node for node in scene.nodes if node.role in CHECKABLES or "checkable" in node.states]
+    holders = [node for node in scene.nodes if node.role in _HOLDS_VALUE]
+    # A slider and its number, or a drop-down and its field, go by one label.
+    parts = [field_of(node, scene) for node in holders]
+    likely = [node for node in holders if node.role not in ("slider", *LISTS) and node not in parts]
+    for pool in (likely if as_switch(value) is None else switches + likely, holders):
+        with contextlib.suppress(NotFound):
+            return _find_among(scene, pool, query)
+    with contextlib.suppress(NotFound):
+        radios = [node for node in switches if node.role == "radio"]
+        return _find_among(scene, radios, Query(value, near=query.text))
+    return _captioned(scene, query, holders) or _find_among(scene, switches + holders, query)
+
+
+def labelled_list(scene: Scene, query: Query, lists: Sequence[Node]) -> Node | None:
+    """Return the one of these lists that has the label, or that follows it as a caption."""
+    try:
+        return _find_among(scene, lists, query)
+    except NotFound:
+        return _captioned(scene, query, lists)
+
+
+def _captioned(scene: Scene, query: Query, controls: Sequence[Node]) -> Node | None:
+    """Return the control that directly follows this caption, in its row or below, where nothing else labels it."""
+    try:
+        caption = _find_among(scene, [node for node in scene.nodes if node.role in STATIC | CHECKABLES], query)
+    except NotFound:
+        return None
+    box = caption.box
+    near = [n for n in scene.nodes if n.surface == caption.surface and (n.role not in CONTAINERS or n in controls)]
+    beside = [node for node in near if node.box.same_row(box) and node.box.left > box.center[0]]
+    below = [n for n in near if -2 <= n.box.top - box.bottom < 1.5 * box.height and n.box.right > box.left]
+    below = [node for node in below if node.box.left < box.left + 2 * box.height and caption.role in STATIC]
+    for line in (beside, below):
+        first = min(line, key=lambda node: (node.box.left, -node.box.area), default=None)
+        if first and first in controls and not first.label:
+            found = Selector(first.id).resolve(scene, scene, "click")
+            return found and found.node
+    return None
+
+
+def _find_among(scene: Scene, controls: Sequence[Node], query: Query) -> Node:
+    """Find one of the controls. The other nodes stay in the scene, as anchors for `near`."""
+    ids = {node.id for node in controls}
+    nodes = (n if n.id in ids else replace(n, actions=(), states=n.states - {"disabled"}) for n in scene.nodes)
+    return find(only(scene, nodes), query, "click")
