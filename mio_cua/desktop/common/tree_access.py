@@ -40,6 +40,16 @@ class FieldState(NamedTuple):
     length: int | None = None  # of its text, where that tells whether the application has taken each key
 
 
+class Cell(NamedTuple):
+    text: str  # as it is shown
+    number: float | None
+
+
+class CellEditor(NamedTuple):
+    ref: str  # of its text
+    address: str  # of its cell, such as B2
+
+
 class MenuItem(NamedTuple):
     name: str
     shortcut: str = ""
@@ -108,3 +118,14 @@ class TreeAccess(ABC):
     def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
         """Replace a range of an element's value, bypassing autocorrect. Return whether the element supports it."""
         return False
+
+    def is_focused_sheet(self, table: str) -> bool:
+        """Return whether the table is a spreadsheet that has the focus, and that the next two methods can read."""
+        return False
+
+    def read_cell(self, table: str, address: str) -> Cell | None:
+        return None
+
+    def cell_editor(self, table: str) -> CellEditor | None:
+        """Return the editor that is open in one of a spreadsheet's cells, if there is one."""
+        return None

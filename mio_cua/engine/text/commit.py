@@ -1,5 +1,6 @@
 """Checks a typed value again once its field has committed it, which is when a clamp or an autocorrection applies."""
 
+import re
 from typing import Literal
 
 from mio_cua.core.messages import tr
@@ -15,6 +16,7 @@ from mio_cua.scene.values import Similarity, compare, is_date_or_time, is_number
 # After `leaving` only the field can have changed its value. Enter or a button may also clear it, or work on it.
 # A Tab that stays in the field asks for a completion.
 Commit = Literal["leaving", "tab", "enter", "button"]
+_SHORT_DATE = re.compile(r"\d{1,2}/\d{1,4}|\d{1,2}[ -][^\W\d]{3,9}\.?[ ,-]+\d{2,4}|[^\W\d]{3,9}\.? \d{1,4}(?:, \d{4})?")
 
 
 def prepare_commit(ctx: ToolContext) -> None:
@@ -88,16 +90,23 @@ def _cell_of(entry: PendingEntry, scene: Scene) -> Node | None:
     return max(under or changed, key=lambda cell: compare(entry.field.value or "", cell.value or ""), default=None)
 
 
+def judge_cell(typed: str, shown: str, number: float | None = None) -> Similarity:
+    """Compare a cell, allowing for a formula's result, and for a number or a date in the cell's own format."""
+    is_code, typed = re.fullmatch(r"0\d+", typed), typed.removeprefix("'")
+    if typed.startswith("="):
+        return Similarity.FORMATTED
+    if (similarity := compare(typed, shown)) >= Similarity.FORMATTED or is_code:
+        return similarity
+    if number is not None and is_number(typed) and compare(typed, f"{number:.15g}") >= Similarity.FORMATTED:
+        return Similarity.FORMATTED
+    may_be_reformatted = is_date_or_time(typed) or typed[:1] in "+-" or is_number(typed) or _SHORT_DATE.fullmatch(typed)
+    return Similarity.UNSURE if may_be_reformatted else similarity
+
+
 def _check_cell(cell: Node, typed: str) -> ToolResult:
-    """Check a cell, allowing for a formula's result, and for a number or a date in the cell's own format."""
-    shown, typed = cell.value or "", typed.removeprefix("'")
-    if typed.startswith("=") or (similarity := compare(typed, shown)) >= Similarity.FORMATTED:
-        return ToolResult(confirmed=True)
-    is_code = typed.isdigit() and typed.startswith("0")
-    may_be_reformatted = is_date_or_time(typed) or typed[:1] in "+-" or (is_number(typed) and not is_code)
-    if similarity == Similarity.UNSURE or may_be_reformatted:
-        return shows_instead(cell)
-    raise wrong_value(cell, shown)
+    if (similarity := judge_cell(typed, cell.value or "")) == Similarity.CHANGED:
+        raise wrong_value(cell, cell.value or "")
+    return shows_instead(cell) if similarity == Similarity.UNSURE else ToolResult(confirmed=True)
 
 
 def _check_paragraph(ctx: ToolContext, paragraph: Node, wanted: str) -> ToolResult:

@@ -13,6 +13,7 @@ from mio_cua.engine.selectors import ResolvedTarget, surface_of
 from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
+from mio_cua.engine.text.sheet import SheetInput
 from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.engine.widget_quirks import applies_on_enter, first_part_of_date, may_be_left, may_be_spin_box, overlaps
 from mio_cua.guard.commands import takes_commands
@@ -90,6 +91,9 @@ class TextInput:
             return
         plain = ""  # the keys that this field has been seen to take as text
         while rest := self._text[self.sent_chars :]:
+            if not field and self._enter_cells(rest):
+                field, placement = _typing_node(ctx), "caret"
+                continue
             end = min((rest.index(key) for key in "\n\t" if key not in plain and key in rest), default=len(rest))
             if end:
                 self._send_run(field, rest[:end], placement, gap_s, next_key=rest[end : end + 1])
@@ -97,6 +101,18 @@ class TextInput:
                 plain = self._send_key(rest[0], plain, gap_s)
             self.sent_chars += end or 1
             field, placement = _typing_node(ctx), "caret"
+
+    def _enter_cells(self, text: str) -> bool:
+        """Enter whole cells, if a spreadsheet has the focus. Return whether any of the text was used."""
+        ctx, table = self._ctx, focus_of(self._ctx)
+        if not (table and table.ref and table.role == "table" and has_keys(text)):
+            return False
+        sheet = SheetInput(ctx, table.ref)
+        if taken := sheet.enter(text):
+            ctx.input_state.entry = None
+            self._results.append(sheet.result())
+            self.sent_chars += taken
+        return bool(taken)
 
     def _send_key(self, key: str, plain: str, gap_s: float) -> str:
         ctx, focus = self._ctx, focus_of(self._ctx)

@@ -9,9 +9,18 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError, PartialInputError
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import Direction
-from mio_cua.desktop.common.tree_access import MAX_TEXT_CHARS, FieldState, Hit, MenuItem, Tree, TreeAccess
+from mio_cua.desktop.common.tree_access import (
+    MAX_TEXT_CHARS,
+    Cell,
+    CellEditor,
+    FieldState,
+    Hit,
+    MenuItem,
+    Tree,
+    TreeAccess,
+)
 from mio_cua.desktop.common.tree_shape import shape
-from mio_cua.desktop.linux.atspi import menus, text_access
+from mio_cua.desktop.linux.atspi import menus, sheet, text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
 from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import AtspiState, Quirks, quirks_of
@@ -185,6 +194,15 @@ class Accessibility(TreeAccess):
         target = Ref.parse(ref)
         quirks = self._quirks.get(target.bus, Quirks())
         return self._try(lambda: text_access.replace_text(self._bus, target, start, end, text, quirks), False)
+
+    def is_focused_sheet(self, table: str) -> bool:
+        return self._try(lambda: sheet.is_focused_sheet(self._bus, Ref.parse(table)), False)
+
+    def read_cell(self, table: str, address: str) -> Cell | None:
+        return self._try(lambda: sheet.read_cell(self._bus, Ref.parse(table), address), None)
+
+    def cell_editor(self, table: str) -> CellEditor | None:
+        return self._try(lambda: sheet.cell_editor(self._bus, Ref.parse(table)), None)
 
     def _try(self, work: Callable[[], Awaitable[T]], default: T, timeout_s: float = _TIMEOUT_S) -> T:
         try:

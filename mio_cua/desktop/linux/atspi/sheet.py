@@ -1,0 +1,43 @@
+"""Reads a spreadsheet's cells and their editor, without reading the window."""
+
+import re
+
+from mio_cua.desktop.common.tree_access import Cell, CellEditor
+from mio_cua.desktop.linux.atspi.bus import Bus, Ref, optional
+from mio_cua.desktop.linux.atspi.children import SHEET_CELLS
+from mio_cua.desktop.linux.atspi.constants import PARAGRAPHS, AtspiState
+from mio_cua.desktop.linux.atspi.text_access import read_text
+from mio_cua.scene.graph import MAX_VALUE_CHARS
+
+_ADDRESS = re.compile(r"\b([A-Z]{1,3})(\d+)\b")
+
+
+async def is_focused_sheet(bus: Bus, table: Ref) -> bool:
+    count, (states, _) = await bus.get(table, "Accessible.ChildCount"), await bus.call(table, "Accessible.GetState")
+    return bool(count > SHEET_CELLS and states >> AtspiState.FOCUSED & 1)
+
+
+async def read_cell(bus: Bus, table: Ref, address: str) -> Cell | None:
+    if not (found := _ADDRESS.fullmatch(address)):
+        return None
+    column = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(found[1])))
+    cell = Ref(*await bus.call(table, "Table.GetAccessibleAt", "ii", int(found[2]) - 1, column - 1))
+    number = bus.get(cell, "Value.CurrentValue")
+    return Cell(await read_text(bus, cell, MAX_VALUE_CHARS), await optional(number, None))
+
+
+async def cell_editor(bus: Bus, table: Ref) -> CellEditor | None:
+    """Return the open editor, which is the last of the table's siblings, and is named after its cell."""
+    document = Ref(*await bus.get(table, "Accessible.Parent"))
+    count = await bus.get(document, "Accessible.ChildCount")
+    editor = Ref(*await bus.call(document, "Accessible.GetChildAtIndex", "i", count - 1))
+    if editor == table or await bus.get(editor, "Accessible.ChildCount") != 1:
+        return None
+    paragraph = Ref(*await bus.call(editor, "Accessible.GetChildAtIndex", "i", 0))
+    number, (states, _) = (
+        await bus.call(paragraph, "Accessible.GetRole"),
+        await bus.call(paragraph, "Accessible.GetState"),
+    )
+    address = _ADDRESS.search(await bus.get(editor, "Accessible.Name"))
+    is_open = number in PARAGRAPHS and states >> AtspiState.FOCUSED & 1
+    return CellEditor(str(paragraph), address[0]) if is_open and address else None

@@ -1,0 +1,119 @@
+"""Types rows of cells into a spreadsheet. Each cell is checked through the tree, with no look at the window."""
+
+import re
+from dataclasses import dataclass, field
+
+from mio_cua.config.timeouts import TIMEOUTS
+from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
+from mio_cua.core.messages import tr
+from mio_cua.desktop.common.gestures import CATCH_UP_S
+from mio_cua.desktop.common.tree_access import CellEditor
+from mio_cua.engine.text.commit import judge_cell
+from mio_cua.engine.text.read_back import unverified
+from mio_cua.engine.tool import ToolContext, ToolResult
+from mio_cua.scene.graph import Scene
+from mio_cua.scene.text import describe_window, quote
+from mio_cua.scene.values import Similarity, changed_span
+
+_ENTRY = re.compile(r"([^\t\n]*)([\t\n])")
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
+_MAX_LISTED = 6
+_POLL_S = 0.01
+
+
+@dataclass
+class SheetInput:
+    """Serves one run of cells. `_table` is the ref of the sheet, which has the focus."""
+
+    _ctx: ToolContext
+    _table: str
+    _entered: list[str] = field(default_factory=list)  # the cells' addresses
+    _results: list[str] = field(default_factory=list)  # of formulas
+    _doubts: list[str] = field(default_factory=list)
+
+    def enter(self, text: str) -> int:
+        """Enter each cell that a Tab or Enter ends. Return how many characters of the text that took."""
+        ctx, taken = self._ctx, 0
+        while (entry := _ENTRY.match(text, taken)) and ctx.desktop.tree.is_focused_sheet(self._table):
+            try:
+                self._enter(entry[1], entry[2])
+            except ActionError as error:
+                if not self._entered or isinstance(error, Interrupted):
+                    raise
+                raise PartialInputError("{why} It had {done}.", why=error, done=self._span()) from None
+            taken = entry.end()
+        ctx.input.settle()
+        return taken
+
+    def _span(self) -> str:
+        return tr("entered {cells}", cells="…".join(dict.fromkeys(self._entered[:1] + self._entered[-1:])))
+
+    def result(self) -> ToolResult:
+        parts = [self._span() if self._entered else "", ", ".join(self._results[:_MAX_LISTED])]
+        doubts = unverified(", ".join(self._doubts[:_MAX_LISTED])).doubts if self._doubts else ()
+        return ToolResult(not doubts, "; ".join(filter(None, parts)), doubts=doubts)
+
+    def _enter(self, text: str, key: str) -> None:
+        ctx = self._ctx
+        if not text:
+            ctx.input.type_text(key, 0)
+            self._catch_up()
+            return
+        # Only an editor shows that the cell takes text: a protected one answers with a dialog.
+        ctx.input.type_text(text[0], 0)
+        editor = self._await_editor()
+        if text[1:]:
+            ctx.input.type_text(text[1:], 0)
+        self._undo_changes(editor.ref, text)
+        ctx.input.type_text(key, 0)
+        self._catch_up()
+        self._check(editor.address, text)
+        self._entered.append(editor.address)
+
+    def _catch_up(self) -> None:
+        """Wait for the keys so far, and end if they have brought up a dialog, such as one about an invalid value."""
+        if not self._ctx.desktop.wait_idle(self._ctx.keyboard_window(), CATCH_UP_S):
+            raise PartialInputError("The application is not answering.")
+        self._check_no_dialog()
+
+    def _check_no_dialog(self) -> None:
+        listed = Scene(surfaces=self._ctx.observer.listing().surfaces)
+        if dialogs := [s for s in listed.surfaces if s.kind == "dialog" and s.id not in self._ctx.scene.layout]:
+            raise ActionError("{what} came up, so typing ended.", what=describe_window(dialogs[-1]))
+
+    def _await_editor(self) -> CellEditor:
+        ctx = self._ctx
+        if editor := ctx.scope.until(lambda: ctx.desktop.tree.cell_editor(self._table), TIMEOUTS.field_focus, _POLL_S):
+            return editor
+        self._check_no_dialog()
+        raise ActionError("No cell took the text.")
+
+    def _undo_changes(self, editor: str, text: str) -> None:
+        """Undo a completion or an autocorrection. With all of it selected, the last word is not corrected either."""
+        tree = self._ctx.desktop.tree
+        if tree.value(editor) != text:
+            self._catch_up()
+        if (held := tree.value(editor)) != text:
+            start, end = changed_span(text, held)
+            tree.replace_text(editor, start, end, text[start : len(text) - (len(held) - end)])
+        tree.select_text(editor, whole=True)
+
+    def _check(self, address: str, typed: str) -> None:
+        ctx, tree = self._ctx, self._ctx.desktop.tree
+        ctx.scope.until(lambda: not tree.cell_editor(self._table), TIMEOUTS.read_back, _POLL_S)
+        if not (cell := tree.read_cell(self._table, address)):
+            self._doubts.append(address)
+            return
+        similarity, shown = judge_cell(typed, cell.text, cell.number), f"{address} = {quote(cell.text, 40)}"
+        if similarity == Similarity.CHANGED:
+            ctx.scope.until(lambda: ctx.observer.listing().surfaces[1:], TIMEOUTS.key_echo, _POLL_S)
+            self._check_no_dialog()
+            raise PartialInputError("{node} holds {value}, not what was typed.", node=address, value=quote(cell.text))
+        # The tree gives no text for a formula's error.
+        has_error = _FORMULA_ERROR.fullmatch(cell.text) or not (cell.text or '""' in typed)
+        if typed.startswith("=") and has_error:
+            self._doubts.append(tr("the formula in {cell} gives an error, or nothing", cell=address))
+        elif similarity == Similarity.UNSURE:
+            self._doubts.append(shown)
+        elif typed.startswith("="):
+            self._results.append(shown)
