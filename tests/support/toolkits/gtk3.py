@@ -30,11 +30,11 @@ def pressed(_, event):
     elif event.type == Gdk.EventType.DOUBLE_BUTTON_PRESS:
         report.log("double-click")
     else:
-        report.down(event.x, event.y)
+        report.down(event.x, event.y, event.time)
 
 
 canvas.connect("button-press-event", pressed)
-canvas.connect("button-release-event", lambda _, event: report.up(event.x, event.y))
+canvas.connect("button-release-event", lambda _, event: report.up(event.x, event.y, event.time))
 canvas.connect("motion-notify-event", lambda _, event: report.moved(event.x, event.y))
 canvas.connect("scroll-event", lambda _, event: event.direction == Gdk.ScrollDirection.DOWN and report.log("scroll"))
 window.add_accel_group(shortcuts := Gtk.AccelGroup())

@@ -19,9 +19,9 @@ click, drag, motion = Gtk.GestureClick(button=0), Gtk.GestureDrag(), Gtk.EventCo
 wheel = Gtk.EventControllerScroll(flags=Gtk.EventControllerScrollFlags.VERTICAL)
 click.connect("pressed", lambda _, count, *at: count == 2 and report.log("double-click"))
 click.connect("pressed", lambda *_: click.get_current_button() == 3 and report.log("right-click"))
-drag.connect("drag-begin", lambda *_: report.down(0, 0))
+drag.connect("drag-begin", lambda *_: report.down(0, 0, drag.get_current_event_time()))
 drag.connect("drag-update", lambda _, x, y: report.moved(x, y))
-drag.connect("drag-end", lambda _, x, y: report.up(x, y))
+drag.connect("drag-end", lambda _, x, y: report.up(x, y, drag.get_current_event_time()))
 motion.connect("motion", lambda *_: report.log("hover"))
 wheel.connect("scroll", lambda _, x, y: y > 0 and report.log("scroll"))
 for controller in (click, drag, motion, wheel):

@@ -7,13 +7,13 @@ class Canvas(QtWidgets.QWidget):
         if event.button() == QtCore.Qt.RightButton:
             report.log("right-click")
         else:
-            report.down(event.x(), event.y())
+            report.down(event.x(), event.y(), event.timestamp())
 
     def mouseMoveEvent(self, event):
         report.moved(event.x(), event.y())
 
     def mouseReleaseEvent(self, event):
-        report.up(event.x(), event.y())
+        report.up(event.x(), event.y(), event.timestamp())
 
     def mouseDoubleClickEvent(self, event):
         report.log("double-click")

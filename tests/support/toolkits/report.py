@@ -19,8 +19,9 @@ class Report:
         self._text = text
         self._write()
 
-    def down(self, x, y):
-        self._path, self._down_at = [(x, y)], time.monotonic()
+    def down(self, x, y, at_ms=None):
+        """`at_ms` is the event's own time, so that a press that is handled late seems no shorter."""
+        self._path, self._down_at = [(x, y)], at_ms or time.monotonic() * 1000
 
     def moved(self, x, y):
         if self._path:
@@ -28,13 +29,13 @@ class Report:
         else:
             self.log("hover")
 
-    def up(self, x, y):
+    def up(self, x, y, at_ms=None):
         if self._path:
             (left, top), lowest = self._path[0], max(y for _, y in self._path)
             if abs(x - left) > 10:
                 self.log(f"drag {round(x - left)} by {round(lowest - top)}")
             else:
-                self.log("long-press" if time.monotonic() - self._down_at > 0.8 else "tap")
+                self.log("long-press" if (at_ms or time.monotonic() * 1000) - self._down_at > 800 else "tap")
         self._path = None
 
     def _write(self):

@@ -13,8 +13,9 @@ row.pack(pady=10)
 typed.trace_add("write", lambda *_: report.typed(typed.get()))
 entry.bind("<Return>", lambda _: report.log("key"))
 window.bind("<Control-k>", lambda _: report.log("chord"))
-for sequence, heard in {"<Button-1>": report.down, "<Motion>": report.moved, "<ButtonRelease-1>": report.up}.items():
-    canvas.bind(sequence, lambda event, heard=heard: heard(event.x, event.y))
+for sequence, heard in {"<Button-1>": report.down, "<ButtonRelease-1>": report.up}.items():
+    canvas.bind(sequence, lambda event, heard=heard: heard(event.x, event.y, event.time))
+canvas.bind("<Motion>", lambda event: report.moved(event.x, event.y))
 for sequence, name in {"<Double-1>": "double-click", "<Button-3>": "right-click", "<Button-5>": "scroll"}.items():
     canvas.bind(sequence, lambda _, name=name: report.log(name))
 window.bind("<F7>", lambda _: window.withdraw())
