@@ -4,6 +4,7 @@ from mio_cua.desktop.common.tree_shape import Branch
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.constants import AtspiState
 from mio_cua.desktop.linux.atspi.walk import Raw
+from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import (
     CHECKABLES,
     CONTAINERS,
@@ -30,9 +31,16 @@ def branch_of(raw: Raw) -> Branch:
 
 def element_of(raw: Raw) -> Element:
     role = _role(raw)
-    common = str(raw.ref), role, raw.name, raw.box, raw.surface, None
+    common = str(raw.ref), role, raw.name, _box(raw), raw.surface, None
     value = None if role in PICTURES else raw.value
     return Element(*common, value, _states(raw, role), raw.labelled_by, raw.tooltip, raw.caret)
+
+
+def _box(raw: Raw) -> Box:
+    # LibreOffice places a shape's paragraph as if it were aligned to the left.
+    if (shape := _shape_of(raw)) and shape.box.width > raw.box.width:
+        return raw.box._replace(left=shape.box.left, width=shape.box.width)
+    return raw.box
 
 
 def _is_drop_down(raw: Raw) -> bool:
@@ -55,6 +63,11 @@ def _is_shape(raw: Raw) -> bool:
     return raw.number == terms.PANEL and {AtspiState.RESIZABLE, AtspiState.SELECTABLE} <= raw.states
 
 
+def _shape_of(paragraph: Raw) -> Raw | None:
+    parent = paragraph.context.parent
+    return parent if parent and paragraph.number in terms.PARAGRAPHS and _is_shape(parent) else None
+
+
 def _is_drawing(document: Raw) -> bool:
     parts = document.children
     return any(map(_is_shape, parts)) and not any(part.number in terms.PARAGRAPHS for part in parts)
@@ -68,7 +81,7 @@ def _role(raw: Raw) -> Role:
         return "canvas"
     if raw.number == terms.PANEL and raw.name and AtspiState.SELECTABLE in states and not raw.count:
         return "item"  # a slide's thumbnail
-    if raw.number in terms.PARAGRAPHS and raw.box.area <= 1 and AtspiState.FOCUSED not in states:
+    if _shape_of(raw) and raw.box.area <= 1 and AtspiState.FOCUSED not in states:
         return ""  # the text of a shape that has none
     editable = AtspiState.EDITABLE in states and AtspiState.READ_ONLY not in states
     takes_keys = editable and AtspiState.FOCUSABLE in states
