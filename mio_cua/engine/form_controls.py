@@ -2,12 +2,11 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import replace
 
-from mio_cua.core.textmatch import normalize
+from mio_cua.core.textmatch import matches, normalize
 from mio_cua.engine.option_lists import only
 from mio_cua.engine.selectors import Selector
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, STATIC, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.graph import CHECKABLES, CONTAINERS, STATIC, TEXT_INPUTS, Node, Scene, fast_replace
 from mio_cua.scene.targets import NotFound, Query, find
 
 LISTS = ("list", "table")
@@ -40,12 +39,23 @@ def find_control(scene: Scene, query: Query, value: str) -> Node:
     parts = [field_of(node, scene) for node in holders]
     likely = [node for node in holders if node.role not in ("slider", *LISTS) and node not in parts]
     for pool in (likely if as_switch(value) is None else switches + likely, holders):
-        with contextlib.suppress(NotFound):
-            return _find_among(scene, pool, query)
+        if _has_label(pool, query):
+            return _find_among(scene, pool, query, by_value=False)
     with contextlib.suppress(NotFound):
         radios = [node for node in switches if node.role == "radio"]
         return _find_among(scene, radios, Query(value, near=query.text))
     return _captioned(scene, query, holders) or _find_among(scene, switches + holders, query)
+
+
+def _has_label(controls: Sequence[Node], query: Query) -> bool:
+    usable = (node for node in controls if "blocked" not in node.states)
+    return any(matches(name, query.text) for node in usable for name in _without_value(node).names)
+
+
+def _without_value(node: Node) -> Node:
+    """Leave a control only its labels: "Left" means the margin, and not a drop-down that shows that word."""
+    text, shown_as = ("" if name == node.value else name for name in (node.text, node.shown_as))
+    return fast_replace(node, text=text, shown_as=shown_as, value=None)
 
 
 def labelled_list(scene: Scene, query: Query, lists: Sequence[Node]) -> Node | None:
@@ -75,8 +85,8 @@ def _captioned(scene: Scene, query: Query, controls: Sequence[Node]) -> Node | N
     return None
 
 
-def _find_among(scene: Scene, controls: Sequence[Node], query: Query) -> Node:
+def _find_among(scene: Scene, controls: Sequence[Node], query: Query, by_value: bool = True) -> Node:
     """Find one of the controls. The other nodes stay in the scene, as anchors for `near`."""
-    ids = {node.id for node in controls}
-    nodes = (n if n.id in ids else replace(n, actions=(), states=n.states - {"disabled"}) for n in scene.nodes)
-    return find(only(scene, nodes), query, "click")
+    offered = {node.id: node if by_value else _without_value(node) for node in controls}
+    nodes = (offered.get(n.id) or fast_replace(n, actions=(), states=n.states - {"disabled"}) for n in scene.nodes)
+    return scene.by_id[find(only(scene, nodes), query, "click").id]

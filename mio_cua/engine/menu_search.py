@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from mio_cua.core.textmatch import bare, matches
 from mio_cua.desktop.common.tree_access import MenuItem
+from mio_cua.engine.option_lists import likeness
 from mio_cua.engine.runtime import Runtime
 from mio_cua.scene.text import quote
 
@@ -56,12 +56,6 @@ def _line(path: MenuPath) -> str:
 
 def nearest_paths(paths: Sequence[MenuPath], names: Sequence[str]) -> list[MenuPath]:
     """Return the paths that a wrong one may have meant. Its last name counts most."""
-
-    def likeness(name: str, wanted: str) -> float:
-        if matches(name, wanted):
-            return 1
-        has_words = re.search(rf"\b{re.escape(bare(wanted))}", bare(name))
-        return max(0.8 if has_words else 0, 0.9 * SequenceMatcher(None, bare(name), bare(wanted)).ratio())
 
     def shared(path: MenuPath) -> int:
         return sum(any(matches(name, wanted) for name in path.names[:-1]) for wanted in names[:-1])

@@ -10,6 +10,8 @@ from mio_cua.scene.values import is_number
 
 _DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
 _MAX_PART_WIDTH = 5  # of a date or a code, in its heights
+_LENGTH = re.compile(r'(-?\d*)[.,]?(\d*) ?(mm|cm|in(?:ch(?:es)?)?|["″”]|pt|pc)', re.IGNORECASE)
+_MILLIMETRES = {"mm": 1, "cm": 10, "pt": 25.4 / 72, "pc": 25.4 / 6}  # the other units are the inch's
 _PAST_THE_MIDDLE = 3  # pixels
 
 
@@ -33,6 +35,16 @@ def overlaps(field: Node, other: Node) -> bool:
 def may_be_spin_box(field: Node) -> bool:
     """Return whether End may set the field to its maximum."""
     return field.role == "field" and is_number(field.value or "")
+
+
+def is_same_length(typed: str, held: str) -> bool:
+    """Return whether a spin box holds the typed length in its own unit, as `0.79″` for `2 cm`, to its last digit."""
+    ours, theirs = _LENGTH.fullmatch(typed.strip()), _LENGTH.fullmatch(held.strip())
+    if not (ours and theirs and is_number(ours[0][: ours.end(2)]) and is_number(theirs[0][: theirs.end(2)])):
+        return False
+    our_unit, unit = (_MILLIMETRES.get(found[3].lower(), 25.4) for found in (ours, theirs))
+    wanted, value = (float(f"{found[1]}.{found[2]}") for found in (ours, theirs))
+    return bool(abs(wanted * our_unit / unit - value) <= (0.51 * 10 ** -len(theirs[2]) if unit != our_unit else 0))
 
 
 def may_be_left(field: Node) -> bool:

@@ -112,7 +112,7 @@ def _checked_again(ctx: ToolContext, done: list[_Set]) -> ToolResult:
             state = now.value or ""
         else:
             continue
-        if now.ref:
+        if now.ref and not now.value_is_read:
             changed.append(tr("{label} to {value}", label=_written(entry.label), value=quote(state, 60)))
         else:
             doubts += shows_instead(now).doubts

@@ -168,7 +168,7 @@ class Select(NodeTool):
             return matches(value, self.option) or any(same_caption(value, name) for name in option.names)
 
         # A reading of pixels can confirm, but is too unsure to contradict.
-        if holds_option() or not now.ref or now.value is None:
+        if holds_option() or not now.ref or now.value is None or now.value_is_read:
             return ToolResult(confirmed=holds_option())
         if not ctx.scope.until(lambda: ctx.observer.refresh() and holds_option(), TIMEOUTS.state_change, 0.1):
             value = quote(now.value)

@@ -11,24 +11,30 @@ from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
-from mio_cua.core.textmatch import bare, matches
+from mio_cua.core.textmatch import matches
 from mio_cua.engine.menu_search import all_paths, nearest_paths, split_path
-from mio_cua.engine.option_lists import Options, find_option, only, opened_since, popups_of
+from mio_cua.engine.option_lists import (
+    Options,
+    close_popups,
+    find_option,
+    listed,
+    names_in,
+    only,
+    opened_since,
+    popups_of,
+)
 from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.selectors import ResolvedTarget, points_on, surface_of
 from mio_cua.engine.spec import Arg, Intent, StepForm, input_spec
 from mio_cua.engine.tool import Tool, ToolContext, ToolResult
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, Node, Scene
+from mio_cua.scene.graph import CONTAINERS, HIDDEN, Node, Scene
 from mio_cua.scene.surfaces import blocked
 from mio_cua.scene.targets import NotFound, Query, find
 from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.tools.pointer import Click
 
-_ESCAPE = Chord((), "esc")
 _SHOW_BAR = Chord((), "f10")
-_MAX_LEVELS = 8
-_MAX_LISTED = 40
 _TALL = 0.8  # of the monitor: such a menu may hold more than it shows
 
 
@@ -134,7 +140,7 @@ class _MenuWalk:
         ctx, name = self._ctx, self._names[0]
         if popups_of(ctx.scene):
             if _found(_bar(ctx.scene), name) and not _found(_open_items(ctx.scene), name):
-                self._close_menus(keeping=frozenset())
+                close_popups(ctx)
             else:
                 with contextlib.suppress(NotFound):
                     return self._scrolled_to(name, _open_items)
@@ -207,25 +213,14 @@ class _MenuWalk:
 
     def _missing(self, name: str, level: Scene) -> ActionError:
         """Return the refusal, with the nearest real paths and the items of the level that was reached."""
-        items = [node for node in level.nodes if node.name and node.role not in CONTAINERS and ICON not in node.states]
-        items = [node for node in items if node.ref] or items
-        if any("disabled" in node.states and matches(node.name, name) for node in items):
+        if any("disabled" in node.states and matches(node.name, name) for node in level.nodes):
             return ActionError("{node} is disabled.", node=quote(" > ".join([*self._reached, name])))
         parts = [tr("There is no menu item {name}.", name=quote(" > ".join([*self._reached, name])))]
         if nearest := nearest_paths(all_paths(self._ctx), self._names):
             parts.append(tr("Nearest: {nodes}", nodes=", ".join(map(str, nearest))) + ".")
-        if items:
-            names = list(dict.fromkeys(quote(node.name.rstrip(".…"), 40) for node in items if bare(node.name)))
-            parts.append(tr("At that level: {items}.", items=", ".join(names[:_MAX_LISTED])))
+        if names := names_in(level):
+            parts.append(tr("At that level: {items}.", items=listed(names, name)))
         return ActionError("{why}", why=" ".join(parts))
-
-    def _close_menus(self, keeping: frozenset[str]) -> None:
-        ctx = self._ctx
-        for _ in range(_MAX_LEVELS):
-            if all(popup.id in keeping for popup in popups_of(ctx.scene)):
-                return
-            ctx.input.press(_ESCAPE)
-            ctx.input.settle()
 
     def _back_out(self) -> None:
         """Close the menus that were opened. If that leaves no trace, the call counts as refused."""
@@ -233,7 +228,7 @@ class _MenuWalk:
         if not ctx.input.sent:
             return
         with contextlib.suppress(ActionError):
-            self._close_menus(keeping=self._start.layout)
+            close_popups(ctx, keeping=self._start.layout)
             if self._only_opened and ctx.scene.layout <= self._start.layout:
                 ctx.input.sent = False
                 if not popups_of(ctx.scene):

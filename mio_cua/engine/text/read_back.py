@@ -13,7 +13,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.trace import note
 from mio_cua.engine.runtime import PendingEntry
 from mio_cua.engine.tool import ToolContext, ToolResult
-from mio_cua.engine.widget_quirks import is_part_beside
+from mio_cua.engine.widget_quirks import is_part_beside, is_same_length
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differences
 from mio_cua.scene.graph import MAX_VALUE_CHARS, STATIC, TEXT_INPUTS, Node, Scene
@@ -61,6 +61,8 @@ def wrong_value(node: Node, value: str, error: type[PartialInputError] = Partial
 def compare_field(expected: str, node: Node, scale: float) -> Similarity:
     """Compare a one-line field's whole value with the expected text."""
     value = node.value or ""
+    if value != expected and is_same_length(expected, value):
+        return Similarity.FORMATTED
     if node.ref:
         return compare(expected, value)
     widths = (2 if unicodedata.east_asian_width(char) == "W" else 1 for char in expected)

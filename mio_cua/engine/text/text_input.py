@@ -184,7 +184,9 @@ class TextInput:
         if field.ref and "focused" not in field.states:
             ctx.input.press(Chord((), "tab"))
             field = ctx.input.settle().by_id.get(field.id, field)
-        _to_end(ctx, fast_replace(give_focus(ctx, field), value=typed_in.value))
+        field = give_focus(ctx, field)
+        if self._commit == "numbers":
+            _to_end(ctx, fast_replace(field, value=typed_in.value))
 
 
 def _merged(results: list[ToolResult]) -> ToolResult:
