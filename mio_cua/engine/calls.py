@@ -71,6 +71,8 @@ class Receipt(BaseModel):
         """The action's own effect, messages, files written, the document's state and other changes, in that order."""
         if self.data.only_minor and self.data.app_paths:
             return self.data.storage
+        if self.data.only_minor:
+            return [*self.diff, *self.data.storage]
         return [*self.diff[: self.data.leading], *self.data.storage, *self.diff[self.data.leading :]]
 
     @property

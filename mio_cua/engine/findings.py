@@ -29,9 +29,12 @@ class Findings:
 def find_effects(ctx: ToolContext, tool: Tool, before: Scene) -> Findings:
     """Compare the scene before the action's input with the latest. Messages also come from the scenes in between."""
     after, errors, notices = ctx.scene, list[str](), list[str]()
-    typed = [text for name in tool.arguments(Arg.TYPED) if isinstance(text := vars(tool)[name], str)]
-    only_browses = tool.intent(ctx.node, False) in ("read", "navigate", "open")
-    for scene in [*(seen for seen in ctx.observer.since_input if seen is not after), after]:
+    typed, intent = typed_texts(tool), tool.intent(ctx.node, False)
+    only_browses = intent in ("read", "navigate", "open")
+    # A form's complaint about half-typed text is no answer, and neither is the hint for a menu's item.
+    is_typing = intent == "edit" and not any("\n" in text for text in typed)
+    passing = [scene for scene in ctx.observer.since_input if not (scene is after or is_typing or _has_menu(scene))]
+    for scene in (*passing, after):
         has_dialog = any(surface.kind == "dialog" and surface.id not in before.layout for surface in scene.surfaces)
         # Text that browsing brings into view, or that a terminal prints, is content.
         if scene.window and (has_dialog or not (only_browses or is_terminal(scene.window.app))):
@@ -42,6 +45,15 @@ def find_effects(ctx: ToolContext, tool: Tool, before: Scene) -> Findings:
     told = [ctx.redact(text) for text in messages]
     leading = [*summary.own, *_message_phrases(told, bool(errors))]
     return Findings(leading, summary.rest, told, bool(errors), summary.is_minor)
+
+
+def typed_texts(tool: Tool) -> list[str]:
+    entered = [str(value) for name in tool.arguments(Arg.ENTRIES) for _, value in vars(tool)[name]]
+    return [*(vars(tool)[name] for name in tool.arguments(Arg.TYPED)), *entered]
+
+
+def _has_menu(scene: Scene) -> bool:
+    return any(surface.kind == "popup" for surface in scene.surfaces)
 
 
 def _message_phrases(messages: Sequence[str], has_error: bool) -> list[str]:

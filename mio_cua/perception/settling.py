@@ -8,6 +8,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.desktop.common.processes import is_working
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.perception.capture import Capture
+from mio_cua.perception.marching_ants import are_marching_ants
 from mio_cua.perception.window_reader import WindowReader
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
@@ -24,7 +25,7 @@ class Settling:
     first_change_s: float = 0.35
     timeout_s: float = 2.0
     work_s: float = 10.0  # for a process that computes, as one does that builds a dialog or exports a file
-    idle_polls: int = 3
+    idle_s: float = 0.08  # such a process pauses for less, to wait for the display or the disk
     poll_s: float = 0.012
     strong_change: int = 90  # grey levels, more than a hover makes
     control_px: int = 120  # the tallest
@@ -46,11 +47,15 @@ def _limits(capture: Capture) -> Settling:
 
 
 def differences(before: Capture, after: Capture, least: int = FAINT, but: Sequence[Box] = ()) -> list[Box]:
-    """Return where the target looks different. Tooltips come and go by themselves, so they don't count."""
+    """Return where the target looks different. Tooltips and marching ants change by themselves, and don't count."""
     pairs = (zip(capture.surfaces, capture.frames, strict=True) for capture in (before, after))
     old, new = ({surface.id: frame for surface, frame in own if surface.kind != "tooltip"} for own in pairs)
     regions = [frame.box for id_, frame in (old | new).items() if id_ not in old or id_ not in new]
-    return regions + [box for id_ in old.keys() & new.keys() for box in changed_regions(old[id_], new[id_], least, but)]
+    for id_ in old.keys() & new.keys():
+        changed = changed_regions(old[id_], new[id_], least, but)
+        if not are_marching_ants(old[id_], new[id_], changed):
+            regions += changed
+    return regions
 
 
 def differs_beyond_hover(before: Capture, after: Capture, path: Sequence[Point], but: Sequence[Box]) -> bool:
@@ -83,6 +88,8 @@ class Settler:
     _scope: CancelScope
     animated: list[Box] = field(default_factory=list)  # small regions that keep changing, as a spinner does
     _fading_until: float = 0.0
+    _worked_at: float = 0.0  # when the target's process was last seen to work
+    _input_at: float = 0.0  # on the wall clock
     _restless: set[int] = field(default_factory=set)  # processes that have worked without end, as a game does
 
     def wait(self, target: str | None, before: Capture, touched: Sequence[Box] = ()) -> bool:
@@ -90,42 +97,56 @@ class Settler:
 
         The fading of a control that was `touched` is not waited for here, but by finish().
         """
-        last, started_at = self._reader.capture(target), time.time()
+        last, self._input_at = self._reader.capture(target), time.time()
         deadline = time.monotonic() + SETTLING.work_s
-        if last.surfaces and not self._await_answer(keyboard_surface(last.surfaces), started_at, deadline):
+        if last.surfaces and not self._await_answer(keyboard_surface(last.surfaces), deadline):
             return False
         limits = _limits(last)
         controls = [box.grown(limits.fading_px) for box in touched if box.height <= limits.control_px]
         moved = bool(differences(before, last, but=self.animated))
         still = self._watch(target, last, limits.quiet_s if moved else limits.first_change_s, controls)
-        # Once a dialog or a menu has come, its application may go on working, for example on a preview.
-        while still and still.window and not _has_new_surface(before, still):
-            if not self._await_work(still.window.pid, started_at, deadline):
+        while still and still.window and self._may_follow(before, still):
+            if not self._await_work(still.window.pid, deadline):
                 break
             still = self._watch(target, self._reader.capture(target), limits.quiet_s, controls)
         return True
 
-    def _await_answer(self, window: Window, since: float, deadline: float) -> bool:
+    def _await_answer(self, window: Window, deadline: float) -> bool:
         """Wait until the application has handled its input. One that is working is slow, and not yet frozen."""
         while not self._desktop.wait_idle(window, SETTLING.timeout_s):
-            if not self._await_work(window.pid, since, deadline):
+            if not (self._is_working(window.pid) and self._await_work(window.pid, deadline)):
                 return False
         return True
 
-    def _await_work(self, pid: int, since: float, deadline: float) -> bool:
-        """Wait while the process works. Return whether it did, and has finished by the deadline."""
-        if not is_working(pid, since):
-            self._restless.discard(pid)
+    def _may_follow(self, before: Capture, now: Capture) -> bool:
+        """Return whether the input's effect may be yet to come: a menu or a dialog has gone, or a process is working.
+
+        Once a new dialog has come, its application may go on working, for example on a preview.
+        """
+        old, new = ({w.id for w in (*each.surfaces, *each.others) if w.kind != "tooltip"} for each in (before, now))
+        if self.animated or new - old or not now.window:
             return False
-        idle_polls = polls = 0
-        while pid not in self._restless and idle_polls < SETTLING.idle_polls:
+        return bool(old - new) or self._is_working(now.window.pid)
+
+    def _is_working(self, pid: int) -> bool:
+        """Return whether the process is working now, and note the time if so."""
+        if working := is_working(pid, self._input_at):
+            self._worked_at = time.monotonic()
+        return working
+
+    def _await_work(self, pid: int, deadline: float) -> bool:
+        """Wait until the process has been idle for a moment. Return whether it worked first, and ended in time."""
+        if pid in self._restless:
+            if time.monotonic() - self._worked_at > SETTLING.idle_s:
+                self._restless.remove(pid)
+            return False
+        started_at = time.monotonic()
+        while self._is_working(pid) or time.monotonic() - self._worked_at < SETTLING.idle_s:
             if time.monotonic() > deadline:
                 self._restless.add(pid)
-                break
+                return False
             self._scope.sleep(SETTLING.poll_s)
-            idle_polls = 0 if is_working(pid, since) else idle_polls + 1
-            polls += 1
-        return pid not in self._restless and polls > idle_polls + 1
+        return self._worked_at > started_at + SETTLING.poll_s
 
     def expect_fading(self) -> None:
         """Note that something other than an action's input has changed a highlight."""
@@ -145,6 +166,8 @@ class Settler:
         while (now := time.monotonic()) < deadline and now - still_since < patience_s:
             self._scope.sleep(limits.poll_s)
             capture = self._reader.capture(target)
+            if capture.window:
+                self._is_working(capture.window.pid)
             if changed := differences(last, capture):
                 _track(tracked, changed, now, limits)
                 found = [box for region in tracked if (box := region.animated(limits))]
@@ -164,11 +187,6 @@ class Settler:
         going_on = [one.box for one in tracked if one.changes > 1 and now - one.last_at < 2 * limits.quiet_s]
         self.animated = [box for box in self.animated if any(map(box.touches, going_on))]
         return last if now < deadline else None
-
-
-def _has_new_surface(before: Capture, after: Capture) -> bool:
-    known = {window.id for window in (*before.surfaces, *before.others)}
-    return any(window.id not in known and window.kind != "tooltip" for window in (*after.surfaces, *after.others))
 
 
 def _track(tracked: list[_ChangedRegion], changed: Sequence[Box], now: float, limits: Settling) -> None:

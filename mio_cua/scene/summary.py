@@ -48,8 +48,9 @@ def summarize(
     own, rest = [change.phrase for change in ranked[Rank.OWN]], _phrases(ranked[Rank.CONTENT], _MAX_EDITS)
     if own or rest or told:
         return Summary(own, rest)
-    minor = sorted(ranked[Rank.MINOR], key=_minor_order)[:_MAX_MINOR_EDITS] or ranked[Rank.NOISE][:1]
-    return Summary([], _phrases(minor, _MAX_MINOR_EDITS), bool(minor))
+    minor = sorted(ranked[Rank.MINOR], key=_minor_order)[:_MAX_MINOR_EDITS]
+    noise = [change.phrase or "only small details changed" for change in ranked[Rank.NOISE][:1]]
+    return Summary([], _phrases(minor, _MAX_MINOR_EDITS) or noise, bool(minor or noise))
 
 
 def in_status_bar(node: Node, scene: Scene) -> bool:
@@ -111,6 +112,8 @@ class _Ranker:
             return Rank.MINOR if _WORD.search(text) else Rank.NOISE
         if node.region == "toolbar":
             return Rank.NOISE if change.kind == "enabled" else Rank.MINOR
+        if change.kind == "gone" and not (node.in_tree or _WORD.search(text)):
+            return Rank.NOISE
         if is_listed and ("disabled" in node.states or not (node.in_tree or self._is_sure(change, text))):
             return Rank.MINOR
         if change.kind == "enabled" or self._dialog_opened or self._repeats_title(node, scene):

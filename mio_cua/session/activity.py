@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import contains_text
 from mio_cua.guard.commands import is_terminal
-from mio_cua.scene.alerts import new_errors, new_messages
+from mio_cua.scene.alerts import is_error, new_errors, new_messages
 from mio_cua.scene.diff import diff
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
@@ -75,6 +75,9 @@ class Activity:
             self.last_action, self.last_action_at = step, time.monotonic()
             self.was_animated, self.checked_since_action = was_animated, False
         self.see(step.after, errors_count=not judged)
+        data = step.receipt.data
+        if data.has_error and not judged and not any(error.step is step for error in self.errors):  # it has gone again
+            self.errors += [AppMessage(text, step, step.after, time.time()) for text in data.messages if is_error(text)]
 
     def complete_receipt(self, step: PerformedStep, started_at: float) -> None:
         """Add to a noted step's receipt what applications have written since the last one, and the document's state."""

@@ -56,6 +56,8 @@ class WindDown:
                 if closes:
                     scope.limit(CLOSING_S)
                     known = {item.document for item in pending}
+                    documents = [window.document for window in activity.windows.values()]
+                    known |= {unmarked_title(document.window) for document in documents if document.exported}
                     discarded = close_applications(runtime, activity.windows)
                     pending += [unsaved(title) for title in discarded if title not in known]
         finally:

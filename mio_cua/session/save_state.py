@@ -9,7 +9,8 @@ from mio_cua.scene.documents import hides_changes, is_browser, is_marked, shows_
 from mio_cua.scene.graph import Node, Scene, Window
 from mio_cua.scene.wording import is_caption, mentions
 from mio_cua.session.steps import PerformedStep
-from mio_cua.session.written_files import FILE_CLOCK_SLACK_S, is_document_of
+from mio_cua.session.written_files import FILE_CLOCK_SLACK_S, asks_to_write, is_document_of
+from mio_cua.tools.keyboard import Key
 
 
 class SaveState:
@@ -115,14 +116,23 @@ def _edits(step: PerformedStep) -> bool:
         return True
     receiver = step.node or step.before.focused
     in_box = receiver and receiver.role in ("field", "combo") and receiver.region == "toolbar"
-    if (
-        not (step.in_dialog or in_box)
-        and step.commits
-        and step.intent != "save"
-        and _changes_content(step.before, step.after)
-    ):
+    if not (step.in_dialog or in_box) and step.intent == "commit" and _is_editing_command(step):
         return True
     return step.intent == "edit" and step.receipt.effect != "no_change" and not (step.in_dialog or in_box)
+
+
+def _is_editing_command(step: PerformedStep) -> bool:
+    """Return whether a click, a menu item or a shortcut may have changed a document whose title doesn't tell."""
+    before, after = step.before, step.after
+    if not (before.window and hides_changes(before.window)) or after.layout - before.layout or asks_to_write(step):
+        return False
+    if _changes_content(before, after):
+        return True
+    if isinstance(step.tool, Key) and step.tool.keys.lower() in ("enter", "return"):  # in a sheet it only moves on
+        return bool(before.focused and before.focused.role == "textarea")
+    is_command = not step.node or step.node.role == "menuitem" or step.node.region == "toolbar"
+    is_click_at_point = bool(step.tool.point_arguments()) and not step.node
+    return is_command and not is_click_at_point and step.receipt.effect != "no_change" and bool(_can_undo(after))
 
 
 def _changes_content(before: Scene, after: Scene) -> bool:

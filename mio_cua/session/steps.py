@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from mio_cua.engine.calls import Receipt
 from mio_cua.engine.evidence import Evidence
-from mio_cua.engine.spec import Arg, Intent
+from mio_cua.engine.findings import typed_texts
+from mio_cua.engine.spec import Intent
 from mio_cua.engine.tool import Tool
 from mio_cua.scene.graph import Node, Scene
 
@@ -35,7 +36,7 @@ class PerformedStep:
 
     @property
     def typed(self) -> list[str]:
-        return [vars(self.tool)[name] for name in self.tool.arguments(Arg.TYPED)]
+        return typed_texts(self.tool)
 
     @property
     def condition(self) -> Evidence | None:

@@ -79,7 +79,7 @@ class WrittenFiles:
             return  # simulated input has no route
         if step.in_dialog:
             self._steps = [*self._steps[-_MAX_FOLDERS:], step]
-        is_save, is_setting = _asks_to_write(step), _confirms_settings(step)
+        is_save, is_setting = asks_to_write(step), _confirms_settings(step)
         if step.intent == "cancel" and step.in_dialog:
             for request in self._requests:
                 request.until = min(request.until, started_at)
@@ -188,7 +188,8 @@ def _captions(step: PerformedStep) -> list[str]:
     return [*(step.node.names if step.node else ()), *(str(item).strip() for item in items)]
 
 
-def _asks_to_write(step: PerformedStep) -> bool:
+def asks_to_write(step: PerformedStep) -> bool:
+    """Return whether the step is a part of saving or exporting."""
     before, after = step.before, step.after
     if step.intent == "save":
         return True
