@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mio_cua.core.textmatch import matches, normalize
 from mio_cua.engine.option_lists import only
 from mio_cua.engine.selectors import Selector
+from mio_cua.engine.widget_quirks import file_type_list
 from mio_cua.scene.graph import CHECKABLES, CONTAINERS, STATIC, TEXT_INPUTS, Node, Scene, fast_replace
 from mio_cua.scene.targets import NotFound, Query, find
 
@@ -44,7 +45,8 @@ def find_control(scene: Scene, query: Query, value: str) -> Node:
     with contextlib.suppress(NotFound):
         radios = [node for node in switches if node.role == "radio"]
         return _find_among(scene, radios, Query(value, near=query.text))
-    return _captioned(scene, query, holders) or _find_among(scene, switches + holders, query)
+    unlabelled = _captioned(scene, query, holders) or file_type_list(query.text, scene)
+    return unlabelled or _find_among(scene, switches + holders, query)
 
 
 def _has_label(controls: Sequence[Node], query: Query) -> bool:
@@ -63,7 +65,10 @@ def labelled_list(scene: Scene, query: Query, lists: Sequence[Node]) -> Node | N
     try:
         return _find_among(scene, lists, query)
     except NotFound:
-        return _captioned(scene, query, lists)
+        fields = {field: combo for combo in lists if (field := field_of(combo, scene))}
+        if _has_label(list(fields), query):
+            return fields[_find_among(scene, list(fields), query, by_value=False)]
+        return _captioned(scene, query, lists) or file_type_list(query.text, scene)
 
 
 def _captioned(scene: Scene, query: Query, controls: Sequence[Node]) -> Node | None:

@@ -3,15 +3,18 @@
 import math
 import re
 
+from mio_cua.core.textmatch import bare
 from mio_cua.engine.selectors import surface_of
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import SUGGESTS, TEXT_INPUTS, Node, Scene
+from mio_cua.scene.surfaces import keyboard_surface
 from mio_cua.scene.values import is_number
 
 _DATE_OR_TIME = re.compile(r"([\dmdy年月日]{1,4}[/.-]){2}[\dmdy年月日]|[\d-]{1,2}:[\d-]{1,2}")
 _MAX_PART_WIDTH = 5  # of a date or a code, in its heights
 _LENGTH = re.compile(r'(-?\d*)[.,]?(\d*) ?(mm|cm|in(?:ch(?:es)?)?|["″”]|pt|pc)', re.IGNORECASE)
 _MILLIMETRES = {"mm": 1, "cm": 10, "pt": 25.4 / 72, "pc": 25.4 / 6}  # the other units are the inch's
+_FILE_TYPE = re.compile(r"(?:file |save as |files of )?(?:type|format|filter)|(?:文件|保存)?(?:类型|格式)")
 _PAST_THE_MIDDLE = 3  # pixels
 
 
@@ -58,6 +61,16 @@ def applies_on_enter(field: Node, scene: Scene) -> bool:
     """Return whether it is a toolbar's field, which takes its value on Enter, and has no default button to press."""
     is_in_main_window = surface_of(field, scene).kind == "window" and not scene.in_document(field)
     return field.role == "field" and field.region == "toolbar" and is_in_main_window
+
+
+def file_type_list(label: str, scene: Scene) -> Node | None:
+    """Return the only drop-down with no label in a dialog, if the label means a file chooser's list of types."""
+    if not (scene.surfaces and _FILE_TYPE.fullmatch(bare(label))):
+        return None
+    dialog = keyboard_surface(scene.surfaces)
+    own = [node for node in scene.nodes if node.surface == dialog.id and dialog.kind == "dialog"]
+    unlabelled = [node for node in own if node.role == "combo" and node.actions and node.name in ("", node.value)]
+    return unlabelled[0] if len(unlabelled) == 1 and any(node.role == "table" for node in own) else None
 
 
 def drop_point(end: Point, start: Point, scene: Scene) -> Point:
