@@ -214,6 +214,7 @@ def _is_alias(element: Element, caption: Caption) -> bool:
     # A sign that the tree names is surer than its reading, and a lone foreign letter is an icon.
     names_sign = name and not any(map(str.isalpha, name))
     is_icon = len(text) == 1 and text.isalpha() and not text.isascii() and name.isascii()
+    is_icon |= bool(element.tooltip) and text in ",.'`"  # what is left of an arrow
     return not (names_sign or is_icon) and caption.box.share_in(element.box) > FUSION.alias_inside
 
 

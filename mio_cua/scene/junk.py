@@ -63,8 +63,11 @@ def _margins(box: Box, junk: Junk) -> tuple[Box, Box]:
 def _is_only_a_frame(node: Node, found: Index[Node]) -> bool:
     """Return whether it is a border, a thumbnail or an icon. If the tree lacks a real tick, it lacks its label too."""
     if node.role in CHECKABLES or node.role == "combo":
-        beside = found.touching(node.box.grown(LAYOUT.label_left_px, node.box.height))
-        return not any(other.text and ICON not in other.states for other in beside)
+        reach = 3 * node.box.height if node.role in ("checkbox", "radio") else LAYOUT.label_left_px
+        beside = found.touching(node.box.grown(reach, node.box.height))
+        return not any(
+            other.text and ICON not in other.states and other.confidence >= JUNK.sure_word for other in beside
+        )
     return node.role in ("button", "textarea")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support.scenes import MAIN, caption, element, scene_of, shape
 
-from mio_cua.desktop.common.tree_shape import Branch, name_in
+from mio_cua.desktop.common.tree_shape import Branch, name_in, without_markup
 from mio_cua.desktop.common.tree_shape import shape as shaped
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import GUESS, Node
@@ -44,6 +44,11 @@ def test_a_tooltip_is_cut_to_a_name_and_still_finds_its_button(tooltip, name):
     assert name_in(tooltip) == name
     scene = scene_of(*shaped(Branch(element("button", "", 0, 0, tooltip=tooltip))))
     assert find(scene, Query(tooltip), "click").short_names == (name,)
+
+
+def test_a_tooltip_loses_its_markup():
+    page = "<html><head><style>p {}</style></head><body><p>Cut &amp; <b>paste</b></p><p>More</p></body></html>"
+    assert (name_in(without_markup(page)), without_markup("a <b> c")) == ("Cut & paste", "a <b> c")
 
 
 def test_a_label_names_a_field_before_its_tooltip_does_and_names_no_other():

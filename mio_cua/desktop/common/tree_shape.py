@@ -1,5 +1,6 @@
 """Turns a toolkit's objects into elements: one for each thing that a person sees, and none for scaffolding."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,14 @@ class Branch:
 def is_bare(role: str, name: str, box: Box) -> bool:
     """Return whether it counts as a control if it takes clicks, as a page's scripted icon or swatch does."""
     return (not role or (role == "image" and not name)) and box.area <= _MAX_BARE_AREA
+
+
+def without_markup(tooltip: str) -> str:
+    """Return a tooltip as plain text. Qt's may be HTML."""
+    if tooltip.lstrip().startswith("<"):
+        lines = re.sub(r"</p>|<br ?/?>", "\n", tooltip)
+        tooltip = html.unescape(re.sub(r"(?s)<head>.*?</head>|<[^<>]*>", "", lines))
+    return tooltip.strip()
 
 
 def name_in(tooltip: str) -> str:

@@ -46,6 +46,7 @@ SCROLL_PANE = 49
 SPIN_BUTTON = 52
 TEXT = 61
 VIEWPORT = 68
+CLIPPING = (VIEWPORT, 30)  # and layered pane: Qt gives its scroll areas no role, but they often fill one
 SCROLL_BAR = 48
 SKIPPED = (SCROLL_BAR, 50, 59)  # and separator, tear-off
 LABELLED_BY = 2

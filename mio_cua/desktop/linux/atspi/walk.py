@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mio_cua.desktop.common.tree_access import MAX_OBJECTS
-from mio_cua.desktop.common.tree_shape import is_bare
+from mio_cua.desktop.common.tree_shape import is_bare, without_markup
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, box_or_empty, optional, together
 from mio_cua.desktop.linux.atspi.children import MAX_CHILDREN, SHEET_CELLS, Children
@@ -203,7 +203,7 @@ class Walk:
             number = terms.CANVAS
         box_in_view, states = box.clip(view) if in_view else box, self.quirks.corrected_states(number, states)
         raw = Raw(ref, number, states, box_in_view, surface.id, in_view, context, extents, count, name.strip())
-        if placed and (raw.role in SCROLLERS or number == terms.VIEWPORT) and number != terms.PLAIN_LIST:
+        if placed and (raw.role in SCROLLERS or number in terms.CLIPPING) and number != terms.PLAIN_LIST:
             view = box.clip(view)
         if self.quirks.builds_on_demand and depth < 2:
             await optional(bus.call(ref, "Accessible.GetAttributes"), None)
@@ -287,7 +287,7 @@ class Walk:
         """Return the object's description, or else the name or description of a wrapper that holds little else."""
         for holder in (raw, *raw.wrappers()):
             if text := holder.name or await optional(self.bus.get(holder.ref, "Accessible.Description"), ""):
-                return text.strip()
+                return without_markup(text)
         return ""
 
     async def _caret(self, ref: Ref) -> tuple[int, int] | None:
