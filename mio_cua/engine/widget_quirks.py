@@ -47,7 +47,7 @@ def is_same_length(typed: str, held: str) -> bool:
         return False
     our_unit, unit = (_MILLIMETRES.get(found[3].lower(), 25.4) for found in (ours, theirs))
     wanted, value = (float(f"{found[1]}.{found[2]}") for found in (ours, theirs))
-    return bool(abs(wanted * our_unit / unit - value) <= (0.51 * 10 ** -len(theirs[2]) if unit != our_unit else 0))
+    return bool(abs(wanted * our_unit / unit - value) <= (10 ** -len(theirs[2]) if unit != our_unit else 0))
 
 
 def may_be_left(field: Node) -> bool:

@@ -148,9 +148,8 @@ def _locate(ctx: ToolContext, label: str, value: str) -> Node:
             assert target
             return target.node
         except NotFound:
-            waited_s = ctx.scope.now() - start
-            if not locator.recover(ctx, control, waited_s):
-                if waited_s > TIMEOUTS.state_change:
+            if not locator.recover(ctx, control, waited_s=0):  # only by scrolling
+                if ctx.scope.now() - start > TIMEOUTS.state_change:
                     raise
                 ctx.scope.sleep(TIMEOUTS.poll)
                 ctx.observer.refresh()

@@ -7,9 +7,19 @@ from mio_cua.desktop.linux.atspi.bus import Bus, Ref, optional
 from mio_cua.desktop.linux.atspi.children import SHEET_CELLS
 from mio_cua.desktop.linux.atspi.constants import PARAGRAPHS, AtspiState
 from mio_cua.desktop.linux.atspi.text_access import read_text
-from mio_cua.scene.graph import MAX_VALUE_CHARS
+from mio_cua.desktop.linux.atspi.walk import Raw
+from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, fast_replace
 
 _ADDRESS = re.compile(r"\b([A-Z]{1,3})(\d+)\b")
+
+
+def with_name_box(elements: list[Element], top: Raw) -> list[Element]:
+    """Name the field above a sheet's corner as its tooltip does. The tree gives it no name."""
+    if not (sheet := next((raw for raw in top.descendants() if raw.count > SHEET_CELLS), None)):
+        return elements
+    fields = [e for e in elements if e.role == "field" and e.surface == sheet.surface and e.box.bottom <= sheet.box.top]
+    box = max((field for field in fields if field.box.left <= sheet.box.left), key=lambda e: e.box.top, default=None)
+    return [fast_replace(e, name="Name Box") if e is box and not e.name else e for e in elements]
 
 
 async def is_focused_sheet(bus: Bus, table: Ref) -> bool:

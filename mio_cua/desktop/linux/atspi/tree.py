@@ -223,7 +223,7 @@ class Accessibility(TreeAccess):
 
 
 def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
-    elements = [element for _, top in walked for element in shape(branch_of(top))]
+    elements = [element for _, top in walked for element in sheet.with_name_box(shape(branch_of(top)), top)]
     truncated = any(walk.truncated for walk, _ in walked)
     problem = "" if elements else tr("this window has no accessibility tree")
     much = sum(top.count_overflow() for _, top in walked) >= _MANY_OBJECTS
