@@ -125,7 +125,7 @@ class Verifier:
     def _by_expectation(self, pending: list[Pending]) -> Verdict:
         """Judge by the user's check in place of the model's evidence. A task that says to save must still save."""
         verdict = self.of_steps(pending)
-        unsaved = [item for item in pending if item.kind == "unsaved" and self._asks_to_save]
+        unsaved = [item for item in pending if item.kind == "unsaved" and self._asks_to_save and not item.exported]
         return Verdict(unsaved[0].description) if unsaved and not verdict.objection else verdict
 
     def _verdict(
@@ -224,7 +224,8 @@ class Verifier:
             newer = (self._proof.came_after(e, error.seen_in, error.seen_at) for e in answers if e.path or not e.absent)
             return ("error" in claim.intended and is_reported) or (error.superseded and any(newer))
         if item.kind == "unsaved":  # an export satisfies a task that says to save
-            is_allowed = "unsaved" in claim.intended and (not self._asks_to_save or any(e.path for e in answers))
+            is_meant = "unsaved" in claim.intended or item.exported
+            is_allowed = is_meant and (not self._asks_to_save or any(e.path for e in answers))
             return is_allowed or mentions("asks_no_save", self._instruction)
         if item.kind == "save":
             return asks_open and bool(item.shown)

@@ -111,6 +111,8 @@ def _clickable_parts(node: Node) -> list[Box]:
         return [ink]
     if ink and node.role in CHECKABLES | {"button", "item"} and box.width > 2 * ink.width + 2 * box.height:
         return [ink, box]
+    if node.role == "field" and node.in_tree and 2 * box.height < box.width <= 6 * box.height:
+        return [Box(*box.corner, box.width * 2 // 5, box.height), box]  # a spin box's buttons may reach its middle
     if not ink and node.role in ("checkbox", "radio"):
         return [Box(*box.corner, min(box.width, box.height), box.height), box]
     return [box]

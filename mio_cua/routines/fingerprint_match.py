@@ -25,6 +25,8 @@ from mio_cua.vision.images import Image
 from mio_cua.vision.template import find_picture, in_theme_of
 
 _NAMED_SIMILARITY, _UNNAMED_SIMILARITY = 0.82, 0.96  # of pictures; a named node's text must agree too
+# Older routines know LibreOffice's drop-downs, shapes and slides by these roles.
+_FORMER_ROLES = {"combo": "toggle", "image": "field", "canvas": "textarea"}
 _NEARBY = 10  # names
 _SIZE_SLACK = 3  # pixels
 
@@ -130,7 +132,8 @@ class FingerprintSearch:
         def fits(node: Node) -> bool:
             if from_tree and not node.ref:
                 return False
-            if (from_tree or not wanted.name or node.role in CONTAINERS) and node.role != wanted.role:
+            has_role = wanted.role in (node.role, _FORMER_ROLES.get(node.role))
+            if (from_tree or not wanted.name or node.role in CONTAINERS) and not has_role:
                 return False
             if self._action and node.actions and self._action not in node.actions:
                 return False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mio_cua.scene.candidates import POINTER, candidates
 from mio_cua.scene.geometry import Viewport
-from mio_cua.scene.graph import CONTAINERS, GUESS, HIDDEN, ICON, PICTURES, STATIC, Node, Scene, Window
+from mio_cua.scene.graph import CONTAINERS, GUESS, HIDDEN, ICON, PARENTS, PICTURES, STATIC, Node, Scene, Window
 from mio_cua.scene.surfaces import blocked
 
 DEFAULT_BUDGET = 6000
@@ -165,7 +165,7 @@ def _node_lines(nodes: list[Node], style: _Style) -> list[str]:
         members = list(row)
         first = members[0]
         depth = depths.get(first.parent, 0)
-        if first.role in CONTAINERS:
+        if first.role in PARENTS:
             depths[first.id] = depth + 1
         runs = (
             [role, *(_entry(node, style, node.parent in canvases) for node in run)]
@@ -180,7 +180,7 @@ def _entry(node: Node, style: _Style, is_on_canvas: bool) -> str:
     if is_brief and node.role == "cell" and _CELL_ADDRESS.fullmatch(node.text):
         entry = node.text  # it needs no id
     else:
-        distinct = {name.rstrip(":： "): name for name in node.names}.values()
+        distinct = {name.rstrip(":： "): name for name in node.short_names}.values()
         entry = f"[{node.id}]" + "/".join(_named(node, name, min(_NAME_CHARS, longest)) for name in distinct)
     if node.value is not None:
         entry += f"={quote(node.value, longest)}"

@@ -83,7 +83,7 @@ def _line(item: TimelineItem) -> dict[str, Any]:
         "action": item.action,
         "effect": item.effect,
         "detail": item.detail,
-        "diff": receipt.diff if receipt else [],
+        "diff": receipt.findings if receipt else [],
         "at": item.at,
         "ms": receipt.timings_ms.get("total", 0) if receipt else 0,
         "thought_ms": decided.duration_ms if decided else 0,

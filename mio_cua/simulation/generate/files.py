@@ -52,7 +52,8 @@ class FileFacts:
                 self._made.add(self._full(source))
             if tool is MoveFile:
                 self._exists(posixpath.dirname(self._full(receipt.data.paths[0])) + "/")
-        self._made.update(map(self._full, receipt.data.paths))
+        # A simulated application writes nothing, so the scenario must supply what the real one wrote.
+        self._made.update(self._full(path) for path in receipt.data.paths if path not in receipt.data.app_paths)
 
     def proved(self, evidence: dict[str, Any]) -> None:
         """Record the least that makes the evidence true."""

@@ -6,9 +6,9 @@ from support.cases import needs
 from support.process import eventually
 
 
-def test_the_focused_text_has_its_caret(rig):
-    rig.do('open "mousepad"; type "Hello"; press left')
-    assert [node.caret for node in rig.look().nodes if node.caret] == [(4, 4)]
+def test_the_focused_text_has_its_selection(rig):
+    rig.do('open "mousepad"; type "Hello"; press left; press shift+left')
+    assert [node.caret for node in rig.look().nodes if node.caret] == [(3, 4)]
 
 
 @pytest.mark.parametrize("program", [pytest.param("gimp", marks=needs("gimp"))])

@@ -49,6 +49,8 @@ class BusLost(Exception):
 def _content(message: Message | None) -> Any:
     if message is None or message.message_type == MessageType.ERROR:
         raise ErrorReply
+    if len(message.body) > 1:
+        return message.body
     first = message.body[0] if message.body else None
     return first.value if isinstance(first, Variant) else first
 

@@ -291,7 +291,10 @@ class Walk:
         return ""
 
     async def _caret(self, ref: Ref) -> tuple[int, int] | None:
-        caret = await self.bus.get(ref, "Text.CaretOffset")
+        asked = self.bus.get(ref, "Text.CaretOffset"), self.bus.call(ref, "Text.GetSelection", "i", 0)
+        caret, (start, end) = await asked[0], sorted(await optional(asked[1], (0, 0)))
+        if 0 <= start < end:
+            return start, end
         return (caret, caret) if caret >= 0 else None
 
     async def _selected_name(self, combo: Ref) -> str:
