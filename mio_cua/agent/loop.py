@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from mio_cua.agent.cycles import MAX_STALLED_TURNS, CycleDetector, Progress
 from mio_cua.agent.resume import Resumption
 from mio_cua.agent.verifier import Verifier, why_look_first
+from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import first_error
 from mio_cua.core.variables import expand
@@ -56,6 +57,7 @@ class Loop:
         self._cycles = CycleDetector()
         self._progress = Progress()
         self._claims = 0
+        self._awaits_tree = True  # until that has been in vain
 
     def run(self) -> RunOutcome:
         session = self._session
@@ -65,6 +67,7 @@ class Loop:
             while idle_turns < _MAX_IDLE_TURNS:
                 session.scope.check()
                 steps = session.steps
+                self._await_tree()
                 shown = session.announce_scene()
                 if self._planner.is_autonomous and self._progress.has_stalled(shown, receipts):
                     return RunOutcome(
@@ -75,6 +78,17 @@ class Loop:
         except RunOutcome as outcome:
             return outcome
         return RunOutcome("FAIL", tr("The planner chose no action in {count} turns.", count=idle_turns))
+
+    def _await_tree(self) -> None:
+        """Wait for a tree that was too slow. A plan that is made without it often costs another model call."""
+        observer = self._runtime.observer
+
+        def has_answered() -> bool:
+            observer.refresh_uncached()
+            return not observer.observation.tree_timed_out
+
+        if self._planner.is_autonomous and self._awaits_tree and observer.observation.tree_timed_out:
+            self._awaits_tree = bool(self._runtime.scope.until(has_answered, TIMEOUTS.slow_tree, TIMEOUTS.poll))
 
     def _decide(self, receipts: Sequence[Receipt]) -> Decision:
         look, start = self._recorder.look(self._runtime.observation), time.perf_counter()
@@ -153,7 +167,7 @@ class Loop:
         receipt, picture = turn.batch.perform(call, locator, options)
         if picture:
             self._planner.show(picture)
-        is_missing = isinstance(locator, PlanLocator) and locator.is_missing and receipt.effect == "refused"
+        is_missing = isinstance(locator, PlanLocator) and locator.is_missing
         return not_needed if is_optional and is_missing else receipt
 
     def _conclude(self, call: Call) -> Receipt:

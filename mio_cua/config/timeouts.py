@@ -15,6 +15,7 @@ class Timeouts:
     field_focus: float = 1.0  # for a clicked field to take it
     focus_switch: float = 1.0  # for the focus to move after a system chord, or to go back to the person
     tree_lag: float = 1.0  # for the tree to catch up with the pixels
+    slow_tree: float = 8.0  # for a tree that has timed out, before a model is shown pixels alone
     main_window: float = 30.0  # for an application's main window, after its start dialog has closed
     cover_retries: tuple[float, ...] = (0.2, 0.4, 0.8, 1.6)  # for a toast or a spinner's overlay to go
     state_change: float = 4.0  # for a check box or a drop-down; a page may wait for its server

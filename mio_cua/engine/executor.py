@@ -199,6 +199,7 @@ class _Attempt:
                 if self.locator.recover(self.ctx, tool, waited_s):
                     continue
                 if waited_s > self.locator.timeout_s:
+                    self.ctx.input.sent = False  # the search may have scrolled or hovered, but the action wasn't sent
                     raise
                 scope.sleep(TIMEOUTS.poll)
 

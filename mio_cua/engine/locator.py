@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError
@@ -80,6 +81,27 @@ class PlanLocator(Locator):
             self.is_missing = True
             raise
 
+    def recover(self, ctx: ToolContext, tool: Tool, waited_s: float) -> bool:
+        """Also scroll through a list that the plan has dropped down, which may show only a few of its items."""
+        if super().recover(ctx, tool, waited_s):
+            return True
+        query = tool.selector.query if isinstance(tool, NodeTool) else None
+        has_popup = any(surface.kind == "popup" for surface in ctx.scene.surfaces)
+        if self._has_scrolled or not (query and has_popup and waited_s > TIMEOUTS.tree_lag):
+            return False
+        self._has_scrolled = True
+        found = partial(_found, query=query, action=tool.spec.required_action)
+        with contextlib.suppress(NotInBackground):
+            scroll_until(ctx, main_area(ctx.scene), found, timeout_s=TIMEOUTS.target)
+        return True
+
+
+def _found(scene: Scene, query: Query, action: NodeAction | None) -> Node | None:
+    try:
+        return find(scene, query, action)
+    except ActionError:
+        return None
+
 
 def _hover_again(ctx: ToolContext) -> bool:
     """Hover where the pointer was until it was put back, since a control may show only under it."""
@@ -99,13 +121,7 @@ def _scroll_into_view(ctx: ToolContext, query: Query, action: NodeAction | None)
         return False
     element, container = wanted[0]
     note("resolve", "the tree has it out of view; scrolling to it")
-
-    def found(scene: Scene) -> Node | None:
-        try:
-            return find(scene, query, action)
-        except ActionError:
-            return None
-
+    found = partial(_found, query=query, action=action)
     is_above = element.box.height > 1 and element.box.top < container.box.top
     with contextlib.suppress(NotInBackground):
         area = ResolvedTarget(container) if container.ref else main_area(ctx.scene)

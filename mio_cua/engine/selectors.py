@@ -9,6 +9,8 @@ from mio_cua.scene.surfaces import blocked, covers, free_points
 from mio_cua.scene.targets import Query, find, in_another_row, suggestions
 from mio_cua.scene.text import describe
 
+_MAX_TICK_HEIGHT = 80  # pixels
+
 
 @dataclass(frozen=True)
 class ResolvedTarget:
@@ -107,6 +109,8 @@ def points_on(target: ResolvedTarget, scene: Scene) -> list[Point]:
 def _clickable_parts(node: Node) -> list[Box]:
     """Return where a click works: the box of a heading, link, expander or row may be far wider than that."""
     box, ink = node.box, node.ink if node.ink and node.ink.area else None
+    if node.role in ("checkbox", "radio") and box.height > _MAX_TICK_HEIGHT:  # a group, whose title has the tick
+        return [Box(box.left, box.top, _MAX_TICK_HEIGHT // 2, _MAX_TICK_HEIGHT // 4), box]
     if ink and node.role in STATIC | {"link"}:
         return [ink]
     if ink and node.role in CHECKABLES | {"button", "item"} and box.width > 2 * ink.width + 2 * box.height:

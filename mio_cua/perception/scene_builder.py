@@ -37,6 +37,7 @@ class Observation:
     tree_lags: bool = False  # much of it is not where it is drawn, as just after a scroll
     is_partial: bool = False  # the tree has more, out of view
     legibility: Legibility | None = field(default=None, compare=False, repr=False)  # None where no pixels were read
+    tree_timed_out: bool = False
 
     def frame_of(self, surface: str) -> Frame | None:
         pairs = zip(self.capture.surfaces, self.capture.frames, strict=True)
@@ -92,7 +93,7 @@ class SceneBuilder:
         boxes = [frame.box for frame in capture.frames]
         legibility = Legibility(scene, hits, boxes, fused.elements, self._behind, self._reader, self._redactor)
         frame = _painted_over(capture.composed(), fused.secrets)
-        return Observation(scene, capture, frame, fused.lags, cut or tree.some_out_of_view, legibility)
+        return Observation(scene, capture, frame, fused.lags, cut or tree.some_out_of_view, legibility, tree.timed_out)
 
     def _fuse(self, capture: Capture, hits: list[list[Detection]], tree: Tree) -> _Fused:
         elements: list[Element] = []

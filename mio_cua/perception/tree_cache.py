@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 
-from mio_cua.core.messages import tr
 from mio_cua.desktop.common.tree_access import Tree, TreeAccess
 from mio_cua.perception.capture import Capture
 from mio_cua.scene.geometry import Box
@@ -41,7 +40,7 @@ class TreeCache:
     def read(self, capture: Capture) -> Tree:
         if self.suspect and not self._answers(capture.surfaces[0], _PING_S):
             self._cache = None
-            return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
+            return Tree.of_timeout()
         self.suspect = False
         now, cached, had_input = time.monotonic(), self._cache, self._had_input
         self._cache, self._had_input = None, False

@@ -19,10 +19,14 @@ def with_covers(nodes: Sequence[Node], order: Sequence[str]) -> list[Node]:
             return None  # its own caption shows, or it takes no input
         near = leaves.touching(node.box)
         others = [other for other in near if other.name != node.name and other.box.share_in(node.box.grown(-1)) < 1]
-        if not others:
+        index = indices[node.ref or ""]
+        rows = [
+            o for o in others if o.role in ROW_PARTS and indices[o.ref or ""] < index and node.box.share_in(o.box) == 1
+        ]
+        if not (others := [other for other in others if other not in rows]):  # a row's text may be its control's
             return None
         drawn = [other for other in others if other.ink and other.ink.overlap(node.box) > 0.5]
-        later = [o for o in others if o.role in _OPAQUE and indices[o.ref or ""] > indices[node.ref or ""]]
+        later = [o for o in others if o.role in _OPAQUE and indices[o.ref or ""] > index]
         if free_points(node.box, [other.box for other in (*drawn, *later)]):
             return None
         return max((*drawn, *later), key=lambda other: other.box.clip(node.box).area)

@@ -60,7 +60,8 @@ class NameMatch(IntEnum):
 
 
 def _written(node: Node) -> tuple[str, ...]:
-    return tuple(name for name in node.names if name != node.text) if ICON in node.states else node.names
+    names = (*node.short_names, *filter(None, [node.tooltip]))
+    return tuple(name for name in names if name != node.text) if ICON in node.states else names
 
 
 def _named(nodes: Sequence[Node], fits: Callable[[str], bool]) -> list[Node]:
@@ -190,7 +191,12 @@ def _wraps(outer: Node, inner: Node) -> bool:
 
 def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[Node]:
     # A row's subject may stand in a field of an editable table.
-    anchors = _best(scene.nodes, near)[1] or [node for node in scene.nodes if node.value and matches(node.value, near)]
+    by_id = [node for node in scene.nodes if near == f"[{node.id}]"]
+    anchors = (
+        _best(scene.nodes, near)[1]
+        or by_id
+        or [node for node in scene.nodes if node.value and matches(node.value, near)]
+    )
     pairs = [(node, anchor) for node in found for anchor in anchors if node.surface == anchor.surface]
     pairs = [(node, anchor) for node, anchor in pairs if node is not anchor] or pairs
     in_row = [(node, anchor) for node, anchor in pairs if node.box.same_row(anchor.box)]
@@ -228,7 +234,10 @@ def in_another_row(node: Node, before: Scene, after: Scene) -> bool:
         return next((other.text for other in scene.nodes if other.row == row and other.role in STATIC | ROW_PARTS), "")
 
     alike = sum((other.role, other.text) == (node.role, node.text) for other in before.nodes) > 1
-    return alike and subject(before) != subject(after)
+    # Such a row's name is made of its fields, so it changes as they are filled in.
+    row = after.by_id[node.id].row
+    is_being_edited = any(n.row == row and n.role in TEXT_INPUTS and "focused" in n.states for n in after.nodes)
+    return alike and not is_being_edited and subject(before) != subject(after)
 
 
 def suggestions(scene: Scene, text: str, action: str | None) -> str:

@@ -177,7 +177,13 @@ def _node_lines(nodes: list[Node], style: _Style) -> list[str]:
 
 def _entry(node: Node, style: _Style, is_on_canvas: bool) -> str:
     viewport, longest, is_brief = style
-    if is_brief and node.role == "cell" and _CELL_ADDRESS.fullmatch(node.text):
+    if (
+        is_brief
+        and node.role == "cell"
+        and node.in_tree
+        and node.value is not None
+        and _CELL_ADDRESS.fullmatch(node.text)
+    ):
         entry = node.text  # it needs no id
     else:
         distinct = {name.rstrip(":： "): name for name in node.short_names}.values()

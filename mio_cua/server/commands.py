@@ -38,7 +38,7 @@ class Command(ToolDefinition, ABC):
 class Act(Command):
     """Do steps in order, with nothing between them, until one is refused or fails. \
 A step is {"tool": NAME, ...its arguments}. A step with a target waits up to 10 s for it. \
-Keys may follow a dialog that the step before opened."""
+Keys may follow a dialog that it opened."""
 
     spec = ToolSpec(name="act", group="Several steps", kind="input", acts_on="target", audiences=("mcp", "compact"))
 

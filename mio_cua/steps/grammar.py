@@ -35,14 +35,17 @@ _ROLE_WORDS: dict[str, str] = {role: role for role in ROLES} | {
     "标签页": "tab",
     "下拉框": "combo",
 }
+_ROLE = "|".join(sorted(_ROLE_WORDS, key=len, reverse=True))
 _NOT_A_NAME = r"(?:and|then|to|in|on|with|for|from|a|an|my)\b"
 _WORD = r"[a-z0-9](?:[a-z0-9_+-]|\.(?=\w))*"
 _PAIR = re.compile(
-    rf"({_QUOTED}|\[\d+\])(?:[ ]*(?:near|靠近)[ ]*({_QUOTED}))?[ ]*[=＝][ ]*({_QUOTED}|-?\d+(?:\.\d+)?|[a-z]+)", re.I
+    rf"(?:(?:{_ROLE})[ ]*)?({_QUOTED}|\[\d+\])(?:[ ]*(?:near|靠近)[ ]*({_QUOTED}))?"
+    rf"[ ]*[=＝][ ]*({_QUOTED}|-?\d+(?:\.\d+)?|[a-z]+)",
+    re.I,
 )
 _PARTS = {
     "PAIRS": rf"{_PAIR.pattern}(?:[ ]*[,，]\s*{_PAIR.pattern})*",
-    "ROLE": "|".join(sorted(_ROLE_WORDS, key=len, reverse=True)),
+    "ROLE": _ROLE,
     # An unquoted name is short, so that a sentence is not taken for one.
     "APP": rf"{_WORD}(?:[ ](?!{_NOT_A_NAME}){_WORD}){{0,2}}"
     r"|文件资源管理器|(?:(?!然后|接着|并|和)[\u4e00-\u9fff]){1,5}",

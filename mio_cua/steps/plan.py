@@ -16,6 +16,7 @@ from mio_cua.core.errors import UsageError
 from mio_cua.engine.calls import Call
 from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import NodeTool, ToolDefinition
+from mio_cua.scene.graph import ROLES
 from mio_cua.scene.text import quote
 from mio_cua.steps.parser import match_step
 
@@ -27,6 +28,7 @@ _POINT = r"(?:\bat\s+)?\(?(?P<x>-?\d+)(?:\.\d+)?\s*,\s*(?P<y>-?\d+)(?:\.\d+)?\)?
 _TOKEN = re.compile(rf"(?P<text>{_STRING})|\[(?P<id>\d+)\](?:\s*(?:{_STRING}))?|(?<![\w+]){_POINT}", re.DOTALL)
 _OPTION = re.compile(rf"{_STRING}|\s(?P<name>[a-z]\w*)=", re.DOTALL)
 _LOOSE_TYPE = re.compile(r"""type\s*(["'])(?P<text>.*?)\1(?P<into>\s+into\s+(?:\[\d+\]|"[^"]*"|'[^']*'))?""", re.DOTALL)
+_ROLE_ALONE = re.compile(rf'"[^"]*"|(?<=\s)({"|".join(sorted(ROLES))})(?=\s+near\b)')
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\(?!\\)")
 _MARK = "\0"  # starts an id or a point that stands in a target's place while the step is matched
 _QUOTE = "\1"  # stands for a quotation mark within a text meanwhile
@@ -94,6 +96,7 @@ def _value(token: re.Match[str]) -> str:
 
 def _plain_call(text: str) -> Call | None:
     plain = _TOKEN.sub(lambda token: '"{}"'.format(_value(token).replace('"', _QUOTE)), text)
+    plain = _ROLE_ALONE.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], plain)
     try:
         found = match_step(plain, 0, 1)
     except UsageError as error:
@@ -112,7 +115,7 @@ def _plain_call(text: str) -> Call | None:
 def _unmarked(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_unmarked(inner) for inner in value]
-    return value.removeprefix(_MARK).replace(_QUOTE, '"') if isinstance(value, str) else value
+    return value.replace(_MARK, "").replace(_QUOTE, '"') if isinstance(value, str) else value
 
 
 def _selector(call: Call, name: str, marked: str) -> dict[str, int]:

@@ -41,8 +41,8 @@ def _discover() -> Iterator[type[Tool]]:
 
 
 def listing_order(tool: type[ToolDefinition]) -> tuple[int, int]:
-    """Order tools by their group, the most widely offered first."""
-    return get_args(Group).index(tool.spec.group), -len(tool.spec.audiences)
+    """Order tools by their group, those that most clients are offered first."""
+    return get_args(Group).index(tool.spec.group), -len({*tool.spec.audiences} - {"model"})
 
 
 BUILT_IN: Catalog = {tool.spec.name: tool for tool in sorted(_discover(), key=listing_order)}

@@ -65,7 +65,7 @@ def test_beside_a_tree_pixels_add_only_what_it_lacks():
         *(element("button", "Back", 40, 10, 24), shape("icon button", 44, 14, name="undo")),
         *(element("canvas", "", 0, 100, 600, 400), shape("button", 20, 120, 80, 30), caption("Play", 30, 128)),
         shape("scrollbar", 780, 0, 14, 600),
-    ) == ['button []<search> []"Back"', "canvas [] +scroll", 'button []"Play"']
+    ) == ['button []<search> []"Back"', "canvas [] +scroll", ' button []"Play"']
 
 
 def test_ids_last_through_typing_a_hover_and_a_tick():

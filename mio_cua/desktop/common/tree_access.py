@@ -26,8 +26,13 @@ class Tree:
     elements: Sequence[Element] = ()
     truncated: bool = False
     problem: str = ""  # why there is no tree, or a poorer one
+    timed_out: bool = False
     much_out_of_view: bool = False
     some_out_of_view: bool = False
+
+    @classmethod
+    def of_timeout(cls) -> "Tree":
+        return cls(problem=tr("the application's accessibility tree didn't answer in time"), timed_out=True)
 
 
 class Hit(NamedTuple):

@@ -32,7 +32,7 @@ class WorkerTree(TreeAccess):
         try:
             reply = self._worker.call("read", self.timeout_s, surfaces=windows, out_of_view=out_of_view)
         except WorkerLost:
-            return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
+            return Tree.of_timeout()
         except WorkerFailed as error:  # the worker has logged the traceback
             return Tree(problem=tr("reading the accessibility tree failed: {why}", why=error))
         tree = TREE.validate_python(reply)

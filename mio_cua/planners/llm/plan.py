@@ -13,9 +13,10 @@ from mio_cua.scene.text import quote
 from mio_cua.steps.plan import PlanStep, Tools, parse_plan
 
 _CONTINUE = re.compile(r"(?i)continue(?: from)?(?: step)? (\d+)")
-_STEP_CHARS = 40
-_PASSING_CHARS = 90  # of the changes of a step that the plan has gone past
+_STEP_CHARS = 30
 _LAST_STEPS = 2  # whose changes are given whole
+_RECENT_STEPS = 10  # whose first change is given
+_CHANGE_CHARS = 60
 
 
 class ActOnPlan(ToolDefinition):
@@ -60,7 +61,7 @@ class Plan:
         if not self.is_written:
             return result_text(receipts[0])
         done = next((index for index, receipt in enumerate(receipts) if not receipt.delivered), len(receipts))
-        news = [_news(receipt, index >= done - _LAST_STEPS) for index, receipt in enumerate(receipts[:done])]
+        news = [_news(receipt, done - index) for index, receipt in enumerate(receipts[:done])]
         lines = []
         for is_news, run in groupby(range(done), lambda index: bool(news[index])):
             indexes = list(run)
@@ -84,12 +85,15 @@ def result_text(receipt: Receipt) -> str:
     return receipt.outcome + output
 
 
-def _news(receipt: Receipt, is_recent: bool) -> str:
-    """Return what a delivered step has to say. The screen will show the rest."""
+def _news(receipt: Receipt, age: int) -> str:
+    """Return what a delivered step has to say, `age` steps before the end. The screen will show the rest."""
     data = receipt.data
     matters = receipt.doubts or receipt.output is not None or data.messages or data.paths or data.saved is not None
     if matters or receipt.effect == "no_change":
         return result_text(receipt)
     if receipt.effect == "confirmed":
         return receipt.detail
-    return receipt.explanation if is_recent else truncate(receipt.explanation, _PASSING_CHARS)
+    if age <= _LAST_STEPS:
+        return receipt.explanation
+    first_change = receipt.diff[:1] if age <= _RECENT_STEPS and not data.pixels_only else []
+    return "; ".join(filter(None, (receipt.detail, *(truncate(change, _CHANGE_CHARS) for change in first_change))))

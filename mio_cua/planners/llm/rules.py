@@ -18,14 +18,16 @@ guess does no harm: the plan stops there and you see the screen. Stop early only
 {_SCREEN} "(same)" stands for lines that are as you last saw them.
 
 A target T is "its whole name or label" (case, colon and … don't matter; * is any text), as in: tab "Font"; \
-button "Edit*" near "Row 2". Or it is [7], or a point (x,y). Quoted text has JSON's escapes; 'single quotes' work too.
+button "Edit*" near "Row 2". Or it is [7], or a point (x,y). Of a name that you guess, give only the sure part, \
+with *. Quoted text has JSON's escapes; 'single quotes' work too.
 menu "File > Export As"
 click T | double-click T | right-click T | hover T | drag T to T | click T with shift
 fill "Width" = "800", "Unit" = "px", [9] = "on" (fields, drop-downs, sliders, check boxes, radios; read back)
 type "text" (at the caret; \\n is Enter, \\t Tab) | type "text" into T (replaces a field's text)
 press ctrl+s | press down down enter | press tab 3 times
 scroll down 5 | scroll to "text" in T
-maybe click T (skipped if T doesn't show: for a question that may not come, or a name that you are unsure of)
+maybe click T (skipped if T doesn't show: for a question that may not come, or a name that you are unsure of) | \
+maybe press enter (only if a dialog has just opened)
 expect "text" | expect no "text" | wait for "text" up to 60 s
 find "text" (in the window and its closed menus) | read_text T | read_all (scrolls through){{pictures}}
 open "application, file or URL" | focus "window title" | close

@@ -67,7 +67,7 @@ class Accessibility(TreeAccess):
         try:
             return self._bus.run(read, _TIMEOUT_S)
         except TimeoutError:
-            return Tree(problem=tr("the application's accessibility tree didn't answer in time"))
+            return Tree.of_timeout()
         except (BusLost, ErrorReply):
             return Tree(problem=tr("there is no accessibility bus"))
 
