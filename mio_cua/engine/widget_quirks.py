@@ -50,6 +50,11 @@ def is_same_length(typed: str, held: str) -> bool:
     return bool(abs(wanted * our_unit / unit - value) <= (10 ** -len(theirs[2]) if unit != our_unit else 0))
 
 
+def completes_as_typed(text: str) -> bool:
+    """Return whether it is a path. A file chooser completes one while the keys arrive, and may lose some."""
+    return text.startswith(("/", "~/"))
+
+
 def may_be_left(field: Node) -> bool:
     """Return whether the focus can leave and come back. That would close a list of suggestions, or a cell's editor."""
     edits_cell = field.region in ("table", "list") and "focused" in field.states
@@ -63,14 +68,32 @@ def applies_on_enter(field: Node, scene: Scene) -> bool:
     return field.role == "field" and field.region == "toolbar" and is_in_main_window
 
 
-def file_type_list(label: str, scene: Scene) -> Node | None:
-    """Return the only drop-down with no label in a dialog, if the label means a file chooser's list of types."""
-    if not (scene.surfaces and _FILE_TYPE.fullmatch(bare(label))):
+def _file_chooser(scene: Scene) -> list[Node]:
+    """Return the nodes of the dialog that takes keys, if it may be a file chooser."""
+    dialog = keyboard_surface(scene.surfaces) if scene.surfaces else None
+    own = [node for node in scene.nodes if dialog and dialog.kind == "dialog" and node.surface == dialog.id]
+    return own if any(node.role == "table" and node.in_tree for node in own) else []
+
+
+def file_list_for_path(text: str, scene: Scene) -> Node | None:
+    """Return a file chooser's list of files, if a path is typed at it while it shows no field."""
+    nodes = _file_chooser(scene) if completes_as_typed(text) else []
+    if any(node.role == "field" for node in nodes):
         return None
-    dialog = keyboard_surface(scene.surfaces)
-    own = [node for node in scene.nodes if node.surface == dialog.id and dialog.kind == "dialog"]
-    unlabelled = [node for node in own if node.role == "combo" and node.actions and node.name in ("", node.value)]
-    return unlabelled[0] if len(unlabelled) == 1 and any(node.role == "table" for node in own) else None
+    return max((node for node in nodes if node.role == "table"), key=lambda node: node.box.area, default=None)
+
+
+def replaces_file_name(text: str, focus: Node | None, scene: Scene) -> bool:
+    """Return whether a whole path is typed over a file chooser's proposed name, of which only the stem is selected."""
+    has_name = focus and focus.role == "field" and focus.value and "/" not in focus.value
+    return bool(has_name and completes_as_typed(text) and focus in _file_chooser(scene))
+
+
+def file_type_list(label: str, scene: Scene) -> Node | None:
+    """Return a file chooser's only drop-down with no label, if the label means its list of types."""
+    nodes = _file_chooser(scene) if _FILE_TYPE.fullmatch(bare(label)) else []
+    unlabelled = [node for node in nodes if node.role == "combo" and node.actions and node.name in ("", node.value)]
+    return unlabelled[0] if len(unlabelled) == 1 else None
 
 
 def drop_point(end: Point, start: Point, scene: Scene) -> Point:

@@ -18,6 +18,7 @@ from mio_cua.engine.text.key_sequence import NAVIGATION_KEYS, parse_keys, press_
 from mio_cua.engine.text.read_back import ONE_LINE, NothingArrived, has_keys
 from mio_cua.engine.text.text_input import TO_END, CommitPolicy, TextInput, focus_of
 from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, NodeTool, Reconciliation, Tool, ToolContext, ToolResult
+from mio_cua.engine.widget_quirks import replaces_file_name
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import Node, Scene
 
@@ -110,6 +111,8 @@ unless replace. \\n is Enter, \\t Tab."""
             raise ActionError("No window is the target.", "Open an application, or focus a window.")
         target, first = ctx.target, TextInput(ctx, self.text, commit)
         replaces = self.replaces(ctx.node)
+        if self.replace is None and not target:
+            replaces = replaces_file_name(self.text, focus_of(ctx), ctx.scene)
         try:
             return first.into(target, replaces)
         except NothingArrived:

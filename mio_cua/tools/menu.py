@@ -27,6 +27,7 @@ from mio_cua.engine.scrolling.areas import main_area
 from mio_cua.engine.selectors import ResolvedTarget, points_on, surface_of
 from mio_cua.engine.spec import Arg, Intent, StepForm, input_spec
 from mio_cua.engine.tool import Tool, ToolContext, ToolResult
+from mio_cua.scene.diff import diff
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, Node, Scene
 from mio_cua.scene.surfaces import blocked
@@ -113,7 +114,9 @@ class _MenuWalk:
             item = self._await_first()
             for name in self._names[1:]:
                 item = self._item(name, self._open(item))
+            before = self._ctx.scene
             self._click(item)
+            self._check_taken(item, before)
         except ActionError as error:
             if not isinstance(error, Interrupted | PartialInputError):
                 self._back_out()
@@ -141,6 +144,7 @@ class _MenuWalk:
         if popups_of(ctx.scene):
             if _found(_bar(ctx.scene), name) and not _found(_open_items(ctx.scene), name):
                 close_popups(ctx)
+                self._start = ctx.scene
             else:
                 with contextlib.suppress(NotFound):
                     return self._scrolled_to(name, _open_items)
@@ -195,6 +199,20 @@ class _MenuWalk:
             raise PartialInputError("{node} was clicked, and opened no menu.", node=describe(item))
         self._only_opened &= bool(popups_of(scene))
         return options
+
+    def _check_taken(self, item: Node, before: Scene) -> None:
+        """Refuse if the menu has ignored the click. Pixels don't tell that an item is disabled."""
+        if item.ref or item.surface not in [popup.id for popup in popups_of(before)]:
+            return
+        ctx = self._ctx
+
+        def has_changed(scene: Scene) -> bool:
+            return scene.layout != before.layout or bool(diff(before, scene))
+
+        if not has_changed(ctx.input.settle()) and not ctx.scope.until(
+            lambda: has_changed(ctx.observer.refresh()), 1, 0.1
+        ):
+            raise ActionError("{node} ignored the click, so it may be disabled.", node=quote(item.name))
 
     def _item(self, name: str, options: Options) -> Node:
         ctx, opened = self._ctx, options(self._ctx.scene)

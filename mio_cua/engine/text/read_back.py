@@ -13,7 +13,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.trace import note
 from mio_cua.engine.runtime import PendingEntry
 from mio_cua.engine.tool import ToolContext, ToolResult
-from mio_cua.engine.widget_quirks import is_part_beside, is_same_length
+from mio_cua.engine.widget_quirks import completes_as_typed, is_part_beside, is_same_length
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import differences
 from mio_cua.scene.graph import MAX_VALUE_CHARS, STATIC, TEXT_INPUTS, Node, Scene
@@ -72,7 +72,7 @@ def compare_field(expected: str, node: Node, scale: float) -> Similarity:
 
 
 def correct(ctx: ToolContext, node: Node, wanted: str) -> bool:
-    """Set a text area's value through the tree, which bypasses autocorrection. Return whether that was tried."""
+    """Set a text's value through the tree, which bypasses autocorrection. Return whether that was tried."""
     held = node.value or ""
     start, end = changed_span(wanted, held)
     text = wanted[start : len(wanted) - (len(held) - end)]
@@ -217,6 +217,8 @@ class ReadBack:
     def _undo_autocorrection(self, node: Node) -> bool:
         old = "" if self.placement == "replace" else self._old(node)
         wanted = uncorrected(old, node.value or "", self._public_text) if node.role == "textarea" else None
+        if node.role == "field" and not old and node.value and completes_as_typed(self.text):
+            wanted = self._public_text
         return bool(wanted) and correct(self.ctx, node, wanted or "")
 
     def _spilled_over(self, first: Node) -> bool:

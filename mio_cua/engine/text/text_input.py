@@ -15,7 +15,14 @@ from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
 from mio_cua.engine.text.sheet import SheetInput
 from mio_cua.engine.tool import ToolContext, ToolResult
-from mio_cua.engine.widget_quirks import applies_on_enter, first_part_of_date, may_be_left, may_be_spin_box, overlaps
+from mio_cua.engine.widget_quirks import (
+    applies_on_enter,
+    file_list_for_path,
+    first_part_of_date,
+    may_be_left,
+    may_be_spin_box,
+    overlaps,
+)
 from mio_cua.guard.commands import takes_commands
 from mio_cua.scene.graph import PARAGRAPH, ROW_PARTS, Node, Scene, fast_replace
 from mio_cua.scene.text import describe
@@ -23,6 +30,7 @@ from mio_cua.scene.values import is_number
 
 TO_END = Chord(("cmd",), "down" if sys.platform == "darwin" else "end")
 _SELECT_ALL = Chord(("cmd",), "a")
+_SHOW_LOCATION = Chord((), "/")
 # Outside a text field, keys may press buttons, which ignore a second press while they still show the first.
 _REPEAT_GAP_S = 0.15
 _MAX_PACED_CHARS = 200
@@ -44,6 +52,9 @@ class TextInput:
         if not (target or ctx.input.background_only):
             ctx.input.checks.for_keys("type", lambda: None)  # a window may report its focus only once it is in front
         field = target.node if target else _typing_node(ctx)
+        if not field and (files := file_list_for_path(self._text, ctx.scene)):
+            field = _open_location(ctx, files)
+            replace = replace or bool(field)
         kept: Placement = "end" if target else "caret"
         placement: Placement = "replace" if replace else kept
         surface = surface_of(field, ctx.scene) if field else ctx.guard.focus_tracker.surface(ctx.scene)
@@ -206,6 +217,17 @@ def _typing_node(ctx: ToolContext) -> Node | None:
         return focus if "type" in focus.actions else None
     fields = [node for node in ctx.scene.nodes if "type" in node.actions and node.ref]
     return fields[0] if ctx.input.background_only and len(fields) == 1 else None
+
+
+def _open_location(ctx: ToolContext, files: Node) -> Node | None:
+    """Bring up a file chooser's field for a path, and return it. GTK 2 does that only from its list of files."""
+    ctx.input.press(_SHOW_LOCATION)
+    if not any(node.role == "field" and node.surface == files.surface for node in ctx.input.settle().nodes):
+        ctx.input.click(ResolvedTarget(files))
+        ctx.input.settle()
+        ctx.input.press(_SHOW_LOCATION)
+        ctx.input.settle()
+    return _typing_node(ctx)
 
 
 def _note_password(ctx: ToolContext, field: Node | None, text: str) -> None:
