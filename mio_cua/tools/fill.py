@@ -84,7 +84,7 @@ A label may be "[id]" or "Group > Label"."""
                 kind = PartialInputError if isinstance(error, PartialInputError) else ActionError
                 were_set = ", ".join(_written(entry.label) for entry in done) or tr("none")
                 fields = {"done": were_set, "label": _written(label), "why": error}
-                raise kind("Set: {done}. Stopped at {label}: {why}", **fields) from None
+                raise kind("{why}", why=tr("Set: {done}. Stopped at {label}: {why}", **fields)) from None
             done.append(_Set(label, value, ctx.scene.by_id.get(node.id, node), result))
         return _checked_again(ctx, done)
 

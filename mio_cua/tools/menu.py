@@ -36,6 +36,7 @@ from mio_cua.scene.text import describe, describe_window, quote
 from mio_cua.tools.pointer import Click
 
 _SHOW_BAR = Chord((), "f10")
+_OPENING_S = 0.55  # GTK takes a click that comes sooner for the end of the one that opened the menu
 _TALL = 0.8  # of the monitor: such a menu may hold more than it shows
 
 
@@ -107,6 +108,7 @@ class _MenuWalk:
         self._names = list(names)
         self._start = ctx.scene
         self._reached: list[str] = []
+        self._ready_at = 0.0
         self._only_opened = True  # each click so far has only opened a menu
 
     def choose(self) -> ToolResult:
@@ -173,6 +175,7 @@ class _MenuWalk:
 
     def _click(self, item: Node) -> None:
         ctx = self._ctx
+        ctx.scope.sleep(max(0, self._ready_at - ctx.scope.now()))
         if item.ref and item.role == "menu" and _is_under_dialog(ctx, item):
             ctx.check_regions([item.box])
             ctx.input.checks.require_foreground()
@@ -186,6 +189,8 @@ class _MenuWalk:
         options = partial(opened_since, closed)
         self._click(item)
         self._reached.append(item.name)
+        if not popups_of(closed):
+            self._ready_at = ctx.scope.now() + _OPENING_S
 
         def has_opened(scene: Scene) -> bool:
             has_closed = popups_of(closed) and not popups_of(scene)
@@ -196,13 +201,14 @@ class _MenuWalk:
         scene = ctx.scene
         has_window = any(s.kind in ("window", "dialog") and s.id not in closed.layout for s in scene.surfaces)
         if has_window or (popups_of(closed) and not popups_of(scene)) or not options(scene).nodes:
-            raise PartialInputError("{node} was clicked, and opened no menu.", node=describe(item))
+            self._only_opened &= scene.layout == closed.layout and bool(popups_of(scene) or item.role == "menu")
+            raise ActionError("{node} was clicked, and opened no menu.", node=describe(item))
         self._only_opened &= bool(popups_of(scene))
         return options
 
     def _check_taken(self, item: Node, before: Scene) -> None:
         """Refuse if the menu has ignored the click. Pixels don't tell that an item is disabled."""
-        if item.ref or item.surface not in [popup.id for popup in popups_of(before)]:
+        if item.surface not in [popup.id for popup in popups_of(before)]:
             return
         ctx = self._ctx
 
@@ -254,11 +260,12 @@ class _MenuWalk:
 
     def _result(self, item: Node) -> ToolResult:
         ctx = self._ctx
-        if "checkable" not in item.states or not item.ref:
+        if not item.ref or item.role != "menuitem" or not ctx.input.settle().layout <= self._start.layout:
             return ToolResult()
-        ctx.input.settle()
         was_checked, is_checked = "checked" in item.states, ctx.desktop.tree.is_checked(item.ref)
         if is_checked is not None and is_checked != was_checked:
             return ToolResult(detail=tr("it is checked now") if is_checked else tr("it is unchecked now"))
+        if "checkable" not in item.states:  # Qt doesn't say which items are
+            return ToolResult()
         # It is a radio item, or the application updates its menus only as they open.
         return ToolResult(detail=tr("it was checked before") if was_checked else tr("it was unchecked before"))
