@@ -1,6 +1,7 @@
 """Choosing a menu's item by its path."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
@@ -11,7 +12,7 @@ from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
-from mio_cua.core.textmatch import matches
+from mio_cua.core.textmatch import bare, matches
 from mio_cua.engine.menu_search import all_paths, nearest_paths, split_path
 from mio_cua.engine.option_lists import (
     Options,
@@ -37,6 +38,7 @@ from mio_cua.tools.pointer import Click
 
 _SHOW_BAR = Chord((), "f10")
 _OPENING_S = 0.55  # GTK takes a click that comes sooner for the end of the one that opened the menu
+_MENU_BUTTON = re.compile(r"(?:open )?(?:app|application|main|primary|hamburger)? ?menu|hamburger|[☰≡]|主?菜单")
 _TALL = 0.8  # of the monitor: such a menu may hold more than it shows
 
 
@@ -83,8 +85,13 @@ def _bar(scene: Scene) -> Scene:
     return only(scene, (node for node in titles if is_title(node) and HIDDEN not in node.states))
 
 
-def _buttons(scene: Scene) -> Scene:
-    return only(scene, (node for node in scene.nodes if node.role in ("button", "toggle", "link") or not node.ref))
+def _menu_button(scene: Scene, name: str) -> Node | None:
+    """Return the button of this name. The one with three lines goes by any of its usual names."""
+    buttons = [node for node in scene.nodes if node.role in ("button", "toggle", "link") or not node.ref]
+    if (named := _found(only(scene, buttons), name)) or not _MENU_BUTTON.fullmatch(bare(name)):
+        return named
+    usual = [node for node in buttons if node.actions and _MENU_BUTTON.fullmatch(bare(node.name))]
+    return usual[0] if len(usual) == 1 else None
 
 
 def _found(scene: Scene, name: str) -> Node | None:
@@ -163,15 +170,16 @@ class _MenuWalk:
             ctx.input.remark(tr("it is {path}", path=known[0]))
             return _found(_bar(ctx.scene), self._names[0]) or self._in_hidden_bar(self._names[0])
         # A button is never pressed for the item of its name.
-        return None if known or len(self._names) == 1 else _found(_buttons(ctx.scene), name)
+        return None if known or len(self._names) == 1 else _menu_button(ctx.scene, name)
 
     def _in_hidden_bar(self, name: str) -> Node | None:
         ctx = self._ctx
-        if not (_bar(ctx.scene).nodes or ctx.input.sent):
-            ctx.input.press(_SHOW_BAR)
-            if title := _found(_bar(ctx.input.settle()), name):
-                return title
-        return None
+        if _bar(ctx.scene).nodes or ctx.input.sent:
+            return None
+        ctx.input.press(_SHOW_BAR)
+        if popups_of(ctx.input.settle()):  # its first menu; a click on another's title would only close that
+            close_popups(ctx)
+        return _found(_bar(ctx.scene), name)
 
     def _click(self, item: Node) -> None:
         ctx = self._ctx
