@@ -86,7 +86,7 @@ def _captioned(scene: Scene, query: Query, controls: Sequence[Node]) -> Node | N
         first = min(line, key=lambda node: (node.box.left, -node.box.area), default=None)
         if first and first in controls and not first.label:
             found = Selector(first.id).resolve(scene, scene, "click")
-            return found and found.node
+            return found.node if found else None
     return None
 
 

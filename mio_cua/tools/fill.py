@@ -73,6 +73,16 @@ A label may be "[id]" or "Group > Label"."""
                 Selector(int(found[1])).resolve(scene, shown, None)
         return None
 
+    def is_satisfied(self, ctx: ToolContext) -> bool:
+        def holds(label: str, value: str) -> bool:
+            target = _Control.of(label, value).resolve(ctx.scene, ctx.scene)
+            return bool(target and _holds(ctx, _editable(target.node, ctx.scene), value))
+
+        try:
+            return all(holds(label, value) for label, value in self.values)
+        except ActionError:
+            return False
+
     def run(self, ctx: ToolContext) -> ToolResult:
         done: list[_Set] = []
         for label, value in self.values:
@@ -130,17 +140,20 @@ class _Control(Click):
 
     value: str
 
+    @classmethod
+    def of(cls, label: str, value: str) -> "_Control":
+        if found := _ID.fullmatch(label):
+            return cls(element_id=int(found[1]), value=value)
+        near, _, name = label.rpartition(" > ")
+        return cls(target=name, near=near or None, value=value)
+
     def resolve(self, scene: Scene, shown: Scene) -> ResolvedTarget | None:
         query = self.selector.query
         return ResolvedTarget(find_control(scene, query, self.value)) if query else super().resolve(scene, shown)
 
 
 def _locate(ctx: ToolContext, label: str, value: str) -> Node:
-    if found := _ID.fullmatch(label):
-        control = _Control(element_id=int(found[1]), value=value)
-    else:
-        near, _, name = label.rpartition(" > ")
-        control = _Control(target=name, near=near or None, value=value)
+    control = _Control.of(label, value)
     locator, start = Locator(), ctx.scope.now()
     while True:
         try:
@@ -157,22 +170,26 @@ def _locate(ctx: ToolContext, label: str, value: str) -> Node:
 
 def _set(ctx: ToolContext, label: str, value: str, is_last: bool) -> tuple[Node, ToolResult]:
     """Set one control with the tool for its kind, and return it with the result."""
-    node = _locate(ctx, label, value)
-    if (field := field_of(node, ctx.scene)) and "type" in field.actions:
-        node = field
+    node = _editable(_locate(ctx, label, value), ctx.scene)
     ctx = replace(ctx, target=ResolvedTarget(node))
+    if _holds(ctx, node, value):
+        return node, ToolResult(confirmed=True)
     if node.role == "slider":
         return node, _slide(ctx, node, value)
-    tool = _tool_for(node, label, value)
-    if tool.is_satisfied(ctx) or (isinstance(tool, Type) and _holds(node, value)):
-        return node, ToolResult(confirmed=True)
+    tool = _tool_for(node, value)
     ctx.input.checks.confirm(tool.risk(ctx))
     result = tool.enter(ctx, "return" if is_last else "leave") if isinstance(tool, Type) else tool.run(ctx)
     ctx.input.settle()
     return node, result
 
 
-def _tool_for(node: Node, label: str, value: str) -> Tool:
+def _editable(control: Node, scene: Scene) -> Node:
+    """Return a drop-down's field if it has one that takes text, or else the control."""
+    field = field_of(control, scene)
+    return field if field and "type" in field.actions else control
+
+
+def _tool_for(node: Node, value: str) -> Tool:
     if "check" in node.actions:
         is_option = node.role == "radio" and any(normalize(name) == normalize(value) for name in node.names)
         if (checked := True if is_option else as_switch(value)) is None:
@@ -189,11 +206,13 @@ def _tool_for(node: Node, label: str, value: str) -> Tool:
     return Type(element_id=node.id, text=value, replace=True)
 
 
-def _holds(field: Node, value: str) -> bool:
-    """Return whether the field has the value already. With the focus, it may not have committed it."""
+def _holds(ctx: ToolContext, node: Node, value: str) -> bool:
+    """Return whether the control has the value already. A field with the focus may not have committed it."""
+    if node.role != "slider" and not isinstance(tool := _tool_for(node, value), Type):
+        return tool.is_satisfied(replace(ctx, target=ResolvedTarget(node)))
     least = Similarity.FORMATTED if is_number(value) else Similarity.EXACT
-    is_known = field.ref and field.value is not None and "focused" not in field.states
-    return bool(is_known and compare(value, field.value or "") >= least)
+    is_known = node.ref and node.value is not None and "focused" not in node.states
+    return bool(is_known and compare(value, node.value or "") >= least)
 
 
 def _slide(ctx: ToolContext, slider: Node, value: str) -> ToolResult:

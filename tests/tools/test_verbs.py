@@ -5,6 +5,7 @@ import pytest
 from mio_cua import Call
 from mio_cua.core.errors import UsageError
 from mio_cua.desktop.common.tree_access import MenuItem
+from mio_cua.engine.binding import bind
 from mio_cua.engine.form_controls import find_control
 from mio_cua.engine.menu_search import MenuPath, nearest_paths, split_path
 from mio_cua.engine.text.commit import judge_cell
@@ -59,6 +60,13 @@ def test_a_sequence_has_the_intent_of_what_it_changes():
 
 def test_fill_takes_a_mapping():
     assert Fill(values={"Width": 800, "Keep ratio": False}).values == [["Width", "800"], ["Keep ratio", "false"]]
+
+
+def test_a_secret_is_filled_in_only_as_a_value():
+    call = Call(tool="fill", args={"values": [["${PIN}", "${PIN}"], ["${who}", "${who}"]]})
+    public, tool = bind(call, {"fill": Fill}, {"who": 'A", "B'}, {"PIN": "1234"})
+    assert public.values == [["${PIN}", "${PIN}"], ['A", "B', 'A", "B']]
+    assert tool.values == [["${PIN}", "1234"], ['A", "B', 'A", "B']]
 
 
 def test_paths_are_split_and_the_nearest_found():

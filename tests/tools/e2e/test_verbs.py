@@ -25,6 +25,14 @@ def test_menus_and_keys_in_gtk(rig, home):
     assert _is_closed(rig)
 
 
+@pytest.mark.full
+def test_a_tall_menu_and_a_context_menu(rig):
+    rig.do('open "mousepad"; type "abc"; menu "View > Statusbar"; menu "Document > Filetype > Source > Vala"')
+    assert "Filetype: Vala" in [node.text for node in rig.look().nodes]
+    rig.do('right-click "textarea"; menu "Select All"; type "x"')
+    assert [node.value for node in rig.look().nodes if node.role == "textarea"] == ["x"]
+
+
 def test_menus_in_qt_and_from_pixels(rig):
     rig.do('open "featherpad"')
     assert "checked now" in rig.do('menu "Options > Line Numbers"').detail
