@@ -44,7 +44,7 @@ def normalize(text: str) -> str:
     """Fold the differences that a person doesn't see or mean: case, spacing, full-width forms."""
     if text.isascii():
         return " ".join(text.lower().split())
-    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("’", "'")
+    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-").replace("’", "'")
     return " ".join("".join(char for char in text if unicodedata.category(char) != "Cf").split())
 
 

@@ -51,6 +51,9 @@ def by_name(call: Call, step: RecordedStep, scene: Scene | None) -> tuple[Call, 
         args = {n: v for n, v in args.items() if n not in _START} | {"target": name_of(node) or node.role} | role
     if end and not (is_surface(end) and "x2" in args):
         args = {n: v for n, v in args.items() if n not in _END} | {"to_target": name_of(end) or end.role}
+    if isinstance(entries := args.get("values"), list):
+        names = {f"[{id_}]": name_of(other) for id_, other in nodes.items()}
+        args["values"] = [[names.get(label) or label, value] for label, value in entries]
     titles = {window.id: window.title for window in (*scene.surfaces, *scene.others)} if scene else {}
     if args.get("title") in titles:
         args["title"] = titles[args["title"]]

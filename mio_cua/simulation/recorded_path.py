@@ -104,7 +104,7 @@ def _gesture(tool: Tool, target: ResolvedTarget | None) -> tuple[str, dict[str, 
     if isinstance(tool, Check):
         return _gesture(Click(element_id=1), target)
     if isinstance(tool, Key):
-        return tool.spec.name, {"keys": set(tool.keys.replace("cmd+", "ctrl+").split("+"))}
+        return tool.spec.name, {"keys": [set(str(chord).replace("cmd+", "ctrl+").split("+")) for chord in tool.chords]}
     if isinstance(tool, Type):
         replaces = tool.replaces(target.node if target else None)
         return tool.spec.name, {"text": tool.text, "replace": replaces and not (target and not target.node.value)}

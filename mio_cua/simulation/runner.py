@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mio_cua.core.errors import ActionError, PartialInputError, UsageError
-from mio_cua.core.keys import parse_chord
 from mio_cua.core.messages import tr
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.binding import BoundCall
@@ -101,4 +100,5 @@ def _track_focus(ctx: ToolContext, tool: Tool, target: ResolvedTarget | None) ->
     if isinstance(tool, Type) and scene.surfaces:
         focus_tracker.note_text(scene, tool.text)
     if isinstance(tool, Key) and scene.surfaces:
-        focus_tracker.note_key(scene, parse_chord(tool.keys))
+        for chord in tool.chords:
+            focus_tracker.note_key(scene, chord)

@@ -72,7 +72,7 @@ class StepGenerator:
         step, is_input = RoutineStep(do=call), spec.kind == "input"
         only_watches = spec.waits_for or spec.gives_ids or spec.coordinates
         if tool and tool.uses_target_window(call.args) and not only_watches:
-            takes_keys = is_input and not tool.point_arguments()
+            takes_keys = is_input and not tool.point_arguments() and not tool.names_target(call.args)
             if location := fingerprints.location_of(draft.before, draft.node if is_input else None, takes_keys):
                 fields = map_strings(location.model_dump(), self.values.templated)
                 step.place = location.model_validate(fields | {"app": location.app})

@@ -69,4 +69,6 @@ def with_values(args: dict[str, Any], values: RoutineVariables, but: Container[s
     """Put variables in place of known values. Targets are left to their fingerprints."""
     free = ("text", "content", "command", "title", "path", "src", "dest", "files", "option", "until")
     given = {name: args[name] for name in free if name in args}
+    if isinstance(entries := args.get("values"), list):  # their labels stay as they are
+        args = args | {"values": [[label, values.templated(str(value), but=but)] for label, value in entries]}
     return {**args, **map_strings(given, lambda text: values.templated(text, but=but))}

@@ -97,6 +97,7 @@ class Quirks:
     hit_tests: bool = False  # in a page, it knows what is on top at a point
     guesses_hits: bool = False  # its first answer to a hit test is a guess
     always_completes: bool = False  # any field claims to complete, from the form history
+    hides_menu_items: bool = False  # an open menu's items are not said to be showing
     draws_in_panels: bool = False  # an application's own drawing area is an empty panel
 
     def corrected_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
@@ -118,7 +119,7 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
     if toolkit == "gecko":
         return Quirks(hit_tests=True, always_completes=True)
     is_gtk = toolkit in ("gtk", "gail")
-    return Quirks(counts_bytes=is_gtk, draws_in_panels=is_gtk)
+    return Quirks(counts_bytes=is_gtk, draws_in_panels=is_gtk, hides_menu_items=toolkit == "gail")
 
 
 class Units(NamedTuple):

@@ -170,7 +170,10 @@ class Walk:
         visible = AtspiState.VISIBLE in states
         # GTK 3 says that a viewport is not showing once it has scrolled by more than its own height.
         fills_pane = bool(visible and parent and parent.number == terms.SCROLL_PANE and parent.in_view)
-        shown = self.quirks.shown_by in states or fills_pane
+        # GTK 2 doesn't call an open menu's items showing. Those of a closed one have no position.
+        in_menu = bool(self.quirks.hides_menu_items and visible and parent and parent.role == "menu" and parent.in_view)
+        in_open_menu = in_menu and any(other.kind == "popup" for other in self.surfaces)
+        shown = self.quirks.shown_by in states or fills_pane or in_open_menu
         # GTK keeps a page under its tab, and the page shows even when the tab is hidden.
         holds_page = bool(parent and parent.number == terms.TAB_LIST and AtspiState.SELECTED in states)
         if AtspiState.DEFUNCT in states or not (shown or holds_page or (self.out_of_view and visible)):
