@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mio_cua.core.errors import ActionError
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import CHECKABLES, CONTROLS, STATIC, Node, NodeAction, Scene, Window
+from mio_cua.scene.graph import CHECKABLES, CONTROLS, ICON, STATIC, Node, NodeAction, Scene, Window
 from mio_cua.scene.surfaces import blocked, covers, free_points
 from mio_cua.scene.targets import Query, find, in_another_row, suggestions
 from mio_cua.scene.text import describe
@@ -52,7 +52,7 @@ def _same_node(id_: int, scene: Scene, shown: Scene, action: NodeAction | None) 
         raise ActionError("There is no node {id}.", "Nearest: {nodes}", id=id_, nodes=suggestions(scene, "", action))
     if node and action and in_another_row(meant, shown, scene):
         raise ActionError("{node} is now in another row.", "Look again.", node=describe(meant))
-    if not node or (action and node.text != meant.text):
+    if not node or (action and _caption(node) != _caption(meant)):
         near = suggestions(scene, meant.name, action)
         raise ActionError("{node} is no longer on screen.", "Nearest: {nodes}", node=describe(meant), nodes=near)
     if action and action not in node.actions:
@@ -60,6 +60,11 @@ def _same_node(id_: int, scene: Scene, shown: Scene, action: NodeAction | None) 
         fields = {"node": describe(node), "action": action, "why": why, "nodes": suggestions(scene, meant.name, action)}
         raise ActionError("{node} doesn't offer {action} ({why}).", "Nearest: {nodes}", **fields)
     return node
+
+
+def _caption(node: Node) -> str:
+    """Return its text, but for our guess at the picture of a control that the tree knows."""
+    return "" if node.in_tree and ICON in node.states else node.text
 
 
 def _at_point(point: Point, scene: Scene, shown: Scene) -> ResolvedTarget:

@@ -108,3 +108,10 @@ def is_under_menu_arrow(option: Node, scene: Scene) -> bool:
     menu, box = surface_of(option, scene), option.box
     at_an_end = min(box.top - menu.box.top, menu.box.bottom - box.bottom) < box.height // 2
     return menu.kind == "popup" and at_an_end and option.source == "tree"
+
+
+def is_in_window_combo(field: Node, scene: Scene) -> bool:
+    """Return whether it is a drop-down's field in a main window, whose own Select All may take Ctrl+A from it."""
+    surface = scene.surface_of(field)
+    is_native = surface and surface.kind == "window" and not scene.in_document(field)
+    return bool(is_native) and any(node.role == "combo" and overlaps(node, field) for node in scene.nodes)

@@ -125,8 +125,13 @@ class Legibility:
         for line in lines:
             if self._may_be_misread(line, text):
                 yield tr("{text} was read from pixels, and may be that", text=quote(self._redactor(line.best.text), 60))
-            elif line.has_room_for(text) and self._is_illegible(line, text):
+            elif line.has_room_for(text) and self._is_illegible(line, text) and not self._is_in_bar(line):
                 yield tr("the text at {x}, {y} can't be read", x=line.box.left, y=line.box.top)
+
+    def _is_in_bar(self, line: _Line) -> bool:
+        """Return whether it lies in a bar whose texts the tree gives, where an unreadable line is a row of icons."""
+        bars = (e for e in self._elements if e.role in ("toolbar", "statusbar") and e.surface == line.surface)
+        return any(bar.box.contains(line.box.center) for bar in bars)
 
     def _is_hidden(self, text: str) -> bool:
         in_scene = {node.ref for node in self._scene.nodes}

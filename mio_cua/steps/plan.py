@@ -29,6 +29,7 @@ _TOKEN = re.compile(rf"(?P<text>{_STRING})|\[(?P<id>\d+)\](?:\s*(?:{_STRING}))?|
 _OPTION = re.compile(rf"{_STRING}|\s(?P<name>[a-z]\w*)=", re.DOTALL)
 _LOOSE_TYPE = re.compile(r"""type\s*(["'])(?P<text>.*?)\1(?P<into>\s+into\s+(?:\[\d+\]|"[^"]*"|'[^']*'))?""", re.DOTALL)
 _ROLE_ALONE = re.compile(rf'"[^"]*"|(?<=\s)({"|".join(sorted(ROLES))})(?=\s+near\b)')
+_ROLE_OF_TEXT = re.compile(rf'^((?:expect|wait for) (?:no )?)(?:{"|".join(sorted(ROLES))}|window|title) (?=")')
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\(?!\\)")
 _MARK = "\0"  # starts an id or a point that stands in a target's place while the step is matched
 _QUOTE = "\1"  # stands for a quotation mark within a text meanwhile
@@ -73,6 +74,8 @@ def _step(text: str, tools: Tools) -> PlanStep:
     body = re.sub(r"(?i)^maybe:?\s+", "", text)
     start = next((found.start() for found in _OPTION.finditer(body) if found["name"]), len(body))
     head, options = body[:start].strip(), _options(body[start:])
+    if within := re.fullmatch(r"(expect .*) in \[(\d+)\]", head, re.DOTALL):
+        head, options["element_id"] = within[1], int(within[2])
     call = _plain_call(head) or _call_by_name(head, tools, options)
     call.args |= options
     return PlanStep(call, text, body != text)
@@ -97,6 +100,7 @@ def _value(token: re.Match[str]) -> str:
 def _plain_call(text: str) -> Call | None:
     plain = _TOKEN.sub(lambda token: '"{}"'.format(_value(token).replace('"', _QUOTE)), text)
     plain = _ROLE_ALONE.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], plain)
+    plain = _ROLE_OF_TEXT.sub(r"\1", plain)
     try:
         found = match_step(plain, 0, 1)
     except UsageError as error:

@@ -27,6 +27,8 @@ def parsed(text):
         ("click button 'Edit' near 'Row 2'", "click", {"role": "button", "target": "Edit", "near": "Row 2"}),
         ("click field near [7]", "click", {"target": "field", "near": "[7]"}),
         ('fill toggle "Bold" = "on", [9]="a\\"b"', "fill", {"values": [["Bold", "on"], ["[9]", 'a"b']]}),
+        ('expect no heading "Done"', "expect", {"absent": True, "text": "Done"}),
+        ('expect "5" in [7]', "expect", {"text": "5", "element_id": 7}),
         ("drag (1,2) to [5]", "drag", {"x1": 1, "y1": 2, "to_element_id": 5}),
         ('drag "A" to (3,4) via=[[5, 6]]', "drag", {"target": "A", "x2": 3, "y2": 4, "via": [[5, 6]]}),
         ('type "a\\tb\\n" into [3] replace=true', "type", {"text": "a\tb\n", "element_id": 3, "replace": True}),

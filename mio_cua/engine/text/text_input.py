@@ -19,6 +19,7 @@ from mio_cua.engine.widget_quirks import (
     applies_on_enter,
     file_list_for_path,
     first_part_of_date,
+    is_in_window_combo,
     may_be_left,
     may_be_spin_box,
     overlaps,
@@ -262,6 +263,8 @@ def select_all(ctx: ToolContext, field: Node | None) -> None:
         _select_in_paragraph(ctx, field, whole=True)
     elif field or not ((focus := ctx.scene.focused) and focus.ref):
         ctx.input.press(_SELECT_ALL)
+        if field and field.ref and field.value and is_in_window_combo(field, ctx.scene):
+            ctx.desktop.tree.select_text(field.ref, True)
     else:
         raise ActionError("{node} has the focus, and no text to replace.", node=describe(focus))
 
