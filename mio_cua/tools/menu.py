@@ -204,8 +204,16 @@ class _MenuWalk:
             has_closed = popups_of(closed) and not popups_of(scene)
             return bool(has_closed or scene.layout != closed.layout or (not item.ref and options(scene).nodes))
 
+        def opens_within(seconds: float) -> bool:
+            return bool(ctx.scope.until(lambda: has_opened(ctx.observer.refresh()), seconds, 0.1))
+
         if not has_opened(ctx.input.settle()) and not options(ctx.scene).nodes:
-            ctx.scope.until(lambda: has_opened(ctx.observer.refresh()), TIMEOUTS.shown_target, 0.1)
+            # In wxWidgets, a click that comes as the pointer arrives only selects the submenu's title.
+            is_submenu = item.ref and item.role == "menu" and item.surface in [p.id for p in popups_of(closed)]
+            if is_submenu and not opens_within(_OPENING_S):
+                ctx.input.press(Chord((), "right"))
+                ctx.input.settle()
+            opens_within(TIMEOUTS.shown_target)
         scene = ctx.scene
         has_window = any(s.kind in ("window", "dialog") and s.id not in closed.layout for s in scene.surfaces)
         if has_window or (popups_of(closed) and not popups_of(scene)) or not options(scene).nodes:
