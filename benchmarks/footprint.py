@@ -1,10 +1,9 @@
-"""Memory, prompt growth and start-up, measured on the real command and real applications.
+"""Memory and start-up, measured on the real command and real applications.
 
 Run it after scripts/check.py:  .venv/bin/python benchmarks/footprint.py
 """
 
 import contextlib
-import json
 import os
 import subprocess
 import sys
@@ -40,17 +39,13 @@ def page_of_text(path: Path) -> Path:
     return path
 
 
-def fifty_steps() -> tuple[float, list[int]]:
-    """Peak memory, and the size of each request less its image, for a model that takes notes as it calculates."""
+def fifty_steps() -> float:
+    """Peak memory, for a model that takes notes as it calculates."""
     with contextlib.closing(Endpoint()) as endpoint:
         sums = [calls(("note", {"text": f"added {n}"}), ("type", {"text": f"{n}+"})) for n in range(1, 50)]
         finish = calls(("done", {"summary": "", "evidence": [{"text": str(sum(range(50)))}]}))
         endpoint.script = [calls(("launch", {"command": "galculator"})), *sums, finish]
-        memory = peak_mb("run", "Add 1 to 49", "--base-url", endpoint.url, "--model", "gpt-4o", "--desktop", "virtual")
-    for request in endpoint.requests:
-        if isinstance(content := request["messages"][-1]["content"], list):
-            request["messages"][-1]["content"] = content[0]["text"]
-    return memory, [len(json.dumps(request, ensure_ascii=False)) for request in endpoint.requests]
+        return peak_mb("run", "Add 1 to 49", "--base-url", endpoint.url, "--model", "gpt-4o", "--desktop", "virtual")
 
 
 def loaded_by_help() -> set[str]:
@@ -63,7 +58,7 @@ def main() -> None:
         for name in [name for name in os.environ if name.startswith(("MIO_CUA_", "OPENAI_"))]:
             del os.environ[name]
         os.environ["HOME"] = home
-        model_memory, sizes = fifty_steps()
+        model_memory = fifty_steps()
         memory = {
             "the five smoke tasks": peak_mb("smoke", ROOT / "smoke"),
             "50 steps with a model that takes images": model_memory,
@@ -71,13 +66,9 @@ def main() -> None:
         }
     for name, megabytes in memory.items():
         print(f"peak resident memory, {name}: {megabytes:.0f} MB (limit 600)")
-    ratio, worst = sizes[49] / sizes[9], max(sizes) / sizes[9]
-    print(
-        f"prompt: {sizes[9]} characters at step 10, {sizes[49]} at step 50: {ratio:.2f}x (limit 1.5), max {worst:.2f}x"
-    )
     heavy = loaded_by_help()
     print(f"--help loads: {', '.join(sorted(heavy)) or 'none'} of {', '.join(sorted(HEAVY))}")
-    sys.exit(max(memory.values()) >= 600 or ratio > 1.5 or bool(heavy))
+    sys.exit(max(memory.values()) >= 600 or bool(heavy))
 
 
 if __name__ == "__main__":

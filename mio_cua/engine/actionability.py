@@ -91,7 +91,10 @@ class Actionability:
         """Refuse if another window is the target now, or if keys with no target would go elsewhere."""
         scene = self._runtime.scene
         switched = expected.window and scene.window and expected.window.id != scene.window.id
-        moved = expected.focused and scene.focused and expected.focused.id != scene.focused.id
+        was, now = expected.focused, scene.focused
+        # A toolbar's button may report the focus for a moment, while the document keeps it.
+        had_focus = now and "focused" in expected.by_id.get(now.id, Node("", "", now.box)).states
+        moved = was and now and was.in_tree == now.in_tree and not had_focus
         keys_go_elsewhere = was_shown and not has_target and (expected.layout != scene.layout or moved)
         if (switched and (was_shown or not has_target)) or keys_go_elsewhere:
             raise _stale(diff(expected, scene))

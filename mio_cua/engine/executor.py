@@ -231,7 +231,11 @@ class _Attempt:
         if is_input:
             checks.check_readable()
             if not self.locator.verifies_window:
-                checks.check_not_stale(self._expected, was_shown=bool(self.locator.shown), has_target=bool(target))
+                checks.check_not_stale(
+                    self._expected,
+                    was_shown=bool(self.locator.shown),
+                    has_target=bool(target) or tool.names_target(self._call.args),
+                )
 
     def receipt(self, effect: Effect | None, result: ToolResult, trace: Trace) -> Receipt:
         ctx, driver, tool = self.ctx, self.ctx.input, self._public

@@ -36,10 +36,11 @@ def find_control(scene: Scene, query: Query, value: str) -> Node:
     """Return the control with this label, or the option of a radio group. The value tells a check box from a field."""
     switches = [node for node in scene.nodes if node.role in CHECKABLES or "checkable" in node.states]
     holders = [node for node in scene.nodes if node.role in _HOLDS_VALUE]
+    displays = [node for node in scene.nodes if node.role == "display"]  # found, so as to be refused as read-only
     # A slider and its number, or a drop-down and its field, go by one label.
     parts = [field_of(node, scene) for node in holders]
     likely = [node for node in holders if node.role not in ("slider", *LISTS) and node not in parts]
-    for pool in (likely if as_switch(value) is None else switches + likely, holders):
+    for pool in (likely if as_switch(value) is None else switches + likely, holders, displays):
         if _has_label(pool, query):
             return _find_among(scene, pool, query, by_value=False)
     with contextlib.suppress(NotFound):

@@ -20,6 +20,7 @@ from mio_cua.core.textmatch import (
     same_reading,
     wildcard_for,
 )
+from mio_cua.scene.cards import Side, subject_side
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import CONTAINERS, COVERED, HIDDEN, ICON, ROW_PARTS, STATIC, TEXT_INPUTS, Node, Scene, Window
 from mio_cua.scene.text import describe, quote
@@ -200,10 +201,14 @@ def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[
     pairs = [(node, anchor) for node in found for anchor in anchors if node.surface == anchor.surface]
     pairs = [(node, anchor) for node, anchor in pairs if node is not anchor] or pairs
     in_row = [(node, anchor) for node, anchor in pairs if node.box.same_row(anchor.box)]
+    unsure: list[Node] = []
     if not in_row:
         # A candidate in a row that names something else belongs to that row.
         elsewhere = {node.id for node, anchor in pairs if _has_own_subject(scene, node, anchor, way)}
         pairs = [(node, anchor) for node, anchor in pairs if node.id not in elsewhere]
+        sides = [subject_side(scene, node, anchor, found) for node, anchor in pairs]
+        unsure = [node for (node, _), side in zip(pairs, sides, strict=True) if side == "unknown"]
+        pairs = [pair for pair, side in zip(pairs, sides, strict=True) if side != _other_side(*pair)]
     pairs = in_row or pairs
     if not pairs:
         nearest = describe(found[0]) if anchors else near_misses(scene, near, None)
@@ -212,7 +217,17 @@ def _beside(scene: Scene, found: list[Node], near: str, way: NameMatch) -> list[
     for anchor in anchors:
         gaps = {node.id: node.box.distance(anchor.box) for node, paired in pairs if paired is anchor}
         winners |= {id_: scene.by_id[id_] for id_, gap in gaps.items() if gap <= min(gaps.values()) + 2}
+    if len(anchors) == 1 and any(node.id in winners for node in unsure):  # the nearest on the other side may be meant
+        sides_taken = {_other_side(node, anchors[0]) for node in winners.values()}
+        others = (node for node, anchor in pairs if _other_side(node, anchor) not in sides_taken)
+        if rival := min(others, key=lambda node: node.box.distance(anchors[0].box), default=None):
+            winners[rival.id] = rival
     return list(winners.values())
+
+
+def _other_side(node: Node, anchor: Node) -> Side:
+    """Return the side of the node that the anchor is not on."""
+    return "below" if anchor.box.top < node.box.top else "above"
 
 
 def _has_own_subject(scene: Scene, node: Node, anchor: Node, way: NameMatch) -> bool:

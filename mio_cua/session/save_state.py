@@ -150,7 +150,8 @@ def _applies_dialog(step: PerformedStep) -> bool:
         return False
     closed = [surface for surface in before.surfaces if surface.kind == "dialog" and surface.id not in after.layout]
     forms = [dialog for dialog in closed if not (is_message_box(dialog, before) or is_settings_dialog(dialog))]
-    edits = any(not (mentions("save_title", dialog.title) or mentions("tip", dialog.title)) for dialog in forms)
+    titles = [dialog.title for dialog in forms if dialog.title]  # a notice may have none
+    edits = any(not (mentions("save_title", title) or mentions("tip", title)) for title in titles)
     return edits and after.layout <= before.layout and bool(_can_undo(after))
 
 

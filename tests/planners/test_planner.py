@@ -367,3 +367,14 @@ def test_a_profile_shapes_the_request(start, endpoint, provider, has, lacks):
     assert has <= endpoint.requests[0].keys()
     assert not lacks & endpoint.requests[0].keys()
     assert "Authorization" not in endpoint.headers[0]  # only OpenAI's key is set
+
+
+def test_a_users_function_may_be_called_act(endpoint, scope):
+    def act(steps: str) -> str:
+        """Acts a play."""
+
+    endpoint.script = [calls(("act", {"steps": "three"}))]
+    with contextlib.closing(planner_for(AgentConfig(base_url=endpoint.url, model="m"))) as planner:
+        planner.start(TaskContext("Do it", {}, (), catalog([act]), scope, 3, "", lambda text: None, Redactor()))
+        assert planner.decide(LOOK, ()).calls == [Call(tool="act", args={"steps": "three"})]
+    assert [tool["function"]["name"] for tool in endpoint.requests[0]["tools"]].count("act") == 1

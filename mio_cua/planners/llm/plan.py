@@ -37,7 +37,7 @@ class Plan:
 
     @classmethod
     def of(cls, call: Call, tools: Tools, last: Sequence[PlanStep]) -> "Plan":
-        if call.tool != ActOnPlan.spec.name:
+        if call.tool != ActOnPlan.spec.name or call.tool in tools:
             return cls([PlanStep(call, call.tool)], is_written=False)
         plan, given = cls(), call.args.get("steps") or []
         try:

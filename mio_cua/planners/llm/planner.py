@@ -78,6 +78,8 @@ class ModelPlanner(Planner):
         super().start(context)
         self._context = context
         self._dialect = Dialect.of(self._endpoint)
+        if ActOnPlan.spec.name in context.tools:  # a user's function has that name
+            self._dialect.output = "tools"
         self._conversation = Conversation(context, self._history_tokens)
         self._client = ModelClient(self._endpoint, self._timeout_s, context.scope, context.notify)
         self._open_turn: _OpenTurn | None = None
