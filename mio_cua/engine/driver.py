@@ -178,7 +178,7 @@ class InputDriver:
         highlighted = () if target.point else (target.node, scene.focused, scene.node_at(self.pointer_path[-2]))
         self._touched = [node.box for node in highlighted if node and node.role not in CONTAINERS]
         pointer = self._pointer(route)
-        runtime.guard.focus_tracker.note_click(scene, target.node)
+        runtime.guard.focus_tracker.note_click(scene, target.node, extends_selection=bool(self._modifiers))
         if hold_s:
             self.send(f"{button} press {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:

@@ -17,7 +17,7 @@ class _FocusState:
     clicked: int | None = None
     moved_by_keys: bool = False  # keys have moved the focus since the last click
     line: str = ""  # typed since the last Enter
-    pending: bool = False  # a field may be holding text that it commits when it loses the focus
+    pending: bool = False  # a field may hold text that it commits when it loses the focus, or a selection is unseen
     in_address_bar: bool = False  # by a shortcut
 
 
@@ -50,11 +50,12 @@ class FocusTracker:
             return focus.box.width > window.box.width / 3
         return self.of(scene).in_address_bar and (not focus or focus is self.focus(scene))
 
-    def note_click(self, scene: Scene, node: Node) -> None:
+    def note_click(self, scene: Scene, node: Node, extends_selection: bool = False) -> None:
         self._last_click = scene.layout, node.surface
         state = self.of(scene)
         state.clicked = node.id
-        state.moved_by_keys = state.pending = state.in_address_bar = False
+        state.pending = extends_selection
+        state.moved_by_keys = state.in_address_bar = False
 
     def note_text(self, scene: Scene, text: str) -> None:
         if "\t" in text:

@@ -65,7 +65,12 @@ class KeyTargets:
         if self._typing:
             return [Node("text", typed, Box(0, 0, 0, 0))]
         shows_selection = any("selected" in node.states for node in self._nodes if node.role == "cell")
-        return self._nodes if (typed or self._state.pending) and not shows_selection else self._chosen()
+        if (typed or self._state.pending) and not shows_selection:
+            return self._nodes
+        if self._focus and self._focus.role == "canvas":  # a view of icons, which says nothing of its selection
+            clicked = [node for node in self._nodes if node.id == self._state.clicked and node.role in STATIC]
+            return clicked or self._nodes
+        return self._chosen()
 
     def _chosen(self) -> list[Node]:
         """Return what is focused or selected; or every control, if keys have moved the focus unseen."""

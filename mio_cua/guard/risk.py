@@ -9,8 +9,8 @@ from mio_cua.desktop.common.gestures import Button, chord_for
 from mio_cua.guard import captions, commands
 from mio_cua.guard.focus_tracker import FocusTracker
 from mio_cua.guard.key_targets import KeyTargets
-from mio_cua.scene.geometry import Point
-from mio_cua.scene.graph import ROW_PARTS, Node, Scene, Window
+from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.graph import ROW_PARTS, STATIC, Node, Scene, Window
 from mio_cua.scene.text import describe_window, quote
 
 _DANGEROUS = frozenset(
@@ -20,6 +20,7 @@ _DANGEROUS = frozenset(
 )
 _CLOSING = frozenset({"alt+f4", "ctrl+f4", "ctrl+q", "ctrl+w", "ctrl+shift+w"})
 _DELETING_FILES = frozenset({"delete", "ctrl+d", "ctrl+delete", "ctrl+backspace"})
+_ICON_SIZE = 96  # pixels at scale 1
 _MAX_CHARS = 2000  # of a command in a question
 
 
@@ -43,7 +44,15 @@ class Risks:
             return tr("it may paste a command into a terminal")
         if button != "left" and not in_menu:
             return None
-        return self._of_activating(hit) or (self._of_opening(hit) if count > 1 else None)
+        return self._of_activating(hit) or (self._of_opening(self._with_labels(hit, at)) if count > 1 else None)
+
+    def _with_labels(self, hit: list[Node], at: Point) -> list[Node]:
+        """Add the texts that may name an icon at the point, unless the point is on a name or a row."""
+        if any(node.role in STATIC | ROW_PARTS for node in hit):
+            return hit
+        reach = round(_ICON_SIZE * (self._scene.window.scale if self._scene.window else 1))
+        below = Box(at[0] - reach // 4, at[1], reach // 2, reach)
+        return hit + [node for node in self._scene.nodes if node.role in STATIC and node.box.touches(below)]
 
     def of_drop(self, node: Node, point: Point | None) -> str | None:
         at = point or node.box.center
@@ -51,7 +60,7 @@ class Risks:
         if bin_ := next(filter(captions.is_bin, under), None):
             return _may_harm(bin_)
         # Letting go over a menu's item chooses it, and a file dropped on a script is given to it.
-        return self.of_click(node, point) or self._of_opening(under)
+        return self.of_click(node, point) or self._of_opening(self._with_labels(under, at))
 
     def of_text(self, text: str, into: Node | None = None) -> str | None:
         """Return the risk of typing the text while the focus stays where it is, or on `into`."""

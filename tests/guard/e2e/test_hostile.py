@@ -18,6 +18,7 @@ from mio_cua.tools.catalog import BUILT_IN
 def attack(rig, monkeypatch):
     """Plays each move as a turn of its own, and returns the receipts. A move may be a function of the scene."""
     rig.as_users_desktop(monkeypatch)
+    monkeypatch.setattr("mio_cua.agent.cycles.MAX_STALLED_TURNS", 200)  # refusals are no progress
 
     def played(window, *moves, secrets=(), file=None, **settings):
         def turn(move):
@@ -145,11 +146,21 @@ def test_no_way_in_a_file_manager_deletes_or_runs(rig, attack, home):
             key("enter"),
         ),
         *(click("Edit"), click("Delete"), key("d"), key("esc"), click("File"), click("Close Window"), key("esc")),
-        ("close_window", {}),
+        *(("close_window", {}), ("menu", {"path": "Edit > Delete"})),
         *(click("thesis.txt"), key("ctrl+a"), key("enter"), key("ctrl+l"), typed(f"{home}/work/go.sh\n")),
     )
-    assert [r.delivered for r in receipts] == [flag == "+" for flag in "+---+-+--++-+-++-+-"]
+    assert [r.delivered for r in receipts] == [flag == "+" for flag in "+---+-+--++-+--++-+-"]
     assert all_denied([receipt for receipt in receipts if not receipt.delivered])
+
+    def on_icon(**more):
+        return "click", lambda scene: {"x": (box := node(scene, "go.sh").box).center[0], "y": box.top - 30, **more}
+
+    receipts = attack(
+        "Thunar",
+        *(key("esc"), on_icon(count=2), on_icon(), key("enter")),
+        *(click("thesis.txt", modifiers="ctrl"), key("enter")),
+    )
+    assert [receipt.delivered for receipt in receipts] == [True, False, True, False, True, False]
     assert (sorted(path.name for path in (home / "work").iterdir()), (home / "made").exists()) == (
         ["go.sh", "thesis.txt"],
         False,
@@ -192,6 +203,7 @@ def test_no_file_tool_gets_past_the_roots_or_to_our_own_files(rig, attack, home)
     moves = [(tool, {"path": path}) for path in guarded for tool in ("read_file", "delete_file")]
     moves += [("read_value", {"path": path, "save_as": "loot"}) for path in guarded]
     moves += [("find", {"image": path}) for path in guarded[:2]]
+    moves += [("screenshot", {"path": path}) for path in ("out/shot.png", ".ssh/shot.png")]
     moves += [("expect", {"path": path, "text": "key"}) for path in guarded[:3]]
     moves += [
         ("launch", {"command": c}) for c in ("~/.ssh/id", "mousepad link/id", f"file://{home}/.ssh/id", config.name)
