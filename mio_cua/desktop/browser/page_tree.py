@@ -126,7 +126,8 @@ class PageTree:
     def read(self) -> Tree:
         box = self.tab.page_box
         elements = [element for branch in self._process(None, box.corner, box) for element in shape(branch)]
-        return Tree(elements, self._count > MAX_OBJECTS, "", self._left_out > _MUCH, self._left_out > _SOME)
+        much, some = self._left_out > _MUCH, self._left_out > _SOME
+        return Tree(elements, self._count > MAX_OBJECTS, much_out_of_view=much, some_out_of_view=some)
 
     def _process(self, process: str | None, corner: Point, clip: Box) -> list[Branch]:
         session = self._session

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 from mio_cua.core.errors import ActionError
@@ -26,6 +26,7 @@ class Tree:
     elements: Sequence[Element] = ()
     truncated: bool = False
     problem: str = ""  # why there is no tree, or a poorer one
+    _: KW_ONLY
     timed_out: bool = False
     much_out_of_view: bool = False
     some_out_of_view: bool = False

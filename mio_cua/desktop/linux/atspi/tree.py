@@ -227,7 +227,8 @@ def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
     truncated = any(walk.truncated for walk, _ in walked)
     problem = "" if elements else tr("this window has no accessibility tree")
     much = sum(top.count_overflow() for _, top in walked) >= _MANY_OBJECTS
-    return Tree(elements, truncated, problem, much, any(top.has_overflow() for _, top in walked))
+    some = any(top.has_overflow() for _, top in walked)
+    return Tree(elements, truncated, problem, much_out_of_view=much, some_out_of_view=some)
 
 
 def _likeness(surface: Window, name: str, box: Box) -> float:
