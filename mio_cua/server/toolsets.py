@@ -146,7 +146,9 @@ def _signature(name: str) -> str:
 
 
 def schema_of(name: str, tool_set: ToolSet = "full") -> dict[str, Any]:
-    schema, left_out = flat_schema(arguments_of(name), _KEPT), _NOT_IN_COMPACT if tool_set == "compact" else ()
+    is_compact = tool_set == "compact"
+    schema = flat_schema(arguments_of(name), tuple(key for key in _KEPT if not (is_compact and key == "minimum")))
+    left_out = _NOT_IN_COMPACT if is_compact else ()
     fields = schema["properties"] = {n: part for n, part in schema.get("properties", {}).items() if n not in left_out}
     for field, part in fields.items():
         if part.get("default") in (None, 0, ""):

@@ -25,8 +25,8 @@ class _LastRead:
 
 
 class ReadAll(PointTool):
-    """Scroll through a list, chat or document, by default the main one, and return its text once, top to bottom. \
-It reads up from the end if it stands there, as a chat does; else from the top."""
+    """Return the whole text of a list, chat or document, by default the main one. \
+If it stands at its end, as a chat does, it reads up."""
 
     spec = ToolSpec(
         name="read_all",

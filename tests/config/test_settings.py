@@ -2,7 +2,7 @@ import pytest
 
 from mio_cua import AgentConfig, UsageError
 from mio_cua.config.providers import endpoint_of, profiles, provider_name
-from mio_cua.core.user_files import load_yaml
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.runners.smoke import write_files
 from mio_cua.runners.smoke_format import SmokeTask
 
@@ -17,7 +17,7 @@ def file(home):
 
 def test_the_contracts_defaults(home):
     config = AgentConfig()
-    assert (config.max_steps, config.task_timeout_s, config.batch_limit, config.emergency_key) == (50, 300, 3, "f9")
+    assert (config.max_steps, config.task_timeout_s, config.batch_limit, config.emergency_key) == (300, 900, 100, "f9")
     assert (config.artifact_dir, config.artifact_max_bytes) == (home / ".mio_cua/artifacts", 200 * 2**20)
     assert (config.api_key_env, provider_name(config)) == ("OPENAI_API_KEY", "steps")
 

@@ -42,7 +42,7 @@ def test_the_gate_and_the_limits(users_desktop, serve):
     assert eventually(lambda: served.do("status").json["doing"] == "sleep")
     for tool, body, status, named in (
         ("type", json.dumps({"text": "x" * 20_001}), 400, "text: String should have at most 20000"),
-        ("act", json.dumps({"steps": [{"tool": "sleep"}] * 51}), 400, "steps: List should have at most 50"),
+        ("act", json.dumps({"steps": [{"tool": "sleep"}] * 101}), 400, "steps: List should have at most 100"),
         ("wait_for", '{"text": "a", "timeout_s": 301}', 400, "timeout_s: Input should be less than or equal to 300"),
         ("click", "[1]", 400, "JSON object"),
         ("click", "[" * 100_000, 400, "JSON object"),
