@@ -12,7 +12,7 @@ from statistics import median
 
 import numpy as np
 from peers import CuaDriver, stock_ocr, text_of
-from windows import HELD_OUT, TUNING, Stage, opened
+from windows import HELD_OUT, LARGE, TUNING, Stage, opened
 
 from mio_cua.config.source import SettingsSource
 from mio_cua.core.keys import parse_chord
@@ -124,7 +124,7 @@ def clicks(stage: Stage, control: Node, click: Callable[[], None]) -> float:
 def main(names: list[str]) -> None:
     stock_ocr()(np.zeros((64, 64, 3), np.uint8))
     results: dict[str, Pairs] = {}
-    for case in [case for case in TUNING + HELD_OUT if case.name in names] or HELD_OUT:
+    for case in [case for case in TUNING + HELD_OUT + LARGE if case.name in names] or HELD_OUT + LARGE:
         with opened(case) as stage:
             results[case.name] = looks(stage)  # first, since the peer's click can leave a tree hanging
             with contextlib.closing(CuaDriver(stage.desktop.env)) as cua:

@@ -12,22 +12,25 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from support.stage import Stage  # noqa: E402
 
 from mio_cua.desktop.common.launch_profiles import with_profile  # noqa: E402
+from mio_cua.desktop.linux.x11 import virtual  # noqa: E402
+from mio_cua.desktop.linux.x11.connection import Connection, xid  # noqa: E402
 
 CACHE = ROOT / ".cache/benchmark"
 PACKAGES = """geany qpdfview libreoffice-writer libreoffice-calc libreoffice-gtk3 gnumeric keepassxc speedcrunch
 xarchiver sqlitebrowser pcmanfm-qt pcmanfm-qt-l10n abiword xfce4-terminal
 xfce4-taskmanager qt5ct gtk-3-examples python3.11-doc sqlite3-doc debian-reference-zh-cn yaru-theme-gtk
 yaru-theme-icon greybird-gtk-theme breeze-icon-theme kde-style-breeze libqt5svg5 featherpad-l10n qttranslations5-l10n
-iproute2 locales"""
+iproute2 locales inkscape gimp libgail-common libatk-adaptor firefox-esr thunderbird xdotool"""
 NPM = ("uikit@3", "admin-lte@2", "fomantic-ui@2", "@iconify-json/iconoir")
 _NOTES = "Meeting notes\n\nOrder 4471 ships on 3 March.\nCall the supplier about invoice 208.\ntotal = 12 * 7\n"
 _SHEET = "Item,Count,Price\nBolts,120,0.15\nNuts,80,0.05\nWashers,,0.02\nHinges,6,3.40\n"
@@ -41,6 +44,7 @@ class Case:
     theme: str = "Adwaita"
     scale: float = 1
     chinese: bool = False
+    is_large: bool = False  # it is maximised on a screen of 1080p
 
     @property
     def is_page(self) -> bool:
@@ -101,6 +105,14 @@ HELD_OUT = [
     _page("fomantic login", f"{CACHE}/fomantic-ui/examples/login.html"),
     _page("fomantic inputs", f"{CACHE}/fomantic-ui/examples/components/input.html"),
 ]
+LARGE = [
+    Case("large calc", "libreoffice --nologo --calc orders.fods", is_large=True),
+    Case("large writer", "libreoffice --nologo --writer letter.txt", is_large=True),
+    Case("large inkscape", "inkscape /usr/share/inkscape/examples/eastern-motive-P4G.svg", is_large=True),
+    Case("large gimp", f"gimp --no-splash {ROOT}/artifacts/v1/looks/0002.png", is_large=True),
+    Case("large firefox", f"firefox-esr {_DOCS}/python3.11/html/library/functions.html", is_large=True),
+    Case("large thunderbird", "thunderbird", is_large=True),
+]
 
 
 def install() -> None:
@@ -126,11 +138,44 @@ def _variables(case: Case) -> list[str]:
     return [f"{name}={value}" for name, value in values.items()]
 
 
+def _write_documents(home: Path) -> None:
+    (home / "letter.txt").write_text(_NOTES * 40)
+    rows = [(f"Order {number}", *_NOTES.split()[number % 15 :][:5]) for number in range(300)]
+    cells = ("".join(f"<t:table-cell><x:p>{text}</x:p></t:table-cell>" for text in row) for row in rows)
+    spaces = {"office": "office", "t": "table", "x": "text"}.items()
+    (home / "orders.fods").write_text(
+        '<?xml version="1.0"?><office:document office:mimetype="application/vnd.oasis.opendocument.spreadsheet" '
+        + " ".join(f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for short, name in spaces)
+        + "><office:body><office:spreadsheet><t:table>"
+        + "".join(f"<t:table-row>{row}</t:table-row>" for row in cells)
+        + "</t:table></office:spreadsheet></office:body></office:document>"
+    )
+
+
+def maximised_at_1080p(stage: Stage, command: str, variables: Sequence[str] = ()) -> None:
+    """Start an application, close what greets a new user, maximise its window, and make that the target."""
+    stage.start("env", *variables, *with_profile(command.split(), stage.folder, offline=True))
+    time.sleep(4)
+    main = max(stage.desktop.windows(), key=lambda window: window.box.area)
+    for other in stage.desktop.windows():
+        if other.id != main.id and other.kind in ("window", "dialog"):
+            stage.desktop.close_window(other)
+    with contextlib.closing(Connection(stage.desktop.env)) as x:
+        states = (x.atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
+        x.tell(x.root, x.window(xid(main)), "_NET_WM_STATE", 1, *states)
+        x.display.sync()
+    stage.person_focuses(main)
+    time.sleep(2)
+    stage.runtime.start_in(None)
+    stage.look()
+
+
 @contextlib.contextmanager
 def opened(case: Case) -> Iterator[Stage]:
     """The case at rest on a virtual desktop of its own, as the target."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name,
+        mock.patch.object(virtual, "SIZE", (1920, 1080) if case.is_large else virtual.SIZE),
         contextlib.closing(Stage(home := Path(name))) as stage,
     ):
         (home / "notes.txt").write_text(_NOTES)
@@ -138,6 +183,11 @@ def opened(case: Case) -> Iterator[Stage]:
         icons = "Adwaita" if "Adwaita" in case.theme else "Yaru" if "Yaru" in case.theme else "breeze"
         (home / ".config/gtk-3.0").mkdir(parents=True)
         (home / ".config/gtk-3.0/settings.ini").write_text(f"[Settings]\ngtk-icon-theme-name={icons}\n")
+        if case.is_large:
+            _write_documents(home)
+            maximised_at_1080p(stage, case.command, _variables(case))
+            yield stage
+            return
         stage.start("env", *_variables(case), *with_profile(case.command.split(), home, offline=True))
         time.sleep(4 if case.is_page or "office" in case.command else 1.5)  # for late trees and second windows
         stage.runtime.start_in(None)

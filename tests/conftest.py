@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support.applications import pin_applications
 from support.endpoint import Endpoint
+from support.messages import flags_of_command
 from support.stage import Stage
 
 from mio_cua import MioError
-from mio_cua.cli.main import flags_of
 from mio_cua.core.flags import use_flags
 from mio_cua.core.messages import use_language
 
@@ -102,6 +102,6 @@ def endpoint():
 @pytest.fixture
 def as_the_run_command():
     """Remedies name `run`'s flags, as on the command line."""
-    use_flags(*flags_of("run"))
+    use_flags(*flags_of_command("run"))
     yield
     use_flags(())

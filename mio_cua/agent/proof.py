@@ -19,9 +19,10 @@ from mio_cua.scene.targets import sightings
 from mio_cua.scene.wording import is_caption
 from mio_cua.session.activity import Activity
 from mio_cua.session.steps import PerformedStep
-from mio_cua.tools.files import ListDir, ReadFile, SearchFiles
+from mio_cua.tools.files import ListDir, ReadFile
 from mio_cua.tools.read import ReadText, ReadValue
 from mio_cua.tools.read_all import ReadAll
+from mio_cua.tools.search_files import SearchFiles
 
 _MAX_STEPS = 100
 _MAX_READ_BACKS = 10

@@ -10,7 +10,7 @@ from typer import Argument, Exit
 
 from mio_cua.cli import options, output
 from mio_cua.core.errors import UsageError
-from mio_cua.core.messages import tr
+from mio_cua.core.messages import tr, use_language
 
 _MAX_BYTES = 2 << 20
 _LISTS = ("steps", "files", "via", "coordinate", "start_coordinate", "region", "variables")
@@ -30,10 +30,14 @@ def call(
         from mio_cua.cli.call_client import in_this_process, through_server
         from mio_cua.server.discovery import running_server
 
-        args, settings = _parse_arguments(arguments or []), options.settings_from(config)
+        args = _parse_arguments(arguments or [])
         if (server := running_server()) and config:
             raise UsageError("The call would go to your running server, which has its own settings.")
-        body, status = through_server(server, tool, args) if server else in_this_process(settings, tool, args)
+        if server:
+            use_language(server.language)
+            body, status = through_server(server, tool, args)
+        else:
+            body, status = in_this_process(options.settings_from(config), tool, args)
     if as_json:
         output.print_json(body)
     for block in body["content"] if not as_json else ():

@@ -6,13 +6,15 @@ import logging
 import os
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from mio_cua.config.settings import Settings
 from mio_cua.core.errors import MioError, Stopped, UsageError
 from mio_cua.core.messages import tr
 from mio_cua.server.discovery import Address
+
+if TYPE_CHECKING:
+    from mio_cua.config.settings import Settings
 
 _EXIT_STATUS = {400: 2, 404: 2, 413: 2, 423: 3}
 Answer = tuple[dict[str, Any], int]  # the body that REST gives, and the exit status
@@ -38,7 +40,7 @@ def _answer(body: dict[str, Any], status: int) -> Answer:
     return body, _EXIT_STATUS.get(status, int(body["isError"]))
 
 
-def in_this_process(settings: Settings, name: str, args: dict[str, Any]) -> Answer:
+def in_this_process(settings: "Settings", name: str, args: dict[str, Any]) -> Answer:
     from mio_cua.guard.kill_switch import calls_are_stopped, set_switch
     from mio_cua.guard.stop import on_signals
     from mio_cua.server.http.rest import HTTP_STATUS, body_of

@@ -1,28 +1,47 @@
 """The mio-cua command."""
 
-from typing import Annotated
+import importlib
+import sys
+from collections.abc import Iterable
+from typing import Annotated, Any
 
 import typer
 
-from mio_cua.cli import browser, output
-from mio_cua.cli.batch import batch
-from mio_cua.cli.call import call
-from mio_cua.cli.connect import connect
-from mio_cua.cli.generate import gen_routine, gen_scenario
-from mio_cua.cli.observe import observe
-from mio_cua.cli.records import history, replay
-from mio_cua.cli.run import resume, run
-from mio_cua.cli.serve import serve
-from mio_cua.cli.setup import doctor, providers
-from mio_cua.cli.smoke import smoke
-from mio_cua.cli.switch import stop, unlock
+from mio_cua.cli import output
 from mio_cua.core.flags import use_flags
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-_RUNS = (run, observe, history, replay, resume, gen_scenario, gen_routine)
-for command in (*_RUNS, serve, call, connect, stop, unlock, batch, smoke, doctor, providers):
-    app.command()(command)
-app.add_typer(browser.app, name="browser")
+# Each command's module. It holds a function of the command's name, or for a group of commands an `app`.
+_COMMANDS = {
+    "run": "run",
+    "observe": "observe",
+    "history": "records",
+    "replay": "records",
+    "resume": "run",
+    "gen-scenario": "generate",
+    "gen-routine": "generate",
+    "serve": "serve",
+    "call": "call",
+    "connect": "connect",
+    "stop": "switch",
+    "unlock": "switch",
+    "batch": "batch",
+    "smoke": "smoke",
+    "doctor": "setup",
+    "providers": "setup",
+    "browser": "browser",
+}
+
+
+def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_common)
+    for name in commands:
+        module = importlib.import_module(f"{__package__}.{_COMMANDS[name]}")
+        if group := getattr(module, "app", None):
+            app.add_typer(group, name=name)
+        else:
+            app.command()(getattr(module, name.replace("-", "_")))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -36,15 +55,14 @@ def _show_version(asked: bool) -> None:
 _VERSION = typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
 
 
-@app.callback()
 def _common(context: typer.Context, version: Annotated[bool, _VERSION] = False) -> None:
     """Say what you want done, and it operates your desktop applications."""
-    use_flags(*flags_of(context.invoked_subcommand or ""))
+    use_flags(*flags_of(context.command, context.invoked_subcommand or ""))
 
 
-def flags_of(name: str) -> tuple[list[str], list[str]]:
+def flags_of(group: Any, name: str) -> tuple[list[str], list[str]]:
     """Return the flags that a command's messages may advise, and those that wouldn't help even as settings."""
-    command = getattr(typer.main.get_command(app), "commands", {})[name]
+    command = group.commands[name]
     # A server's messages are read by its clients.
     options = [option for own in (command, *getattr(command, "commands", {}).values()) for option in own.params]
     available = [flag for option in options for flag in option.opts] if name != "serve" else []
@@ -53,4 +71,5 @@ def flags_of(name: str) -> tuple[list[str], list[str]]:
 
 def main() -> None:
     output.spell_out_missing_characters()
-    app(prog_name="mio-cua")
+    # Loading only the command that is asked for starts it sooner.
+    build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)(prog_name="mio-cua")

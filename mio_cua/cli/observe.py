@@ -30,13 +30,14 @@ def observe(
     with output.reported(as_json):
         from mio_cua.perception.window_reader import observe_image
         from mio_cua.vision.images import to_png
-        from mio_cua.vision.overlay import draw_overlay
 
         if window and image:
             raise UsageError("Give --window or --image, not both.")
         settings = options.settings_from(config, no_tree=no_tree, desktop="current")
         observation = observe_image(image, settings) if image else observe_window(settings, window)
         if overlay and observation.frame:
+            from mio_cua.vision.overlay import draw_overlay
+
             write_file(overlay, to_png(draw_overlay(observation.frame, observation.scene)))
     if as_json:
         output.print_json(observation.scene.to_json())

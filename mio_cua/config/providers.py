@@ -4,15 +4,14 @@ import os
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
 
-import yaml
 from pydantic import BaseModel, ConfigDict
 
 from mio_cua.config.settings import Settings
 from mio_cua.core.errors import UsageError, nearest
+from mio_cua.core.tables import load_table
 
 STEPS = "steps"
 _OTHER_NAMES = {"llamacpp": "llama.cpp", "llama-server": "llama.cpp", "lm-studio": "lmstudio", "lm studio": "lmstudio"}
@@ -44,7 +43,7 @@ class Profile(BaseModel):
 
 @cache
 def profiles() -> dict[str, Profile]:
-    table = yaml.safe_load(files(__package__).joinpath("providers.yaml").read_bytes())
+    table = load_table(__package__, "providers.yaml")
     return {name: Profile.model_validate(entry) for name, entry in table.items()}
 
 

@@ -22,7 +22,7 @@ from mio_cua.core.decoding import Encoding
 from mio_cua.core.errors import UsageError
 from mio_cua.core.folders import expanded, own_folder
 from mio_cua.core.messages import tr
-from mio_cua.core.user_files import StrictModel, first_error, load_yaml
+from mio_cua.core.user_files import StrictModel, first_error
 
 PREFIX = "MIO_CUA_"
 TOKEN_VARIABLE = PREFIX + "TOKEN"
@@ -170,6 +170,8 @@ class AgentConfig(Settings):
         file = expanded(_file) if _file else own_folder() / "config.yaml"
         layers = [_checked(_from_environment(), PREFIX + "*"), _checked(arguments, tr("Setting"))]
         if _file or file.exists():
+            from mio_cua.core.yaml_files import load_yaml
+
             layers.insert(0, load_yaml(file, Settings, encoding=layers[1].encoding or layers[0].encoding))
         values: dict[str, Any] = {}
         for layer in layers:

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from charset_normalizer import from_bytes
 from pydantic import AfterValidator
 
 from mio_cua.core.errors import UsageError
@@ -37,6 +36,8 @@ Encoding = Annotated[str, AfterValidator(_is_text_encoding)]
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     """Decode Unicode, which identifies itself. Any other file is in `encoding`, or without that is Chinese in GBK."""
+    from charset_normalizer import from_bytes
+
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"], threshold=1).best()
     if match is not None and "\0" not in str(match):
         if match.encoding != "utf_8":

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
-from importlib.resources import files
 
-import yaml
+from mio_cua.core.tables import load_table
 
 # A `*` between two numbers is a multiplication sign.
 _WILDCARD = re.compile(r"(?<=\d)(?! ?\* ?\d)\*+|(?<=\d )(?!\* ?\d)\*+|(?<!\d)(?<!\d )\*+")
@@ -186,7 +185,7 @@ def _end_of(char: str) -> str:
 
 @cache
 def _negations() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    languages = yaml.safe_load(files(__package__).joinpath("negations.yaml").read_text("utf-8")).values()
+    languages = load_table(__package__, "negations.yaml").values()
 
     def any_of(kind: str) -> str:
         words = [word for language in languages for word in language.get(kind, ())]

@@ -21,6 +21,10 @@ _START_UP = re.compile(
 _START_UP_AT_HOME = ("bin", "snap", "AppData", "Library")
 
 
+def is_key_store(name: str) -> bool:
+    return bool(_KEY_STORES.fullmatch(name.lower()))
+
+
 def _is_within(path: Path, other: Path) -> bool:
     """Return whether the path is in the other, also by file identity, for file systems that ignore case."""
     with contextlib.suppress(OSError):
@@ -75,7 +79,7 @@ class Paths:
         below = [part for part in (path, *path.parents) if root in part.parents]
         if any(map(is_hidden, below)):
             return tr("{path} is hidden, as keys and settings are", path=path)
-        if any(_KEY_STORES.fullmatch(part.name.lower()) for part in below):
+        if any(is_key_store(part.name) for part in below):
             return tr("{path} holds keys or passwords", path=path)
         if _START_UP.fullmatch(path.as_posix().lower()) or any(home / name in below for name in _START_UP_AT_HOME):
             return tr("{path} is among the programs that start by themselves", path=path)

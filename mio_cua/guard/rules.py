@@ -3,11 +3,9 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
-
+from mio_cua.core.tables import load_table
 from mio_cua.core.textmatch import normalize
 
 _LETTER = "[0-9_a-zа-я]"
@@ -17,7 +15,7 @@ _ACCENT = re.compile("(?<=[a-z])(?!(?<=e)\u0301(?![a-z]))[\u0300-\u036f]+|(?<=е
 
 @cache
 def _rules() -> dict[str, Any]:
-    rules: dict[str, Any] = yaml.load(files(__package__).joinpath("rules.yaml").read_bytes(), yaml.CSafeLoader)
+    rules: dict[str, Any] = load_table(__package__, "rules.yaml")
     return rules
 
 

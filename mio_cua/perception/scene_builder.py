@@ -52,10 +52,12 @@ class _Fused(NamedTuple):
     elements: list[Element]  # those under a dialog too
 
 
-def load_models(settings: Settings) -> None:
+def load_models(settings: Settings, with_recogniser: bool = True) -> None:
+    """Load the models. The default recogniser is the slowest to load, and can be left until a line needs it."""
     for name in ("detector", "reader", "namer"):
         own_model(name)
-    alphabet_of(settings.ocr_model or default_model())
+    if with_recogniser or settings.ocr_model:
+        alphabet_of(settings.ocr_model or default_model())
     if settings.detector:
         load_detector(settings.detector)
 

@@ -116,7 +116,7 @@ def _has_new_strays(before: Scene, after: Scene) -> bool:
 
 def observe_image(path: Path, settings: Settings | None = None) -> Observation:
     image, settings = load_image(path), settings or Settings()
-    load_models(settings)
+    load_models(settings, with_recogniser=False)
     timings: dict[str, float] = {}
     with timed("total", timings):
         new = observe_pixels(image, SceneBuilder(settings, Redactor()), path.name)

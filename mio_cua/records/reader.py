@@ -5,9 +5,8 @@ import functools
 import json
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from filelock import FileLock, Timeout
 from pydantic import Field, TypeAdapter, ValidationError
 
 from mio_cua.core.errors import UsageError
@@ -20,9 +19,16 @@ from mio_cua.records import format as files
 from mio_cua.records.format import AnyRecordEvent, Decided, Finished, Ready, RunHeader, Sent, Started, Usage
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Node, Scene
-from mio_cua.vision.images import Frame, load_image
 
-_EVENT: TypeAdapter[AnyRecordEvent] = TypeAdapter(Annotated[AnyRecordEvent, Field(discriminator="event")])
+if TYPE_CHECKING:
+    from filelock import FileLock
+
+    from mio_cua.vision.images import Frame
+
+
+@functools.cache
+def _event_adapter() -> TypeAdapter[AnyRecordEvent]:
+    return TypeAdapter(Annotated[AnyRecordEvent, Field(discriminator="event")])
 
 
 @dataclass
@@ -87,7 +93,7 @@ class Run:
         with contextlib.suppress(FileNotFoundError), (self.folder / files.EVENTS_FILE).open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:
-                    events.append(_EVENT.validate_json(line))
+                    events.append(_event_adapter().validate_json(line))
                 except ValidationError:
                     if line.endswith(b"\n") and line.strip():  # else a crash cut it short
                         raise error_at_line(Path(lines.name), number, tr("it is damaged")) from None
@@ -170,7 +176,9 @@ class Run:
         path, found = look_file(self.folder, look or 0, ".png"), self._look(look)
         return (path, found[1]) if found and found[1] and path.is_file() else None
 
-    def frame(self, look: int | None) -> Frame | None:
+    def frame(self, look: int | None) -> "Frame | None":
+        from mio_cua.vision.images import Frame, load_image
+
         return Frame(load_image(found[0]), found[1]) if (found := self.picture(look)) else None
 
 
@@ -190,8 +198,10 @@ def look_file(folder: Path, number: int, suffix: str) -> Path:
     return folder / files.LOOKS / f"{number:04}{suffix}"
 
 
-def lock_of(folder: Path) -> FileLock:
+def lock_of(folder: Path) -> "FileLock":
     """Return the lock that is held while a run is written. The system frees it when its holder ends."""
+    from filelock import FileLock
+
     return FileLock(folder / files.LOCK_FILE, timeout=0, mode=0o600, thread_local=False)
 
 
@@ -200,7 +210,7 @@ def is_running(folder: Path) -> bool:
         with lock_of(folder) if (folder / files.LOCK_FILE).exists() else contextlib.nullcontext():
             return False
     except OSError as error:
-        return isinstance(error, Timeout)
+        return isinstance(error, TimeoutError)
 
 
 def _header(folder: Path) -> RunHeader:

@@ -8,8 +8,9 @@ from pathlib import Path
 from mio_cua.core.errors import MioError
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import normalize
-from mio_cua.core.user_files import FieldError, error_in_file
+from mio_cua.core.user_files import FieldError
 from mio_cua.core.variables import expand
+from mio_cua.core.yaml_files import error_in_file
 from mio_cua.engine.calls import Call, Receipt
 from mio_cua.engine.tool import Tool
 from mio_cua.perception.pictures import Picture

@@ -11,9 +11,10 @@ from mio_cua.config.providers import STEPS, provider_name
 from mio_cua.config.settings import Settings
 from mio_cua.core.errors import UsageError, nearest
 from mio_cua.core.folders import expanded
-from mio_cua.core.user_files import load_yaml, read_text
+from mio_cua.core.user_files import read_text
 from mio_cua.core.variables import HERE
 from mio_cua.core.writing import write_file
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.planners.base import Planner
 from mio_cua.planners.factory import check_planner, planner_for
 from mio_cua.records.format import Result

@@ -19,9 +19,9 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import MioError, Stopped, UsageError, nearest
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import contains_text, normalize
-from mio_cua.core.user_files import load_yaml
 from mio_cua.core.variables import HERE
 from mio_cua.core.writing import write_errors_reported
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.engine.evidence import Evidence
 from mio_cua.engine.evidence_check import check_evidence

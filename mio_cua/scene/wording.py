@@ -3,11 +3,9 @@
 import re
 import unicodedata
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
-
+from mio_cua.core.tables import load_table
 from mio_cua.core.textmatch import bare, normalize
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -21,7 +19,7 @@ def normalize_wording(text: str) -> str:
 
 @cache
 def _table() -> Any:
-    return yaml.safe_load(files(__package__).joinpath("wording.yaml").read_bytes())
+    return load_table(__package__, "wording.yaml")
 
 
 @cache

@@ -14,7 +14,8 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import MioError, UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.redaction import Redactor
-from mio_cua.core.user_files import FieldError, error_in_file
+from mio_cua.core.user_files import FieldError
+from mio_cua.core.yaml_files import error_in_file
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.engine.executor import ActionRunner
 from mio_cua.engine.observer import Observer

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 
 from mio_cua.core.messages import tr
 from mio_cua.core.textmatch import normalize
-from mio_cua.core.user_files import FieldError, StrictModel, VersionedModel, load_yaml
+from mio_cua.core.user_files import FieldError, StrictModel, VersionedModel
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.scene.graph import ROLES, Role
 from mio_cua.steps.printer import WrittenCall
 

@@ -31,7 +31,8 @@ def _discover() -> Iterator[type[Tool]]:
         module = importlib.import_module(f"{__package__}.{found.name}")
         for name, tool in list(vars(module).items()):
             is_own = inspect.isclass(tool) and tool.__module__ == module.__name__
-            if is_own and issubclass(tool, Tool) and not name.startswith("_"):
+            is_base = name.startswith("_") or (is_own and inspect.isabstract(tool) and "spec" not in vars(tool))
+            if is_own and issubclass(tool, Tool) and not is_base:
                 if "spec" not in vars(tool) or inspect.isabstract(tool) or not tool.__doc__:
                     raise TypeError(f"The tool {name} needs a spec, a run method and a docstring of its own.")
                 strings = {n for n, f in tool.model_fields.items() if f.annotation in (str, str | None, list[str])}

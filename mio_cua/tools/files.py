@@ -1,24 +1,21 @@
 """The file tools. None overwrites or deletes without a yes, and no move overwrites at all."""
 
-import fnmatch
 import os
 import shutil
 from abc import abstractmethod
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 from send2trash import send2trash
 
-from mio_cua.core.decoding import Encoding, UnknownEncoding
+from mio_cua.core.decoding import Encoding
 from mio_cua.core.errors import ActionError, PartialInputError, UsageError
 from mio_cua.core.file_edits import append, encoded, overwrite, write_whole
 from mio_cua.core.folders import real
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import MAX_FILE_BYTES, read_text
 from mio_cua.desktop.common.trash import trash_takes
-from mio_cua.desktop.options import is_hidden
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.spec import Arg, file_spec
 from mio_cua.engine.tool import DONE, PAGE_CHARS, UNDONE, Reconciliation, Tool, ToolContext, ToolResult, paginate
@@ -26,8 +23,7 @@ from mio_cua.guard.paths import Paths
 from mio_cua.scene.graph import Node, Scene
 
 FilePath = Annotated[str, Arg.PATH]
-_Text = Annotated[str, Arg.TEXT]
-_MAX_SEARCHED = 50_000
+PlainText = Annotated[str, Arg.TEXT]
 
 
 class _FileTool(Tool):
@@ -43,7 +39,7 @@ class _FileTool(Tool):
     def run_on_files(self, ctx: ToolContext) -> ToolResult: ...
 
 
-class _TextTool(_FileTool):
+class TextTool(_FileTool):
     def named_encoding(self, runtime: Runtime) -> str | None:
         return vars(self)["encoding"] or runtime.settings.encoding
 
@@ -58,7 +54,7 @@ class ListDir(_FileTool):
 
     def run_on_files(self, ctx: ToolContext) -> ToolResult:
         entries = sorted(ctx.paths.locate(self.path).iterdir(), key=lambda path: (not path.is_dir(), path.name))
-        return paginate(_encodable("\n".join(f"{e.name}/" if e.is_dir() else e.name for e in entries)), self.offset)
+        return paginate(encodable("\n".join(f"{e.name}/" if e.is_dir() else e.name for e in entries)), self.offset)
 
 
 class MakeDir(_FileTool):
@@ -144,7 +140,7 @@ def _move(ctx: ToolContext, moves: list[tuple[Path, Path]]) -> ToolResult:
     return ToolResult(True, str(paths[0] if len(paths) == 1 else paths[0].parent), paths=paths)
 
 
-class ReadFile(_TextTool):
+class ReadFile(TextTool):
     """Read a text file."""
 
     spec = file_spec(name="read_file", kind="read", verb="read")
@@ -159,13 +155,13 @@ class ReadFile(_TextTool):
         return paginate(ctx.redactor(text), self.offset, self.max_chars)
 
 
-class WriteFile(_TextTool):
+class WriteFile(TextTool):
     """Write a text file. mode write with allow_overwrite replaces one, if the person agrees."""
 
     spec = file_spec(name="write_file", kind="write", verb="write", summary_args=("path", "mode"))
 
     path: FilePath
-    content: _Text
+    content: PlainText
     mode: Literal["create", "append", "write"] = "create"
     allow_overwrite: bool = False
     encoding: Encoding | None = None
@@ -230,68 +226,6 @@ class DeleteFile(_FileTool):
         return ToolResult(True, str(path))
 
 
-class SearchFiles(_TextTool):
-    """Find files under a folder by name (a part, or with *), extension, or pattern: plain text that they hold."""
-
-    spec = file_spec(name="search_files", kind="read", verb="read")
-
-    path: FilePath
-    name: _Text = ""
-    ext: _Text = ""
-    pattern: _Text = ""
-    max_results: int = Field(50, ge=1, le=1000)
-    encoding: Encoding | None = None
-
-    def run_on_files(self, ctx: ToolContext) -> ToolResult:
-        root = ctx.paths.locate(self.path)
-        next(root.iterdir(), None)  # a missing folder is an error, not an empty result
-        found: list[str] = []
-        unread: list[str] = []
-        for count, path in enumerate(_files_under(ctx, root)):
-            try:
-                if self._matches(ctx, path):
-                    found.append(_encodable(str(path)))
-            except UnknownEncoding:
-                unread.append(_encodable(path.name))
-            if len(found) > self.max_results or count >= _MAX_SEARCHED:
-                return ToolResult(True, tr("there is more; narrow the search"), "\n".join(found[: self.max_results]))
-        doubt = tr(
-            "files that were not searched, as they need `encoding`: {count}, such as {names}",
-            count=len(unread),
-            names=", ".join(unread[:3]),
-        )
-        return ToolResult(True, "" if found else tr("none"), "\n".join(found), (doubt,) if unread else ())
-
-    def _matches(self, ctx: ToolContext, path: Path) -> bool:
-        name, wanted = path.name.lower(), self.name.lower()
-        if not (wanted in name or fnmatch.fnmatchcase(name, wanted)):
-            return False
-        if self.ext and not name.endswith("." + self.ext.lower().lstrip("*.")):
-            return False
-        if not self.pattern:
-            return True
-        # ASCII is the same in every code page, so for that any one will do.
-        encoding = self.named_encoding(ctx) or ("latin_1" if self.pattern.isascii() else None)
-        try:
-            if ctx.paths.risk(str(path)) if path.is_symlink() else ctx.paths.protection(ctx.paths.locate(str(path))):
-                return False
-            return self.pattern.casefold() in ctx.redactor(read_text(path, MAX_FILE_BYTES, encoding)).casefold()
-        except UnknownEncoding:
-            raise
-        except (UsageError, ActionError):  # not text, too large, or a link to where tools can't read
-            return False
-
-
-def _files_under(ctx: ToolContext, root: Path) -> Iterator[Path]:
-    for folder, folders, files in os.walk(root):
-        inside = sorted(Path(folder, name) for name in folders)
-        folders[:] = [path.name for path in inside if not ctx.paths.protection(path) and not ctx.paths.is_ours(path)]
-        for name in sorted(files):
-            ctx.scope.check()
-            if not is_hidden(Path(folder, name)):
-                yield Path(folder, name)
-
-
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """Replace the surrogates of a file name in another encoding, which JSON can't carry."""
     return text.encode(errors="replace").decode()

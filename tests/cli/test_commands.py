@@ -13,14 +13,14 @@ from support.process import ROOT
 from typer.testing import CliRunner
 
 from mio_cua import AgentConfig
-from mio_cua.cli.main import app
+from mio_cua.cli.main import build_app
 from mio_cua.server import discovery
 from mio_cua.server.http.listener import HttpListener
 from mio_cua.server.toolsets import ALL_TOOLS, resolve_name, validate_call
 
 
 def command(*words):
-    return CliRunner().invoke(app, words)
+    return CliRunner().invoke(build_app(), words)
 
 
 @pytest.fixture

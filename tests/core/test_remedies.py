@@ -7,10 +7,10 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+from support.messages import flags_of_command
 from support.process import ROOT
 
 from mio_cua import AgentConfig
-from mio_cua.cli.main import flags_of
 from mio_cua.config.settings import Settings
 from mio_cua.config.source import SettingsSource
 from mio_cua.core.cancellation import CancelScope
@@ -44,7 +44,7 @@ def shared_messages():
 
 @pytest.mark.parametrize("command", ["run", "resume", "smoke", "batch", "serve", "call", "observe", "doctor", None])
 def test_a_remedy_names_only_flags_and_settings_that_exist_there(command):
-    available, useless = flags_of(command) if command else ([], [])
+    available, useless = flags_of_command(command) if command else ([], [])
     use_flags(available, useless)
     messages = shared_messages()
     assert len(messages) > 20
@@ -66,7 +66,7 @@ def test_no_answer_is_told_from_a_no_and_from_nobody_to_ask():
     assert "The person didn't allow" in refusal(lambda question: False)
     assert "nobody answered within 0.1 s" in refusal(lambda question: bool(time.sleep(0.1)), 0.1)
     assert refusal(lambda question: None).endswith("with the setting confirm_off=true.")
-    use_flags(*flags_of("run"))
+    use_flags(*flags_of_command("run"))
     assert refusal(lambda question: None).endswith("with --yes.")
 
 

@@ -8,7 +8,7 @@ from support.offline import play, stored, written
 from support.process import ROOT, cli
 
 from mio_cua import Task, UsageError
-from mio_cua.core.user_files import load_yaml
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.routines.format import Routine
 from mio_cua.routines.generate.routine import routine_of, save_routine
 from mio_cua.simulation.generate.scenario import write_run

@@ -1,10 +1,12 @@
-"""Finds the messages that the source translates."""
+"""Finds the messages that the source translates, and the flags that they may advise."""
 
 import ast
 import string
 
+import typer
 from support.process import ROOT
 
+from mio_cua.cli.main import build_app, flags_of
 from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import Tool
 from mio_cua.tools.catalog import BUILT_IN
@@ -30,3 +32,7 @@ def message_templates():
         or tool.arguments(Arg.PATH)
         or (tool.spec.kind == "input" and tool.spec.is_destructive)
     }
+
+
+def flags_of_command(name):
+    return flags_of(typer.main.get_command(build_app([name])), name)

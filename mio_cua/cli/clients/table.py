@@ -4,14 +4,12 @@ import os
 import sys
 import unicodedata
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Literal
 
-import yaml
-
 from mio_cua.core.errors import UsageError, nearest
 from mio_cua.core.folders import expanded
+from mio_cua.core.tables import load_table
 from mio_cua.core.user_files import StrictModel
 
 
@@ -39,7 +37,7 @@ class Client(StrictModel):
 
 @cache
 def clients() -> dict[str, Client]:
-    table = yaml.safe_load(resources.files(__package__).joinpath("clients.yaml").read_bytes())
+    table = load_table(__package__, "clients.yaml")
     return {name: Client.model_validate(fields) for name, fields in table.items()}
 
 

@@ -1,13 +1,12 @@
 """Reads routes.yaml."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
-import yaml
 from pydantic import Field, TypeAdapter
 
 from mio_cua.core.messages import tr
+from mio_cua.core.tables import load_table
 from mio_cua.core.user_files import StrictModel
 
 # `menu` is a right-click, or a click that opens a menu or a drop-down.
@@ -40,5 +39,5 @@ class Toolkit(StrictModel):
 
 @cache
 def toolkits() -> dict[str, Toolkit]:
-    table = yaml.safe_load(files(__package__).joinpath("routes.yaml").read_bytes())
+    table = load_table(__package__, "routes.yaml")
     return TypeAdapter(dict[str, Toolkit]).validate_python(table)

@@ -14,7 +14,8 @@ from mio_cua.records.yaml_text import OneLine, dump_yaml
 from mio_cua.routines.format import Fingerprint, Routine
 from mio_cua.routines.generate.steps import StepGenerator
 from mio_cua.tools.catalog import BUILT_IN, spec_of
-from mio_cua.tools.files import ListDir, MoveFile, MoveFiles, SearchFiles
+from mio_cua.tools.files import ListDir, MoveFile, MoveFiles
+from mio_cua.tools.search_files import SearchFiles
 from mio_cua.vision.images import Image, to_png
 
 

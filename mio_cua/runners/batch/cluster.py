@@ -15,8 +15,8 @@ from mio_cua.config.settings import Settings
 from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
-from mio_cua.core.user_files import load_yaml
 from mio_cua.core.writing import write_errors_reported
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.desktop.options import DesktopOptions
 from mio_cua.guard.confirmation import Confirm
 from mio_cua.records.format import Result

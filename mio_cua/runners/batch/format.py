@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from mio_cua.core.errors import UsageError
 from mio_cua.core.messages import tr
 from mio_cua.core.user_files import StrictModel, VersionedModel, error_at_line, first_error, read_text
 from mio_cua.records.format import RunStatus, Usage
@@ -65,9 +66,16 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
+def check_count(path: Path, tasks: int) -> None:
+    if tasks > MAX_TASKS:
+        raise UsageError("{path} holds more than {limit} tasks.", path=path, limit=MAX_TASKS)
+
+
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, BatchLine]]:
     """Yield each task with its line number. Numbers in the JSON stay as they are written."""
-    for number, text in enumerate(_text(path, encoding), 1):
+    lines = _text(path, encoding).readlines()
+    check_count(path, sum(not line.isspace() for line in lines))
+    for number, text in enumerate(lines, 1):
         try:
             if text := text.strip():
                 data = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_duplicates)

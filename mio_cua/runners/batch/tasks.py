@@ -16,12 +16,13 @@ from mio_cua.config.settings import Settings
 from mio_cua.core.errors import UsageError
 from mio_cua.core.folders import expanded
 from mio_cua.core.messages import tr
-from mio_cua.core.user_files import error_at_line, load_yaml
+from mio_cua.core.user_files import error_at_line
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.guard.secrets import read_secrets
 from mio_cua.routines.format import Routine
 from mio_cua.routines.planner import check_steps
 from mio_cua.routines.run import check_secrets, filled_in
-from mio_cua.runners.batch.format import MAX_TASKS, BatchLine, read_lines, read_rows
+from mio_cua.runners.batch.format import MAX_TASKS, BatchLine, check_count, read_lines, read_rows
 from mio_cua.runners.batch.stray_rows import stray_row
 from mio_cua.scene.text import quote
 from mio_cua.session.events import Task
@@ -59,6 +60,7 @@ class BatchReader:
         known = {*routine.variables, *routine.secrets}
         spelled = {name.lower(): name for name in ("id", *sorted(known))}
         rows = list(itertools.islice(read_rows(table, spelled.keys(), self._encoding), MAX_TASKS + 1))
+        check_count(table, len(rows))
         if stray := stray_row([list(cells.values()) for _, cells in rows]):
             number, cells = rows[stray[0]]
             why = tr(
@@ -101,8 +103,6 @@ class BatchReader:
     def _checked(self, file: Path, lines: Iterable[tuple[int, BatchLine]]) -> list[BatchTask]:
         tasks, seen = list[BatchTask](), Counter[str]()
         for number, line in lines:
-            if len(tasks) == MAX_TASKS:
-                raise UsageError("{path} holds more than {limit} tasks.", path=file, limit=MAX_TASKS)
             try:
                 task = self._task(line, file.absolute().parent)
             except UsageError as error:

@@ -11,8 +11,9 @@ from mio_cua.engine.spec import Arg
 from mio_cua.engine.tool import Tool
 from mio_cua.simulation.sandbox import full_name
 from mio_cua.tools.clipboard import ClipboardGet, ClipboardSet
-from mio_cua.tools.files import DeleteFile, ListDir, MoveFile, MoveFiles, ReadFile, SearchFiles
+from mio_cua.tools.files import DeleteFile, ListDir, MoveFile, MoveFiles, ReadFile
 from mio_cua.tools.read import ReadValue
+from mio_cua.tools.search_files import SearchFiles
 
 _UNSEEN = object()
 

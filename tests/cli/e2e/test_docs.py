@@ -8,7 +8,7 @@ from support.process import ROOT, cli
 
 from mio_cua import Agent
 from mio_cua.config.settings import Settings
-from mio_cua.core.user_files import load_yaml
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.routines.format import Routine
 from mio_cua.tools.catalog import BUILT_IN
 

@@ -11,7 +11,7 @@ from Xlib import X
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import Stopped
-from mio_cua.core.user_files import load_yaml
+from mio_cua.core.yaml_files import load_yaml
 from mio_cua.desktop.common.launching import Launch
 from mio_cua.desktop.common.marker import COLOUR
 from mio_cua.runners.smoke import _comes_true
