@@ -62,7 +62,7 @@ def _table(rows: int) -> list[list[str]]:
 
 
 def sheet(rig: Rig, scale: int) -> Job:
-    """37 keyboard actions in Calc. They add a column of formulas, three rows and a total, and edit two cells."""
+    """37 keyboard actions in Calc. They add a column of formulas, three rows and a total, and format three cells."""
     rows, file = _table(300 * scale), rig.folder / "orders.csv"
     with file.open("w", newline="") as out:
         csv.writer(out).writerows(
@@ -82,7 +82,7 @@ def sheet(rig: Rig, scale: int) -> Job:
     calls += [*_keys("ctrl+home", "shift+right", "ctrl+b", "pagedown", "pagedown", "ctrl+home", "ctrl+down", "down")]
     for name, count in (("Late one", "7"), ("Spare", "12"), ("Returns", "3")):
         calls += [_text(name), *_keys("tab"), _text(count), *_keys("enter")]
-    calls += [_text("=SUM(C2:C11)"), *_keys("enter", "ctrl+home", "down", "delete", "ctrl+s")]
+    calls += [_text("=SUM(C2:C11)"), *_keys("enter", "ctrl+home", "down", "ctrl+i", "ctrl+s")]
     assert len(calls) == 37
     written = (saved := file.with_suffix(".ods")).stat().st_mtime
 
@@ -93,7 +93,7 @@ def sheet(rig: Rig, scale: int) -> Job:
         found = list(csv.reader(file.read_text().splitlines()))
         added = [["Late one", "7"], ["Spare", "12"], ["Returns", "3"], [str(sum(int(r[2]) for r in rows[:10])), ""]]
         total = int(rows[2][2]) * float(rows[2][3])
-        return [row[:2] for row in found[-4:]] == added and float(found[3][6]) == total and not found[1][0]
+        return [row[:2] for row in found[-4:]] == added and float(found[3][6]) == total
 
     return Job(calls, is_right, against_keys=True)
 
@@ -255,5 +255,5 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, HOME=home):
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, HOME=home, MIO_CUA_CONFIRM_TIMEOUT_S="1"):
         sys.exit(not main())

@@ -1,6 +1,7 @@
 """Observes a window: captures it, reads its tree and its pixels in parallel, and makes a Scene."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -19,11 +20,12 @@ from mio_cua.perception.capture import Capture, all_windows, list_windows, with_
 from mio_cua.perception.scene_builder import Observation, SceneBuilder, load_models
 from mio_cua.perception.tree_cache import TreeCache
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import Element, Scene, Window
+from mio_cua.scene.graph import Element, Node, Scene, Window
 from mio_cua.vision.images import Frame, Image, bounds, load_image
 
 _CAPTURE_TRIES = 5
 _TORN_TRIES = 3
+_MAX_TREELESS = 200
 _MONITOR_CACHE_S = 2
 _pool = ThreadPoolExecutor(thread_name_prefix="pixels")
 
@@ -46,6 +48,7 @@ class WindowReader:
         self.identities = self._builder.identities
         self.trees = TreeCache(desktop.tree, desktop.answers)
         self._last: Observation | None = None
+        self._treeless: deque[Box] = deque(maxlen=_MAX_TREELESS)  # where even the whole tree had nothing
         self._pixel_builder: SceneBuilder | None = None
         self._monitors = lru_cache(maxsize=1)(lambda period: desktop.monitors())
 
@@ -67,11 +70,20 @@ class WindowReader:
         timings: dict[str, float] = {}
         with timed("total", timings):
             new = self._read(target, timings)
-            if self.trees.is_patched and self._last and _has_new_strays(self._last.scene, new.scene):
+            if self.trees.is_patched and self._has_new_strays(new.scene):
                 self.trees.forget()  # the tree may have them, in a branch that was not read
                 new = self._read(target, timings)
+                self._treeless += (node.box for node in _strays(new.scene))
         self._last = new = replace(new, scene=replace(new.scene, timings_ms=timings))
         return new
+
+    def _has_new_strays(self, scene: Scene) -> bool:
+        """Return whether the pixels show something new that the tree lacks, at a place where it might have it."""
+        last = self._last.scene if self._last else scene
+        if [s.box for s in last.surfaces[:1]] != [s.box for s in scene.surfaces[:1]] or self.trees.may_lag:
+            self._treeless.clear()
+        new = (node for node in _strays(scene) if node.id not in last.by_id)
+        return any(not any(map(node.box.touches, self._treeless)) for node in new)
 
     def _read(self, target: str | None, timings: dict[str, float]) -> Observation:
         for _ in range(_TORN_TRIES):
@@ -109,9 +121,9 @@ def _boxes(capture: Capture) -> list[tuple[str, Box]]:
     return [(surface.id, surface.box) for surface in capture.surfaces]
 
 
-def _has_new_strays(before: Scene, after: Scene) -> bool:
-    with_tree = {node.surface for node in after.nodes if node.in_tree}
-    return any(not node.in_tree and node.surface in with_tree and node.id not in before.by_id for node in after.nodes)
+def _strays(scene: Scene) -> list[Node]:
+    with_tree = {node.surface for node in scene.nodes if node.in_tree}
+    return [node for node in scene.nodes if not node.in_tree and node.surface in with_tree]
 
 
 def observe_image(path: Path, settings: Settings | None = None) -> Observation:

@@ -16,6 +16,8 @@ from mio_cua.scene.geometry import Box
 
 Image = NDArray[np.uint8]
 MAX_PIXELS = 40_000_000
+# One fixed filter takes less than half the time of the best for each row, for a file that is a tenth larger.
+_PNG_OPTIONS = [cv2.IMWRITE_PNG_COMPRESSION, 3, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,9 @@ class Frame:
         return self.image[box.relative_to(self.box).slices]
 
     def same_as(self, other: "Frame") -> bool:
-        return self.box == other.box and not cv2.norm(self.image, other.image, cv2.NORM_INF)
+        return self.box == other.box and (
+            self.image is other.image or not cv2.norm(self.image, other.image, cv2.NORM_INF)
+        )
 
 
 def bounds(image: Image) -> Box:
@@ -58,7 +62,7 @@ def from_png(data: bytes) -> Image:
 
 
 def to_png(image: Image) -> bytes:
-    return cv2.imencode(".png", image, [cv2.IMWRITE_PNG_COMPRESSION, 3])[1].tobytes()
+    return cv2.imencode(".png", image, _PNG_OPTIONS)[1].tobytes()
 
 
 def digest_of(image: Image) -> bytes:

@@ -30,6 +30,7 @@ class Tree:
     timed_out: bool = False
     much_out_of_view: bool = False
     some_out_of_view: bool = False
+    may_lag: bool = True  # as a web page's does, which is a copy; widgets answer for themselves
 
     @classmethod
     def of_timeout(cls) -> "Tree":
@@ -76,7 +77,10 @@ class TreeAccess(ABC):
         """Return an element's whole text."""
 
     def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
-        """Read the surfaces of the last read again, given that their pixels differ only in `changed`."""
+        """Read the surfaces of the last read again, given that their pixels differ only in `changed`.
+
+        Unless the tree may lag, popups may also have come or gone; `changed` then holds their boxes.
+        """
         return self.read(surfaces)
 
     def problem(self) -> str:

@@ -3,7 +3,7 @@
 from mio_cua.desktop.common.tree_shape import Branch
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.constants import AtspiState
-from mio_cua.desktop.linux.atspi.walk import Raw
+from mio_cua.desktop.linux.atspi.raw import Raw
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import (
     CHECKABLES,

@@ -8,7 +8,6 @@ from mio_cua.desktop.linux.atspi.constants import Units
 from mio_cua.scene.geometry import Box, Point
 
 MAX_CHILDREN = 1500
-SHEET_CELLS = 1 << 24  # a table with more is a spreadsheet, most of which is empty
 _MARGIN = 16  # children, at each end of the list and of the part in view
 
 
@@ -26,8 +25,6 @@ class Children:
 
     async def in_view(self, managed: bool) -> list[Ref]:
         """List the children in view. `managed` ones are made on demand, as a table's are."""
-        if self.count > SHEET_CELLS and (cells := await self._filled_cells()) is not None:
-            return cells
         first, last = (not managed and await self._span_by_bisection()) or await self._span_by_hits()
         self.truncated = last - first >= MAX_CHILDREN
         # Column headers come first, wherever the rows are scrolled to; a page puts its dialogs and bars last.
@@ -37,20 +34,6 @@ class Children:
 
     async def _child(self, index: int) -> Ref:
         return await ref_or_null(self.bus.call(self.parent, "Accessible.GetChildAtIndex", "i", index))
-
-    async def _filled_cells(self) -> list[Ref] | None:
-        bus, box = self.bus, self.box.grown(-3, -3)
-        columns = await optional(bus.get(self.parent, "Table.NColumns"), 0)
-        first, last = await asyncio.gather(self._index_at(box.corner), self._index_at((box.right, box.bottom)))
-        if columns < 256 or not 0 <= first <= last:
-            return None
-        (top, left), (bottom, right) = divmod(first, columns), divmod(last, columns)
-        indexes = [row * columns + column for row in range(top, bottom + 1) for column in range(left, right + 1)]
-        self.truncated = len(indexes) > MAX_CHILDREN
-        asked = [bus.call(self.parent, "Accessible.GetChildAtIndex", "i", index) for index in indexes[:MAX_CHILDREN]]
-        cells = [await ref_or_null(reply) for reply in asked]
-        lengths = [bus.get(cell, "Text.CharacterCount") for cell in cells]
-        return [cell for cell, length in zip(cells, lengths, strict=True) if await optional(length, 0)]
 
     async def _span_by_bisection(self) -> tuple[int, int] | None:
         """Find the first and last child in view, if the children run down a page."""

@@ -7,7 +7,8 @@ from functools import lru_cache
 from mio_cua.desktop.common.tree_access import Hit
 from mio_cua.desktop.linux.atspi.branches import element_of
 from mio_cua.desktop.linux.atspi.bus import Bus, Ref, box_or_empty, ref_or_null
-from mio_cua.desktop.linux.atspi.walk import MAX_DEPTH, Raw
+from mio_cua.desktop.linux.atspi.raw import Raw
+from mio_cua.desktop.linux.atspi.walk import MAX_DEPTH
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import Element
 

@@ -4,18 +4,25 @@ import re
 
 from mio_cua.desktop.common.tree_access import Cell, CellEditor
 from mio_cua.desktop.linux.atspi.bus import Bus, Ref, optional
-from mio_cua.desktop.linux.atspi.children import SHEET_CELLS
 from mio_cua.desktop.linux.atspi.constants import PARAGRAPHS, AtspiState
+from mio_cua.desktop.linux.atspi.raw import SHEET_CELLS, Raw
 from mio_cua.desktop.linux.atspi.text_access import read_text
-from mio_cua.desktop.linux.atspi.walk import Raw
 from mio_cua.scene.graph import MAX_VALUE_CHARS, Element, fast_replace
 
 _ADDRESS = re.compile(r"\b([A-Z]{1,3})(\d+)\b")
 
 
+def position_of(name: str) -> tuple[int, int] | None:
+    """Return the row and column, from 0, of the cell whose address is in the name."""
+    if not (found := _ADDRESS.search(name)):
+        return None
+    column = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(found[1])))
+    return int(found[2]) - 1, column - 1
+
+
 def with_name_box(elements: list[Element], top: Raw) -> list[Element]:
     """Name the field above a sheet's corner as its tooltip does. The tree gives it no name."""
-    if not (sheet := next((raw for raw in top.descendants() if raw.count > SHEET_CELLS), None)):
+    if not (sheet := next((raw for raw in top.descendants() if raw.is_sheet), None)):
         return elements
     fields = [e for e in elements if e.role == "field" and e.surface == sheet.surface and e.box.bottom <= sheet.box.top]
     box = max((field for field in fields if field.box.left <= sheet.box.left), key=lambda e: e.box.top, default=None)
@@ -28,10 +35,9 @@ async def is_focused_sheet(bus: Bus, table: Ref) -> bool:
 
 
 async def read_cell(bus: Bus, table: Ref, address: str) -> Cell | None:
-    if not (found := _ADDRESS.fullmatch(address)):
+    if not (position := position_of(address)):
         return None
-    column = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(found[1])))
-    cell = Ref(*await bus.call(table, "Table.GetAccessibleAt", "ii", int(found[2]) - 1, column - 1))
+    cell = Ref(*await bus.call(table, "Table.GetAccessibleAt", "ii", *position))
     number = bus.get(cell, "Value.CurrentValue")
     return Cell(await read_text(bus, cell, MAX_VALUE_CHARS), await optional(number, None))
 

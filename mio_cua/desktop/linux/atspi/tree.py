@@ -1,7 +1,7 @@
 """Reads a window's accessibility tree and acts on its elements, over AT-SPI."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -23,14 +23,17 @@ from mio_cua.desktop.common.tree_shape import shape
 from mio_cua.desktop.linux.atspi import menus, sheet, text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
 from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, ErrorReply, Ref, optional
-from mio_cua.desktop.linux.atspi.constants import AtspiState, Quirks, quirks_of
+from mio_cua.desktop.linux.atspi.constants import DOCUMENT_WEB, AtspiState, Quirks, quirks_of
 from mio_cua.desktop.linux.atspi.hit_test import hit_test
+from mio_cua.desktop.linux.atspi.patching import patched
+from mio_cua.desktop.linux.atspi.raw import Raw
 from mio_cua.desktop.linux.atspi.scroll import scroll, set_value
-from mio_cua.desktop.linux.atspi.walk import Raw, Walk
+from mio_cua.desktop.linux.atspi.walk import Walk
 from mio_cua.scene.geometry import Box, Point
-from mio_cua.scene.graph import Window, fast_replace
+from mio_cua.scene.graph import Window
 
 T = TypeVar("T")
+_Walked = list[tuple[Walk, Raw]]
 _ROOT = "/org/a11y/atspi/accessible/root"
 _REGISTRY = Ref("org.a11y.atspi.Registry", _ROOT)
 _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
@@ -46,7 +49,7 @@ class Accessibility(TreeAccess):
         self._bus = Bus(env, scope)
         self._pids: dict[str, int] = {}
         self._quirks: dict[str, Quirks] = {}
-        self._walked: list[tuple[Walk, Raw]] = []
+        self._walked = _Walked()
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         return self._tree(lambda: self._read(tuple(surfaces), out_of_view))
@@ -54,14 +57,30 @@ class Accessibility(TreeAccess):
     def read_changed(self, surfaces: Sequence[Window], changed: Sequence[Box]) -> Tree:
         async def patch() -> Tree:
             walked, self._walked = self._walked, []
-            walked = walked if all(walk.matches(surfaces) for walk, _ in walked) else []
-            tops = await asyncio.gather(*(_updated(walk, top, changed) for walk, top in walked))
-            if not tops or not all(tops):
-                return await self._read(tuple(surfaces), False)
-            self._walked = [(walk, top) for (walk, _), top in zip(walked, tops, strict=True) if top]
-            return _shaped(self._walked)
+            self._walked = await self._patched(walked, tuple(surfaces), changed)
+            tree = _shaped(self._walked)
+            menus = {surface.id for surface in surfaces if surface.kind == "popup"}
+            is_whole = self._walked and menus <= {element.surface for element in tree.elements}
+            return tree if is_whole else await self._read(tuple(surfaces), False)
 
         return self._tree(patch)
+
+    async def _patched(self, walked: _Walked, surfaces: tuple[Window, ...], changed: Sequence[Box]) -> _Walked:
+        """Patch the objects of the surfaces that stay, and read those of new popups. Return nothing if that fails."""
+        places, fresh = {(surface.id, surface.box) for surface in surfaces}, _Walked()
+        if any({(own.id, own.box) for own in walk.surfaces} != places for walk, _ in walked):
+            walked = [(walk, top) for walk, top in walked if top.context.surface.kind not in ("popup", "tooltip")]
+            fresh = await self._walk(surfaces, False, but={top.ref for _, top in walked})
+            taken = {ref for walk, _ in fresh for ref in walk.seen}
+            known = {raw.ref for _, top in walked for raw in (top, *top.descendants())}
+            if taken & known or any((top.surface, top.context.surface.box) not in places for _, top in walked):
+                return []
+            seen = taken | known
+            for walk, _ in (*fresh, *walked):
+                walk.surfaces, walk.seen = surfaces, seen
+        tops = await asyncio.gather(*(patched(walk, top, changed) for walk, top in walked))
+        kept = [(walk, top) for (walk, _), top in zip(walked, tops, strict=True) if top]
+        return [*fresh, *kept] if kept and len(kept) == len(walked) else []
 
     def _tree(self, read: Callable[[], Awaitable[Tree]]) -> Tree:
         try:
@@ -82,6 +101,11 @@ class Accessibility(TreeAccess):
 
     async def _read(self, surfaces: tuple[Window, ...], out_of_view: bool) -> Tree:
         self._walked = self._walked if out_of_view else []
+        walked = await self._walk(surfaces, out_of_view)
+        self._walked = self._walked if out_of_view else walked
+        return _shaped(walked)
+
+    async def _walk(self, surfaces: tuple[Window, ...], out_of_view: bool, but: Container[Ref] = ()) -> _Walked:
         names = [name for name, _ in await self._bus.call(_REGISTRY, "Accessible.GetChildren")]
         self._pids = {name: self._pids.get(name) or await self._pid(name) for name in names}
         walked = []
@@ -91,10 +115,9 @@ class Accessibility(TreeAccess):
             seen: set[Ref] = set()
             new_walk = partial(Walk, self._bus, await self._quirks_of(name), own, out_of_view, seen)
             for top, surface in await optional(self._pairs(Ref(name, _ROOT), own, new_walk()), []):
-                if raw := await (walk := new_walk()).window(top, surface):
+                if top not in but and (raw := await (walk := new_walk()).window(top, surface)):
                     walked.append((walk, raw))
-        self._walked = self._walked if out_of_view else walked
-        return _shaped(walked)
+        return walked
 
     async def _pid(self, name: str) -> int:
         reply = self._bus.call(_DBUS, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", name)
@@ -228,7 +251,11 @@ def _shaped(walked: Sequence[tuple[Walk, Raw]]) -> Tree:
     problem = "" if elements else tr("this window has no accessibility tree")
     much = sum(top.count_overflow() for _, top in walked) >= _MANY_OBJECTS
     some = any(top.has_overflow() for _, top in walked)
-    return Tree(elements, truncated, problem, much_out_of_view=much, some_out_of_view=some)
+    has_page = any(
+        w.quirks.hit_tests or any(raw.number == DOCUMENT_WEB for raw in top.descendants()) for w, top in walked
+    )
+    may_lag = has_page or not elements
+    return Tree(elements, truncated, problem, much_out_of_view=much, some_out_of_view=some, may_lag=may_lag)
 
 
 def _likeness(surface: Window, name: str, box: Box) -> float:
@@ -239,40 +266,3 @@ def _likeness(surface: Window, name: str, box: Box) -> float:
     if not named:
         return overlap
     return overlap + (1.0 if name == surface.title else 0.7)
-
-
-async def _updated(walk: Walk, top: Raw, changed: Sequence[Box]) -> Raw | None:
-    """Update a cached tree where the pixels changed. Return None if it must be read whole."""
-    stale: set[int] = set()
-    _mark_stale(top, [area.grown(4, 4) for area in changed], stale)
-    patch = await _patch(walk, top, stale)
-    # The focus may have gone to an object that shows no sign of it.
-    return patch if patch and _focused(patch) >= _focused(top) else None
-
-
-def _mark_stale(raw: Raw, changed: Sequence[Box], stale: set[int]) -> bool:
-    below = [_mark_stale(child, changed, stale) for child in raw.children]
-    if any(below) or AtspiState.FOCUSED in raw.states or not raw.in_view or any(map(raw.box.touches, changed)):
-        stale.add(id(raw))
-    return id(raw) in stale
-
-
-def _focused(raw: Raw) -> bool:
-    return AtspiState.FOCUSED in raw.states or any(map(_focused, raw.children))
-
-
-async def _patch(walk: Walk, raw: Raw, stale: set[int]) -> Raw | None:
-    """Return None if the object has moved or gone, which may have moved its neighbours too."""
-    try:
-        asked = [_patch(walk, child, stale) for child in raw.children if id(child) in stale]
-        own, same_children, answers = await asyncio.gather(
-            walk.refresh(raw), walk.has_same_children(raw), asyncio.gather(*asked)
-        )
-        if not own:
-            return None
-        if not same_children or not all(answers):
-            return await walk.reread(raw)
-    except ErrorReply:
-        return None
-    fresh = iter(answers)
-    return fast_replace(own, children=[next(fresh) if id(child) in stale else child for child in raw.children])

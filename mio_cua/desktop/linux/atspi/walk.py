@@ -2,20 +2,21 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from mio_cua.desktop.common.tree_access import MAX_OBJECTS
 from mio_cua.desktop.common.tree_shape import is_bare, without_markup
 from mio_cua.desktop.linux.atspi import constants as terms
 from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, box_or_empty, optional, together
-from mio_cua.desktop.linux.atspi.children import MAX_CHILDREN, SHEET_CELLS, Children
+from mio_cua.desktop.linux.atspi.children import MAX_CHILDREN, Children
 from mio_cua.desktop.linux.atspi.constants import ROLES, AtspiState, Quirks, Units
+from mio_cua.desktop.linux.atspi.raw import Raw, WalkContext, states_of
+from mio_cua.desktop.linux.atspi.sheet_view import SheetView
 from mio_cua.desktop.linux.atspi.text_access import read_rich_text, read_text
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Role, Window, fast_replace
+from mio_cua.scene.graph import MAX_VALUE_CHARS, SCROLLERS, Window, fast_replace
 
 _FEW_CHILDREN = 60
 MAX_DEPTH = 80
@@ -23,74 +24,6 @@ _MIN_PANE_HEIGHT = 60
 _DESCRIBED = ("button", "toggle", "radio", "checkbox", "field", "slider", "combo")
 _MIN_CANVAS_SIDE = 200
 _NOWHERE = -(2**30)  # GTK puts hidden things at -2^31
-
-
-class WalkContext(NamedTuple):
-    parent: "Raw | None"
-    surface: Window
-    view: Box
-    depth: int
-    units: Units
-
-
-@dataclass(eq=False)
-class Raw:
-    """Holds an object as the toolkit reports it."""
-
-    ref: Ref
-    number: int  # AT-SPI's role
-    states: frozenset[AtspiState]
-    box: Box
-    surface: str
-    in_view: bool
-    context: WalkContext
-    extents: Box  # as reported
-    count: int  # of its children, in view or not
-    name: str = ""
-    value: str | None = None
-    labelled_by: str | None = None
-    tooltip: str = ""  # read only where there is no name
-    caret: tuple[int, int] | None = None
-    takes_clicks: bool = False
-    overflows: bool = False  # a child lies beyond its edge
-    children: list["Raw"] = field(default_factory=list)
-    listed: list[Ref] = field(default_factory=list)
-    unshown: list[Ref] = field(default_factory=list)
-
-    @property
-    def role(self) -> Role:
-        return ROLES.get(self.number, "")
-
-    def descendants(self) -> Iterator["Raw"]:
-        for child in self.children:
-            yield child
-            yield from child.descendants()
-
-    def wrappers(self) -> Iterator["Raw"]:
-        """Yield the layout boxes around the object that it fills for the most part, the nearest first."""
-        parent = self.context.parent
-        while parent and parent.number in (terms.FILLER, terms.PANEL) and parent.box.share_in(self.box) > 0.6:
-            yield parent
-            parent = parent.context.parent
-
-    def has_overflow(self, scrolls: bool = False) -> bool:
-        if self.number in (*terms.MENUS, terms.TAB_LIST) or self.role == "combo":
-            return any(part.has_overflow() for part in self.children)
-        scrolls = scrolls or self.role in SCROLLERS
-        return (scrolls and self.overflows) or any(part.has_overflow(scrolls) for part in self.children)
-
-    def count_overflow(self, scrolls: bool = False) -> int:
-        """Count the objects known to lie beyond the edge of something that scrolls."""
-        if self.number in terms.MENUS or self.role == "combo":
-            return 0
-        scrolls = scrolls or self.role in SCROLLERS
-        own = self.count - len(self.children) if scrolls else 0
-        return own + sum(part.count_overflow(scrolls) for part in self.children)
-
-
-@lru_cache(maxsize=512)
-def _states(low: int, high: int) -> frozenset[AtspiState]:
-    return frozenset(state for state in AtspiState if (low | high << 32) >> state & 1)
 
 
 @dataclass(eq=False)
@@ -103,6 +36,8 @@ class Walk:
     out_of_view: bool
     seen: set[Ref]
     truncated: bool = False
+    changed: Sequence[Box] | None = None  # while it is patched: where the pixels differ from those of the last read
+    _sheets: dict[Ref, SheetView] = field(default_factory=dict)
 
     async def extents(self, ref: Ref) -> Box:
         return await box_or_empty(self._ask_extents(ref))
@@ -120,9 +55,6 @@ class Walk:
             units = Units(units.scale, (surface.box.left + border, surface.box.top + border))
         return await self._visit(top, WalkContext(None, surface, surface.box, 0, units))
 
-    def matches(self, surfaces: Sequence[Window]) -> bool:
-        return {(own.id, own.box) for own in self.surfaces} <= {(other.id, other.box) for other in surfaces}
-
     async def reread(self, raw: Raw) -> Raw | None:
         self.seen -= {raw.ref, *(part.ref for part in raw.descendants())}
         return await self._visit(raw.ref, raw.context)
@@ -132,7 +64,7 @@ class Walk:
         fresh = fast_replace(raw)
 
         async def contents() -> None:
-            reported = _states(*await self.bus.call(raw.ref, "Accessible.GetState"))
+            reported = states_of(*await self.bus.call(raw.ref, "Accessible.GetState"))
             fresh.states = self.quirks.corrected_states(raw.number, reported)
             if raw.role or AtspiState.EDITABLE in fresh.states:
                 fresh.name = (await self.bus.get(raw.ref, "Accessible.Name")).strip()
@@ -144,7 +76,7 @@ class Walk:
 
     async def has_same_children(self, raw: Raw) -> bool:
         async def shows(ref: Ref) -> bool:
-            return self.quirks.shown_by in _states(*await self.bus.call(ref, "Accessible.GetState"))
+            return self.quirks.shown_by in states_of(*await self.bus.call(ref, "Accessible.GetState"))
 
         async def same_list() -> bool:
             if raw.count != len(raw.listed) or raw.count > _FEW_CHILDREN or not raw.count:
@@ -166,7 +98,7 @@ class Walk:
 
     async def _read(self, ref: Ref, context: WalkContext) -> Raw | None:
         bus, (parent, surface, view, depth, units) = self.bus, context
-        states = _states(*await bus.call(ref, "Accessible.GetState"))
+        states = states_of(*await bus.call(ref, "Accessible.GetState"))
         visible = AtspiState.VISIBLE in states
         # GTK 3 says that a viewport is not showing once it has scrolled by more than its own height.
         fills_pane = bool(visible and parent and parent.number == terms.SCROLL_PANE and parent.in_view)
@@ -211,9 +143,11 @@ class Walk:
         if self.quirks.builds_on_demand and depth < 2:
             await optional(bus.call(ref, "Accessible.GetAttributes"), None)
             await optional(bus.call(ref, "Accessible.GetRelationSet"), None)
+        below = WalkContext(raw, surface, view, depth + 1, units)
+        if raw.is_sheet and await self._read_cells(raw, below):
+            return raw
         raw.listed = await self._children(raw, units)
         await self._details(raw)
-        below = WalkContext(raw, surface, view, depth + 1, units)
         raw.children = [child for child in await together(self._visit(child, below) for child in raw.listed) if child]
         raw.overflows = self.quirks.bare_controls and await self._overflows(raw, units, view)
         # In a page, overflow is the only sign that a box scrolls.
@@ -225,6 +159,15 @@ class Walk:
             action = await optional(bus.call(ref, "Action.GetName", "i", 0), "")
             raw.takes_clicks = action == "click" or (AtspiState.FOCUSABLE in states and not raw.children)
         return raw
+
+    async def _read_cells(self, table: Raw, context: WalkContext) -> bool:
+        """Read a spreadsheet's filled cells that are in view. Return False if the table turns out to be none."""
+        view = self._sheets.setdefault(table.ref, SheetView(self.bus, self.quirks.coord_type))
+        if not await view.update(table, context, self.changed):
+            return False
+        table.children = view.cells
+        self.truncated |= view.truncated
+        return True
 
     async def _overflows(self, raw: Raw, units: Units, view: Box) -> bool:
         """Tell overflow from hidden content, which isn't showing either but has no size or position."""
@@ -261,7 +204,7 @@ class Walk:
         if self.quirks.junk_names:
             raw.name = re.sub(r"^(?:(.+) \1|(?:Gtk|Adw)[A-Z]\w+)$", r"\1", raw.name)
         # A spreadsheet's cell is named after its address.
-        in_sheet = role == "cell" and raw.context.parent and raw.context.parent.count > SHEET_CELLS
+        in_sheet = role == "cell" and raw.context.parent and raw.context.parent.is_sheet
         takes_keys = {AtspiState.EDITABLE, AtspiState.FOCUSABLE} <= raw.states
         if takes_keys and raw.count and role in ("", "field", "document"):
             is_paragraph = raw.number in terms.PARAGRAPHS  # its children are only pictures and notes

@@ -4,24 +4,13 @@ import struct
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from Xlib.protocol import rq
-
 from mio_cua.desktop.linux.x11.connection import Connection
+from mio_cua.desktop.linux.x11.requests import Command, Query
 
 _CORE_KEYBOARD = 0x100
 _KEY_SYMS = 1 << 1
 _USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 9
 _TWO_LEVEL = 1
-_HEADER = rq.Struct(rq.Card8("opcode"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
-
-
-class _Query(rq.ReplyRequest):  # type: ignore[misc]
-    _request = _HEADER
-    _reply = rq.Struct(rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Binary("data"))
-
-
-class _Command(rq.Request):  # type: ignore[misc]
-    _request = _HEADER
 
 
 class XkbKey(NamedTuple):
@@ -50,7 +39,7 @@ class Xkb:
     def __init__(self, x: Connection) -> None:
         self._x = x
         self._opcode = x.display.query_extension("XKEYBOARD").major_opcode
-        self._send(_Query, _USE_EXTENSION, "HH", 1, 0)
+        self._send(Query, _USE_EXTENSION, "HH", 1, 0)
 
     def _send(self, kind: Any, minor: int, layout: str, *values: int | bytes) -> Any:
         body = struct.pack("=" + layout, *values)
@@ -58,14 +47,14 @@ class Xkb:
 
     def locks(self) -> tuple[int, int]:
         """Return the locked modifiers and group."""
-        state = self._send(_Query, _GET_STATE, "H2x", _CORE_KEYBOARD).data
+        state = self._send(Query, _GET_STATE, "H2x", _CORE_KEYBOARD).data
         return state[3], state[5]
 
     def set_locks(self, modifiers: int, group: int) -> None:
-        self._send(_Command, _LATCH_LOCK_STATE, "HBBBB6x", _CORE_KEYBOARD, 0xFF, modifiers, True, group)
+        self._send(Command, _LATCH_LOCK_STATE, "HBBBB6x", _CORE_KEYBOARD, 0xFF, modifiers, True, group)
 
     def keymap(self) -> dict[int, XkbKey]:
-        data = self._send(_Query, _GET_MAP, "HH20x", _CORE_KEYBOARD, _KEY_SYMS).data
+        data = self._send(Query, _GET_MAP, "HH20x", _CORE_KEYBOARD, _KEY_SYMS).data
         first, _, count = struct.unpack_from("=BHB", data, 9)
         keys, offset = {}, 32
         for keycode in range(first, first + count):
@@ -83,4 +72,4 @@ class Xkb:
         info = self._x.display.display.info
         head = (_CORE_KEYBOARD, _KEY_SYMS, 0, info.min_keycode, info.max_keycode)
         total = sum(len(key.keysyms) for key in keys.values())
-        self._send(_Command, _SET_MAP, f"HHHBB2xBBH18x{len(entries)}s", *head, min(keys), len(keys), total, entries)
+        self._send(Command, _SET_MAP, f"HHHBB2xBBH18x{len(entries)}s", *head, min(keys), len(keys), total, entries)
