@@ -163,7 +163,8 @@ class Loop:
         if is_optional and is_blind_input and not turn.batch.opened():
             return not_needed
         locator = PlanLocator(turn.shown, is_optional) if index or is_optional else Locator(turn.shown)
-        options = CallOptions(turn.decision.viewport, has_one_viewport=True)
+        following = None if index + 1 in turn.decision.optional else next(iter(turn.decision.calls[index + 1 :]), None)
+        options = CallOptions(turn.decision.viewport, has_one_viewport=True, following=following)
         receipt, picture = turn.batch.perform(call, locator, options)
         if picture:
             self._planner.show(picture)

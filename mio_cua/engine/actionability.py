@@ -16,6 +16,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.trace import note
 from mio_cua.desktop.common.routes import Gesture, Route
 from mio_cua.desktop.common.tree_access import NotInBackground
+from mio_cua.engine.editors import Editor
 from mio_cua.engine.hit_test import Covered, clear_point
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, points_on, resolve_again, surface_of
@@ -59,8 +60,11 @@ class Actionability:
     prefers_real: bool = False
     needs_real: bool = False
 
-    def prepare_window(self) -> None:
-        """Check that the target window can take input, and observe it. The order matters."""
+    def prepare_window(self, unread_in: Editor | None = None) -> None:
+        """Check that the target window can take input, and observe it. The order matters.
+
+        For more keys in an editor that earlier ones are `unread_in`, it is enough that it still has the focus.
+        """
         runtime = self._runtime
         for window in runtime.desktop.windows():
             if window.id == runtime.target_window.id:
@@ -68,7 +72,8 @@ class Actionability:
                 runtime.claims.claim(window)
         runtime.observer.check_responding()
         runtime.focus.lend()
-        runtime.observer.before_input()
+        if not (unread_in and runtime.observer.skip_look(unread_in)):
+            runtime.observer.before_input()
         runtime.desktop.check_operable(window := runtime.require_window())
         note("check", f"{describe_window(window)} is allowed, free and responding")
 
@@ -184,7 +189,8 @@ class Actionability:
             route = self.route(gesture, surface, None)
             if not ((route == "real" and self._raise(surface)) or self.confirm(risk())):
                 runtime.check_regions([focus.box if focus and focus.role != "document" else surface.box])
-                note("check", f"keys go to {describe(focus) if focus else describe_window(surface)}")
+                is_known = focus and not runtime.observer.unread_in
+                note("check", f"keys go to {describe(focus) if focus and is_known else describe_window(surface)}")
                 return route, surface
             now = tracker.focus(self._observe_again(scene))
             if CHECKS[gesture].same_focus and focus and now and focus.id != now.id and "focused" in focus.states:

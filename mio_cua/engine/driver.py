@@ -16,6 +16,7 @@ from mio_cua.desktop.common.gestures import STEP_S, Button, Direction, Keyboard,
 from mio_cua.desktop.common.routes import Gesture, Route
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.actionability import Actionability, RiskAt
+from mio_cua.engine.editors import Editor
 from mio_cua.engine.focus_restorer import FocusRestorer
 from mio_cua.engine.held_input import Press
 from mio_cua.engine.runtime import Runtime
@@ -45,6 +46,8 @@ class InputDriver:
         self.sent = False
         self.before: Observation | None = None  # just before the first input
         self.route: Route | None = None
+        self.editor: Editor | None = None  # which all of the call's keys stay in
+        self.skips_look = False  # more keys follow, so the window is not read if that editor keeps the focus
         self.pointer_path: list[Point] = []  # where the pointer came from and went to
 
     @property
@@ -105,7 +108,7 @@ class InputDriver:
             self.before = self._runtime.observation
             self._runtime.observer.since_input.clear()
 
-    def settle(self) -> Scene:
+    def settle(self, may_skip_look: bool = False) -> Scene:
         """Wait for the effect of the input so far, undo any disturbance of the person, and return the new scene."""
         runtime = self._runtime
         if not self._is_unsettled:
@@ -114,7 +117,8 @@ class InputDriver:
         touched, self._touched = self._touched, []
         restorer, self._restorer = self._restorer, None
         layout = runtime.scene.layout
-        runtime.observer.settle(touched)
+        if not (may_skip_look and self.editor and runtime.observer.settle_unread(self.editor)):
+            runtime.observer.settle(touched, is_prompt=bool(self.editor))
         if restorer:
             runtime.desktop.background.shield(runtime.desktop.on_screen(runtime.scene.surfaces))
             if disturbance := restorer.restore(self.route):
@@ -142,7 +146,7 @@ class InputDriver:
         runtime = self._runtime
         try:
             if not runtime.scope.ended:
-                self.settle()
+                self.settle(self.skips_look)
         finally:
             self._marker.close()
             if self._restorer or runtime.scope.ended:  # nothing was sent after all, or nothing more will be
@@ -275,6 +279,16 @@ class InputDriver:
         runtime.guard.focus_tracker.note_click(runtime.scene, field)
         runtime.guard.focus_tracker.note_text(runtime.scene, text)
         self.send("text", "accessibility", lambda: runtime.desktop.tree.insert_text(field.ref or "", text, replace))
+
+    def insert_at_caret(self, field: Node, text: str) -> bool:
+        """Insert text after keys have gone to the field. Return False, with nothing sent, if its tree can't do that."""
+        runtime = self._runtime
+        runtime.scope.check()
+        self.checks.confirm(runtime.risks.of_text(text, field))
+        if is_inserted := runtime.desktop.tree.insert_at_caret(field.ref or "", text):
+            runtime.guard.focus_tracker.note_text(runtime.scene, text)
+            self.note_edit(f"{len(text)} characters through the tree")
+        return is_inserted
 
     def press(self, chord: Chord) -> None:
         runtime = self._runtime

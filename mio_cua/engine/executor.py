@@ -1,5 +1,6 @@
 """The one gate to the desktop: resolves a call's target, checks it, runs the tool, and writes the receipt."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from mio_cua.core.trace import Trace, note, timed, tracing
 from mio_cua.engine.binding import BoundCall, bind
 from mio_cua.engine.calls import Call, Effect, PlannedAction, Receipt, ReceiptData
 from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.editors import focused_editor
 from mio_cua.engine.findings import Findings, find_effects
 from mio_cua.engine.locator import Locator
 from mio_cua.engine.runtime import Runtime
@@ -214,7 +216,7 @@ class _Attempt:
         ctx, checks, is_input = self.ctx, self.ctx.input.checks, tool.spec.kind == "input"
         selector = tool.selector if isinstance(tool, NodeTool) and tool.selector.is_given else None
         if is_input:
-            checks.prepare_window()
+            self._prepare_window(tool)
         else:
             ctx.observer.refresh()
         if (is_input or selector) and checks.ensure_visible():
@@ -237,6 +239,29 @@ class _Attempt:
                     has_target=bool(target) or tool.names_target(self._call.args),
                 )
 
+    def _prepare_window(self, tool: Tool) -> None:
+        """Check and observe the window, and tell the driver whether the keys will stay in an editor."""
+        ctx, driver, unread_in = self.ctx, self.ctx.input, self.ctx.observer.unread_in
+        following = self._following() if tool.is_keys_at_focus else None
+        # Without a look, the place of the focus is not known.
+        has_more_keys = bool(following and following.is_keys_at_focus and not ctx.settings.blocked_regions)
+        driver.checks.prepare_window(
+            unread_in if unread_in and has_more_keys and tool.stays_in(unread_in, following) else None
+        )
+        if unread_in and ctx.scene.layout == self._expected.layout and unread_in.has_focus(ctx.desktop.tree):
+            self._expected = ctx.scene  # our own keys have moved the focus within it
+        editor = ctx.observer.unread_in
+        if tool.is_keys_at_focus and not (editor or ctx.observation.tree_may_lag):
+            editor = focused_editor(ctx.scene, ctx.desktop.tree)
+        driver.editor = editor if editor and tool.stays_in(editor, following) else None
+        driver.skips_look = bool(driver.editor and has_more_keys and not ctx.input_state.entry)
+
+    def _following(self) -> Tool | None:
+        with contextlib.suppress(ActionError):
+            if call := self._options.following:
+                return self._executor.bind(call).tool
+        return None
+
     def receipt(self, effect: Effect | None, result: ToolResult, trace: Trace) -> Receipt:
         ctx, driver, tool = self.ctx, self.ctx.input, self._public
         before, animated = driver.before or self._before, ctx.observer.animated
@@ -246,6 +271,7 @@ class _Attempt:
         captures = before.capture, ctx.observation.capture
         pixels_only = driver.sent and not changes and differs_beyond_hover(*captures, driver.pointer_path, animated)
         observed: Effect = "changed" if changes or pixels_only else "no_change"
+        pixels_only &= not ctx.observer.unread_in
         effect = effect or ("confirmed" if result.confirmed else observed)
         detail = result.detail
         if not ctx.observer.is_responding and (frozen := tr("The application is not answering.")) not in detail:

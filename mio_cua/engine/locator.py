@@ -12,6 +12,7 @@ from mio_cua.core.textmatch import matches
 from mio_cua.core.trace import note
 from mio_cua.desktop.common.tree_access import NotInBackground
 from mio_cua.engine.scrolling.areas import main_area, scrolled_away
+from mio_cua.engine.scrolling.jumping import Content
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import Arg
@@ -33,7 +34,7 @@ class Locator:
     def __init__(self, shown: Scene | None = None) -> None:
         self.shown = shown
         self.timeout_s = TIMEOUTS.shown_target if shown else TIMEOUTS.target
-        self._has_scrolled = False
+        self._has_scrolled = self._has_jumped = False
 
     def resolve(self, ctx: ToolContext, tool: Tool, expected: Scene) -> ResolvedTarget | None:
         """Return the target in the latest scene, or raise NotFound. `expected` is the scene before this call."""
@@ -43,6 +44,10 @@ class Locator:
         """Try to reveal a target that was not found. Return whether anything was tried."""
         if self._has_scrolled or not (isinstance(tool, NodeTool) and (query := tool.selector.query)):
             return False
+        if not self._has_jumped and ctx.scene.surfaces:
+            self._has_jumped = True
+            if _jump_to(ctx, query, tool.spec.required_action):
+                return True
         if _scroll_into_view(ctx, query, tool.spec.required_action):
             self._has_scrolled = True
             ctx.scope.sleep(TIMEOUTS.poll)
@@ -112,6 +117,14 @@ def _hover_again(ctx: ToolContext) -> bool:
     ctx.input.hover(ResolvedTarget(node, point))
     ctx.input.settle()
     return True
+
+
+def _jump_to(ctx: ToolContext, query: Query, action: NodeAction | None) -> bool:
+    """Jump to a target in the main area's content. Return whether it is in view now."""
+    content, found = Content(ctx, main_area(ctx.scene).node), partial(_found, query=query, action=action)
+    if is_found := content.jump_to(lambda text: matches(text, query.near or query.text), found, upwards=False):
+        ctx.input.remark(tr("it was scrolled into view first"))
+    return is_found
 
 
 def _scroll_into_view(ctx: ToolContext, query: Query, action: NodeAction | None) -> bool:

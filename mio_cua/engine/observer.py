@@ -11,6 +11,7 @@ from mio_cua.core.cancellation import CancelScope
 from mio_cua.core.errors import ActionError
 from mio_cua.core.trace import note, timed
 from mio_cua.desktop.protocols import Desktop
+from mio_cua.engine.editors import Editor
 from mio_cua.engine.target_window import TargetTracker, WindowFinder
 from mio_cua.guard.guard import Guard
 from mio_cua.perception.capture import Capture
@@ -44,6 +45,8 @@ class Observer:
     def __post_init__(self) -> None:
         self._settler = Settler(self._desktop, self.reader, self._scope)
         self.observation = Observation(Scene(), Capture(), None)
+        self._last_read = self.observation
+        self.unread_in: Editor | None = None  # where the keys have gone that were sent since the window was last read
         self.is_responding = True  # as of the present action's last input
         self.new_nodes = NewNodes(0, set())
         # The scenes since the present action's first input, which may show a message that has gone again.
@@ -76,6 +79,7 @@ class Observer:
             if self._target.follow_successor(self.scene):
                 self.observation = self.reader.observe(self._target.id)
         self.observation = replace(self.observation, scene=self._guard.disclosure.applied_to(self.scene))
+        self._last_read, self.unread_in = self.observation, None
         self._target.prune(self.scene)
         if self.scene.nodes != last_scene.nodes:
             self.since_input.append(self.scene)
@@ -99,19 +103,37 @@ class Observer:
         self.reader.trees.distrust()
         return self.refresh()
 
+    def skip_look(self, editor: Editor, capture: Capture | None = None) -> bool:
+        """Take new pixels without reading them, if the same windows are open and the editor has kept the focus."""
+        capture = capture or self.capture()
+        if _places(capture) != _places(self._last_read.capture) or not editor.has_focus(self._desktop.tree):
+            return False
+        self.observation, self.unread_in = self.reader.with_new_pixels(self._last_read, capture), editor
+        self.reader.trees.note_input()
+        return True
+
+    def settle_unread(self, editor: Editor) -> bool:
+        """After keys in an editor, wait only until they are handled. Return False if the window must be read."""
+        self._target.confirm()
+        with timed("rest"):
+            capture = self._settler.await_paint(self._target.id, self.observation.capture)
+        if is_skipped := bool(capture and self.skip_look(editor, capture)):
+            note("wait", "the keys are handled, and the editor has the focus; the window is not read")
+        return is_skipped
+
     def expect_fading(self, tree_changed: bool = False) -> None:
         """Note that a highlight has changed for another reason than an action's input."""
         self._settler.expect_fading()
         if tree_changed:
             self.reader.trees.forget()
 
-    def settle(self, touched: Sequence[Box] = ()) -> Scene:
+    def settle(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> Scene:
         """After input, wait until the window is stable, follow the application into a new window, and observe."""
         before = self.observation
         self._target.confirm()
-        self._await_stable(touched)
+        self._await_stable(touched, is_prompt)
         has_repainted = differences(before.capture, self.observation.capture, but=self.animated)
-        if self.is_responding and has_repainted and not diff(before.scene, self.scene):
+        if self.is_responding and has_repainted and not is_prompt and not diff(before.scene, self.scene):
             self._await_stable()  # only a pressed button shows so far, and its effect may follow
         self.new_nodes = NewNodes(time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys())
         if not before.tree_lags:
@@ -124,10 +146,20 @@ class Observer:
             timeout_s = TIMEOUTS.tree_lag
             self._scope.until(lambda: self.refresh_uncached() and not self.observation.tree_lags, timeout_s, 0.1)
 
-    def _await_stable(self, touched: Sequence[Box] = ()) -> None:
-        before = self.observation.capture
+    def _await_stable(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> None:
+        before, trees, has_looked = self.observation.capture, self.reader.trees, False
+
+        def look_ahead(capture: Capture) -> None:
+            nonlocal has_looked
+            if trees.may_lag or not capture.window:  # such a tree is read as late as can be
+                self.reader.look_ahead(capture)
+                return
+            trees.note_input()
+            self.reader.observe(self._target.id)
+            has_looked = True
+
         with timed("rest"):
-            self.is_responding = self._settler.wait(self._target.id, before, touched)
+            self.is_responding = self._settler.wait(self._target.id, before, touched, look_ahead, is_prompt)
             self.reader.trees.suspect = not self.is_responding
             in_background = not any(surface.active for surface in before.surfaces)
             known = {window.id for window in (*before.surfaces, *before.others)}
@@ -138,5 +170,10 @@ class Observer:
                     self._target.select(window, opened_by_us=True)
                     self._settler.wait(self._target.id, before)
         note("wait", "the window is stable" if self.is_responding else "the application is not responding")
-        self.reader.trees.note_input()
+        if not has_looked:
+            trees.note_input()
         self.refresh()
+
+
+def _places(capture: Capture) -> set[tuple[str, Box, bool]]:
+    return {(w.id, w.box, w.active) for w in (*capture.surfaces, *capture.others) if w.kind != "tooltip"}

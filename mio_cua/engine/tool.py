@@ -14,6 +14,7 @@ from mio_cua.core.messages import tr
 from mio_cua.core.user_files import StrictModel
 from mio_cua.engine.calls import Call
 from mio_cua.engine.driver import InputDriver
+from mio_cua.engine.editors import Editor
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, Selector
 from mio_cua.engine.spec import Arg, Intent, NodeId, OptionalPattern, ScreenX, ScreenY, ToolSpec
@@ -43,6 +44,7 @@ class CallOptions:
     report: Callable[[str], None] = lambda progress: None  # receives the progress of a long action
     has_one_viewport: bool = False  # every position is given in `viewport`, whatever the tool
     can_hold: bool = True  # the caller's thread runs idle callbacks between calls, so keys may stay down
+    following: Call | None = None  # the call that is sure to be next, if this one goes through
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,6 +134,15 @@ class ToolDefinition(StrictModel):
 
 
 class Tool(ToolDefinition, ABC):
+    def stays_in(self, editor: Editor, following: "Tool | None") -> bool:
+        """Return whether all its input stays in the focused editor, and it can be done and checked without a look."""
+        return False
+
+    @property
+    def is_keys_at_focus(self) -> bool:
+        """Whether it only sends keys, to whatever has the focus."""
+        return False
+
     @abstractmethod
     def run(self, ctx: ToolContext) -> ToolResult: ...
 

@@ -1,8 +1,10 @@
 """Builds a scene from a capture and a tree, and caches what it has read."""
 
+import gc
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from mio_cua.config.settings import Settings
@@ -17,9 +19,10 @@ from mio_cua.scene.fusion import misplaced, tree_lags
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, fast_replace
 from mio_cua.scene.identity import Identities
+from mio_cua.vision.changes import changed_areas
 from mio_cua.vision.detection import RegionDetector
 from mio_cua.vision.detector import Detection
-from mio_cua.vision.images import Frame
+from mio_cua.vision.images import Frame, bounds
 from mio_cua.vision.ocr import alphabet_of, default_model
 from mio_cua.vision.reader import Reader
 from mio_cua.vision.runtime import own_model
@@ -38,6 +41,7 @@ class Observation:
     is_partial: bool = False  # the tree has more, out of view
     legibility: Legibility | None = field(default=None, compare=False, repr=False)  # None where no pixels were read
     tree_timed_out: bool = False
+    tree_may_lag: bool = True
 
     def frame_of(self, surface: str) -> Frame | None:
         pairs = zip(self.capture.surfaces, self.capture.frames, strict=True)
@@ -60,6 +64,13 @@ def load_models(settings: Settings, with_recogniser: bool = True) -> None:
         alphabet_of(settings.ocr_model or default_model())
     if settings.detector:
         load_detector(settings.detector)
+    _freeze_heap()
+
+
+@cache
+def _freeze_heap() -> None:
+    """Keep the garbage collector from walking the loaded modules, which would stall an observation by 60 ms."""
+    gc.freeze()
 
 
 class SceneBuilder:
@@ -95,7 +106,8 @@ class SceneBuilder:
         boxes = [frame.box for frame in capture.frames]
         legibility = Legibility(scene, hits, boxes, fused.elements, self._behind, self._reader, self._redactor)
         frame = _painted_over(capture.composed(), fused.secrets)
-        return Observation(scene, capture, frame, fused.lags, cut or tree.some_out_of_view, legibility, tree.timed_out)
+        is_partial = cut or tree.some_out_of_view
+        return Observation(scene, capture, frame, fused.lags, is_partial, legibility, tree.timed_out, tree.may_lag)
 
     def _fuse(self, capture: Capture, hits: list[list[Detection]], tree: Tree) -> _Fused:
         elements: list[Element] = []
@@ -134,6 +146,18 @@ class SceneBuilder:
             return part
         secrets.append(part.box)
         return fast_replace(part, text=text)
+
+
+def with_new_pixels(read: Observation, capture: Capture, hides_secrets: bool) -> Observation:
+    """Return an earlier observation's nodes with new pixels. What has changed is unread, and may show a secret."""
+    frame = capture.composed()
+    if hides_secrets and frame:
+        last = read.frame  # the secrets that were painted over in it count as changed
+        unread = changed_areas(last.image, frame.image) if last and last.box == frame.box else [bounds(frame.image)]
+        frame = _painted_over(frame, [area.moved(*frame.box.corner) for area in unread])
+    notes = (*read.scene.notes, tr("the window was not read between these keys, so its nodes are from before them"))
+    scene = replace(read.scene, window=capture.window, surfaces=capture.surfaces, notes=notes)
+    return replace(read, scene=scene, capture=capture, frame=frame)
 
 
 def _behind_dialogs(scene: Scene, before: dict[str, list[Node]]) -> dict[str, list[Node]]:

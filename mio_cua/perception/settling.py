@@ -1,7 +1,7 @@
 """Waits for a window to settle after input."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from mio_cua.core.cancellation import CancelScope
@@ -23,6 +23,7 @@ class Settling:
 
     quiet_s: float = 0.1
     first_change_s: float = 0.35
+    look_ahead_s: float = 0.03  # of stillness, after which the window is read while the rest of quiet_s passes
     timeout_s: float = 2.0
     work_s: float = 10.0  # for a process that computes, as one does that builds a dialog or exports a file
     idle_s: float = 0.08  # such a process pauses for less, to wait for the display or the disk
@@ -92,10 +93,18 @@ class Settler:
     _input_at: float = 0.0  # on the wall clock
     _restless: set[int] = field(default_factory=set)  # processes that have worked without end, as a game does
 
-    def wait(self, target: str | None, before: Capture, touched: Sequence[Box] = ()) -> bool:
+    def wait(
+        self,
+        target: str | None,
+        before: Capture,
+        touched: Sequence[Box] = (),
+        look_ahead: Callable[[Capture], object] | None = None,
+        is_prompt: bool = False,
+    ) -> bool:
         """Wait until the application has handled its input and its pixels are still. Return False if it hangs.
 
-        The fading of a control that was `touched` is not waited for here, but by finish().
+        The fading of a control that was `touched` is not waited for here, but by finish(). `look_ahead` is called
+        when the pixels first seem to be still. Input that `is_prompt` shows its effect at once, if it has any.
         """
         last, self._input_at = self._reader.capture(target), time.time()
         deadline = time.monotonic() + SETTLING.work_s
@@ -104,12 +113,26 @@ class Settler:
         limits = _limits(last)
         controls = [box.grown(limits.fading_px) for box in touched if box.height <= limits.control_px]
         moved = bool(differences(before, last, but=self.animated))
-        still = self._watch(target, last, limits.quiet_s if moved else limits.first_change_s, controls)
+        still = self._watch(
+            target, last, limits.quiet_s if moved or is_prompt else limits.first_change_s, controls, look_ahead
+        )
         while still and still.window and self._may_follow(before, still):
             if not self._await_work(still.window.pid, deadline):
                 break
             still = self._watch(target, self._reader.capture(target), limits.quiet_s, controls)
         return True
+
+    def await_paint(self, target: str | None, before: Capture) -> Capture | None:
+        """Wait until the application has handled its input and begun to show it. Return None if it is slow to."""
+        if not (
+            before.surfaces and self._desktop.wait_idle(keyboard_surface(before.surfaces), SETTLING.first_change_s)
+        ):
+            return None
+        deadline = time.monotonic() + SETTLING.quiet_s
+        while not differences(before, capture := self._reader.capture(target)) and time.monotonic() < deadline:
+            self._scope.sleep(SETTLING.poll_s / 2)
+        self.expect_fading()
+        return capture
 
     def _await_answer(self, window: Window, deadline: float) -> bool:
         """Wait until the application has handled its input. One that is working is slow, and not yet frozen."""
@@ -157,14 +180,25 @@ class Settler:
         if time.monotonic() < self._fading_until:
             self._watch(target, self._reader.capture(target), SETTLING.quiet_s, ())
 
-    def _watch(self, target: str | None, last: Capture, patience_s: float, controls: Sequence[Box]) -> Capture | None:
+    def _watch(
+        self,
+        target: str | None,
+        last: Capture,
+        patience_s: float,
+        controls: Sequence[Box],
+        look_ahead: Callable[[Capture], object] | None = None,
+    ) -> Capture | None:
         """Wait until the pixels are still, and return them. Return None if they never were."""
         still_since, self._fading_until = time.monotonic(), 0.0
         deadline = still_since + SETTLING.timeout_s
         tracked: list[_ChangedRegion] = []
         limits = _limits(last)
         while (now := time.monotonic()) < deadline and now - still_since < patience_s:
-            self._scope.sleep(limits.poll_s)
+            if look_ahead and patience_s == limits.quiet_s and now - still_since >= limits.look_ahead_s:
+                look_ahead(last)
+                look_ahead, deadline = None, deadline + time.monotonic() - now
+            else:
+                self._scope.sleep(limits.poll_s)
             capture = self._reader.capture(target)
             if capture.window:
                 self._is_working(capture.window.pid)

@@ -17,7 +17,7 @@ from mio_cua.core.trace import timed
 from mio_cua.desktop.common.tree_access import Tree
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.perception.capture import Capture, all_windows, list_windows, with_pixels
-from mio_cua.perception.scene_builder import Observation, SceneBuilder, load_models
+from mio_cua.perception.scene_builder import Observation, SceneBuilder, load_models, with_new_pixels
 from mio_cua.perception.tree_cache import TreeCache
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Element, Node, Scene, Window
@@ -105,6 +105,13 @@ class WindowReader:
                 break
         with timed("read", timings):
             return self._builder.build(capture, hits, tree)
+
+    def look_ahead(self, capture: Capture) -> None:
+        """Detect in the pixels now, so that an observation of the same ones is quicker."""
+        self._builder.detect(capture)
+
+    def with_new_pixels(self, read: Observation, capture: Capture) -> Observation:
+        return with_new_pixels(read, capture, self._redactor.hides_anything)
 
     def without_tree(self, capture: Capture) -> Scene:
         """Return a scene from pixels alone, whose ids are its own."""

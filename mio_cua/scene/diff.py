@@ -110,6 +110,8 @@ def _retitling(old: str, new: str) -> str:
 
 
 def _node_changes(old: Node, new: Node) -> list[Change]:
+    if (old.text, old.value, old.states, old.shown_as) == (new.text, new.value, new.states, new.shown_as):
+        return []
     subject = f"{new.role} {quote(new.name, 40)}" if new.name else new.role
     changes = []
     # A hint goes as typing starts, and an icon may be named otherwise under a hover.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 Point = tuple[int, int]
+_BAND, _FAR = 32, 1 << 32  # pixels
 
 
 class Box(NamedTuple):
@@ -56,7 +57,11 @@ class Box(NamedTuple):
 
     def share_in(self, other: "Box") -> float:
         """Return the share of this box that lies in the other."""
-        return self.clip(other).area / self.area if self.touches(other) and self.area else 0.0
+        x, y, width, height = self
+        other_x, other_y, other_width, other_height = other
+        across = min(x + width, other_x + other_width) - max(x, other_x)
+        down = min(y + height, other_y + other_height) - max(y, other_y)
+        return across * down / (width * height) if across > 0 and down > 0 else 0.0
 
     def overlap(self, other: "Box") -> float:
         """Return the larger of the shares that the two boxes have in each other."""
@@ -67,7 +72,8 @@ class Box(NamedTuple):
 
     def grown(self, dx: int, dy: int | None = None) -> "Box":
         dy = dx if dy is None else dy
-        return Box.from_edges(self.left - dx, self.top - dy, self.right + dx, self.bottom + dy)
+        left, top, width, height = self
+        return Box(left - dx, top - dy, max(0, width + 2 * dx), max(0, height + 2 * dy))
 
     def relative_to(self, other: "Box") -> "Box":
         return self.moved(-other.left, -other.top)
@@ -118,23 +124,28 @@ class Index(Generic[P]):
 
     def __init__(self, things: Iterable[P]) -> None:
         self._things = list(things)
-        self._bands: dict[int, list[int]] = defaultdict(list)
+        self._bands: dict[int, list[tuple[int, int, int, int, int]]] = defaultdict(list)  # an index and four edges
         for index, thing in enumerate(self._things):
-            for band in self._bands_of(thing.box):
-                self._bands[band].append(index)
-
-    def _bands_of(self, box: Box) -> range:
-        return range(box.top // 32, (box.top + box.height) // 32 + 1)
-
-    def _near(self, box: Box) -> list[P]:
-        indices = {index for band in self._bands_of(box) for index in self._bands.get(band, ())}
-        return [self._things[index] for index in sorted(indices)]
+            left, top, width, height = thing.box
+            entry = index, left, top, left + width, top + height
+            for band in range(top // _BAND, (top + height) // _BAND + 1):
+                self._bands[band].append(entry)
 
     def touching(self, box: Box) -> list[P]:
-        return [thing for thing in self._near(box) if thing.box.touches(box)]
+        # An observation asks this thousands of times, so Box.touches is spelled out.
+        x, y, width, height = box
+        far_x, far_y, bands = x + width, y + height, self._bands
+        found = {
+            index
+            for band in range(y // _BAND, far_y // _BAND + 1)
+            for index, left, top, right, bottom in bands.get(band, ())
+            if left < far_x and x < right and top < far_y and y < bottom
+        }
+        return [self._things[index] for index in sorted(found)] if found else []
 
     def in_row(self, box: Box) -> list[P]:
-        return [thing for thing in self._near(box) if thing.box.same_row(box)]
+        row = Box(-_FAR, box.top, 2 * _FAR, box.height)
+        return [thing for thing in self.touching(row) if thing.box.same_row(box)]
 
 
 class Viewport(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 
 from mio_cua.core.errors import ActionError, MioError
 from mio_cua.core.messages import tr
@@ -61,9 +62,10 @@ class CallHandler:
         return self._reply(["\n".join(self.lines)], receipts)
 
     def run_batch(self, calls: Sequence[ClientCall], waits: bool = False) -> Iterator[Receipt]:
-        return self._batch.run(calls, lambda call: self.perform(call, waits))
+        pairs = zip_longest(calls, calls[1:])
+        return self._batch.run(pairs, lambda pair: self.perform(pair[0], waits, following=pair[1]))
 
-    def perform(self, given: ClientCall, waits: bool = False) -> Receipt:
+    def perform(self, given: ClientCall, waits: bool = False, following: ClientCall | None = None) -> Receipt:
         """Perform one call in the window that it is meant for. With `waits`, it waits for a target that it names."""
         runtime, view, last_target = self.runtime, self.view, self.runtime.target_window.id
         call, spec, refusal = given.call, self._session.tools[given.call.tool].spec, None
@@ -78,7 +80,9 @@ class CallHandler:
             self._known_surfaces = {*(self._known_surfaces or ()), *(shown or runtime.scene).layout}
             self._batch.expected_surfaces = shown.layout if shown else None
         locator = Locator(None if waits and call.args.get("target") else self._chosen_from(call, shown))
-        options = CallOptions(view.viewport, self._report, self._can_hold)
+        options = CallOptions(
+            view.viewport, self._report, can_hold=self._can_hold, following=following.call if following else None
+        )
         receipt, picture = self._batch.perform(call, locator, options, refusal)
         if receipt.delivered:
             self.picture = picture or self.picture

@@ -58,8 +58,14 @@ class Batch:
         """Return the dialogs and windows that have opened in answer to the last input, however late."""
         if (before := self._before_request) is None:
             return []
-        surfaces = self._session.runtime.observer.refresh().surfaces
-        return [surface for surface in surfaces if surface.kind in ("window", "dialog") and surface.id not in before]
+        observer = self._session.runtime.observer
+
+        def new(surfaces: Iterable[Window]) -> list[Window]:
+            return [
+                surface for surface in surfaces if surface.kind in ("window", "dialog") and surface.id not in before
+            ]
+
+        return new(observer.refresh().surfaces) if new(observer.listing().surfaces) else []
 
     def _refusal(self, call: Call) -> str | None:
         """Return why input that names no node is refused: a dialog or window that it isn't meant for would get it."""

@@ -140,7 +140,7 @@ class SimulatedObserver(Observer):
             self._target.select(window, opened_by_us=True)
         return super().refresh()
 
-    def settle(self, touched: Sequence[Box] = ()) -> Scene:
+    def settle(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> Scene:
         return self.refresh()
 
 

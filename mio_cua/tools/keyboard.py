@@ -11,10 +11,11 @@ from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.variables import variable_names
 from mio_cua.engine.calls import Call
+from mio_cua.engine.editors import NAVIGATION_KEYS, Editor
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget
 from mio_cua.engine.spec import EVERYONE, Arg, Intent, StepFields, StepForm, input_spec
-from mio_cua.engine.text.key_sequence import NAVIGATION_KEYS, parse_keys, press_keys
+from mio_cua.engine.text.key_sequence import parse_keys, press_keys
 from mio_cua.engine.text.read_back import ONE_LINE, NothingArrived, has_keys
 from mio_cua.engine.text.text_input import TO_END, CommitPolicy, TextInput, focus_of
 from mio_cua.engine.tool import DONE, UNDONE, UNKNOWN, NodeTool, Reconciliation, Tool, ToolContext, ToolResult
@@ -73,6 +74,15 @@ unless replace. \\n is Enter, \\t Tab."""
         surface = ctx.guard.focus_tracker.surface(ctx.scene)
         in_terminal = "\n" in self.text and takes_commands(surface, ctx.node or focus_of(ctx))
         return ctx.risks.of_text(self.text if in_terminal else self.text.partition("\t")[0], ctx.node)
+
+    @property
+    def is_keys_at_focus(self) -> bool:
+        return not self.selector.is_given
+
+    def stays_in(self, editor: Editor, following: Tool | None) -> bool:
+        """Return whether it fills whole cells, of which the next call may end the last."""
+        is_ended = isinstance(following, Key) and following.keys in ("enter", "tab") and following.repeat == 1
+        return editor.is_sheet and not self.replace and bool(self.text) and (is_ended or self.text[-1] in "\n\t")
 
     def replaces(self, field: Node | None) -> bool:
         """Return whether the text replaces what the node named by the call holds."""
@@ -180,6 +190,13 @@ class Key(Tool):
     @property
     def chords(self) -> list[Chord]:
         return parse_keys(self.keys) * self.repeat
+
+    @property
+    def is_keys_at_focus(self) -> bool:
+        return True
+
+    def stays_in(self, editor: Editor, following: Tool | None) -> bool:
+        return all(map(editor.keeps, self.chords))
 
     def risk(self, ctx: ToolContext) -> str | None:
         """Return the first key's risk. Each of the others is judged by the window as it is by then."""

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from mio_cua.core.messages import tr
 from mio_cua.engine.scrolling.areas import main_area
+from mio_cua.engine.scrolling.jumping import Content
 from mio_cua.engine.scrolling.paging import PagedText, Pager, UpOrDown
 from mio_cua.engine.scrolling.survey import Survey
 from mio_cua.engine.selectors import ResolvedTarget
@@ -58,10 +59,14 @@ If it stands at its end, as a chat does, it reads up."""
         way, remarks, doubts, is_cut = self.direction, list[str](), list[str](), False
         if target.node.ref and target.node.role in TEXT_INPUTS and "scroll" in target.node.actions and not way:
             text = whole_text(ctx, target.node)
+        elif (content := None if way else Content(ctx, target.node)) and (lines := content.whole()):
+            text, way = as_text(lines, self.indent), "up" if content.stands_at_end else "down"
+            remarks.append(tr("read from the tree, without any text in pictures"))
         else:
+            stood_at_end = content.stands_at_end if content and ctx.input.sent else None
             survey = Survey(ctx, target)
             if wheel := survey.choose():
-                reading, way = self._scroll_through(Pager(ctx, wheel, survey.note_page))
+                reading, way = self._scroll_through(Pager(ctx, wheel, survey.note_page), stood_at_end)
             else:
                 reading = PagedText(survey.lines_in_view(), False, [])
                 remarks.append(tr("nothing scrolled, so this is all that the area shows"))
@@ -77,8 +82,12 @@ If it stands at its end, as a chat does, it reads up."""
             doubts.append(tr("there is more below; raise max_chars"))
         return text, "; ".join([tr("{count} lines", count=len(text.splitlines())), *remarks]), tuple(doubts)
 
-    def _scroll_through(self, pager: Pager) -> tuple[PagedText, UpOrDown]:
-        way = self.direction or ("up" if pager.is_at_end() else "down")
+    def _scroll_through(self, pager: Pager, stood_at_end: bool | None) -> tuple[PagedText, UpOrDown]:
+        """Read page by page. `stood_at_end` is given if the view has been moved since the call began."""
+        if stood_at_end:
+            pager.rewind("down")
+        is_chat = not self.direction and (pager.is_at_end() if stood_at_end is None else stood_at_end)
+        way = self.direction or ("up" if is_chat else "down")
         missed_top = not self.direction and way == "down" and not pager.rewind()
         reading = pager.read(way, self.max_chars)
         if missed_top:

@@ -3,9 +3,11 @@
 from pydantic import Field
 
 from mio_cua.core.errors import PartialInputError
+from mio_cua.core.textmatch import contains_text
 from mio_cua.desktop.common.gestures import Direction
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.scrolling.areas import TAKES_WHEEL, Area, main_area
+from mio_cua.engine.scrolling.jumping import Content
 from mio_cua.engine.scrolling.search import scroll_until
 from mio_cua.engine.scrolling.wheel import OPPOSITE, Wheel
 from mio_cua.engine.selectors import ResolvedTarget
@@ -74,6 +76,10 @@ class Scroll(PointTool):
         def shows(scene: Scene) -> bool:
             return any(not within or node.box.touches(within) for node in showing(scene, text))
 
+        if direction in ("up", "down") and not (self.modifiers or shows(ctx.scene)):
+            content = Content(ctx, area.node)
+            if content.jump_to(lambda run: contains_text(run, text), shows, upwards=direction == "up"):
+                return ToolResult(confirmed=True)
         if not scroll_until(ctx, area, shows, direction):
             raise PartialInputError("Scrolling didn't bring {text} into view.", text=quote(text))
         return ToolResult(confirmed=True)

@@ -33,6 +33,7 @@ class RegionDetector:
         self._magnifier = Magnifier(check)
         self._last: tuple[Image, Detector, list[Detection]] | None = None
         self._cuts: dict[tuple[Box, Box], _Cut | None] = {}
+        self._links: dict[bytes, list[tuple[int, int, bool]]] = {}  # by a line's digest
 
     def detect(self, image: Image) -> list[Detection]:
         last, self._last = self._last, None  # a stop may leave the detector half way
@@ -61,7 +62,7 @@ class RegionDetector:
 
         def split_at_links(line: Detection) -> list[Detection]:
             pieces = []
-            for left, right, is_link in link_pieces(line.crop) if line.kind in ("text", "link") else ():
+            for left, right, is_link in self._links[line.digest] if line.kind in ("text", "link") else ():
                 box = Box(max(1, line.box.left) - 1 + left, line.box.top, right - left, line.box.height)
                 pieces += inked(replace(line, kind="link" if is_link else "text"), box, box.grown(1).clip(whole))
             return pieces or [line]
@@ -75,6 +76,10 @@ class RegionDetector:
         for run in runs(pieces, walls):
             longest, box = max(run, key=lambda piece: piece.box.width), Box.around(piece.box for piece in run)
             lines += [hit for part in parted(box, walls, whole) for hit in inked(longest, *part)] if run[1:] else run
+        links = self._links
+        self._links = {
+            line.digest: links[line.digest] if line.digest in links else link_pieces(line.crop) for line in lines
+        }
         lines = [hit for line in lines for hit in split_at_links(line)]
         known = [hit for hit in (*lines, *others) if hit.layer != "frame" or hit.kind not in _HOLDERS]
         frames = [hit for hit in others if hit.layer == "frame"]

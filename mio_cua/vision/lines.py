@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -54,6 +55,11 @@ def _runs_on(first: Detection, second: Detection, walls: Sequence[Box]) -> bool:
 
 def link_pieces(crop: Image) -> list[tuple[int, int, bool]]:
     """Return each piece's column span and whether it is a link, or nothing if none is."""
+    if (
+        cv2.norm(crop[:, :, 0], crop[:, :, 1], cv2.NORM_INF) + cv2.norm(crop[:, :, 1], crop[:, :, 2], cv2.NORM_INF)
+        < _COLOURED / 2
+    ):
+        return []  # all is grey, as most text is
     departure = crop.astype(np.int16) - (paper := rim_colour(crop))
     ink = np.abs(departure).max(axis=2) > _INK
     coloured = ink & (np.ptp(departure, axis=2) > _COLOURED)

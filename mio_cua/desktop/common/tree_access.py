@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mio_cua.core.errors import ActionError
 from mio_cua.core.messages import tr
@@ -57,6 +57,18 @@ class CellEditor(NamedTuple):
     address: str  # of its cell, such as B2
 
 
+class TextRun(NamedTuple):
+    """A line, paragraph or cell of a scroller's content, which may be far out of view."""
+
+    text: str
+    box: Box  # where it would be drawn, if there were room
+    ref: str
+    scroller: str = ""  # the ref of an inner box that it, or a text beside it, overflows
+
+
+Edge = Literal["top", "bottom"]
+
+
 class MenuItem(NamedTuple):
     name: str
     shortcut: str = ""
@@ -101,6 +113,14 @@ class TreeAccess(ABC):
         """Scroll an element into view."""
         raise NotInBackground
 
+    def read_content(self, ref: str) -> Sequence[TextRun]:
+        """Return all the text that the tree has for a page, list or table, or nothing if it can't give that."""
+        return ()
+
+    def jump_to(self, ref: str, edge: Edge | None) -> None:
+        """Scroll a run of that content to an edge of the view, or else well into it."""
+        raise NotInBackground
+
     def set_number(self, ref: str, number: float) -> None:
         """Set a slider's value."""
         raise ActionError("The application doesn't offer this through its accessibility tree.")
@@ -127,6 +147,10 @@ class TreeAccess(ABC):
 
     def replace_text(self, ref: str, start: int, end: int, text: str) -> bool:
         """Replace a range of an element's value, bypassing autocorrect. Return whether the element supports it."""
+        return False
+
+    def insert_at_caret(self, ref: str, text: str) -> bool:
+        """Insert text, and put the caret after it. Return False if the element doesn't support it, and is unchanged."""
         return False
 
     def is_focused_sheet(self, table: str) -> bool:

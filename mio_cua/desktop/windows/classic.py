@@ -132,6 +132,12 @@ class ClassicTree(TreeAccess):
         self._send(hwnd, _EM_SETSEL, 0 if replace else end, end)
         self._send(hwnd, _EM_REPLACESEL, True, ctypes.create_unicode_buffer(text.replace("\n", "\r\n")))
 
+    def insert_at_caret(self, ref: str, text: str) -> bool:
+        if standard_class(hwnd := int(ref.removeprefix(PREFIX))) not in ("edit", "richedit"):
+            return False
+        self._send(hwnd, _EM_REPLACESEL, True, ctypes.create_unicode_buffer(text.replace("\n", "\r\n")))
+        return True
+
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         hwnd = self._handle(ref, *KEYED)
         for _ in range(notches * _LINES_PER_NOTCH):

@@ -42,6 +42,11 @@ class Trees(TreeAccess):
         if hwnd := ref.partition(OWN_WINDOW)[2]:
             self.classic.written_in = int(hwnd)
 
+    def insert_at_caret(self, ref: str, text: str) -> bool:
+        """UI Automation can only replace a whole value, so this takes a control with a window of its own."""
+        hwnd = ref.removeprefix(PREFIX) if ref.startswith(PREFIX) else ref.partition(OWN_WINDOW)[2]
+        return bool(hwnd) and self.classic.insert_at_caret(PREFIX + hwnd, text)
+
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         self._act(ref, lambda tree, handle: tree.scroll(handle, direction, notches))
 

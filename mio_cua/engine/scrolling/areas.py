@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
 from mio_cua.perception.scene_builder import Observation
-from mio_cua.scene.geometry import Box, Point
+from mio_cua.scene.geometry import Box, Placed, Point
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, ICON, SCROLLERS, Element, Node, Scene
 from mio_cua.scene.stitching import ListLine, lines_of
 from mio_cua.scene.surfaces import keyboard_surface
@@ -135,7 +135,7 @@ def scrolled_away(elements: Sequence[Element], scene: Scene) -> list[tuple[Eleme
     return away
 
 
-def has_place(element: Element) -> bool:
+def has_place(element: Placed) -> bool:
     """Return whether it has a real box. GTK gives none out of view; pages put screen readers' text far left."""
     return min(element.box.width, element.box.height) > _ALIGNMENT_SLACK and element.box.right > -_FAR_LEFT
 

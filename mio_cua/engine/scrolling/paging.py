@@ -96,12 +96,12 @@ class Pager:
     def is_at_end(self) -> bool:
         return not self._next_pages("down", may_wait=False)
 
-    def rewind(self) -> bool:
-        """Scroll to the top, and return whether it was reached."""
+    def rewind(self, way: UpOrDown = "up") -> bool:
+        """Scroll to the top, or to the end, and return whether it was reached."""
         for count in range(_MAX_REWINDS):
             self._ctx.options.report(tr("going to the top ({count})", count=count + 1))
             before, notches = self._ctx.observation, _REWIND_NOTCHES if count else _REWIND_NOTCHES // 6
-            if not (self._wheel.turn("up", notches) or self._wheel.await_more("up", before, notches)):
+            if not (self._wheel.turn(way, notches) or self._wheel.await_more(way, before, notches)):
                 return True
             if self._is_timed_out:
                 break

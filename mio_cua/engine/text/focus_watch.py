@@ -37,6 +37,10 @@ class FocusWatch:
         self._unechoed = 0
         self._echo_timeout_s = TIMEOUTS.key_echo
 
+    def note_inserted(self) -> None:
+        """Note that the field has grown by other means than keys."""
+        self._follow(self._field)
+
     def _state(self) -> FieldState | None:
         return self._ctx.desktop.tree.field_state(self._field.ref or "") if self._field else None
 

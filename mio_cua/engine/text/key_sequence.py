@@ -9,14 +9,15 @@ from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
 from mio_cua.core.keys import MODIFIERS, Chord, parse_chord
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import CATCH_UP_S
+from mio_cua.engine.editors import NAVIGATION_KEYS
 from mio_cua.engine.text.commit import check_commit, prepare_commit
+from mio_cua.engine.text.sheet import commit_open_cell
 from mio_cua.engine.text.text_input import focus_of
 from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.scene.alerts import new_errors
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.text import quote
 
-NAVIGATION_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab"})
 # A chord, with any spaces around its plus signs.
 _WORD = re.compile(r"(?:[^\W\d_]\w+\s*[+＋]\s*(?=\S))*\S+")
 
@@ -56,13 +57,15 @@ def press_keys(ctx: ToolContext, chords: Sequence[Chord]) -> ToolResult:
                 raise
             why = tr("{why} Only {count} of {total} were sent.", why=error, count=done, total=len(chords))
             raise PartialInputError("{why}", why=why) from None
-        result = replace(result, doubts=(*result.doubts, *checked.doubts))
+        result = replace(result, detail=checked.detail or result.detail, doubts=(*result.doubts, *checked.doubts))
         ctx.input_state.entry = None  # the key may have changed the value on purpose
     return result
 
 
 def _press(ctx: ToolContext, chord: Chord) -> ToolResult:
     commits = chord.key in ("enter", "tab") and set(chord.modifiers) <= {"shift"}
+    if commits and (result := commit_open_cell(ctx, chord)):
+        return result
     if commits:
         prepare_commit(ctx)
     ctx.input.press(chord)
@@ -79,9 +82,10 @@ def _is_harmless(ctx: ToolContext, chord: Chord) -> bool:
 def _await_ready(ctx: ToolContext, last: Chord, chord: Chord, before: Scene) -> None:
     """Wait for the last key's effect, so that the guard judges the next one by what it will reach."""
     moves_on = chord.key in NAVIGATION_KEYS or chord == last
-    if moves_on and _is_harmless(ctx, last) and _is_harmless(ctx, chord):
+    if ctx.input.editor or (moves_on and _is_harmless(ctx, last) and _is_harmless(ctx, chord)):
         is_idle = ctx.desktop.wait_idle(ctx.keyboard_window(), CATCH_UP_S)
-        if is_idle and Scene(surfaces=ctx.observer.listing().surfaces).layout == before.layout:
+        is_in_place = not ctx.input.editor or ctx.input.editor.has_focus(ctx.desktop.tree)
+        if is_idle and is_in_place and Scene(surfaces=ctx.observer.listing().surfaces).layout == before.layout:
             return
     scene = ctx.input.settle()
     if before.window and before.window.id not in {window.id for window in (*scene.surfaces, *scene.others)}:

@@ -1,10 +1,12 @@
 """Types rows of cells into a spreadsheet. Each cell is checked through the tree, with no look at the window."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
+from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.desktop.common.gestures import CATCH_UP_S
 from mio_cua.desktop.common.tree_access import CellEditor
@@ -18,7 +20,27 @@ from mio_cua.scene.values import Similarity, changed_span
 _ENTRY = re.compile(r"([^\t\n]*)([\t\n])")
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
 _MAX_LISTED = 6
-_POLL_S = 0.01
+_POLL_S = 0.003
+
+
+class _OpenCell:
+    """The cell whose text the last call has typed, and whose editor the next one's Enter or Tab is to close."""
+
+    typed: tuple[str, CellEditor, str] | None = None  # the sheet's ref, the editor and the text
+
+
+def commit_open_cell(ctx: ToolContext, chord: Chord) -> ToolResult | None:
+    """Press the key that closes the cell that was left open, and check the cell. Return None if there is none."""
+    state, tree = ctx.state_of(_OpenCell), ctx.desktop.tree
+    typed, state.typed = state.typed, None
+    if not typed or not tree.is_focused_sheet(typed[0]) or tree.cell_editor(typed[0]) != typed[1]:
+        return None
+    table, editor, text = typed
+    if tree.value(editor.ref) != text:
+        return None
+    sheet = SheetInput(ctx, table)
+    sheet.commit(editor, text, lambda: ctx.input.press(chord))
+    return sheet.result()
 
 
 @dataclass
@@ -32,7 +54,7 @@ class SheetInput:
     _doubts: list[str] = field(default_factory=list)
 
     def enter(self, text: str) -> int:
-        """Enter each cell that a Tab or Enter ends. Return how many characters of the text that took."""
+        """Enter each cell that a Tab or Enter ends, also the next call's. Return how many characters that took."""
         ctx, taken = self._ctx, 0
         while (entry := _ENTRY.match(text, taken)) and ctx.desktop.tree.is_focused_sheet(self._table):
             try:
@@ -42,8 +64,18 @@ class SheetInput:
                     raise
                 raise PartialInputError("{why} It had {done}.", why=error, done=self._span()) from None
             taken = entry.end()
-        ctx.input.settle()
+        if ctx.input.editor and text[taken:] and ctx.desktop.tree.is_focused_sheet(self._table):
+            self._leave_open(text[taken:])
+            taken = len(text)
+        if text[taken:]:
+            ctx.input.settle()
         return taken
+
+    def _leave_open(self, text: str) -> None:
+        editor = self._type(text)
+        if (held := self._ctx.desktop.tree.value(editor.ref)) != text:
+            raise PartialInputError("{node} holds {value}, not what was typed.", node=editor.address, value=quote(held))
+        self._ctx.state_of(_OpenCell).typed = self._table, editor, text
 
     def _span(self) -> str:
         return tr("entered {cells}", cells="…".join(dict.fromkeys(self._entered[:1] + self._entered[-1:])))
@@ -59,13 +91,22 @@ class SheetInput:
             ctx.input.type_text(key, 0)
             self._catch_up()
             return
+        self.commit(self._type(text), text, lambda: ctx.input.type_text(key, 0))
+
+    def _type(self, text: str) -> CellEditor:
+        ctx = self._ctx
         # Only an editor shows that the cell takes text: a protected one answers with a dialog.
         ctx.input.type_text(text[0], 0)
         editor = self._await_editor()
         if text[1:]:
             ctx.input.type_text(text[1:], 0)
         self._undo_changes(editor.ref, text)
-        ctx.input.type_text(key, 0)
+        return editor
+
+    def commit(self, editor: CellEditor, text: str, press: Callable[[], None]) -> None:
+        """Close the editor, and check its cell. With all of the text selected, its last word is not autocorrected."""
+        self._ctx.desktop.tree.select_text(editor.ref, whole=True)
+        press()
         self._catch_up()
         self._check(editor.address, text)
         self._entered.append(editor.address)
@@ -89,14 +130,13 @@ class SheetInput:
         raise ActionError("No cell took the text.")
 
     def _undo_changes(self, editor: str, text: str) -> None:
-        """Undo a completion or an autocorrection. With all of it selected, the last word is not corrected either."""
+        """Undo a completion or an autocorrection."""
         tree = self._ctx.desktop.tree
         if tree.value(editor) != text:
             self._catch_up()
         if (held := tree.value(editor)) != text:
             start, end = changed_span(text, held)
             tree.replace_text(editor, start, end, text[start : len(text) - (len(held) - end)])
-        tree.select_text(editor, whole=True)
 
     def _check(self, address: str, typed: str) -> None:
         ctx, tree = self._ctx, self._ctx.desktop.tree

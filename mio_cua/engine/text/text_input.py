@@ -9,7 +9,9 @@ from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.trace import note
 from mio_cua.desktop.common.tree_access import NotInBackground
+from mio_cua.engine.editors import focused_editor
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
+from mio_cua.engine.text.bulk import type_or_insert
 from mio_cua.engine.text.commit import check_commit, prepare_commit
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.text.read_back import ONE_LINE, Placement, ReadBack, has_keys
@@ -53,6 +55,11 @@ class TextInput:
         if not (target or ctx.input.background_only):
             ctx.input.checks.for_keys("type", lambda: None)  # a window may report its focus only once it is in front
         field = target.node if target else _typing_node(ctx)
+        if ctx.input.editor and not ctx.desktop.tree.cell_editor(ctx.input.editor.ref):
+            field = None  # the scene may be from before the last cell's editor closed
+        elif ctx.input.editor:  # the text is added to a cell that is being edited, which takes a look
+            ctx.input.editor, ctx.input.skips_look = None, False
+            field = _typing_node(ctx) if ctx.observer.refresh() else None
         if not field and (files := file_list_for_path(self._text, ctx.scene)):
             field = _open_location(ctx, files)
             replace = replace or bool(field)
@@ -96,7 +103,8 @@ class TextInput:
     def _send(self, field: Node | None, placement: Placement) -> None:
         """Type in runs, and observe between them, wherever Enter or Tab may move the focus or press something."""
         ctx = self._ctx
-        gap_s = _REPEAT_GAP_S if not field and len(self._text) <= _MAX_PACED_CHARS else 0
+        editor = ctx.input.editor or (None if field else focused_editor(ctx.scene, ctx.desktop.tree))
+        gap_s = _REPEAT_GAP_S if not (field or editor) and len(self._text) <= _MAX_PACED_CHARS else 0
         if has_keys(self._text) and takes_commands(ctx.guard.focus_tracker.surface(ctx.scene), focus_of(ctx)):
             _note_password(ctx, focus_of(ctx), self._text)
             ctx.input.type_text(self._text, gap_s)  # the person was asked about all of it
@@ -116,10 +124,11 @@ class TextInput:
 
     def _enter_cells(self, text: str) -> bool:
         """Enter whole cells, if a spreadsheet has the focus. Return whether any of the text was used."""
-        ctx, table = self._ctx, focus_of(self._ctx)
-        if not (table and table.ref and table.role == "table" and has_keys(text)):
+        ctx = self._ctx
+        editor = ctx.input.editor or (has_keys(text) and focused_editor(ctx.scene, ctx.desktop.tree))
+        if not (editor and editor.is_sheet):
             return False
-        sheet = SheetInput(ctx, table.ref)
+        sheet = SheetInput(ctx, editor.ref)
         if taken := sheet.enter(text):
             ctx.input_state.entry = None
             self._results.append(sheet.result())
@@ -152,7 +161,7 @@ class TextInput:
             end = (rest.index(" ") or 1) if on_control and " " in rest else len(rest)  # a space presses a control
             piece, rest = rest[:end], rest[end:]
             _note_password(ctx, focus, piece)
-            ctx.input.type_text(piece, gap_s, watch.before_key)
+            type_or_insert(ctx, field, piece, gap_s, watch)
             # A form also checks its text a moment after it is typed, and drops an Enter that comes sooner.
             ctx.input.settle()
             if rest or next_key:

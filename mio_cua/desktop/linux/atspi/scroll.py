@@ -1,20 +1,41 @@
-"""Scrolls an element by setting the value of its scroll bar."""
+"""Scrolls an element by setting the value of its scroll bar, or by asking for it to be shown."""
 
 from dbus_fast import Variant
 
 from mio_cua.desktop.common.gestures import Direction
+from mio_cua.desktop.common.tree_access import Edge
 from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import SCROLL_BAR
 
 _LAST_CHILDREN = 4  # scroll bars come after the content, which may have any number of parts
 _MAX_ANCESTORS = 5
 _STEPS_PER_NOTCH = 3
+_SCROLL_TYPES: dict[Edge | None, int] = {"top": 2, "bottom": 3, None: 6}
 _MIN_STEP = 0.02  # of the range
 
 
 async def scroll(bus: Bus, holder: Ref, direction: Direction, notches: int) -> None:
+    bar, (now, low, high, step) = await _range_around(bus, holder, vertical=direction in ("up", "down"))
+    step = (step or (high - low) * _MIN_STEP) * (1 if direction in ("down", "right") else -1)
+    await set_value(bus, bar, min(high, max(low, now + step * notches * _STEPS_PER_NOTCH)))
+
+
+async def jump_to_row(bus: Bus, table: Ref, row: int) -> None:
+    """Set a table's scroll bar as far along as the row is in the table, which brings it in if rows are alike in height."""
+    rows = await bus.get(table, "Table.NRows")
+    bar, (_, low, high, _) = await _range_around(bus, table, vertical=True)
+    await set_value(bus, bar, round(low + (high - low) * max(0, row - 1) / max(1, rows - 1)))
+
+
+async def jump_to(bus: Bus, ref: Ref, edge: Edge | None) -> None:
+    if not await bus.call(ref, "Component.ScrollTo", "u", _SCROLL_TYPES[edge]):
+        raise ErrorReply
+
+
+async def _range_around(bus: Bus, holder: Ref, vertical: bool) -> tuple[Ref, list[float]]:
+    """Return the nearest scroll bar, with its value, least, most and step."""
     for _ in range(_MAX_ANCESTORS):
-        if bar := await _bar_of(bus, holder, vertical=direction in ("up", "down")):
+        if bar := await _bar_of(bus, holder, vertical):
             break
         holder = Ref(*await bus.get(holder, "Accessible.Parent"))
     else:
@@ -22,9 +43,7 @@ async def scroll(bus: Bus, holder: Ref, direction: Direction, notches: int) -> N
     if await optional(bus.get(bar, "Value.CurrentValue"), None) is None:  # GTK 4 keeps it on the bar's one child
         bar = await _only_child(bus, bar) or bar
     names = ("CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement")
-    now, low, high, step = [await bus.get(bar, f"Value.{name}") for name in names]
-    step = (step or (high - low) * _MIN_STEP) * (1 if direction in ("down", "right") else -1)
-    await set_value(bus, bar, min(high, max(low, now + step * notches * _STEPS_PER_NOTCH)))
+    return bar, [await bus.get(bar, f"Value.{name}") for name in names]
 
 
 async def set_value(bus: Bus, ref: Ref, number: float) -> None:

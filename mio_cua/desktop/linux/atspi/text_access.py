@@ -6,7 +6,7 @@ from mio_cua.desktop.common.tree_access import FieldState
 from mio_cua.desktop.linux.atspi.bus import Bus, ErrorReply, Ref, optional, together
 from mio_cua.desktop.linux.atspi.constants import BLOCKS, AtspiState, Quirks
 
-_EMBEDDED = "\ufffc"  # the placeholder for an object in a text
+EMBEDDED = "\ufffc"  # the placeholder for an object in a text
 _BREAK = "\0"
 _MAX_EMBEDDED = 600
 
@@ -18,7 +18,7 @@ async def _text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> str:
 
 
 async def read_text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> str:
-    return (await _text(bus, ref, limit, from_end)).replace(_EMBEDDED, "")
+    return (await _text(bus, ref, limit, from_end)).replace(EMBEDDED, "")
 
 
 async def read_rich_text(bus: Bus, ref: Ref, limit: int) -> str:
@@ -27,7 +27,7 @@ async def read_rich_text(bus: Bus, ref: Ref, limit: int) -> str:
 
     async def whole(holder: Ref) -> str:
         nonlocal count
-        first, *rest = (await _text(bus, holder, limit)).split(_EMBEDDED)
+        first, *rest = (await _text(bus, holder, limit)).split(EMBEDDED)
         count += len(rest)
         if count > _MAX_EMBEDDED:
             raise ErrorReply
@@ -69,11 +69,25 @@ async def insert_text(bus: Bus, ref: Ref, offset: int, text: str, quirks: Quirks
     return bool(await bus.call(ref, "EditableText.InsertText", "isi", offset, text, length))
 
 
+async def insert_at_caret(bus: Bus, ref: Ref, text: str, quirks: Quirks) -> bool:
+    """Return whether the text has grown. Toolkits claim success where they have done nothing, too."""
+    try:
+        length, caret = await bus.get(ref, "Text.CharacterCount"), await bus.get(ref, "Text.CaretOffset")
+        if caret < 0 or await bus.call(ref, "Text.GetNSelections"):  # a completion is selected
+            return False
+        await insert_text(bus, ref, caret, text, quirks)
+    except ErrorReply:
+        return False
+    if grown := await bus.get(ref, "Text.CharacterCount") - length:
+        await optional(bus.call(ref, "Text.SetCaretOffset", "i", caret + grown), None)
+    return bool(grown)
+
+
 async def replace_text(bus: Bus, ref: Ref, start: int, end: int, text: str, quirks: Quirks) -> bool:
     """Replace a range, keeping the caret's position in the text around it."""
     length, caret = await bus.get(ref, "Text.CharacterCount"), await bus.get(ref, "Text.CaretOffset")
     old = await _text(bus, ref, length)
-    if _EMBEDDED in old:
+    if EMBEDDED in old:
         return False
     size = len if length == len(old) else _utf16_length  # some toolkits count an emoji as two
     start, end = size(old[:start]), size(old[:end])

@@ -1,6 +1,7 @@
 """Reads a window's accessibility tree and acts on its elements, over AT-SPI."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
@@ -13,21 +14,23 @@ from mio_cua.desktop.common.tree_access import (
     MAX_TEXT_CHARS,
     Cell,
     CellEditor,
+    Edge,
     FieldState,
     Hit,
     MenuItem,
+    TextRun,
     Tree,
     TreeAccess,
 )
 from mio_cua.desktop.common.tree_shape import shape
-from mio_cua.desktop.linux.atspi import menus, sheet, text_access
+from mio_cua.desktop.linux.atspi import content, menus, sheet, text_access
 from mio_cua.desktop.linux.atspi.branches import branch_of
 from mio_cua.desktop.linux.atspi.bus import Bus, BusLost, ErrorReply, Ref, optional
 from mio_cua.desktop.linux.atspi.constants import DOCUMENT_WEB, AtspiState, Quirks, quirks_of
 from mio_cua.desktop.linux.atspi.hit_test import hit_test
 from mio_cua.desktop.linux.atspi.patching import patched
 from mio_cua.desktop.linux.atspi.raw import Raw
-from mio_cua.desktop.linux.atspi.scroll import scroll, set_value
+from mio_cua.desktop.linux.atspi.scroll import jump_to, jump_to_row, scroll, set_value
 from mio_cua.desktop.linux.atspi.walk import Walk
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
@@ -39,6 +42,7 @@ _REGISTRY = Ref("org.a11y.atspi.Registry", _ROOT)
 _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _TIMEOUT_S = 2.5
 _MENUS_TIMEOUT_S = 8  # a large application has a thousand items
+_CONTENT_TIMEOUT_S = 20
 _MANY_OBJECTS = 100
 _ENABLE_COMMAND = "gsettings set org.gnome.desktop.interface toolkit-accessibility true"
 _CLICK_ACTIONS = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
@@ -178,6 +182,26 @@ class Accessibility(TreeAccess):
     def scroll(self, ref: str, direction: Direction, notches: int) -> None:
         self._act(lambda: scroll(self._bus, Ref.parse(ref), direction, notches))
 
+    def read_content(self, ref: str) -> Sequence[TextRun]:
+        target = Ref.parse(ref)
+        found = ((walk, raw) for walk, top in self._walked for raw in top.descendants() if raw.ref == target)
+
+        async def read(walk: Walk, raw: Raw) -> Sequence[TextRun]:
+            with contextlib.suppress(content.Unreadable):
+                if walk.quirks.hit_tests:  # a browser
+                    units = raw.children[0].context.units if raw.children else raw.context.units
+                    return await content.PageContent(self._bus, units, walk.quirks.coord_type, raw.box).read(target)
+                if raw.role == "table" and not raw.is_sheet:
+                    return await content.read_table(self._bus, target)
+            return ()
+
+        return self._try(partial(read, *pair), (), _CONTENT_TIMEOUT_S) if (pair := next(found, None)) else ()
+
+    def jump_to(self, ref: str, edge: Edge | None) -> None:
+        path, _, row = ref.partition(content.ROW_MARK)
+        target = Ref.parse(path)
+        self._act(lambda: jump_to_row(self._bus, target, int(row)) if row else jump_to(self._bus, target, edge))
+
     def set_number(self, ref: str, number: float) -> None:
         self._act(lambda: set_value(self._bus, Ref.parse(ref), number))
 
@@ -217,6 +241,11 @@ class Accessibility(TreeAccess):
         target = Ref.parse(ref)
         quirks = self._quirks.get(target.bus, Quirks())
         return self._try(lambda: text_access.replace_text(self._bus, target, start, end, text, quirks), False)
+
+    def insert_at_caret(self, ref: str, text: str) -> bool:
+        target = Ref.parse(ref)
+        quirks = self._quirks.get(target.bus, Quirks())
+        return self._act(lambda: text_access.insert_at_caret(self._bus, target, text, quirks))
 
     def is_focused_sheet(self, table: str) -> bool:
         return self._try(lambda: sheet.is_focused_sheet(self._bus, Ref.parse(table)), False)

@@ -1,0 +1,172 @@
+"""Reads the whole text of a page or a table, in view or not, with two or three calls for each run of it."""
+
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mio_cua.desktop.common.tree_access import TextRun
+from mio_cua.desktop.linux.atspi import constants as terms
+from mio_cua.desktop.linux.atspi.bus import Bus, Ref, box_or_empty, optional, ref_or_null
+from mio_cua.desktop.linux.atspi.constants import BLOCKS, ROLES, Units
+from mio_cua.desktop.linux.atspi.text_access import EMBEDDED
+from mio_cua.scene.geometry import Box
+
+MAX_OBJECTS = 120_000
+ROW_MARK = "#"  # between a table's ref and a row's number
+_MAX_DEPTH = 80
+_MIN_CANVAS = 100  # pixels
+_MIN_SCROLLER = 40
+_ROW_HEIGHT, _COLUMN_WIDTH = 20, 100  # of the made-up boxes of a native table, which places only the rows in view
+
+
+class Unreadable(Exception):
+    """The content is too large, or some of it is only drawn."""
+
+
+class _Part(NamedTuple):
+    ref: Ref
+    text: str
+    box: Box
+    number: int  # AT-SPI's role, where it was asked for
+    children: list["_Part"]
+
+
+@dataclass
+class PageContent:
+    """Reads a page a level at a time. An object's text holds its inline text, and a placeholder for each other child."""
+
+    _bus: Bus
+    _units: Units
+    _coord_type: int
+    _view: Box
+    _count: int = 0
+
+    async def read(self, root: Ref) -> list[TextRun]:
+        level = top = await self._parts([root], with_roles=False)
+        for _ in range(_MAX_DEPTH):
+            if not (level := await self._children_of(level)):
+                return self._runs(top[0], is_root=True)
+        raise Unreadable
+
+    async def _parts(self, refs: Sequence[Ref], with_roles: bool) -> list[_Part]:
+        self._count += len(refs)
+        if self._count > MAX_OBJECTS:
+            raise Unreadable
+        bus = self._bus
+        asked = [
+            (bus.call(ref, "Text.GetText", "ii", 0, -1), bus.call(ref, "Component.GetExtents", "u", self._coord_type))
+            for ref in refs
+        ]
+        read = [(await optional(text, None), await box_or_empty(box)) for text, box in asked]
+        # A role is needed only to tell inline from block, a password's dots from text, and what has no text.
+        roles = [
+            bus.call(ref, "Accessible.GetRole") if with_roles or not (text or "").strip(" •●*") else None
+            for ref, (text, _) in zip(refs, read, strict=True)
+        ]
+        parts = []
+        for ref, (text, extents), role in zip(refs, read, roles, strict=True):
+            number, box = await optional(role, 0) if role else 0, self._units.to_screen(extents)
+            if ROLES.get(number) == "canvas" and min(box.width, box.height) >= _MIN_CANVAS:
+                raise Unreadable
+            is_secret = ROLES.get(number) == "password"
+            parts.append(_Part(ref, "" if is_secret else EMBEDDED if text is None else text, box, number, []))
+        return parts
+
+    async def _children_of(self, level: Sequence[_Part]) -> list[_Part]:
+        """Read the next level. Beside text, only the embedded children are wanted, and in their order."""
+        holders = [part for part in level if EMBEDDED in part.text]
+        plain, mixed = ([part for part in holders if _has_words(part) == is_mixed] for is_mixed in (False, True))
+        listed = [self._bus.call(part.ref, "Accessible.GetChildren") for part in plain]
+        links = [
+            [self._bus.call(p.ref, "Hypertext.GetLink", "i", n) for n in range(p.text.count(EMBEDDED))] for p in mixed
+        ]
+        objects = [
+            [self._bus.call(await ref_or_null(link), "Hyperlink.GetObject", "i", 0) for link in own] for own in links
+        ]
+        of_plain = [[Ref(*child) for child in await optional(reply, list[Any]())] for reply in listed]
+        of_mixed = [[await ref_or_null(reply) for reply in own] for own in objects]
+        for parents, groups in ((plain, of_plain), (mixed, of_mixed)):
+            parts = iter(await self._parts([ref for group in groups for ref in group], with_roles=parents is mixed))
+            for parent, group in zip(parents, groups, strict=True):
+                parent.children.extend(next(parts) for _ in group)
+        return [child for part in holders for child in part.children]
+
+    def _runs(self, part: _Part, is_root: bool = False) -> list[TextRun]:
+        if not _has_words(part):
+            runs = [run for child in part.children for run in self._runs(child)]
+        elif not any(child.number in BLOCKS for child in part.children):
+            runs = [TextRun(" ".join(filter(None, map(str.strip, _inline(part).split("\n")))), part.box, str(part.ref))]
+        else:
+            runs = self._around_blocks(part)
+        box = part.box
+        may_scroll = not is_root and len(runs) > 1 and _MIN_SCROLLER <= box.height < self._view.height * 0.95
+        if may_scroll and any(not box.top <= run.box.center[1] <= box.bottom for run in runs if min(run.box[2:]) > 1):
+            return [run._replace(scroller=run.scroller or str(part.ref)) for run in runs]
+        return runs
+
+    def _around_blocks(self, part: _Part) -> list[TextRun]:
+        """Place the text that stands between blocks, as a list's bullet or a loose sentence does."""
+        runs, top = list[TextRun](), part.box.top
+        words, *after = part.text.split(EMBEDDED)
+        for child, text in zip([*part.children, None], [*after, ""], strict=True):
+            if child and child.number not in BLOCKS:
+                words += _inline(child) + text
+                continue
+            bottom = child.box.top if child else part.box.bottom
+            if words := " ".join(words.split()):
+                box = Box(part.box.left, top, part.box.width, max(_ROW_HEIGHT, bottom - top))
+                runs.append(TextRun(words, box, str(part.ref)))
+            if child:
+                runs, words, top = runs + self._runs(child), text, child.box.bottom
+        return runs
+
+
+def _has_words(part: _Part) -> bool:
+    return bool(part.text.replace(EMBEDDED, "").strip())
+
+
+def _inline(part: _Part) -> str:
+    if not _has_words(part):
+        return " ".join(filter(None, map(_inline, part.children)))
+    first, *rest = part.text.split(EMBEDDED)
+    return first + "".join(_inline(child) + text for child, text in zip(part.children, rest, strict=True))
+
+
+async def read_table(bus: Bus, table: Ref) -> list[TextRun]:
+    """Read a native table, with its headings as the first row."""
+    rows, columns = await bus.get(table, "Table.NRows"), await bus.get(table, "Table.NColumns")
+    if rows * columns > MAX_OBJECTS:
+        raise Unreadable
+    asked = [bus.call(table, "Table.GetColumnHeader", "i", column) for column in range(columns)]
+    asked += [bus.call(table, "Table.GetAccessibleAt", "ii", *divmod(at, columns)) for at in range(rows * columns)]
+    texts = await _names(bus, asked)
+    shown = await _shown_columns(bus, asked[:columns])
+    return [
+        TextRun(
+            text, Box(column * _COLUMN_WIDTH, row * _ROW_HEIGHT, _COLUMN_WIDTH, _ROW_HEIGHT), f"{table}{ROW_MARK}{row}"
+        )
+        for at, text in enumerate(texts)
+        for row, column in [divmod(at, columns)]
+        if text and shown[column]
+    ]
+
+
+async def _shown_columns(bus: Bus, headers: Sequence[Awaitable[Any]]) -> list[bool]:
+    """Return which columns the user has not hidden. Where no heading is visible, that can't be told."""
+    states = [optional(bus.call(await ref_or_null(header), "Accessible.GetState"), (0, 0)) for header in headers]
+    visible = [bool((await state)[0] >> terms.AtspiState.VISIBLE & 1) for state in states]
+    return visible if any(visible) else [True] * len(visible)
+
+
+async def _names(bus: Bus, cells: Sequence[Awaitable[Any]]) -> list[str]:
+    """Return each cell's name, or its parts' names: GTK nests an icon and a text in a nameless cell."""
+    refs = [await ref_or_null(cell) for cell in cells]
+    names = [(await optional(name, "")).strip() for name in [bus.get(ref, "Accessible.Name") for ref in refs]]
+    inner = {at: bus.call(refs[at], "Accessible.GetChildren") for at, name in enumerate(names) if not name}
+    parts = {
+        at: [bus.get(Ref(*child), "Accessible.Name") for child in await optional(children, list[Any]())]
+        for at, children in inner.items()
+    }
+    for at, own in parts.items():
+        names[at] = " ".join([await optional(name, "") for name in own]).strip()
+    return names
