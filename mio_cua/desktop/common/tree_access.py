@@ -118,7 +118,7 @@ class TreeAccess(ABC):
         return ()
 
     def jump_to(self, ref: str, edge: Edge | None) -> None:
-        """Scroll a run of that content to an edge of the view, or else well into it."""
+        """Scroll a run of that content to an edge of the view, or else just into it."""
         raise NotInBackground
 
     def set_number(self, ref: str, number: float) -> None:

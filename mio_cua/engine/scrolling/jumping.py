@@ -1,8 +1,8 @@
 """Uses a tree that has the content out of view: to jump to a text, and to read all of it without paging."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
@@ -46,11 +46,12 @@ class Content:
         tops |= {0} if self.runs and min(tops, default=0) <= self.runs[0].box.height else set()  # the headings
         return [index for index, run in enumerate(self.runs) if run.box.top in tops]
 
-    def _jump(self, run: TextRun, edge: Edge | None) -> bool:
+    def _jump(self, *moves: tuple[TextRun, Edge | None]) -> bool:
         ctx = self._ctx
         ctx.check_regions([self._area.box])
         try:
-            ctx.input.send("a jump", "accessibility", lambda: ctx.desktop.tree.jump_to(run.ref, edge))
+            for run, edge in moves:
+                ctx.input.send("a jump", "accessibility", partial(ctx.desktop.tree.jump_to, run.ref, edge))
         except (PartialInputError, Interrupted):
             raise
         except ActionError:
@@ -59,14 +60,19 @@ class Content:
         return True
 
     def _go_back(self) -> None:
-        with contextlib.suppress(IndexError):
-            self._jump(self.runs[self._view[0]], "top")
+        if self._view:
+            self._jump((self.runs[self._view.start], "top"))
 
     def jump_to(self, matches: Callable[[str], object], found: Callable[[Scene], object], upwards: bool) -> bool:
         """Jump to the next run out of view that matches. Return whether `found` then holds; if not, go back."""
         below, above = self.runs[self._view.stop :], self.runs[: self._view.start][::-1]
         run = next((run for run in (above + below if upwards else below + above) if matches(run.text)), None)
-        if not (run and self._jump(run, None)):
+        if not run:
+            return False
+        # At an edge of the view, a fixed header or footer might cover it.
+        top = run.box.top - self._area.box.height // 3
+        lead = next(other for other in self.runs if other.scroller == run.scroller and other.box.top >= top)
+        if not self._jump((lead, "top"), (run, None)):
             return False
         note("resolve", "the tree has it out of view; jumped to it")
         ctx = self._ctx
@@ -93,7 +99,7 @@ class Content:
             if self.runs.index(run) in self._view:
                 continue
             started_at = ctx.scope.now()
-            if not self._jump(run, edge):
+            if not self._jump((run, edge)):
                 return None
             ctx.scope.sleep(started_at + TIMEOUTS.lazy_loading - ctx.scope.now())
             if Counter(run.text for run in _main_runs(self._read())) != Counter(run.text for run in runs):

@@ -33,7 +33,7 @@ class _Part(NamedTuple):
 
 @dataclass
 class PageContent:
-    """Reads a page a level at a time. An object's text holds its inline text, and a placeholder for each other child."""
+    """Reads a page a level at a time. An object's text has a placeholder for each child that isn't plain text."""
 
     _bus: Bus
     _units: Units

@@ -21,7 +21,7 @@ async def scroll(bus: Bus, holder: Ref, direction: Direction, notches: int) -> N
 
 
 async def jump_to_row(bus: Bus, table: Ref, row: int) -> None:
-    """Set a table's scroll bar as far along as the row is in the table, which brings it in if rows are alike in height."""
+    """Set the scroll bar as far along as the row is in its table, which shows it if the rows are alike in height."""
     rows = await bus.get(table, "Table.NRows")
     bar, (_, low, high, _) = await _range_around(bus, table, vertical=True)
     await set_value(bus, bar, round(low + (high - low) * max(0, row - 1) / max(1, rows - 1)))
