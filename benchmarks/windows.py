@@ -176,7 +176,7 @@ def opened(case: Case) -> Iterator[Stage]:
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name,
         mock.patch.object(virtual, "SIZE", (1920, 1080) if case.is_large else virtual.SIZE),
-        contextlib.closing(Stage(home := Path(name))) as stage,
+        contextlib.closing(Stage(home := Path(name), allow_private=["keepassxc"])) as stage,
     ):
         (home / "notes.txt").write_text(_NOTES)
         (home / "parts.csv").write_text(_SHEET)

@@ -4,6 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 from mio_cua.config.timeouts import TIMEOUTS
@@ -19,9 +20,10 @@ from mio_cua.engine.actionability import Actionability, RiskAt
 from mio_cua.engine.editors import Editor
 from mio_cua.engine.focus_restorer import FocusRestorer
 from mio_cua.engine.held_input import Press
+from mio_cua.engine.observer import Expected
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.selectors import ResolvedTarget, surface_of
-from mio_cua.engine.widget_quirks import drop_point
+from mio_cua.engine.widget_quirks import drop_point, has_own_effect
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import CONTAINERS, HIDDEN, Node, Scene
@@ -37,7 +39,7 @@ class InputDriver:
         self._runtime = runtime
         self._is_unsettled = False
         self._is_hovering = False
-        self._touched: list[Box] = []  # the controls whose highlight a click changes
+        self._expected = Expected()  # of the input since the last settle
         self._restorer: FocusRestorer | None = None
         self._marker = contextlib.ExitStack()
         self._modifiers: tuple[str, ...] = ()
@@ -86,7 +88,7 @@ class InputDriver:
         runtime.input_state.pointer_left_at = None
         previous = self.sent, self._is_unsettled, self.route, self.before
         self.note_edit(" + ".join((*self._modifiers, what)))
-        self.route = route
+        self.route, self._expected = route, Expected(self._expected.touched)
         try:
             with timed("input"), contextlib.ExitStack() as around:
                 if route == "real":
@@ -114,11 +116,11 @@ class InputDriver:
         if not self._is_unsettled:
             return runtime.scene
         self._is_unsettled = False
-        touched, self._touched = self._touched, []
+        expected, self._expected = self._expected, Expected()
         restorer, self._restorer = self._restorer, None
         layout = runtime.scene.layout
         if not (may_skip_look and self.editor and runtime.observer.settle_unread(self.editor)):
-            runtime.observer.settle(touched, is_prompt=bool(self.editor))
+            runtime.observer.settle(Expected(is_prompt=True) if self.editor else expected)
         if restorer:
             runtime.desktop.background.shield(runtime.desktop.on_screen(runtime.scene.surfaces))
             if disturbance := restorer.restore(self.route):
@@ -180,13 +182,14 @@ class InputDriver:
             self.send("the tree's default action", route, lambda: runtime.desktop.tree.invoke(ref or ""))
             return
         highlighted = () if target.point else (target.node, scene.focused, scene.node_at(self.pointer_path[-2]))
-        self._touched = [node.box for node in highlighted if node and node.role not in CONTAINERS]
+        touched = [node.box for node in highlighted if node and node.role not in CONTAINERS]
         pointer = self._pointer(route)
         runtime.guard.focus_tracker.note_click(scene, target.node, extends_selection=bool(self._modifiers))
         if hold_s:
             self.send(f"{button} press {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:
             self.send(f"{button} click x{count}", route, lambda: pointer.click(surface, point, button, count))
+        self._expected = Expected(touched, has_come=partial(has_own_effect, gesture, target.node, scene))
 
     def _click_risk(self, button: Button, count: int = 1) -> RiskAt:
         return lambda target, at: self._runtime.risks.of_click(target.node, at, button, count)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -31,6 +31,14 @@ class NewNodes(NamedTuple):
 
     seen_at: float
     ids: Set[int]
+
+
+class Expected(NamedTuple):
+    """What is known of an input's effect, which lets the wait for it end sooner."""
+
+    touched: Sequence[Box] = ()  # the controls whose highlight it changes
+    is_prompt: bool = False  # it shows at once, or never
+    has_come: Callable[[Scene], bool] = lambda scene: False
 
 
 @dataclass
@@ -127,14 +135,18 @@ class Observer:
         if tree_changed:
             self.reader.trees.forget()
 
-    def settle(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> Scene:
+    def settle(self, expected: Expected | None = None) -> Scene:
         """After input, wait until the window is stable, follow the application into a new window, and observe."""
-        before = self.observation
+        before, expected = self.observation, expected or Expected()
         self._target.confirm()
-        self._await_stable(touched, is_prompt)
+        self._await_stable(expected)
         has_repainted = differences(before.capture, self.observation.capture, but=self.animated)
-        if self.is_responding and has_repainted and not is_prompt and not diff(before.scene, self.scene):
-            self._await_stable()  # only a pressed button shows so far, and its effect may follow
+        if (
+            self.is_responding
+            and has_repainted
+            and not (expected.is_prompt or expected.has_come(self.scene) or diff(before.scene, self.scene))
+        ):
+            self._await_stable(Expected())  # only a pressed button shows so far, and its effect may follow
         self.new_nodes = NewNodes(time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys())
         if not before.tree_lags:
             self.await_tree()
@@ -146,20 +158,22 @@ class Observer:
             timeout_s = TIMEOUTS.tree_lag
             self._scope.until(lambda: self.refresh_uncached() and not self.observation.tree_lags, timeout_s, 0.1)
 
-    def _await_stable(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> None:
+    def _await_stable(self, expected: Expected) -> None:
         before, trees, has_looked = self.observation.capture, self.reader.trees, False
 
-        def look_ahead(capture: Capture) -> None:
+        def look_ahead(capture: Capture) -> bool:
             nonlocal has_looked
             if trees.may_lag or not capture.window:  # such a tree is read as late as can be
                 self.reader.look_ahead(capture)
-                return
+                return False
             trees.note_input()
-            self.reader.observe(self._target.id)
             has_looked = True
+            return expected.has_come(self.reader.observe(self._target.id).scene)
 
         with timed("rest"):
-            self.is_responding = self._settler.wait(self._target.id, before, touched, look_ahead, is_prompt)
+            self.is_responding = self._settler.wait(
+                self._target.id, before, expected.touched, look_ahead, expected.is_prompt
+            )
             self.reader.trees.suspect = not self.is_responding
             in_background = not any(surface.active for surface in before.surfaces)
             known = {window.id for window in (*before.surfaces, *before.others)}

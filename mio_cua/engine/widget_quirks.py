@@ -4,6 +4,7 @@ import math
 import re
 
 from mio_cua.core.textmatch import bare
+from mio_cua.desktop.common.routes import Gesture
 from mio_cua.engine.selectors import surface_of
 from mio_cua.scene.geometry import Point
 from mio_cua.scene.graph import SUGGESTS, TEXT_INPUTS, Node, Scene
@@ -115,3 +116,14 @@ def is_in_window_combo(field: Node, scene: Scene) -> bool:
     surface = scene.surface_of(field)
     is_native = surface and surface.kind == "window" and not scene.in_document(field)
     return bool(is_native) and any(node.role == "combo" and overlaps(node, field) for node in scene.nodes)
+
+
+def has_own_effect(gesture: Gesture, clicked: Node, before: Scene, now: Scene) -> bool:
+    """Return whether a click has done all that it is for: a menu is open, a box is ticked, a field has the focus."""
+    if gesture == "menu":
+        return any(node.role == "menuitem" and node.in_tree and node.surface not in before.layout for node in now.nodes)
+    if gesture != "click" or now.layout != before.layout or not (node := now.by_id.get(clicked.id)) or not node.in_tree:
+        return False
+    if node.role in ("checkbox", "radio"):
+        return "checked" in node.states ^ clicked.states
+    return node.role == "field" and "focused" in node.states - clicked.states and "suggests" not in node.states

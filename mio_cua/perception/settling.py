@@ -89,6 +89,7 @@ class Settler:
     _scope: CancelScope
     animated: list[Box] = field(default_factory=list)  # small regions that keep changing, as a spinner does
     _fading_until: float = 0.0
+    _still: tuple[Capture, float] | None = None  # of a wait that ended early: its last pixels, and since when
     _worked_at: float = 0.0  # when the target's process was last seen to work
     _input_at: float = 0.0  # on the wall clock
     _restless: set[int] = field(default_factory=set)  # processes that have worked without end, as a game does
@@ -104,7 +105,8 @@ class Settler:
         """Wait until the application has handled its input and its pixels are still. Return False if it hangs.
 
         The fading of a control that was `touched` is not waited for here, but by finish(). `look_ahead` is called
-        when the pixels first seem to be still. Input that `is_prompt` shows its effect at once, if it has any.
+        when the pixels first seem to be still. If it returns True, the effect that was awaited has come, and the rest
+        of the wait is left to finish() too. Input that `is_prompt` shows its effect at once, if it has any.
         """
         last, self._input_at = self._reader.capture(target), time.time()
         deadline = time.monotonic() + SETTLING.work_s
@@ -173,12 +175,13 @@ class Settler:
 
     def expect_fading(self) -> None:
         """Note that something other than an action's input has changed a highlight."""
-        self._fading_until = time.monotonic() + SETTLING.first_change_s
+        self._fading_until, self._still = time.monotonic() + SETTLING.first_change_s, None
 
     def finish(self, target: str | None) -> None:
         """Wait out the last action's fading, so that it isn't taken for the next one's effect."""
         if time.monotonic() < self._fading_until:
-            self._watch(target, self._reader.capture(target), SETTLING.quiet_s, ())
+            last, since = self._still or (self._reader.capture(target), None)
+            self._watch(target, last, SETTLING.quiet_s, (), still_since=since)
 
     def _watch(
         self,
@@ -187,18 +190,21 @@ class Settler:
         patience_s: float,
         controls: Sequence[Box],
         look_ahead: Callable[[Capture], object] | None = None,
+        still_since: float | None = None,
     ) -> Capture | None:
         """Wait until the pixels are still, and return them. Return None if they never were."""
-        still_since, self._fading_until = time.monotonic(), 0.0
-        deadline = still_since + SETTLING.timeout_s
+        still_since, self._fading_until, self._still = still_since or time.monotonic(), 0.0, None
+        deadline = time.monotonic() + SETTLING.timeout_s
         tracked: list[_ChangedRegion] = []
         limits = _limits(last)
-        while (now := time.monotonic()) < deadline and now - still_since < patience_s:
+        is_first = True
+        while (now := time.monotonic()) < deadline and (is_first or now - still_since < patience_s):
+            is_first = has_come = False
             if look_ahead and patience_s == limits.quiet_s and now - still_since >= limits.look_ahead_s:
-                look_ahead(last)
+                has_come = bool(look_ahead(last))
                 look_ahead, deadline = None, deadline + time.monotonic() - now
             else:
-                self._scope.sleep(limits.poll_s)
+                self._scope.sleep(min(limits.poll_s, still_since + patience_s - now))
             capture = self._reader.capture(target)
             if capture.window:
                 self._is_working(capture.window.pid)
@@ -214,10 +220,14 @@ class Settler:
                 if capture.surfaces and len(capture.surfaces) != len(last.surfaces):  # a new dialog is blank at first
                     self._desktop.wait_idle(keyboard_surface(capture.surfaces), SETTLING.timeout_s)
                 last, patience_s, still_since = capture, SETTLING.quiet_s, time.monotonic()
-            elif changed:
+                continue
+            if changed:
                 last = capture
-                if regions:
-                    self._fading_until = now + limits.first_change_s
+            if regions or has_come:
+                self._fading_until = now + limits.first_change_s
+            if has_come:
+                self._still = last, now if regions else still_since
+                break
         going_on = [one.box for one in tracked if one.changes > 1 and now - one.last_at < 2 * limits.quiet_s]
         self.animated = [box for box in self.animated if any(map(box.touches, going_on))]
         return last if now < deadline else None

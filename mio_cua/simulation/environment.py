@@ -4,7 +4,7 @@ import contextlib
 import functools
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from mio_cua.core.user_files import FieldError
 from mio_cua.core.yaml_files import error_in_file
 from mio_cua.desktop.protocols import Desktop
 from mio_cua.engine.executor import ActionRunner
-from mio_cua.engine.observer import Observer
+from mio_cua.engine.observer import Expected, Observer
 from mio_cua.engine.runtime import Runtime
 from mio_cua.engine.tool import Catalog
 from mio_cua.guard.guard import Guard
@@ -26,7 +26,6 @@ from mio_cua.perception.capture import Capture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.window_reader import WindowReader
 from mio_cua.records.format import Origin
-from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene, fast_replace
 from mio_cua.session.environment import Environment
 from mio_cua.session.events import Task
@@ -140,7 +139,7 @@ class SimulatedObserver(Observer):
             self._target.select(window, opened_by_us=True)
         return super().refresh()
 
-    def settle(self, touched: Sequence[Box] = (), is_prompt: bool = False) -> Scene:
+    def settle(self, expected: Expected | None = None) -> Scene:
         return self.refresh()
 
 
