@@ -15,6 +15,7 @@ from mio_cua.perception.capture import BACKDROP, Capture
 from mio_cua.perception.legibility import Legibility
 from mio_cua.perception.reading import as_drawn, read_surface
 from mio_cua.scene.assembly import assemble
+from mio_cua.scene.covering import without_overlaid
 from mio_cua.scene.fusion import misplaced, tree_lags
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import STATIC, Caption, Drawn, Element, Node, Scene, Window, fast_replace
@@ -115,7 +116,7 @@ class SceneBuilder:
         secrets: list[Box] = []
         mismatch = undrawn = False
         for surface, frame, own_hits in zip(capture.surfaces, capture.frames, hits, strict=True):
-            own = [element for element in tree.elements if element.surface == surface.id]
+            own = without_overlaid([element for element in tree.elements if element.surface == surface.id])
             own = [e for e in own if e.role not in STATIC or _UNWRITTEN.sub("", e.name).strip()]
             found = read_surface(frame, own_hits, own, self._reader)
             if wrong := set(misplaced(own, [part for part in found if isinstance(part, Caption)])):

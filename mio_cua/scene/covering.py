@@ -3,10 +3,31 @@
 from collections.abc import Sequence
 
 from mio_cua.scene.geometry import Index
-from mio_cua.scene.graph import CHECKABLES, CONTAINERS, CONTROLS, PICTURES, ROW_PARTS, STATIC, Node, fast_replace
+from mio_cua.scene.graph import (
+    CHECKABLES,
+    CONTAINERS,
+    CONTROLS,
+    PICTURES,
+    ROW_PARTS,
+    STATIC,
+    Element,
+    Node,
+    fast_replace,
+)
 from mio_cua.scene.surfaces import free_points
 
 _OPAQUE = CONTROLS | CHECKABLES | ROW_PARTS
+
+
+def without_overlaid(elements: Sequence[Element]) -> list[Element]:
+    """Drop what lies under a list that hangs out of a toolbar, as an address bar's suggestions may."""
+    toolbars = {element.ref: element.box for element in elements if element.role == "toolbar"}
+    kept = list(elements)
+    for hanging in (e for e in elements if e.role == "list" and e.parent in toolbars):
+        if hanging.box.share_in(toolbars[hanging.parent or ""]) < 0.5:
+            own = hanging.ref, hanging.parent
+            kept = [e for e in kept if e.parent in own or e.role in CONTAINERS or e.box.share_in(hanging.box) < 0.5]
+    return kept
 
 
 def with_covers(nodes: Sequence[Node], order: Sequence[str]) -> list[Node]:

@@ -1,9 +1,9 @@
 """Brings a tree that was read before up to date, where its window's pixels have changed."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from mio_cua.desktop.linux.atspi.bus import ErrorReply
+from mio_cua.desktop.linux.atspi.bus import ErrorReply, Ref
 from mio_cua.desktop.linux.atspi.constants import AtspiState
 from mio_cua.desktop.linux.atspi.raw import Raw
 from mio_cua.desktop.linux.atspi.walk import Walk
@@ -15,21 +15,23 @@ async def patched(walk: Walk, top: Raw, changed: Sequence[Box]) -> Raw | None:
     """Update a cached tree where the pixels changed. Return None if it must be read whole."""
     stale: set[int] = set()
     walk.changed = [area.grown(4, 4) for area in changed]
-    _mark_stale(top, walk.changed, stale)
+    walk.last_focused = _focused(top) or walk.last_focused
+    _mark_stale(top, walk.changed, walk.last_focused, stale)
     patch = await _patch(walk, top, stale)
-    # The focus may have gone to an object that shows no sign of it.
-    return patch if patch and _focused(patch) >= _focused(top) else None
+    # The focus may have gone to an object that shows no sign of it. An open menu has it only on loan.
+    has_menu = any(surface.kind == "popup" for surface in walk.surfaces)
+    return patch if patch and (has_menu or not walk.last_focused or _focused(patch)) else None
 
 
-def _mark_stale(raw: Raw, changed: Sequence[Box], stale: set[int]) -> bool:
-    below = [_mark_stale(child, changed, stale) for child in raw.children]
-    if any(below) or AtspiState.FOCUSED in raw.states or not raw.in_view or any(map(raw.box.touches, changed)):
+def _mark_stale(raw: Raw, changed: Sequence[Box], focused: Set[Ref], stale: set[int]) -> bool:
+    below = [] if raw.is_sheet else [_mark_stale(child, changed, focused, stale) for child in raw.children]
+    if any(below) or raw.ref in focused or not raw.in_view or any(map(raw.box.touches, changed)):
         stale.add(id(raw))
     return id(raw) in stale
 
 
-def _focused(raw: Raw) -> bool:
-    return AtspiState.FOCUSED in raw.states or any(map(_focused, raw.children))
+def _focused(top: Raw) -> set[Ref]:
+    return {raw.ref for raw in (top, *top.descendants()) if AtspiState.FOCUSED in raw.states}
 
 
 async def _patch(walk: Walk, raw: Raw, stale: set[int]) -> Raw | None:

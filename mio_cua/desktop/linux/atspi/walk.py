@@ -37,6 +37,7 @@ class Walk:
     seen: set[Ref]
     truncated: bool = False
     changed: Sequence[Box] | None = None  # while it is patched: where the pixels differ from those of the last read
+    last_focused: set[Ref] = field(default_factory=set)
     _sheets: dict[Ref, SheetView] = field(default_factory=dict)
 
     async def extents(self, ref: Ref) -> Box:
