@@ -120,9 +120,15 @@ def _hover_again(ctx: ToolContext) -> bool:
 
 
 def _jump_to(ctx: ToolContext, query: Query, action: NodeAction | None) -> bool:
-    """Jump to a target in the main area's content. Return whether it is in view now."""
-    content, found = Content(ctx, main_area(ctx.scene).node), partial(_found, query=query, action=action)
-    if is_found := content.jump_to(lambda text: matches(text, query.near or query.text), found, upwards=False):
+    """Go to a target in the main area's content, by a jump or else by scrolling. Return whether it is in view now."""
+    area, found = main_area(ctx.scene), partial(_found, query=query, action=action)
+    content = Content(ctx, area.node)
+    if not (run := content.next_match(lambda text: matches(text, query.near or query.text))):
+        return False
+    if not content.jump_to(run, found) and not ctx.input.sent:
+        with contextlib.suppress(NotInBackground):
+            scroll_until(ctx, ResolvedTarget(area.node), found, "up" if content.is_above(run) else "down")
+    if is_found := bool(found(ctx.scene)):
         ctx.input.remark(tr("it was scrolled into view first"))
     return is_found
 

@@ -54,7 +54,7 @@ class TreeCache:
             self._cache = cached
             return cached[1]
         changed = _changed(*cached, capture) if cached and shown else None
-        if still:  # a patch always includes the focus
+        if still:  # a patch always includes the controls' states
             is_enough = cached and is_before_input and not cached[1].may_lag
             stale, self._read_once = _joined(changed, self._read_once) if is_enough else None, []
         else:

@@ -78,8 +78,10 @@ class Scroll(PointTool):
 
         if direction in ("up", "down") and not (self.modifiers or shows(ctx.scene)):
             content = Content(ctx, area.node)
-            if content.jump_to(lambda run: contains_text(run, text), shows, upwards=direction == "up"):
-                return ToolResult(confirmed=True)
+            if run := content.next_match(lambda words: contains_text(words, text), upwards=direction == "up"):
+                if content.jump_to(run, shows):
+                    return ToolResult(confirmed=True)
+                direction = "up" if content.is_above(run) else "down"
         if not scroll_until(ctx, area, shows, direction):
             raise PartialInputError("Scrolling didn't bring {text} into view.", text=quote(text))
         return ToolResult(confirmed=True)

@@ -117,8 +117,8 @@ class TreeAccess(ABC):
         """Return all the text that the tree has for a page, list or table, or nothing if it can't give that."""
         return ()
 
-    def jump_to(self, ref: str, edge: Edge | None) -> None:
-        """Scroll a run of that content to an edge of the view, or else just into it."""
+    def jump_to(self, ref: str, edge: Edge) -> None:
+        """Scroll a run of that content to an edge of the view."""
         raise NotInBackground
 
     def set_number(self, ref: str, number: float) -> None:

@@ -17,6 +17,7 @@ from mio_cua.scene.graph import CONTAINERS, MAX_VALUE_CHARS, SCROLLERS, Element,
 _TIMEOUT_S = 2
 _LINES_PER_NOTCH = 3
 _MAX_FIELD_HEIGHT = 64  # UIA doesn't say whether an edit control has one line
+_OF_FIELD = Property.HasKeyboardFocus, Property.IsPassword, Property.IsValuePatternAvailable, Property.ValueValue
 
 
 class Automation:
@@ -30,6 +31,9 @@ class Automation:
         shown = automation.CreatePropertyCondition(Property.IsOffscreen.value, False)
         view = automation.ControlViewCondition
         self._requests = {False: self._request(automation.CreateAndCondition(view, shown)), True: self._request(view)}
+        self._field_request = automation.CreateCacheRequest()
+        for prop in _OF_FIELD:
+            self._field_request.AddProperty(prop.value)
         self._known: OrderedDict[str, Any] = OrderedDict()
         self._seen: set[str] = set()
         self._paths: dict[str, tuple[Element, ...]] = {}  # of the last read: each element, and its ancestors
@@ -59,7 +63,9 @@ class Automation:
                 self._index_paths(branch, ())
         while len(self._known) > 2 * MAX_OBJECTS:
             self._known.popitem(last=False)
-        return TREE.dump_python(Tree(elements, len(self._seen) > MAX_OBJECTS), mode="json")
+        has_page = any(element.role == "document" for element in elements)
+        tree = Tree(elements, len(self._seen) > MAX_OBJECTS, may_lag=has_page or not elements)
+        return TREE.dump_python(tree, mode="json")
 
     def _branch(self, node: Any, surface: Window, view: Box, windows: list[Window], out_of_view: bool) -> Branch | None:
         props = {prop: node.GetCachedPropertyValue(prop.value) for prop in Property}
@@ -107,8 +113,9 @@ class Automation:
     def field_state(self, ref: str) -> tuple[bool, int | None] | None:
         if not (node := self._known.get(ref)):
             return None
-        value = None if node.CurrentIsPassword else self._pattern(node, Pattern.Value)
-        return bool(node.CurrentHasKeyboardFocus), len(_lines(value.CurrentValue)) if value else None
+        fresh = node.BuildUpdatedCache(self._field_request)  # one call to the application, which is made for each key
+        has_focus, is_password, has_value, value = (fresh.GetCachedPropertyValue(prop.value) for prop in _OF_FIELD)
+        return bool(has_focus), len(_lines(value)) if has_value and not is_password else None
 
     def _value(self, node: Any, role: Role, props: dict[Property, Any]) -> str | None:
         if role in ("slider", "progress") and props[Property.IsRangeValuePatternAvailable]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from mio_cua.config.timeouts import TIMEOUTS
 from mio_cua.core.errors import ActionError, Interrupted, PartialInputError
@@ -46,12 +45,11 @@ class Content:
         tops |= {0} if self.runs and min(tops, default=0) <= self.runs[0].box.height else set()  # the headings
         return [index for index, run in enumerate(self.runs) if run.box.top in tops]
 
-    def _jump(self, *moves: tuple[TextRun, Edge | None]) -> bool:
+    def _jump(self, run: TextRun, edge: Edge) -> bool:
         ctx = self._ctx
         ctx.check_regions([self._area.box])
         try:
-            for run, edge in moves:
-                ctx.input.send("a jump", "accessibility", partial(ctx.desktop.tree.jump_to, run.ref, edge))
+            ctx.input.send("a jump", "accessibility", lambda: ctx.desktop.tree.jump_to(run.ref, edge))
         except (PartialInputError, Interrupted):
             raise
         except ActionError:
@@ -59,26 +57,33 @@ class Content:
         ctx.input.settle()
         return True
 
-    def _go_back(self) -> None:
-        if self._view:
-            self._jump((self.runs[self._view.start], "top"))
-
-    def jump_to(self, matches: Callable[[str], object], found: Callable[[Scene], object], upwards: bool) -> bool:
-        """Jump to the next run out of view that matches. Return whether `found` then holds; if not, go back."""
+    def next_match(self, matches: Callable[[str], object], upwards: bool = False) -> TextRun | None:
+        """Return the nearest run out of view that matches: in the given direction, or else in the other."""
         below, above = self.runs[self._view.stop :], self.runs[: self._view.start][::-1]
-        run = next((run for run in (above + below if upwards else below + above) if matches(run.text)), None)
-        if not run:
-            return False
+        return next((run for run in (above + below if upwards else below + above) if matches(run.text)), None)
+
+    def is_above(self, run: TextRun) -> bool:
+        return self.runs.index(run) < self._view.start
+
+    def jump_to(self, run: TextRun, found: Callable[[Scene], object]) -> bool:
+        """Bring the run into view, and return whether `found` then holds. If it doesn't, go back."""
+        ctx = self._ctx
+
+        def shows() -> bool:
+            ctx.observer.await_tree()
+            return not ctx.observation.tree_lags and bool(found(ctx.scene))
+
         # At an edge of the view, a fixed header or footer might cover it.
         top = run.box.top - self._area.box.height // 3
         lead = next(other for other in self.runs if other.scroller == run.scroller and other.box.top >= top)
-        if not self._jump((lead, "top"), (run, None)):
-            return False
-        note("resolve", "the tree has it out of view; jumped to it")
-        ctx = self._ctx
-        if ctx.scope.until(lambda: _shows(ctx, found) or not ctx.observer.refresh_uncached(), TIMEOUTS.tree_lag, 0.1):
-            return True
-        self._go_back()
+        for each in dict.fromkeys((lead, run)):
+            if not self._jump(each, "top"):
+                return False
+            if shows() or (ctx.observer.refresh_uncached() and shows()):
+                note("resolve", "the tree has it out of view; jumped to it")
+                return True
+        if self._view:
+            self._jump(self.runs[self._view.start], "top")
         return False
 
     @property
@@ -99,17 +104,13 @@ class Content:
             if self.runs.index(run) in self._view:
                 continue
             started_at = ctx.scope.now()
-            if not self._jump((run, edge)):
+            if not self._jump(run, edge):
                 return None
             ctx.scope.sleep(started_at + TIMEOUTS.lazy_loading - ctx.scope.now())
             if Counter(run.text for run in _main_runs(self._read())) != Counter(run.text for run in runs):
                 note("check", "the tree changed as the list was scrolled, so it is read a page at a time")
                 return None
         return [ListLine(run.text, run.box, is_drawn=False) for run in runs]
-
-
-def _shows(ctx: ToolContext, found: Callable[[Scene], object]) -> bool:
-    return not ctx.observation.tree_lags and bool(found(ctx.scene))
 
 
 def _main_runs(runs: Sequence[TextRun]) -> list[TextRun]:

@@ -1,9 +1,11 @@
 """Typing in LibreOffice, judged by the files that it saves."""
 
+import random
 import xml.etree.ElementTree as ET
 
 from support.cases import impatient, needs
-from support.process import eventually
+from support.plans import agrees_with_a_whole_read, run_plan, unread
+from support.process import cli, eventually
 
 pytestmark = needs("libreoffice")
 _SPACE = "urn:oasis:names:tc:opendocument:xmlns:{}:1.0"
@@ -85,3 +87,61 @@ def test_each_shape_gets_its_label(rig):
         confirmed(rig.call("type", text=label))
         rig.do("press esc; press esc")
     assert saved_paragraphs(rig, file) == labels
+
+
+def sheet_of(rows, settings=""):
+    def cell(text):
+        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+
+    body = "".join(
+        f"<table:table-row {attributes}>{''.join(map(cell, row))}</table:table-row>" for attributes, row in rows
+    )
+    return f"<table:table {settings}>{body}</table:table>"
+
+
+def cells_in(scene):
+    return {node.text: node.value for node in scene.nodes if node.role == "cell"}
+
+
+def test_a_plan_fills_cells_with_no_look_between_its_keys_and_its_record_gives_a_routine(rig, monkeypatch, home):
+    file = open_document(rig, "a.fods", "spreadsheet", sheet_of([("", ["Apple pie", "old"])]))
+    steps = 'press ctrl+home; press down; type "Apple"; press tab; type "teh 7"; press enter; type "=6*7"; press enter'
+    receipts, result = run_plan(rig, monkeypatch, steps)
+    assert (unread(receipts), 'A3 = "42"' in receipts[-1].detail) == ([True] * 7 + [False], True)
+    assert saved_paragraphs(rig, file) == ["Apple pie", "old", "Apple", "teh 7", "42"]
+    rig.do("press ctrl+home; press down; press ctrl+shift+end; press delete")
+    for command in ("gen-scenario", "--run", result.task_id, "-o", "s.yaml"), ("replay", "last", "--html", "r.html"):
+        assert cli(*command).returncode == 0
+    assert cli("run", steps, "--simulate-scenario", "s.yaml").returncode == 0
+
+
+def test_a_protected_cell_ends_a_plan_before_its_enter(rig, monkeypatch):
+    open_document(rig, "a.fods", "spreadsheet", sheet_of([("", ["a", "b"])], 'table:protected="true"'))
+    receipts, _ = run_plan(rig, monkeypatch, 'press right; type "new"; press enter; press down')
+    assert [receipt.effect for receipt in receipts[1:]] == ["failed", "refused", "refused"]
+    assert len(rig.look().surfaces) == 2
+
+
+def test_cells_are_read_past_filtered_rows_far_down_and_while_a_formula_is_typed(rig):
+    rows = [
+        ("", ["first"]),
+        ('table:visibility="filter" table:number-rows-repeated="3000"', ["hidden"]),
+        ("", ["last"]),
+    ]
+    open_document(rig, "a.fods", "spreadsheet", sheet_of(rows))
+    assert cells_in(rig.look()) == {"A1": "first", "A3002": "last"}
+    rig.do('press right; type "=A1&"')
+    assert cells_in(rig.runtime.scene) == {"A1": "first", "A3002": "last"}
+    rig.do('press esc; type "A200000\n" into "Name Box"; type "far\n"')
+    assert cells_in(rig.runtime.scene) == {"A200000": "far"}
+
+
+def test_a_patched_sheet_is_the_same_as_one_that_is_read_whole(rig):
+    draw = random.Random(1)
+    rows = [("", [f"r{n}" * draw.choice([0, 1, 1, 9]) for _ in range(4)]) for n in range(90)]
+    open_document(rig, "a.fods", "spreadsheet", sheet_of(rows))
+    keys = "down right pagedown pageup delete ctrl+z shift+down ctrl+home".split()
+    moves = [*(f"press {key}" for key in keys), 'type "a text that overflows its cell\n"', 'type "=A1\t"']
+    for move in draw.choices(moves, k=20):
+        rig.do(move)
+        assert eventually(lambda: agrees_with_a_whole_read(rig), 3), move

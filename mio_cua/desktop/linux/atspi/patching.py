@@ -1,37 +1,50 @@
 """Brings a tree that was read before up to date, where its window's pixels have changed."""
 
 import asyncio
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
-from mio_cua.desktop.linux.atspi.bus import ErrorReply, Ref
+from mio_cua.desktop.linux.atspi.bus import ErrorReply, optional
 from mio_cua.desktop.linux.atspi.constants import AtspiState
-from mio_cua.desktop.linux.atspi.raw import Raw
+from mio_cua.desktop.linux.atspi.raw import Raw, states_of
 from mio_cua.desktop.linux.atspi.walk import Walk
 from mio_cua.scene.geometry import Box
-from mio_cua.scene.graph import fast_replace
+from mio_cua.scene.graph import PICTURES, STATIC, fast_replace
 
 
 async def patched(walk: Walk, top: Raw, changed: Sequence[Box]) -> Raw | None:
-    """Update a cached tree where the pixels changed. Return None if it must be read whole."""
-    stale: set[int] = set()
+    """Update a cached tree where the pixels or the states changed. Return None if it must be read whole."""
+    stale = await _with_other_states(walk, top)
     walk.changed = [area.grown(4, 4) for area in changed]
-    walk.last_focused = _focused(top) or walk.last_focused
-    _mark_stale(top, walk.changed, walk.last_focused, stale)
+    _mark_stale(top, walk.changed, stale)
     patch = await _patch(walk, top, stale)
-    # The focus may have gone to an object that shows no sign of it. An open menu has it only on loan.
+    # The focus may have gone to a new object that shows no sign of it. An open menu has it only on loan.
     has_menu = any(surface.kind == "popup" for surface in walk.surfaces)
-    return patch if patch and (has_menu or not walk.last_focused or _focused(patch)) else None
+    return patch if patch and (has_menu or _focused(patch) >= _focused(top)) else None
 
 
-def _mark_stale(raw: Raw, changed: Sequence[Box], focused: Set[Ref], stale: set[int]) -> bool:
-    below = [] if raw.is_sheet else [_mark_stale(child, changed, focused, stale) for child in raw.children]
-    if any(below) or raw.ref in focused or not raw.in_view or any(map(raw.box.touches, changed)):
+async def _with_other_states(walk: Walk, top: Raw) -> set[int]:
+    """Ask each control for its states, since it can take the focus, or be disabled, with no pixel changed."""
+    controls = [raw for raw in top.descendants() if _is_control(raw)]
+    asked = [walk.bus.call(raw.ref, "Accessible.GetState") for raw in controls]
+    now = [states_of(*await optional(reply, (0, 0))) for reply in asked]
+    pairs = zip(controls, now, strict=True)
+    return {id(raw) for raw, states in pairs if walk.quirks.corrected_states(raw.number, states) != raw.states}
+
+
+def _is_control(raw: Raw) -> bool:
+    in_sheet = raw.context.parent and raw.context.parent.is_sheet  # whose cells are patched as it is read
+    return not in_sheet and (AtspiState.FOCUSABLE in raw.states or raw.role not in ("", *STATIC, *PICTURES))
+
+
+def _mark_stale(raw: Raw, changed: Sequence[Box], stale: set[int]) -> bool:
+    below = [] if raw.is_sheet else [_mark_stale(child, changed, stale) for child in raw.children]
+    if any(below) or AtspiState.FOCUSED in raw.states or not raw.in_view or any(map(raw.box.touches, changed)):
         stale.add(id(raw))
     return id(raw) in stale
 
 
-def _focused(top: Raw) -> set[Ref]:
-    return {raw.ref for raw in (top, *top.descendants()) if AtspiState.FOCUSED in raw.states}
+def _focused(raw: Raw) -> bool:
+    return AtspiState.FOCUSED in raw.states or any(map(_focused, raw.children))
 
 
 async def _patch(walk: Walk, raw: Raw, stale: set[int]) -> Raw | None:

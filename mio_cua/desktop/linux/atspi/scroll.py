@@ -10,7 +10,7 @@ from mio_cua.desktop.linux.atspi.constants import SCROLL_BAR
 _LAST_CHILDREN = 4  # scroll bars come after the content, which may have any number of parts
 _MAX_ANCESTORS = 5
 _STEPS_PER_NOTCH = 3
-_SCROLL_TYPES: dict[Edge | None, int] = {"top": 2, "bottom": 3, None: 6}
+_SCROLL_TYPES: dict[Edge, int] = {"top": 2, "bottom": 3}
 _MIN_STEP = 0.02  # of the range
 
 
@@ -27,7 +27,7 @@ async def jump_to_row(bus: Bus, table: Ref, row: int) -> None:
     await set_value(bus, bar, round(low + (high - low) * max(0, row - 1) / max(1, rows - 1)))
 
 
-async def jump_to(bus: Bus, ref: Ref, edge: Edge | None) -> None:
+async def jump_to(bus: Bus, ref: Ref, edge: Edge) -> None:
     if not await bus.call(ref, "Component.ScrollTo", "u", _SCROLL_TYPES[edge]):
         raise ErrorReply
 

@@ -30,7 +30,6 @@ class SheetView:
     """Holds the filled cells in view. Cells go by their addresses, since an index overflows at row 131,073."""
 
     _bus: Bus
-    _coord_type: int
     truncated: bool = False
     _cells: dict[Position, Raw] = field(default_factory=dict)
     _corners: Sequence[_Corner | None] = ()
@@ -40,9 +39,9 @@ class SheetView:
     def cells(self) -> list[Raw]:
         return [self._cells[position] for position in sorted(self._cells)]
 
-    async def update(self, table: Raw, context: WalkContext, changed: Sequence[Box] | None) -> bool:
+    async def update(self, table: Raw, context: WalkContext, coord_type: int, changed: Sequence[Box] | None) -> bool:
         """Read the cells that `changed` touches, or with None all of them. Return False if this is no spreadsheet."""
-        self._table, self._context = table, context
+        self._table, self._context, self._coord_type = table, context, coord_type
         whole = table.box.grown(-3, -3)
         columns = optional(self._bus.get(table.ref, "Table.NColumns"), 0)
         corners = await asyncio.gather(self._corner_at(whole.corner), self._corner_at((whole.right, whole.bottom)))

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from mio_cua.core.cancellation import CancelScope
@@ -31,6 +31,7 @@ from mio_cua.desktop.linux.atspi.hit_test import hit_test
 from mio_cua.desktop.linux.atspi.patching import patched
 from mio_cua.desktop.linux.atspi.raw import Raw
 from mio_cua.desktop.linux.atspi.scroll import jump_to, jump_to_row, scroll, set_value
+from mio_cua.desktop.linux.atspi.sheet_view import SheetView
 from mio_cua.desktop.linux.atspi.walk import Walk
 from mio_cua.scene.geometry import Box, Point
 from mio_cua.scene.graph import Window
@@ -43,6 +44,7 @@ _DBUS = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _TIMEOUT_S = 2.5
 _MENUS_TIMEOUT_S = 8  # a large application has a thousand items
 _CONTENT_TIMEOUT_S = 20
+_MAX_SHEETS = 4
 _MANY_OBJECTS = 100
 _ENABLE_COMMAND = "gsettings set org.gnome.desktop.interface toolkit-accessibility true"
 _CLICK_ACTIONS = ("click", "press", "activate", "jump", "toggle", "check", "uncheck", "select", "open", "showmenu")
@@ -54,6 +56,7 @@ class Accessibility(TreeAccess):
         self._pids: dict[str, int] = {}
         self._quirks: dict[str, Quirks] = {}
         self._walked = _Walked()
+        self._sheets = lru_cache(_MAX_SHEETS)(lambda table: SheetView(self._bus))
 
     def read(self, surfaces: Sequence[Window], out_of_view: bool = False) -> Tree:
         return self._tree(lambda: self._read(tuple(surfaces), out_of_view))
@@ -117,7 +120,7 @@ class Accessibility(TreeAccess):
             if not (own := tuple(surface for surface in surfaces if surface.pid == self._pids[name])):
                 continue
             seen: set[Ref] = set()
-            new_walk = partial(Walk, self._bus, await self._quirks_of(name), own, out_of_view, seen)
+            new_walk = partial(Walk, self._bus, await self._quirks_of(name), own, out_of_view, self._sheets, seen)
             for top, surface in await optional(self._pairs(Ref(name, _ROOT), own, new_walk()), []):
                 if top not in but and (raw := await (walk := new_walk()).window(top, surface)):
                     walked.append((walk, raw))
@@ -184,7 +187,7 @@ class Accessibility(TreeAccess):
 
     def read_content(self, ref: str) -> Sequence[TextRun]:
         target = Ref.parse(ref)
-        found = ((walk, raw) for walk, top in self._walked for raw in top.descendants() if raw.ref == target)
+        found = ((walk, raw) for walk, top in self._walked for raw in (top, *top.descendants()) if raw.ref == target)
 
         async def read(walk: Walk, raw: Raw) -> Sequence[TextRun]:
             with contextlib.suppress(content.Unreadable):
@@ -197,7 +200,7 @@ class Accessibility(TreeAccess):
 
         return self._try(partial(read, *pair), (), _CONTENT_TIMEOUT_S) if (pair := next(found, None)) else ()
 
-    def jump_to(self, ref: str, edge: Edge | None) -> None:
+    def jump_to(self, ref: str, edge: Edge) -> None:
         path, _, row = ref.partition(content.ROW_MARK)
         target = Ref.parse(path)
         self._act(lambda: jump_to_row(self._bus, target, int(row)) if row else jump_to(self._bus, target, edge))

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from mio_cua.desktop.common.tree_access import MAX_OBJECTS
@@ -34,11 +34,10 @@ class Walk:
     quirks: Quirks
     surfaces: tuple[Window, ...]
     out_of_view: bool
+    sheets: Callable[[Ref], SheetView]  # they outlast a walk
     seen: set[Ref]
     truncated: bool = False
     changed: Sequence[Box] | None = None  # while it is patched: where the pixels differ from those of the last read
-    last_focused: set[Ref] = field(default_factory=set)
-    _sheets: dict[Ref, SheetView] = field(default_factory=dict)
 
     async def extents(self, ref: Ref) -> Box:
         return await box_or_empty(self._ask_extents(ref))
@@ -163,8 +162,8 @@ class Walk:
 
     async def _read_cells(self, table: Raw, context: WalkContext) -> bool:
         """Read a spreadsheet's filled cells that are in view. Return False if the table turns out to be none."""
-        view = self._sheets.setdefault(table.ref, SheetView(self.bus, self.quirks.coord_type))
-        if not await view.update(table, context, self.changed):
+        view = self.sheets(table.ref)
+        if not await view.update(table, context, self.quirks.coord_type, self.changed):
             return False
         table.children = view.cells
         self.truncated |= view.truncated

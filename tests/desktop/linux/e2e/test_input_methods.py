@@ -135,6 +135,7 @@ def test_background_text_waits_for_the_word_that_the_person_composes(rig, method
             person.start()
 
     monkeypatch.setattr(keyboard, "_tap", tap_beside_a_person)
+    monkeypatch.setattr(rig.desktop.tree, "insert_at_caret", lambda ref, text: False)  # all of it goes by keys
     receipt = rig.call("type", text="hello, " * 9)
     assert receipt.effect == "confirmed", receipt.outcome
     person.join()

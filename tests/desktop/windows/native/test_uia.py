@@ -3,10 +3,13 @@
 import ctypes
 import re
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
+from support.process import eventually
 
 from mio_cua.desktop.common.worker_tree import HIT, TREE, WINDOWS
+from mio_cua.desktop.windows.classic import PREFIX
 from mio_cua.desktop.windows.uia import Automation
 from mio_cua.desktop.windows.uia_constants import Constant, Control, Pattern, Property
 from mio_cua.scene.geometry import Box
@@ -34,8 +37,14 @@ def client():
         return comtypes.client.GetModule(LIBRARY)
 
 
+# The members that go to the application's process. All others are answered from a cache, or by UIA's own library.
+_REMOTE = re.compile(r"Current\w+|GetCurrentPattern|\w*Build\w*Cache|ElementFromPoint|DocumentRange|GetText|SetValue")
+
+
 class Com:
     """Lets through only the members that `interface` declares, called as it declares them."""
+
+    remote_calls: ClassVar[list[str]] = []
 
     def __init__(self, interface, **members):
         specs = [spec for base in interface.__mro__ for spec in vars(base).get("_methods_", ())]
@@ -53,6 +62,8 @@ class Com:
     def __getattr__(self, name):
         if name == "QueryInterface":
             return lambda interface: self if interface is self.interface else pytest.fail(f"not an {interface}")
+        if _REMOTE.fullmatch(name):
+            self.remote_calls.append(name)
         if self._spec(name, {"propget"}):
             return self.members[name]
         spec = self._spec(name, set())
@@ -84,8 +95,8 @@ class Desktop:
         self.reader = Automation(client, self.automation)
 
     def _request(self):
-        self.cached = set()
-        self.requests.append(Com(self.client.IUIAutomationCacheRequest, AddProperty=self.cached.add))
+        cached = set()
+        self.requests.append(Com(self.client.IUIAutomationCacheRequest, AddProperty=cached.add, cached=cached))
         return self.requests[-1]
 
     def pattern(self, kind, *methods, **members):
@@ -105,19 +116,22 @@ class Desktop:
         values |= {"ControlType": control, "Name": name, "BoundingRectangle": tuple(map(float, box)), **facts}
         values["RuntimeId"] = (42, hash((name, box)))
 
-        def cached(id_):
-            assert id_ in self.cached
+        def cached(id_, request=self.requests[0]):
+            assert id_ in request.members["cached"]
             return values.get(Property(id_).name, False)
+
+        def updated(request):
+            return Com(self.client.IUIAutomationElement, GetCachedPropertyValue=lambda id_: cached(id_, request))
 
         array = Com(self.client.IUIAutomationElementArray, Length=len(children), GetElement=children.__getitem__)
         return Com(
             self.client.IUIAutomationElement,
             GetCachedPropertyValue=cached,
+            BuildUpdatedCache=updated,
             GetCachedChildren=lambda: array if children else None,
             GetCurrentPattern=lambda id_: patterns.get(Pattern(id_)),
             CurrentIsPassword=values.get("IsPassword", False),
             CurrentControlType=control,
-            CurrentHasKeyboardFocus=values.get("HasKeyboardFocus", False),
             GetRuntimeId=lambda: values["RuntimeId"],
         )
 
@@ -200,7 +214,7 @@ def test_the_fake_refuses_what_the_library_lacks(desktop):
 def test_it_never_takes_the_focus_has_time_limits_and_asks_for_visible_nodes(desktop):
     assert desktop.automation.assigned == {"AutoSetFocus": False, "ConnectionTimeout": 2000, "TransactionTimeout": 2000}
     assert desktop.log == [(Property.IsOffscreen, False)]
-    assert [request.assigned["TreeScope"] for request in desktop.requests] == [7, 7]
+    assert [request.assigned["TreeScope"] for request in desktop.requests[:2]] == [7, 7]
 
 
 def test_reading(desktop):
@@ -267,3 +281,40 @@ def test_a_hit_test_names_the_control_on_top_and_no_other_windows(desktop):
 def test_a_fields_focus_and_length_but_not_a_passwords(desktop):
     found = desktop.read(MAIN)
     assert [desktop.reader.field_state(found[name].ref) for name in ("Name", "Password")] == [(True, 3), (False, None)]
+
+
+def test_an_action_costs_few_calls_to_the_application(client, stage, notepad, home, monkeypatch):
+    """The engine works a real Notepad, whose tree the fake gives, as it is at each call."""
+    fake, trees = Desktop(client), stage.desktop.tree
+
+    def call(method, timeout_s, **arguments):
+        edit = next(element for element in trees.classic.read([notepad]).elements if element.role == "textarea")
+        value = fake.pattern(Pattern.Value, CurrentValue=edit.value, CurrentIsReadOnly=False)
+        facts = {"ValueValue": edit.value, "ValueIsReadOnly": False, "HasKeyboardFocus": True}
+        hwnd = int(edit.ref.removeprefix(PREFIX))
+        document = fake.element(Control.Document, "Text", edit.box, patterns=value, NativeWindowHandle=hwnd, **facts)
+        fake.tops[int(notepad.id, 16)] = fake.element(50032, "Notepad", notepad.box, document)
+        fake.on_top = document
+        fake.reader._known.update(dict.fromkeys((ref for ref in fake.reader._known if "@" in ref), document))
+        return getattr(fake.reader, method)(**arguments)
+
+    def cost(tool, **args):
+        Com.remote_calls.clear()
+        assert stage.call(tool, **args).delivered
+        return len(Com.remote_calls)
+
+    monkeypatch.setattr(trees._automation._worker, "call", call)
+    stage.configure(input="real")
+    stage.look()
+    text = "A long line, with 中文 in it. " * 100
+    costs = {
+        "look": cost("observe_scene"),
+        "click": cost("click", target="Text"),
+        "key": cost("key", keys="ctrl+end"),
+        "6 letters": cost("type", text="Second"),
+        "2,700 characters": cost("type", text=text),
+    }
+    limits = {"look": 2, "click": 8, "key": 6, "6 letters": 14, "2,700 characters": 25}
+    assert {name: count for name, count in costs.items() if count > limits[name]} == {}, costs
+    stage.do("press ctrl+s")
+    assert eventually(lambda: (home / "note.txt").read_text("utf-8-sig") == f"FirstSecond{text}")
