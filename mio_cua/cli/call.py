@@ -45,6 +45,17 @@ def call(
     raise Exit(status)
 
 
+def call_without_options(words: list[str]) -> None:
+    """Pass a call that needs no parsing to a running server, and exit. Typer's parser would double its time."""
+    from mio_cua.server.discovery import running_server
+
+    if words and not any(word.startswith("-") for word in words) and running_server():
+        try:
+            call(words[0], words[1:])
+        except Exit as end:
+            sys.exit(end.exit_code)
+
+
 def _parse_arguments(words: list[str]) -> dict[str, Any]:
     if all(word.partition("=")[0].isidentifier() and "=" in word for word in words):
         pairs = [word.partition("=") for word in words]

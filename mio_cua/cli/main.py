@@ -1,5 +1,7 @@
 """The mio-cua command."""
 
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Iterable
@@ -10,6 +12,7 @@ import typer
 from mio_cua.cli import output
 from mio_cua.core.flags import use_flags
 
+_YOUNG_OBJECTS = 20_000  # between two collections; at the default of 700 they slow the start
 # Each command's module. It holds a function of the command's name, or for a group of commands an `app`.
 _COMMANDS = {
     "run": "run",
@@ -70,6 +73,10 @@ def flags_of(group: Any, name: str) -> tuple[list[str], list[str]]:
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # or the exit would collect every module, which takes a tenth of a short command
     output.spell_out_missing_characters()
+    if sys.argv[1:2] == ["call"]:
+        importlib.import_module(f"{__package__}.call").call_without_options(sys.argv[2:])
     # Loading only the command that is asked for starts it sooner.
     build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)(prog_name="mio-cua")

@@ -38,7 +38,9 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     """Decode Unicode, which identifies itself. Any other file is in `encoding`, or without that is Chinese in GBK."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"], threshold=1).best()
+    # All of the file must decode. How plausible the text is doesn't count, so hardly any of it is sampled for that.
+    forms = ["utf_8", "utf_16", "utf_32"]
+    match = from_bytes(data, steps=1, chunk_size=8, threshold=1, cp_isolation=forms, preemptive_behaviour=False).best()
     if match is not None and "\0" not in str(match):
         if match.encoding != "utf_8":
             return Decoded(str(match), match.encoding + ("_le" if data.startswith(b"\xff") else "_be"))

@@ -1,6 +1,8 @@
 """Reads the text files that users write, and validates what they hold."""
 
 import re
+import stat
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -21,9 +23,9 @@ def read_text(path: Path, max_bytes: int = MAX_MIB << 20, encoding: str | None =
 
 def read_decoded(path: Path, max_bytes: int, encoding: str | None) -> Decoded:
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device would block the read
+        if not stat.S_ISREG((status := path.stat()).st_mode):  # a pipe or a device would block the read
             raise UsageError("{path} is not a file.", path=path)
-        if path.stat().st_size > max_bytes:
+        if status.st_size > max_bytes:
             raise UsageError("{path} is larger than the limit of {limit} MiB.", path=path, limit=max_bytes >> 20)
         data = path.read_bytes()
     except OSError as error:
@@ -41,14 +43,19 @@ class StrictModel(BaseModel):
     def _known_keys(cls, values: Any) -> Any:
         if not isinstance(values, dict):
             return values
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known, optional = _keys_of(cls)
         for key in values:
             if key not in known:
                 raise FieldError(tr('unknown key; the nearest is "{near}"', near=nearest(str(key), known)), key)
         # Files and models both write an empty value for one that they don't give.
-        optional = {field.alias or name for name, field in cls.model_fields.items() if field.default is None}
-        optional -= {*cls.may_be_empty}
         return {key: v for key, v in values.items() if v is not None and (v != "" or key not in optional)}
+
+
+@cache
+def _keys_of(model: type[StrictModel]) -> tuple[list[str], set[str]]:
+    """Return a model's keys, and those for which an empty text means that none is given."""
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    return list(fields), {key for key, field in fields.items() if field.default is None} - {*model.may_be_empty}
 
 
 class VersionedModel(StrictModel):

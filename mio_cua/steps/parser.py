@@ -15,6 +15,7 @@ from mio_cua.tools.catalog import BUILT_IN
 
 EXAMPLE = 'open calculator; click "7"; expect "7"'
 _BETWEEN = re.compile(rf"(?:\s|{SEPARATOR})*", re.IGNORECASE)
+_FORMS = [(tool, tool.spec.steps) for tool in BUILT_IN.values() if tool.spec.steps]
 
 
 def parse_steps(text: str, variables: Iterable[str] = ()) -> list[Call]:
@@ -54,8 +55,8 @@ def _skip(text: str, position: int) -> int:
 
 def match_step(text: str, position: int, number: int) -> tuple[Call, int] | None:
     """Return the step that starts at the position, and where it ends. `number` is for an error message."""
-    for tool in BUILT_IN.values():
-        for form in tool.spec.steps:
+    for tool, forms in _FORMS:
+        for form in forms:
             if not (found := compile_pattern(form.pattern).match(text, position)):
                 continue
             try:

@@ -101,14 +101,16 @@ class BatchReader:
             notify(tr("The routine has no variable for the column {unused}.", unused=unused))
 
     def _checked(self, file: Path, lines: Iterable[tuple[int, BatchLine]]) -> list[BatchTask]:
-        tasks, seen = list[BatchTask](), Counter[str]()
+        tasks, seen, folder = list[BatchTask](), Counter[str](), file.absolute().parent
         for number, line in lines:
             try:
-                task = self._task(line, file.absolute().parent)
+                task = self._task(line, folder)
             except UsageError as error:
                 raise error_at_line(file, number, error) from None
             own = f"id {line.id}" if line.id else None
-            digests = dict.fromkeys((_digest(task), _digest(self._without_defaults(task, line))))
+            digests = dict.fromkeys(
+                map(_digest, (task, self._without_defaults(task, line)) if self._variables else (task,))
+            )
             seen.update([*digests, *filter(None, [own])])
             if own and seen[own] > 1:
                 raise error_at_line(file, number, tr('"{key}" is given twice', key=line.id))
@@ -124,7 +126,7 @@ class BatchReader:
         return task.model_copy(update={"variables": given | line.variables})
 
     def _task(self, line: BatchLine, folder: Path) -> Task:
-        file = line.routine and folder / expanded(line.routine)
+        file = line.routine and _located(folder, line.routine)
         variables = self._variables | line.variables
         text = line.instruction or ""
         task = Task(instruction=text, routine=file, variables=variables, secrets=self._secrets, expect=line.expect)
@@ -135,9 +137,15 @@ class BatchReader:
 
     def check_secrets(self, tasks: Iterable[BatchTask]) -> None:
         read_secrets(self._secrets)
-        for task in (task.task for task in tasks):
+        # Which secrets a task needs depends only on its routine, and on which variables it gives.
+        for task in {(each.task.routine, *each.task.variables): each.task for each in tasks}.values():
             if task.routine:
                 check_secrets(filled_in(task, routine := self._routine(task.routine)), routine)
+
+
+@functools.lru_cache(maxsize=64)
+def _located(folder: Path, routine: Path) -> Path:
+    return folder / expanded(routine)
 
 
 def _checked_routine(file: Path, encoding: str | None) -> Routine:
