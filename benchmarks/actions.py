@@ -9,6 +9,7 @@ import contextlib
 import csv
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -210,10 +211,11 @@ WAYS = {way.__name__.removeprefix("by_"): way for way in (by_act, by_sdk, by_run
 
 def measure(name: str, way: str, scale: int) -> tuple[float, bool, float | None]:
     """Return the seconds that the job takes, whether it came out right, and a look's seconds if that is its peer."""
+    shutil.rmtree(folder := Path.home() / "work", ignore_errors=True)  # the same each time, as a routine expects
+    folder.mkdir()
     with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         mock.patch("mio_cua.desktop.linux.x11.virtual.SIZE", (1920, 1080)),
-        contextlib.closing(Rig(Path(folder))) as rig,
+        contextlib.closing(Rig(folder)) as rig,
         mock.patch.dict(os.environ, rig.env),
     ):
         job, look_s = JOBS[name](rig, scale), None

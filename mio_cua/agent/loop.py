@@ -68,7 +68,7 @@ class Loop:
                 session.scope.check()
                 steps = session.steps
                 self._await_tree()
-                shown = session.announce_scene()
+                shown = self._runtime.scene if self._is_between_keys else session.announce_scene()
                 if self._planner.is_autonomous and self._progress.has_stalled(shown, receipts):
                     return RunOutcome(
                         "FAIL", tr("The last {count} turns brought nothing new.", count=MAX_STALLED_TURNS)
@@ -78,6 +78,11 @@ class Loop:
         except RunOutcome as outcome:
             return outcome
         return RunOutcome("FAIL", tr("The planner chose no action in {count} turns.", count=idle_turns))
+
+    @property
+    def _is_between_keys(self) -> bool:
+        """Whether written steps are sending keys to an editor, for which no scene is needed."""
+        return bool(self._runtime.observer.unread_in) and not self._planner.is_autonomous
 
     def _await_tree(self) -> None:
         """Wait for a tree that was too slow. A plan that is made without it often costs another model call."""
@@ -132,7 +137,8 @@ class Loop:
             raise RunOutcome("ABORTED", summary)
         session.last_step = None
         if not is_autonomous:
-            receipt = turn.batch.perform(call, turn.decision.locator).receipt
+            options = CallOptions(following=None if turn.decision.locator else turn.decision.following)
+            receipt = turn.batch.perform(call, turn.decision.locator, options).receipt
         elif not index and (cycle := self._cycles.find_cycle(move)):
             problem = tr("It is going in a cycle: {cycle}.", cycle=cycle)
             receipt = turn.batch.perform(call, refusal=f"{problem} {tr('Take another way, or call fail.')}").receipt

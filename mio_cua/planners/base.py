@@ -62,6 +62,7 @@ class Decision:
     scene_text: str = ""  # the scene as the planner was given it
     notes: Sequence[str] = ()
     usage: Usage = field(default_factory=Usage)
+    following: Call | None = None  # the written step that comes next, if these calls go through
     place: int | None = None  # the index of the written step that the calls are for
     locator: Locator | None = None  # a routine's own
     optional: Set[int] = frozenset()  # the indexes of the calls that are skipped if their target doesn't show

@@ -43,7 +43,8 @@ class StepsPlanner(Planner):
             summary = tr("All steps were done ({count}).", count=self._next_index)
             return Decision([Call(tool="done", args={"summary": summary, "evidence": []})])
         self._next_index += 1
-        return Decision([self._steps[self._next_index - 1]], place=self._next_index - 1)
+        call, *following = self._steps[self._next_index - 1 : self._next_index + 1]
+        return Decision([call], following=next(iter(following), None), place=self._next_index - 1)
 
     def _failure(self, receipt: Receipt) -> str:
         return tr("Step {number}, {action}: {why}", number=self._next_index, action=receipt.action, why=receipt.detail)
