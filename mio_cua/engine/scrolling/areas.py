@@ -81,6 +81,7 @@ def _all_areas(observation: Observation, whole: Node) -> list[Area]:
     closed = [a.bounds for a in boxed if a.bounds and (a.start or a.node.role not in ("document", "canvas"))]
     closed += [node.box for node in drawings(scene)]
     lines = [line for line in text_lines(scene, whole.surface, whole.box) if not _is_within(line.box, closed)]
+    lines = [line for line in lines if not _is_icon_button(line)]  # on a sidebar's, the wheel switches its panel
     columns = sorted(_columns(lines), key=lambda column: -Box.around(column).area)[:_MAX_COLUMNS]
     loose = [Area(_container(scene, whole.surface, Box.around(column)), _gap_in(column)) for column in columns]
     if _has_ruler(scene) or any(area.node.box.contains(whole.box.center) for area in boxed if not area.start):
@@ -108,6 +109,10 @@ def boxed_areas(observation: Observation, surface: str, within: Box) -> list[Are
             if not any(a.bounds and _are_level(box, a.bounds) and box.share_in(a.bounds) > 0.5 for a in areas):
                 areas.append(Area(_container(scene, surface, Box.around(column)), _gap_in(column), box))
     return sorted(areas, key=lambda area: -(area.bounds or area.node.box).area)
+
+
+def _is_icon_button(node: Node) -> bool:
+    return node.role in ("button", "toggle") and node.in_tree and node.box.width < 1.5 * node.box.height
 
 
 def _are_level(box: Box, other: Box) -> bool:

@@ -145,3 +145,13 @@ def test_a_patched_sheet_is_the_same_as_one_that_is_read_whole(rig):
     for move in draw.choices(moves, k=20):
         rig.do(move)
         assert eventually(lambda: agrees_with_a_whole_read(rig), 3), move
+
+
+def test_reading_a_document_leaves_its_sidebar_alone(rig):
+    open_document(rig, "a.fodt", "text", "".join(f"<text:p>Paragraph {n} of the letter.</text:p>" for n in range(50)))
+
+    def ticked():
+        return [node.text for node in rig.look().nodes if "checked" in node.states]
+
+    before = ticked()
+    assert ("Paragraph 49 of the letter." in rig.call("read_all").output, ticked()) == (True, before)
