@@ -21,7 +21,7 @@ from statistics import median
 from unittest import mock
 
 from peers import stock_ocr
-from windows import maximised_at_1080p
+from windows import start_maximised
 
 # isort: split
 from support.assistant import Served
@@ -76,7 +76,7 @@ def sheet(rig: Rig, scale: int) -> Job:
         subprocess.run(command, check=True, capture_output=True)
 
     convert(file, "ods")
-    maximised_at_1080p(rig, "libreoffice --nologo --calc orders.ods")
+    start_maximised(rig, "libreoffice --nologo --calc orders.ods")
     calls = [*_keys("ctrl+home", "ctrl+right", "right"), _text("Total"), *_keys("enter")]
     for row in (2, 3, 4):
         calls += [_text(f"=C{row}*D{row}"), *_keys("enter")]
@@ -105,7 +105,7 @@ def prose(rig: Rig, scale: int) -> Job:
     lines = (" ".join(draw.choices(_PHRASES, k=draw.randint(4, 30))) for _ in range(60 * scale))
     text = "\n".join(lines)[: min(2600 * scale, 20_000)]
     file.touch()
-    maximised_at_1080p(rig, "mousepad notes.txt")
+    start_maximised(rig, "mousepad notes.txt")
 
     def is_right(output: str) -> bool:
         rig.desktop.keyboard.press(rig.runtime.keyboard_window(), parse_chord("ctrl+s"))
@@ -122,7 +122,7 @@ def _open_orders(rig: Rig, rows: list[list[str]]) -> None:
         f"<title>Orders</title>{style}<h1>Orders</h1><table><tr><th>Order<th>Item<th>Count<th>Price<th>{body}</table>"
     )
     (rig.folder / "orders.html").write_text(f"<!doctype html>{page}")
-    maximised_at_1080p(rig, f"chromium {rig.folder / 'orders.html'}")
+    start_maximised(rig, f"chromium {rig.folder / 'orders.html'}")
 
 
 def read_all(rig: Rig, scale: int) -> Job:

@@ -1,6 +1,6 @@
 """Memory and start-up, measured on the real command and real applications.
 
-Run it after scripts/check.py:  .venv/bin/python benchmarks/footprint.py
+Run it after benchmarks/windows.py:  .venv/bin/python benchmarks/footprint.py
 """
 
 import contextlib
@@ -9,12 +9,17 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
+from actions import sheet  # noqa: E402
 from support.endpoint import Endpoint, calls  # noqa: E402
+from support.rig import Rig  # noqa: E402
+
+from mio_cua.steps.printer import as_step  # noqa: E402
 
 COMMAND = (sys.executable, "-m", "mio_cua")
 HEAVY = {"onnxruntime", "rapidocr", "openai", "cv2", "numpy"}
@@ -48,6 +53,18 @@ def fifty_steps() -> float:
         return peak_mb("run", "Add 1 to 49", "--base-url", endpoint.url, "--model", "gpt-4o", "--desktop", "virtual")
 
 
+def sheet_at_4k() -> float:
+    """Peak memory, for keys, paging and menus in Calc."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        mock.patch("mio_cua.desktop.linux.x11.virtual.SIZE", (3840, 2160)),
+        contextlib.closing(Rig(Path(folder))) as rig,
+        mock.patch.dict(os.environ, rig.env),
+    ):
+        steps = [as_step(call) for call in sheet(rig, 1).calls]
+        return peak_mb("run", "; ".join([*steps, *['press pagedown; click "Format"; press esc'] * 5]))
+
+
 def loaded_by_help() -> set[str]:
     done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
     return HEAVY & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
@@ -63,12 +80,13 @@ def main() -> None:
             "the five smoke tasks": peak_mb("smoke", ROOT / "smoke"),
             "50 steps with a model that takes images": model_memory,
             "observing a 1920x1080 page of text": peak_mb("observe", "--image", page_of_text(Path(home, "page.png"))),
+            "Calc maximised at 4K": sheet_at_4k(),
         }
     for name, megabytes in memory.items():
-        print(f"peak resident memory, {name}: {megabytes:.0f} MB (limit 600)")
+        print(f"peak resident memory, {name}: {megabytes:.0f} MB (limit 400)")
     heavy = loaded_by_help()
     print(f"--help loads: {', '.join(sorted(heavy)) or 'none'} of {', '.join(sorted(HEAVY))}")
-    sys.exit(max(memory.values()) >= 600 or bool(heavy))
+    sys.exit(max(memory.values()) >= 400 or bool(heavy))
 
 
 if __name__ == "__main__":

@@ -152,7 +152,7 @@ def _write_documents(home: Path) -> None:
     )
 
 
-def maximised_at_1080p(stage: Stage, command: str, variables: Sequence[str] = ()) -> None:
+def start_maximised(stage: Stage, command: str, variables: Sequence[str] = ()) -> None:
     """Start an application, close what greets a new user, maximise its window, and make that the target."""
     stage.start("env", *variables, *with_profile(command.split(), stage.folder, offline=True))
     time.sleep(4)
@@ -185,7 +185,7 @@ def opened(case: Case) -> Iterator[Stage]:
         (home / ".config/gtk-3.0/settings.ini").write_text(f"[Settings]\ngtk-icon-theme-name={icons}\n")
         if case.is_large:
             _write_documents(home)
-            maximised_at_1080p(stage, case.command, _variables(case))
+            start_maximised(stage, case.command, _variables(case))
             yield stage
             return
         stage.start("env", *_variables(case), *with_profile(case.command.split(), home, offline=True))

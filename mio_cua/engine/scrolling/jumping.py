@@ -95,7 +95,7 @@ class Content:
         ctx, runs = self._ctx, _main_runs(self.runs)
         if not (runs and self._view and len(self.runs) >= _MIN_VIEWS * len(self._view)) or _overlap(runs):
             return None
-        text = "\n".join(run.text for run in self.runs)
+        text = " ".join(word for run in self.runs for word in run.text.split())
         shown = [" ".join(line.text.split()) in text for line in lines_in(ctx.scene, self._area)]
         if sum(shown) < _MIN_KNOWN * len(shown):
             return None

@@ -48,11 +48,12 @@ def test_a_long_page_is_read_from_its_tree_as_a_person_would_read_it(rig):
     rig.open_page(
         "<h1>Orders</h1><p>See <a href=#a>the <b>terms</b></a>, then <i>sign</i>.</p>"
         "<p style='position: absolute; left: -9999px'>For screen readers</p><p hidden>Hidden</p>"
-        f"{TABLE}<div>Loose words<p>A paragraph</p>More words</div>"
+        f"{TABLE}<div>Loose words<p>A paragraph</p>More words</div><pre>if a:\n  b()</pre>"
         "<p><input aria-label=Note value=Fragile> <input type=password aria-label=PIN value=hunter2></p>"
     )
     receipt = rig.call("read_all")
-    expected = ["Orders", "See the terms, then sign.", *ROWS, "Loose words", "A paragraph", "More words", "Fragile"]
+    expected = ["Orders", "See the terms, then sign.", *ROWS, "Loose words", "A paragraph", "More words"]
+    expected += ["if a:", "  b()", "Fragile"]
     assert (receipt.output.split("\n"), receipt.effect, FROM_TREE in receipt.detail) == (expected, "confirmed", True)
 
 

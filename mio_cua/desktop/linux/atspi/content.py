@@ -95,7 +95,7 @@ class PageContent:
         if not _has_words(part):
             runs = [run for child in part.children for run in self._runs(child)]
         elif not any(child.number in BLOCKS for child in part.children):
-            runs = [TextRun(" ".join(filter(None, map(str.strip, _inline(part).split("\n")))), part.box, str(part.ref))]
+            runs = [TextRun(_inline(part).strip(), part.box, str(part.ref))]
         else:
             runs = self._around_blocks(part)
         box = part.box

@@ -42,7 +42,9 @@ class CompositeCapture:
     def __init__(self, x: Connection, windows: Windows) -> None:
         has_extensions = all(map(x.display.has_extension, ("Composite", "DAMAGE", "XFIXES")))
         if not has_extensions or x.display.screen().root_depth not in (24, 32):
-            raise DesktopError("The display needs the Composite extension and 24-bit colour.", "Use --desktop virtual.")
+            raise DesktopError(
+                "The display needs 24-bit colour, and the extensions Composite and Damage.", "Use --desktop virtual."
+            )
         self._x = x
         self._windows = windows
         self._damage = Damage(x)
