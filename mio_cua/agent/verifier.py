@@ -1,8 +1,9 @@
 """Decides whether a claim of success holds. The planner's word is never enough."""
 
+import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mio_cua.agent.proof import Proof, Weight
 from mio_cua.core.errors import ActionError
@@ -13,6 +14,7 @@ from mio_cua.engine.evidence_check import check_evidence, count_on_screen
 from mio_cua.planners.base import Done
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.targets import sightings
+from mio_cua.scene.text import quote
 from mio_cua.scene.wording import mentions
 from mio_cua.session.events import Task
 from mio_cua.session.outcome import Verdict
@@ -21,6 +23,7 @@ from mio_cua.session.session import Session
 from mio_cua.session.steps import PerformedStep
 from mio_cua.tools.wait import Expect
 
+_FILE_PATH = re.compile(r"(?:[/~]|[A-Za-z]:\\)[^\n\t]*\.\w{1,5}")
 _EXPECT_S = 3.0
 _MAX_EVIDENCE = 10
 _NON_BLOCKING = ("dialog", "unsaved")  # where the person wrote the steps or the check, these don't fail the run
@@ -48,6 +51,11 @@ def why_look_first(steps: Sequence[PerformedStep]) -> str | None:
             return tr(
                 "Nothing shows that {action} worked. Look, and if all is right, say done again.", action=receipt.action
             )
+        if receipt.output and step.intent == "read" and not vars(step.tool).get("save_as"):
+            return tr(
+                "You have not seen what {action} gave. Look, and if all is right, say done again.",
+                action=receipt.action,
+            )
     return None
 
 
@@ -62,10 +70,14 @@ class Verifier:
         self._outputs: list[str] = []
         self._last_step = self._last_action = self._last_change = 0
         self._acted = False
+        self._file_names: set[str] = set()  # the paths that were entered in dialogs
+        self._told_missing: list[str] = []
 
     def record_step(self, step: PerformedStep, by_model: bool = False) -> None:
         self._last_step = step.number
         self._proof.record_step(step)
+        if step.in_dialog and step.receipt.delivered:
+            self._file_names |= {text.strip() for text in step.typed if _FILE_PATH.fullmatch(text.strip())}
         if step.intent != "read":
             self._last_action = step.number
         if step.changes and step.intent != "acknowledge":
@@ -105,6 +117,10 @@ class Verifier:
         ):
             return Verdict(guarded)
         self._runtime.observer.refresh_uncached()
+        missing = [tr("{path} does not exist.", path=quote(name)) for name in self._missing_files()]
+        if missing and missing != self._told_missing:  # only once: a setting may name a file that is made later
+            self._told_missing = missing
+            return Verdict(" ".join([*missing, tr("Finish that, or call fail.")]))
         evidence = claim.evidence or self._own_evidence()
         read_backs = [] if claim.evidence else self._proof.read_backs()
         if objection := self._evidence_error(
@@ -118,9 +134,17 @@ class Verifier:
                 return Verdict(f"{tr('The task asks for a change, and none was made.')} {advice}")
             return Verdict(None, False, list(map(str, evidence)), [tr("The run changed nothing.")])
         blocking = [item for item in pending if not self._may_stay(item, claim, answers)]
-        verified = bool(answers or self._activity.saved_documents()) and not pending
+        verified = bool(answers or self._activity.saved_documents()) and not (pending or missing)
         verdict = self._verdict(blocking, pending, verified, [*evidence, *read_backs])
+        verdict = replace(verdict, doubts=[*verdict.doubts, *missing])
         return Verdict(f"{verdict.objection} {self._advice(blocking)}") if blocking else verdict
+
+    def _missing_files(self) -> list[str]:
+        """Return the files that the task names, and that the run gave to a dialog, but that aren't there."""
+        named = (
+            name for name in sorted(self._file_names) if name in self._instruction and not self.why_not_citable(name)
+        )
+        return [name for name in named if not self._runtime.paths.locate(name).exists()]
 
     def _by_expectation(self, pending: list[Pending]) -> Verdict:
         """Judge by the user's check in place of the model's evidence. A task that says to save must still save."""

@@ -19,6 +19,7 @@ class Timeouts:
     main_window: float = 30.0  # for an application's main window, after its start dialog has closed
     cover_retries: tuple[float, ...] = (0.2, 0.4, 0.8, 1.6)  # for a toast or a spinner's overlay to go
     state_change: float = 4.0  # for a check box or a drop-down; a page may wait for its server
+    dialog_answer: float = 1.5  # for a dialog to close or to object, after Enter or a button has shown nothing
     key_echo: float = 0.5  # for a field's length to reflect the keys sent so far
     read_back: float = 1.0  # for typed text to show in its field
     search: float = 60.0  # for a search by scrolling, and again for putting the view back

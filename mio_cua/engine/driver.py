@@ -80,6 +80,7 @@ class InputDriver:
         runtime.held.check_not_released()
         if not runtime.observer.is_responding:
             raise ActionError("The application is not answering.")
+        had_restorer = bool(self._restorer)
         if behind or route in ("accessibility", "background"):
             # Before a launch, the target may be the person's own window.
             own = () if launch else runtime.desktop.on_screen(runtime.scene.surfaces)
@@ -100,6 +101,9 @@ class InputDriver:
             if not isinstance(error, PartialInputError):
                 note("send", f"nothing was sent: {error.cause}")
                 self.sent, self._is_unsettled, self.route, self.before = previous
+                if self._restorer and not had_restorer:  # or it would blame the application for our next real input
+                    self._restorer = None
+                    runtime.desktop.background.shield(())
             raise
 
     def note_edit(self, what: str) -> None:
@@ -189,7 +193,10 @@ class InputDriver:
             self.send(f"{button} press {hold_s:g} s", route, lambda: pointer.long_press(surface, point, button, hold_s))
         else:
             self.send(f"{button} click x{count}", route, lambda: pointer.click(surface, point, button, count))
-        self._expected = Expected(touched, has_come=partial(has_own_effect, gesture, target.node, scene))
+        answers = surface.kind == "dialog" and target.node.role == "button"
+        self._expected = Expected(
+            touched, answers_dialog=answers, has_come=partial(has_own_effect, gesture, target.node, scene)
+        )
 
     def _click_risk(self, button: Button, count: int = 1) -> RiskAt:
         return lambda target, at: self._runtime.risks.of_click(target.node, at, button, count)
@@ -273,6 +280,7 @@ class InputDriver:
         route, surface = self.checks.for_keys("type", lambda: runtime.risks.of_text(text))
         runtime.guard.focus_tracker.note_text(runtime.scene, text)
         self.send("keystrokes", route, lambda: self._keyboard(route).type_text(surface, text, repeat_gap_s, before_key))
+        self._expected = self._expected._replace(answers_dialog=surface.kind == "dialog" and text.endswith("\n"))
 
     def insert_text(self, field: Node, text: str, replace: bool) -> None:
         runtime = self._runtime
@@ -307,6 +315,7 @@ class InputDriver:
 
         runtime.guard.focus_tracker.note_key(runtime.scene, runtime.held.with_keys(chord)[-1])
         self.send(str(chord), route, press)
+        self._expected = self._expected._replace(answers_dialog=surface.kind == "dialog" and str(chord) == "enter")
         if for_system:
             self._follow_focus()
 

@@ -18,7 +18,7 @@ from mio_cua.perception.capture import Capture
 from mio_cua.perception.scene_builder import Observation
 from mio_cua.perception.settling import Settler, differences
 from mio_cua.perception.window_reader import WindowReader
-from mio_cua.scene.diff import diff
+from mio_cua.scene.diff import diff, find_changes
 from mio_cua.scene.geometry import Box
 from mio_cua.scene.graph import Scene
 from mio_cua.scene.surfaces import keyboard_surface
@@ -38,6 +38,7 @@ class Expected(NamedTuple):
 
     touched: Sequence[Box] = ()  # the controls whose highlight it changes
     is_prompt: bool = False  # it shows at once, or never
+    answers_dialog: bool = False  # it may close a dialog, which can take a moment to check what it was given
     has_come: Callable[[Scene], bool] = lambda scene: False
 
 
@@ -147,10 +148,29 @@ class Observer:
             and not (expected.is_prompt or expected.has_come(self.scene) or diff(before.scene, self.scene))
         ):
             self._await_stable(Expected())  # only a pressed button shows so far, and its effect may follow
+        if self.is_responding and expected.answers_dialog and self._await_answer(before.scene):
+            self._await_stable(Expected(is_prompt=True))
         self.new_nodes = NewNodes(time.monotonic(), self.scene.by_id.keys() - before.scene.by_id.keys())
         if not before.tree_lags:
             self.await_tree()
         return self.scene
+
+    def _await_answer(self, before: Scene) -> bool:
+        """Wait for a dialog that shows no effect yet, or the next keys would go with it. Return whether one came."""
+        now, capture = self.scene, self.observation.capture
+        if any(surface.kind == "popup" for surface in now.surfaces):  # the button has opened a menu
+            return False
+        if any(
+            not (change.window and change.window.kind == "popup") for change in find_changes(before, now, self.animated)
+        ):
+            return False
+        note("wait", "the dialog shows no answer yet")
+        with timed("rest"):
+            return bool(
+                self._scope.until(
+                    lambda: differences(capture, self.capture(), but=self.animated), TIMEOUTS.dialog_answer, 0.02
+                )
+            )
 
     def await_tree(self) -> None:
         if self.observation.tree_lags:

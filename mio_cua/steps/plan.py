@@ -73,7 +73,8 @@ def _with_inner_quotes_escaped(line: str) -> str | None:
 def _step(text: str, tools: Tools) -> PlanStep:
     body = re.sub(r"(?i)^maybe:?\s+", "", text)
     start = next((found.start() for found in _OPTION.finditer(body) if found["name"]), len(body))
-    head, options = body[:start].strip(), _options(body[start:])
+    options, after = _options(body[start:])
+    head = f"{body[:start].strip()} {after}".strip()
     if within := re.fullmatch(r"(expect .*) in \[(\d+)\]", head, re.DOTALL):
         head, options["element_id"] = within[1], int(within[2])
     call = _plain_call(head) or _call_by_name(head, tools, options)
@@ -156,9 +157,14 @@ def _call_by_name(text: str, tools: Tools, options: Container[str]) -> Call:
     return Call(tool=tool.spec.name, args=args)
 
 
-def _options(text: str) -> dict[str, Any]:
-    options = {}
+def _options(text: str) -> tuple[dict[str, Any], str]:
+    """Return the options, and the quoted arguments that stand among them."""
+    options, positional = {}, []
     while text := text.strip(" ,"):
+        if string := re.match(_STRING, text, re.DOTALL):
+            positional.append(string[0])
+            text = text[string.end() :]
+            continue
         if not (found := re.match(r"(\w+)=", text)):
             raise ValueError(f"{quote(text, 80)} is not an option, such as name=1")
         name, text = found[1], text[found.end() :]
@@ -171,4 +177,4 @@ def _options(text: str) -> dict[str, Any]:
                 options[name] = word = text.partition(" ")[0]
                 end = len(word)
         text = text[end:]
-    return options
+    return options, " ".join(positional)

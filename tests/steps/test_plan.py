@@ -46,6 +46,7 @@ def parsed(text):
         ('read_text "Total"', "read_text", {"target": "Total"}),
         ("zoom (1,2) to (30,40)", "zoom", {"x1": 1, "y1": 2, "x2": 30, "y2": 40}),
         ("sleep 2", "sleep", {"seconds": "2"}),
+        ('move_files files=["a"] "b"', "move_files", {"files": ["a"], "dest": "b"}),
         ('move_files "b" files=["a"]', "move_files", {"files": ["a"], "dest": "b"}),
         ('write_file "a" "b" mode=append', "write_file", {"path": "a", "content": "b", "mode": "append"}),
         ('list_dir {"path": "."}', "list_dir", {"path": "."}),

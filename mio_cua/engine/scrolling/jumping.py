@@ -24,7 +24,8 @@ class Content:
 
     def __init__(self, ctx: ToolContext, area: Node) -> None:
         self._ctx, self._area = ctx, area
-        self.runs = self._read() if area.ref and ctx.observation.is_partial else []
+        may_have_more = ctx.observation.is_partial or area.role in ("list", "table")
+        self.runs = self._read() if area.ref and may_have_more else []
         in_view = self._in_view()
         self._view = range(in_view[0], in_view[-1] + 1) if in_view else range(0)
 

@@ -172,3 +172,35 @@ def test_a_planner_that_gets_nowhere_is_not_asked_for_ever(turn, status, turns):
     asked = []
     result, _ = play("Do it", *[lambda scene: asked.append(1) or turn(len(asked))] * 100, max_steps=8)
     assert (result.status, len(asked)) == (status, turns)
+
+
+# Its dialog takes a path, and closes only a while after Enter. F5 in its window writes the file.
+EXPORTER = """import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import GLib, Gtk
+window = Gtk.Window(title="Exporter", child=Gtk.Label(label="Ready"))
+dialog, path = Gtk.Dialog(title="Export"), Gtk.Entry()
+dialog.set_transient_for(window), dialog.set_modal(True), dialog.get_content_area().add(path)
+path.connect("activate", lambda _: GLib.timeout_add(700, dialog.hide))
+keys = {0xFFC1: dialog.show_all, 0xFFC2: lambda: open(path.get_text(), "w").close()}
+window.connect("key-press-event", lambda _, event: keys.get(event.keyval, int)())
+window.show_all()
+Gtk.main()"""
+
+
+@pytest.mark.parametrize("writes", [True, False])
+def test_keys_wait_for_a_dialog_that_closes_late_and_a_named_file_must_be_there(rig, home, monkeypatch, writes):
+    rig.start("/usr/bin/python3", "-c", EXPORTER)
+    rig.as_users_desktop(monkeypatch)
+    file = home / "out.pdf"
+    steps = [call("key", keys="f4"), call("type", text=f"{file}\n"), call("key", keys="f5" if writes else "f6")]
+    planner = ScriptedPlanner([steps, claim()])
+    result = Agent(AgentConfig(desktop="current"), planner=planner).run(Task(instruction=f"Export it to {file}"))
+    assert (file.exists(), result.status) == (writes, "SUCCESS" if writes else "FAIL")
+    assert writes or "does not exist" in planner.receipts[-1].detail
+
+
+def test_a_claim_waits_until_what_its_plan_read_has_been_seen(home):
+    plan = [call("write_file", path="new.txt", content="x"), call("read_file", path="memo.txt"), claim()]
+    result, objections = play("Write new.txt", plan, claim())
+    assert (result.status, ["have not seen" in text for text in objections]) == ("SUCCESS", [True])

@@ -100,6 +100,7 @@ class Quirks:
     guesses_hits: bool = False  # its first answer to a hit test is a guess
     always_completes: bool = False  # any field claims to complete, from the form history
     hides_menu_items: bool = False  # an open menu's items are not said to be showing
+    hides_only_child: bool = False  # a form that fills a shown box may not be said to be showing
     draws_in_panels: bool = False  # an application's own drawing area is an empty panel
 
     def corrected_states(self, number: int, states: frozenset[AtspiState]) -> frozenset[AtspiState]:
@@ -119,7 +120,7 @@ def quirks_of(toolkit: str, version: str) -> Quirks:
     if toolkit == "chromium":
         return Quirks(builds_on_demand=True, bare_controls=True, omits_states=True, hit_tests=True, guesses_hits=True)
     if toolkit == "gecko":
-        return Quirks(hit_tests=True, always_completes=True)
+        return Quirks(hit_tests=True, always_completes=True, hides_only_child=True)
     is_gtk = toolkit in ("gtk", "gail")
     return Quirks(counts_bytes=is_gtk, draws_in_panels=is_gtk, hides_menu_items=toolkit == "gail")
 

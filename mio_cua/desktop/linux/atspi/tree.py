@@ -194,7 +194,7 @@ class Accessibility(TreeAccess):
                 if walk.quirks.hit_tests:  # a browser
                     units = raw.children[0].context.units if raw.children else raw.context.units
                     return await content.PageContent(self._bus, units, walk.quirks.coord_type, raw.box).read(target)
-                if raw.role == "table" and not raw.is_sheet:
+                if raw.role in ("table", "list") and not raw.is_sheet:
                     return await content.read_table(self._bus, target)
             return ()
 

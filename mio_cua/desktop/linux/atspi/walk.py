@@ -102,6 +102,7 @@ class Walk:
         visible = AtspiState.VISIBLE in states
         # GTK 3 says that a viewport is not showing once it has scrolled by more than its own height.
         fills_pane = bool(visible and parent and parent.number == terms.SCROLL_PANE and parent.in_view)
+        fills_pane |= bool(self.quirks.hides_only_child and visible and parent and parent.count == 1 and parent.in_view)
         # GTK 2 doesn't call an open menu's items showing. Those of a closed one have no position.
         in_menu = bool(self.quirks.hides_menu_items and visible and parent and parent.role == "menu" and parent.in_view)
         in_open_menu = in_menu and any(other.kind == "popup" for other in self.surfaces)
