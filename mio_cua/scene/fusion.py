@@ -21,7 +21,7 @@ from mio_cua.scene.graph import (
     Shape,
     fast_replace,
 )
-from mio_cua.scene.junk import as_guess, without_junk
+from mio_cua.scene.junk import as_guess, is_in_thumbnail, without_junk
 from mio_cua.scene.thresholds import FUSION, JUNK, LAYOUT, Fusion, scaled
 
 _TRIMMINGS = ("icon", "scrollbar")
@@ -109,9 +109,10 @@ def misplaced(elements: Sequence[Element], captions: Sequence[Caption]) -> list[
     wrong = []
     for role in _DRAWN_AS_NAMED:
         kind = [element for element in elements if element.role == role]
-        drawn = [
+        within = (
             (e, [c for c in sure.touching(e.box) if c.box.share_in(e.box) >= FUSION.inside]) for e in kind if e.name
-        ]
+        )
+        drawn = [(e, [c for c in inside if not is_in_thumbnail(c.box, e)]) for e, inside in within]
         agreeing = [any(agrees(element, c.text) for c in inside) for element, inside in drawn if inside]
         if agreeing.count(False) >= max(FUSION.min_wrong_rows, agreeing.count(True)):
             wrong += kind

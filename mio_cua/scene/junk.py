@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import CHECKABLES, GUESS, ICON, PICTURES, Element, Node, fast_replace
-from mio_cua.scene.thresholds import JUNK, LAYOUT, Junk
+from mio_cua.scene.thresholds import FUSION, JUNK, LAYOUT, Junk
 
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff\uac00-\ud7af]{2}")
 _PLAUSIBLE = re.compile(r".|\w+|[-+]?\d[\d.,:/]*%?")
@@ -22,6 +22,12 @@ def as_guess(node: Node) -> Node:
     return fast_replace(node, states=node.states | {GUESS})
 
 
+def is_in_thumbnail(text: Box, element: Element) -> bool:
+    """Return whether the text is a part of the miniature that an item shows, such as a slide's."""
+    is_tiny = text.height * FUSION.thumbnail_lines <= element.box.height and text.height < FUSION.min_line_px
+    return element.role == "item" and is_tiny and element.box.contains(text.center)
+
+
 def without_junk(strays: Sequence[Node], elements: Sequence[Element], junk: Junk) -> list[Node]:
     """Return those of the nodes from pixels that add something to the tree."""
     tree, found = Index(elements), Index(strays)
@@ -35,6 +41,8 @@ def without_junk(strays: Sequence[Node], elements: Sequence[Element], junk: Junk
         if not node.text:
             return not around & PICTURES and _is_only_a_frame(node, found)
         if _repeats(node, tree) or _TICK.fullmatch(node.text):
+            return True
+        if any(is_in_thumbnail(node.box, element) for element in tree.touching(node.box)):
             return True
         word = _WORD.search(node.text)
         if word and node.confidence >= junk.sure_word:

@@ -31,6 +31,7 @@ class Fusion:
     picture_area: int = 4  # times that of its caption
     control_lines: int = 8  # a taller element has more than one caption
     min_line_px: int = 12
+    thumbnail_lines: int = 6  # an item that is so many times as high as its text is a picture of something else
     min_wrong_rows: int = 3
 
 

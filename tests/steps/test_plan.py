@@ -44,6 +44,7 @@ def parsed(text):
         ('find "Export"', "find", {"text": "Export"}),
         ("read_text [4]", "read_text", {"element_id": 4}),
         ('read_text "Total"', "read_text", {"target": "Total"}),
+        ('read_text table "Stock"', "read_text", {"role": "table", "target": "Stock"}),
         ("zoom (1,2) to (30,40)", "zoom", {"x1": 1, "y1": 2, "x2": 30, "y2": 40}),
         ("sleep 2", "sleep", {"seconds": "2"}),
         ('move_files files=["a"] "b"', "move_files", {"files": ["a"], "dest": "b"}),

@@ -73,6 +73,7 @@ class Stage:
         self.configure(input="real")  # under Wine a new window counts as input, and `auto` would leave it behind
         self.do(f'focus "{title}"')
         self.configure(input=mode)
+        probe.window = self.runtime.scene.window  # under Wine, Tk may replace the window that it showed first
         return probe
 
 

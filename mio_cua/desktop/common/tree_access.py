@@ -153,6 +153,10 @@ class TreeAccess(ABC):
         """Insert text, and put the caret after it. Return False if the element doesn't support it, and is unchanged."""
         return False
 
+    def chars_after_caret(self, ref: str) -> int | None:
+        """Return how far an element's caret is from its end, or None if that is unknown, or it has no caret."""
+        return None
+
     def is_focused_sheet(self, table: str) -> bool:
         """Return whether the table is a spreadsheet that has the focus, and that the next two methods can read."""
         return False

@@ -1,6 +1,7 @@
 """Puts a long text into a text area at once, where its application can't tell that from typing."""
 
 from mio_cua.desktop.common.gestures import CATCH_UP_S
+from mio_cua.engine.text.caret import keeping_caret
 from mio_cua.engine.text.focus_watch import FocusWatch
 from mio_cua.engine.tool import ToolContext
 from mio_cua.scene.graph import Node
@@ -25,7 +26,9 @@ def type_or_insert(ctx: ToolContext, field: Node | None, text: str, gap_s: float
     is_idle = ctx.desktop.wait_idle(ctx.keyboard_window(), CATCH_UP_S)
     state = tree.field_state(field.ref)
     takes_text = is_idle and state and state.focused and tree.value(field.ref) != before
-    if takes_text and ctx.input.insert_at_caret(field, text[1:-1]):
+    with keeping_caret(ctx, field.ref):
+        is_inserted = takes_text and ctx.input.insert_at_caret(field, text[1:-1])
+    if is_inserted:
         watch.note_inserted()
         ctx.input.type_text(text[-1], gap_s, watch.before_key)
     else:

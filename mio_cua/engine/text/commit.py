@@ -112,7 +112,8 @@ def _check_cell(cell: Node, typed: str) -> ToolResult:
 def _check_paragraph(ctx: ToolContext, paragraph: Node, wanted: str) -> ToolResult:
     """Undo the correction or completion of the last word, which Enter triggers as it ends the paragraph."""
     if (paragraph.value or "").rstrip() != wanted.rstrip() and not (paragraph.value or "").startswith(wanted + "\n"):
-        correct(ctx, paragraph, wanted)
+        if not wanted.startswith(paragraph.value or ""):  # or Enter has split it, and the rest is in the next one
+            correct(ctx, paragraph, wanted)
         now = ctx.scene.by_id.get(paragraph.id, paragraph)
         if now.value != wanted:
             raise wrong_value(now, now.value or "")

@@ -12,6 +12,7 @@ from mio_cua.core.keys import Chord
 from mio_cua.core.messages import tr
 from mio_cua.core.trace import note
 from mio_cua.engine.runtime import PendingEntry
+from mio_cua.engine.text.caret import keeping_caret
 from mio_cua.engine.tool import ToolContext, ToolResult
 from mio_cua.engine.widget_quirks import completes_as_typed, is_part_beside, is_same_length
 from mio_cua.perception.scene_builder import Observation
@@ -77,9 +78,12 @@ def correct(ctx: ToolContext, node: Node, wanted: str) -> bool:
     start, end = changed_span(wanted, held)
     text = wanted[start : len(wanted) - (len(held) - end)]
     is_redacted = ctx.redactor.hides_anything and "${" in wanted + held  # then the offsets are not the real ones
-    if is_redacted or not (node.ref and ctx.desktop.tree.replace_text(node.ref, start, end, text)):
+    if is_redacted or not node.ref:
         return False
-    ctx.input.note_edit("a correction through the tree")
+    with keeping_caret(ctx, node.ref):
+        if not ctx.desktop.tree.replace_text(node.ref, start, end, text):
+            return False
+        ctx.input.note_edit("a correction through the tree")
     ctx.input.settle()
     ctx.input.remark(tr("an autocorrection was undone"))
     return True

@@ -28,7 +28,7 @@ press ctrl+s | press down down enter | press tab 3 times
 scroll down 5 | scroll to "text" in T
 maybe click T (skipped if T doesn't show: for a question that may not come, or a name that you are unsure of) | \
 maybe press enter (only if a dialog has just opened)
-expect "text" | expect no "text" | expect file "path" contains "text" | wait for "text" up to 60 s
+expect "text" | expect no "text" | expect file "a.txt" contains "text" | wait for "text" up to 60 s
 find "text" (in the window and its closed menus) | read_text T | read_all (scrolls through){{pictures}}
 open "application, file or URL" | focus "window title" | close
 continue from 8 (repeats your last plan from its step 8 on)

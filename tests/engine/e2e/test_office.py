@@ -9,18 +9,19 @@ from support.process import cli, eventually
 
 pytestmark = needs("libreoffice")
 _SPACE = "urn:oasis:names:tc:opendocument:xmlns:{}:1.0"
-_PREFIXES = {name: _SPACE.format(name) for name in ("office", "text", "table")} | {
+_PREFIXES = {name: _SPACE.format(name) for name in ("office", "text", "table", "style")} | {
     "draw": _SPACE.format("drawing"),
     "svg": _SPACE.format("svg-compatible"),
 }
 
 
-def open_document(rig, name, kind, body):
+def open_document(rig, name, kind, body, styles=""):
     spaces = " ".join(f'xmlns:{prefix}="{space}"' for prefix, space in _PREFIXES.items())
     tag, media = {"drawing": ("drawing", "graphics")}.get(kind, (kind, kind))
     (file := rig.folder / name).write_text(
         f'<?xml version="1.0"?><office:document {spaces} office:version="1.2" '
         f'office:mimetype="application/vnd.oasis.opendocument.{media}">'
+        f"<office:automatic-styles>{styles}</office:automatic-styles>"
         f"<office:body><office:{tag}>{body}</office:{tag}></office:body></office:document>"
     )
     rig.answer = True
@@ -155,3 +156,16 @@ def test_reading_a_document_leaves_its_sidebar_alone(rig):
 
     before = ticked()
     assert ("Paragraph 49 of the letter." in rig.call("read_all").output, ticked()) == (True, before)
+
+
+def test_bullets_get_their_own_text_after_an_autocorrection_or_an_insertion(rig):
+    item = "<text:list-item><text:p>First</text:p></text:list-item>"
+    bullet = '<text:list-level-style-bullet text:level="1" text:bullet-char="•"/>'
+    style = f'<text:list-style style:name="L">{bullet}</text:list-style>'
+    box = f'<draw:text-box><text:list text:style-name="L">{item}</text:list></draw:text-box>'
+    frame = f'<draw:frame svg:x="1cm" svg:y="3cm" svg:width="19cm" svg:height="9cm">{box}</draw:frame>'
+    file = open_document(rig, "a.fodg", "drawing", f"<draw:page>{frame}</draw:page>", style)
+    lines = ["pandas DataFrames", "teh line that is long enough to go in through the tree", "last"]
+    rig.do('click "First"; press f2; press ctrl+end')
+    confirmed(rig.call("type", text="".join(f"\n{line}" for line in lines)))
+    assert saved_paragraphs(rig, file) == ["First", *lines]

@@ -9,6 +9,7 @@ from mio_cua.desktop.linux.atspi.constants import BLOCKS, AtspiState, Quirks
 EMBEDDED = "\ufffc"  # the placeholder for an object in a text
 _BREAK = "\0"
 _MAX_EMBEDDED = 600
+_MAX_BULLET = 8  # characters
 
 
 async def _text(bus: Bus, ref: Ref, limit: int, from_end: bool = False) -> str:
@@ -53,11 +54,25 @@ async def field_state(bus: Bus, ref: Ref) -> FieldState:
     return FieldState(bool((await state)[0] >> AtspiState.FOCUSED & 1), await optional(length, None))
 
 
+async def _set_caret(bus: Bus, ref: Ref, offset: int) -> None:
+    """Set the caret. LibreOffice counts a paragraph's bullet here and nowhere else, so it can't reach such an end."""
+    if await bus.get(ref, "Text.CaretOffset") == offset:
+        return
+    await bus.call(ref, "Text.SetCaretOffset", "i", offset)
+    if 0 < (short := offset - await bus.get(ref, "Text.CaretOffset")) <= _MAX_BULLET:
+        await bus.call(ref, "Text.SetCaretOffset", "i", offset + short)
+
+
+async def chars_after_caret(bus: Bus, ref: Ref) -> int | None:
+    length, caret = await bus.get(ref, "Text.CharacterCount"), await bus.get(ref, "Text.CaretOffset")
+    return length - caret if caret >= 0 else None
+
+
 async def select_text(bus: Bus, ref: Ref, whole: bool) -> bool:
     length = await bus.get(ref, "Text.CharacterCount")
     if await bus.call(ref, "Text.GetNSelections"):
         await bus.call(ref, "Text.RemoveSelection", "i", 0)
-    await bus.call(ref, "Text.SetCaretOffset", "i", length)
+    await _set_caret(bus, ref, length)
     if selects := bool(whole and length):
         await bus.call(ref, "Text.AddSelection", "ii", 0, length)
     caret, count = await bus.get(ref, "Text.CaretOffset"), await bus.call(ref, "Text.GetNSelections")
@@ -79,7 +94,7 @@ async def insert_at_caret(bus: Bus, ref: Ref, text: str, quirks: Quirks) -> bool
     except ErrorReply:
         return False
     if grown := await bus.get(ref, "Text.CharacterCount") - length:
-        await optional(bus.call(ref, "Text.SetCaretOffset", "i", caret + grown), None)
+        await optional(_set_caret(bus, ref, caret + grown), None)
     return bool(grown)
 
 
@@ -99,7 +114,7 @@ async def replace_text(bus: Bus, ref: Ref, start: int, end: int, text: str, quir
     if end > start:
         await bus.call(ref, "EditableText.DeleteText", "ii", start, end)
     if caret >= start:
-        await bus.call(ref, "Text.SetCaretOffset", "i", max(caret, end) - (end - start) + size(text))
+        await _set_caret(bus, ref, max(caret, end) - (end - start) + size(text))
     return True
 
 

@@ -250,6 +250,9 @@ class Accessibility(TreeAccess):
         quirks = self._quirks.get(target.bus, Quirks())
         return self._act(lambda: text_access.insert_at_caret(self._bus, target, text, quirks))
 
+    def chars_after_caret(self, ref: str) -> int | None:
+        return self._try(lambda: text_access.chars_after_caret(self._bus, Ref.parse(ref)), None)
+
     def is_focused_sheet(self, table: str) -> bool:
         return self._try(lambda: sheet.is_focused_sheet(self._bus, Ref.parse(table)), False)
 
