@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from mio_cua.scene.fusion import agrees, ends_a_field, is_open, leaves_of, wants_icon
+from mio_cua.scene.fusion import agrees, ends_a_field, is_open, is_unnamed_button, leaves_of, wants_icon
 from mio_cua.scene.geometry import Box, Index
 from mio_cua.scene.graph import HIDDEN, MAX_VALUE_CHARS, ROW_PARTS, STATIC, Caption, Drawn, Element, Shape, fast_replace
 from mio_cua.vision.detector import Detection
@@ -77,7 +77,8 @@ def _may_be_dots(reading: str) -> bool:
 def _swatches(frame: Frame, elements: Sequence[Element], found: Sequence[Drawn]) -> list[Shape]:
     """Name each blank button by its colour."""
     inked = Index(part for part in found if isinstance(part, Caption) or part.name)
-    buttons = [e.box for e in elements if wants_icon(e)] if elements else [s.box for s in found if s.kind == "button"]
+    buttons = [element.box for element in elements if is_unnamed_button(element)]
+    buttons = buttons if elements else [shape.box for shape in found if shape.kind == "button"]
     named = ((box, plain_colour(frame.crop(box))) for box in buttons if not inked.touching(box))
     return [Shape("icon", box, name=name) for box, name in named if name and not _is_blank(frame, box.grown(3))]
 
@@ -97,10 +98,14 @@ def _shape(hit: Detection, box: Box, leaves: Index[Element], reader: Reader) -> 
     if hit.layer == "mark" and kind in ("icon", "button"):
         wanted = is_open(box, leaves) or ends_a_field(box, leaves) or any(map(wants_icon, leaves.touching(box)))
         name = reader.name(hit) if wanted else ""
-        if wanted and not name and (text := reader.as_text(hit)):
+        if wanted and not name and not _has_tooltip(box, leaves) and (text := reader.as_text(hit)):
             return Caption(text, box, hit.confidence, "text" if kind == "icon" else kind)
         return Shape("icon" if kind == "icon" else "icon button", box, hit.confidence, name)
     return Shape(kind, box, hit.confidence, on=kind != hit.kind)
+
+
+def _has_tooltip(box: Box, leaves: Index[Element]) -> bool:
+    return any(leaf.tooltip and box.share_in(leaf.box) > 0.5 for leaf in leaves.touching(box))
 
 
 def _known_lines(lines: Sequence[tuple[Detection, Box]], leaves: Index[Element], reader: Reader) -> set[Box]:

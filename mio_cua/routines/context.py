@@ -29,8 +29,8 @@ def outline(text: str) -> str:
 def says(node: Node, text: str, guessed: bool) -> bool:
     """Return whether the text is a whole name of the node. `guessed` is for a text that was read from pixels."""
     if node.ref and not guessed:
-        return any(wording(name) == wording(text) for name in (node.text, node.label) if name)
-    return any(outline(name) == outline(text) for name in node.names)
+        return any(wording(name) == wording(text) for name in (node.text, node.label, node.icon) if name)
+    return any(outline(name) == outline(text) for name in (*node.names, *filter(None, [node.icon])))
 
 
 def may_be_misread(text: str, read: str) -> bool:

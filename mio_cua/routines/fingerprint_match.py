@@ -228,7 +228,7 @@ class FingerprintSearch:
         """Return whether the text of a node with a matching picture agrees. Pictures confuse "Bill E" and "Bill F"."""
         wanted, text = self._fingerprint, "" if ICON in node.states else node.name or node.value or ""
         if node.ref and not wanted.guessed:
-            return not (node.name or wanted.name) and node.role == wanted.role
+            return not wanted.name and (not node.name or bool(node.tooltip)) and node.role == wanted.role
         letters = iter(outline(wanted.name))
         return all(char in letters for char in outline(text)) and digits_of(text) in ([], digits_of(wanted.name))
 

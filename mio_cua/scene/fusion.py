@@ -30,6 +30,7 @@ _NUMBER = re.compile(r"-?[\d.,]+")
 _LEADING_WORDS = re.compile(r"[^\W\d]{2}[^\d]*?(?=\s*(?:-?\d|$))")
 _DRAWN_AS_NAMED = ("menuitem", "item", "cell")
 _ROW_CONTROLS = ("button", "link", "item")
+_WITH_ICONS = ("button", "toggle", "link", "tab")
 _MANY_LINES = frozenset({"textarea", "terminal", "display"})
 
 
@@ -90,14 +91,22 @@ def ends_a_field(icon: Box, leaves: Index[Element]) -> bool:
     return bool(near) and all(leaf.role == "field" and leaf.box.right < icon.right for leaf in near)
 
 
+def is_unnamed_button(element: Element | Node) -> bool:
+    return element.role in _WITH_ICONS and not any(map(str.isprintable, element.name))
+
+
 def wants_icon(element: Element | Node) -> bool:
-    return element.role in ("button", "toggle", "link", "tab") and not any(map(str.isprintable, element.name))
+    return is_unnamed_button(element) or (element.role in _WITH_ICONS and bool(element.tooltip))
 
 
 def _with_icon(node: Node, icons: Index[Shape]) -> Node:
     near = icons.touching(node.box) if wants_icon(node) else []
     names = [icon.name for icon in near if icon.box.share_in(node.box) > FUSION.icon_inside]
-    return fast_replace(node, text=names[0], states=node.states | {ICON}, source="both") if len(names) == 1 else node
+    if len(names) != 1:
+        return node
+    if is_unnamed_button(node):
+        return fast_replace(node, text=names[0], states=node.states | {ICON}, source="both")
+    return fast_replace(node, icon=names[0])
 
 
 def misplaced(elements: Sequence[Element], captions: Sequence[Caption]) -> list[Element]:

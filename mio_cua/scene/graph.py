@@ -156,6 +156,7 @@ class Node:
     actions: tuple[NodeAction, ...] = ()
     caret: tuple[int, int] | None = None  # of the focused text input: where its selection starts and ends in `value`
     tooltip: str = ""  # in full, where the toolkit gives no name
+    icon: str = ""  # our name for the picture of a button that its tooltip names
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -191,6 +192,7 @@ class Node:
             "surface": self.surface,
             **({"covered_by": self.covered_by} if self.covered_by else {}),
             **({"tooltip": self.tooltip} if self.tooltip else {}),
+            **({"icon": self.icon} if self.icon else {}),
             **({"caret": list(self.caret)} if self.caret else {}),
         }
 

@@ -100,12 +100,12 @@ def labelled_values(text: str, label: str) -> list[str]:
 
 def _best(nodes: Sequence[Node], text: str, action: str | None = "type") -> tuple[NameMatch, list[Node]]:
     """Return the nodes that the text names best, and in which way. `action` is None for reading."""
-    icons = normalize(text), _ICON_OF_SIGN.get(normalize(text))
+    icons = set(filter(None, (normalize(text), _ICON_OF_SIGN.get(normalize(text)))))
     ways: dict[NameMatch, Callable[[], list[Node]]] = {
         NameMatch.EXACT: lambda: _named(nodes, lambda name: name.strip() == text.strip()),
         NameMatch.CAPTION: lambda: _named(nodes, lambda name: same_caption(name, text)),
         NameMatch.READING: lambda: _named([n for n in nodes if not n.in_tree], lambda name: same_reading(name, text)),
-        NameMatch.ICON: lambda: [node for node in nodes if ICON in node.states and node.text in icons],
+        NameMatch.ICON: lambda: [node for node in nodes if (node.text if ICON in node.states else node.icon) in icons],
         NameMatch.WILDCARD: lambda: _named(nodes, lambda name: fits_wildcard(name, text)),
         NameMatch.ROLE: lambda: [n for n in nodes if n.role == text.strip() and not (n.name and action == "click")],
         NameMatch.VALUE: lambda: _with_value(nodes, text, action),

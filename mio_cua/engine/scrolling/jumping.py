@@ -42,8 +42,7 @@ class Content:
             {line.text for line in lines_in(self._ctx.scene, self._area)},
             Counter(r.text for r in self.runs),
         )
-        tops = {run.box.top for run in self.runs if run.text in shown and counts[run.text] == 1} - {0}
-        tops |= {0} if self.runs and min(tops, default=0) <= self.runs[0].box.height else set()  # the headings
+        tops = {run.box.top for run in self.runs if run.text in shown and counts[run.text] == 1}
         return [index for index, run in enumerate(self.runs) if run.box.top in tops]
 
     def _jump(self, run: TextRun, edge: Edge) -> bool:

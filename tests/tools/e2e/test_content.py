@@ -104,6 +104,6 @@ def test_a_native_table_is_searched_and_read_without_its_hidden_column(rig, home
     assert eventually(lambda: (home / "chosen").exists() and (home / "chosen").read_text()) == "Part 131"
     receipt, rows = rig.call("read_all"), [f"Part {n}\t{n % 7} in stock" for n in range(1, 151)]
     if program == GTK_TABLE:
-        assert (receipt.output.split("\n"), FROM_TREE in receipt.detail) == (["Name\tStock", *rows], True)
+        assert (receipt.output.split("\n"), FROM_TREE in receipt.detail) == (rows, True)
     else:  # its tree has no scroll bar, so it is paged through, with the rows' numbers
         assert [line[line.index("Part") :] for line in receipt.output.split("\n")] == rows

@@ -133,14 +133,13 @@ def _inline(part: _Part) -> str:
 
 
 async def read_table(bus: Bus, table: Ref) -> list[TextRun]:
-    """Read a native table, with its headings as the first row."""
+    """Read the rows of a native table."""
     rows, columns = await bus.get(table, "Table.NRows"), await bus.get(table, "Table.NColumns")
     if rows * columns > MAX_OBJECTS:
         raise Unreadable
-    asked = [bus.call(table, "Table.GetColumnHeader", "i", column) for column in range(columns)]
-    asked += [bus.call(table, "Table.GetAccessibleAt", "ii", *divmod(at, columns)) for at in range(rows * columns)]
-    texts = await _names(bus, asked)
-    shown = await _shown_columns(bus, asked[:columns])
+    headers = [bus.call(table, "Table.GetColumnHeader", "i", column) for column in range(columns)]
+    cells = [bus.call(table, "Table.GetAccessibleAt", "ii", *divmod(at, columns)) for at in range(rows * columns)]
+    texts, shown = await _names(bus, cells), await _shown_columns(bus, headers)
     return [
         TextRun(
             text, Box(column * _COLUMN_WIDTH, row * _ROW_HEIGHT, _COLUMN_WIDTH, _ROW_HEIGHT), f"{table}{ROW_MARK}{row}"

@@ -24,7 +24,7 @@ async def jump_to_row(bus: Bus, table: Ref, row: int) -> None:
     """Set the scroll bar as far along as the row is in its table, which shows it if the rows are alike in height."""
     rows = await bus.get(table, "Table.NRows")
     bar, (_, low, high, _) = await _range_around(bus, table, vertical=True)
-    await set_value(bus, bar, round(low + (high - low) * max(0, row - 1) / max(1, rows - 1)))
+    await set_value(bus, bar, round(low + (high - low) * row / max(1, rows - 1)))
 
 
 async def jump_to(bus: Bus, ref: Ref, edge: Edge) -> None:
