@@ -16,6 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from actions import sheet  # noqa: E402
+from support.applications import pin_applications  # noqa: E402
 from support.endpoint import Endpoint, calls  # noqa: E402
 from support.rig import Rig  # noqa: E402
 
@@ -75,6 +76,8 @@ def main() -> None:
         for name in [name for name in os.environ if name.startswith(("MIO_CUA_", "OPENAI_"))]:
             del os.environ[name]
         os.environ["HOME"] = home
+        (pinned := Path(home, ".pinned")).mkdir()
+        os.environ.update(pin_applications(pinned))
         model_memory = fifty_steps()
         memory = {
             "the five smoke tasks": peak_mb("smoke", ROOT / "smoke"),
